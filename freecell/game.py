@@ -1,0 +1,81 @@
+"""A game's history: its start, and explicit steps."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from freecell.autoplay import next_automatic
+from freecell.cards import Card
+from freecell.moves import HOME, Move, Place
+from freecell.position import Pile, Position
+from freecell.rules import apply_move
+from freecell.variants import AutoPlay
+
+
+class Sent(NamedTuple):
+    """A card that auto-play sent home."""
+
+    source: Place
+    card: Card
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A player's move with the automatic ones after it: one undo, and one in the move count.
+
+    `cards` are the ones the player moved and `position` is the result. The step that opens a
+    game has no move.
+    """
+
+    move: Move | None
+    cards: Pile
+    automatic: tuple[Sent, ...]
+    position: Position
+
+    @property
+    def all_moves(self) -> list[Move]:
+        automatic = [Move(sent.source, HOME) for sent in self.automatic]
+        return automatic if self.move is None else [self.move, *automatic]
+
+
+def play(position: Position, move: Move, autoplay: AutoPlay) -> Step:
+    """Make the move and then the automatic ones; raise IllegalMoveError with the reason."""
+    after = apply_move(position, move)
+    cards = position.cards_at(move.source)[-move.count :]
+    return Step(move, cards, *_send_home(after, autoplay))
+
+
+def opening(start: Position, autoplay: AutoPlay) -> Step:
+    """Only eager auto-play touches the deal: published solutions assume the untouched one."""
+    mode = autoplay if autoplay is AutoPlay.EAGER else AutoPlay.OFF
+    return Step(None, (), *_send_home(start, mode))
+
+
+def _send_home(position: Position, mode: AutoPlay) -> tuple[tuple[Sent, ...], Position]:
+    sent = []
+    while (source := next_automatic(position, mode)) is not None:
+        sent.append(Sent(source, position.cards_at(source)[-1]))
+        position = apply_move(position, Move(source, HOME))
+    return tuple(sent), position
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """An immutable history. `steps[0]` is the opening, so `steps[n]` is move n."""
+
+    start: Position
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def begin(cls, start: Position, autoplay: AutoPlay) -> Self:
+        return cls(start, (opening(start, autoplay),))
+
+    @property
+    def position(self) -> Position:
+        return self.steps[-1].position
+
+    @property
+    def moves(self) -> int:
+        return len(self.steps) - 1
+
+    def play(self, move: Move, autoplay: AutoPlay) -> Self:
+        return type(self)(self.start, (*self.steps, play(self.position, move, autoplay)))

@@ -1,0 +1,41 @@
+"""Places on the table, and moves between them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Area(IntEnum):
+    COLUMN = 0
+    CELL = 1
+    FOUNDATION = 2
+
+
+class Place(NamedTuple):
+    """`slot` counts from 0; `str(place)` is the name that players type."""
+
+    area: Area
+    slot: int = 0
+
+    def __str__(self) -> str:
+        if self.area is Area.FOUNDATION:
+            return "f"
+        return f"c{self.slot + 1}" if self.area is Area.CELL else str(self.slot + 1)
+
+
+COLUMNS = tuple(Place(Area.COLUMN, slot) for slot in range(8))
+CELLS = tuple(Place(Area.CELL, slot) for slot in range(4))
+# The foundations are one place: a card finds its own pile.
+HOME = Place(Area.FOUNDATION)
+# In the order that auto-play looks at them.
+SOURCES = CELLS + COLUMNS
+PLACES_BY_NAME = {str(place): place for place in (*SOURCES, HOME)}
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """The last `count` cards of `source` go to `target`."""
+
+    source: Place
+    target: Place
+    count: int = 1

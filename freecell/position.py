@@ -1,0 +1,77 @@
+"""Where every card lies."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from freecell.cards import DECK, KING, RED_SUITS, Card, Suit, Wanted
+from freecell.moves import CELLS, COLUMNS, HOME, Area, Place
+from freecell.variants import Variant
+
+Pile = tuple[Card, ...]
+TWIN_PILE_SIZE = 2 * KING
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """An immutable table. Piles list the buried card first.
+
+    The foundations are clubs, diamonds, hearts and spades; in HalfCell they are the red Ace's
+    pile and then the black Ace's.
+    """
+
+    variant: Variant
+    columns: tuple[Pile, ...]
+    cells: tuple[Card | None, ...]
+    foundations: tuple[Pile, ...]
+
+    @property
+    def cards_home(self) -> int:
+        return sum(map(len, self.foundations))
+
+    @property
+    def won(self) -> bool:
+        return self.cards_home == len(DECK)
+
+    @property
+    def empty_cells(self) -> list[Place]:
+        return [place for place, card in zip(CELLS, self.cells, strict=True) if card is None]
+
+    @property
+    def empty_columns(self) -> list[Place]:
+        return [place for place, pile in zip(COLUMNS, self.columns, strict=True) if not pile]
+
+    def cards_at(self, place: Place) -> Pile:
+        """The cards of a column or a cell; the foundations offer none."""
+        if place.area is Area.COLUMN:
+            return self.columns[place.slot]
+        card = self.cells[place.slot] if place.area is Area.CELL else None
+        return () if card is None else (card,)
+
+    def locate(self, card: Card) -> tuple[Place, int]:
+        """The card's place, and how many cards would move with it, itself included."""
+        for place, pile in zip(COLUMNS, self.columns, strict=True):
+            if card in pile:
+                return place, len(pile) - pile.index(card)
+        if card in self.cells:
+            return CELLS[self.cells.index(card)], 1
+        return HOME, 1
+
+    def is_home(self, card: Card) -> bool:
+        return any(card in pile for pile in self.foundations)
+
+    def wanted(self, pile: int) -> Wanted | None:
+        """What a foundation takes next, or None once it is complete."""
+        return foundation_wants(self.variant.twin_foundations, pile, len(self.foundations[pile]))
+
+
+@cache
+def foundation_wants(twin_foundations: bool, pile: int, height: int) -> Wanted | None:
+    if not twin_foundations:
+        return Wanted(height + 1, pile in RED_SUITS, Suit(pile)) if height < KING else None
+    if height == TWIN_PILE_SIZE:
+        return None
+    return Wanted(height % KING + 1, red=(pile + height) % 2 == 0)
+
+
+def empty_foundations(variant: Variant) -> tuple[Pile, ...]:
+    return ((),) * (2 if variant.twin_foundations else len(Suit))

@@ -1,0 +1,181 @@
+"""Which moves are legal, and what they do."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from freecell.cards import KING, Card, Wanted
+from freecell.errors import IllegalMoveError
+from freecell.moves import COLUMNS, HOME, SOURCES, Area, Move, Place
+from freecell.position import Pile, Position
+from freecell.variants import Variant
+
+
+def builds_on(variant: Variant, card: Card, parent: Card) -> bool:
+    if card.rank + 1 != parent.rank:
+        return False
+    return card.suit == parent.suit if variant.builds_in_suit else card.red != parent.red
+
+
+@cache
+def parent_for(variant: Variant, card: Card) -> Wanted | None:
+    """What the card may be put on in a column; None for a King."""
+    if card.rank == KING:
+        return None
+    if variant.builds_in_suit:
+        return Wanted(card.rank + 1, card.red, card.suit)
+    return Wanted(card.rank + 1, not card.red)
+
+
+def run_length(variant: Variant, pile: Pile) -> int:
+    """How many cards at the open end of the pile are in order."""
+    length = min(len(pile), 1)
+    while length < len(pile) and builds_on(variant, pile[-length], pile[-length - 1]):
+        length += 1
+    return length
+
+
+def run_limit(variant: Variant, empty_cells: int, spare_columns: int) -> int:
+    """The longest run that could be moved one card at a time. The target is never spare."""
+    return (empty_cells + 1) << (0 if variant.kings_only else spare_columns)
+
+
+def spare_columns(position: Position, target: Place) -> list[Place]:
+    return [column for column in position.empty_columns if column != target]
+
+
+def limit_onto(position: Position, target: Place) -> int:
+    spare = len(spare_columns(position, target))
+    return run_limit(position.variant, position.cells.count(None), spare)
+
+
+def foundation_for(position: Position, card: Card) -> int | None:
+    """The pile that takes the card; where both HalfCell piles do, the shorter one."""
+    piles = piles_wanting(position, card)
+    if not piles:
+        return None
+    return min(piles, key=lambda pile: len(position.foundations[pile]))
+
+
+def piles_wanting(position: Position, card: Card) -> list[int]:
+    if not position.variant.twin_foundations:
+        return [card.suit] if len(position.foundations[card.suit]) + 1 == card.rank else []
+    return [pile for pile in (0, 1) if (wanted := position.wanted(pile)) and wanted.matches(card)]
+
+
+def legal_moves(position: Position) -> list[Move]:
+    """Every move that `apply_move` accepts, with each length of run into an empty column."""
+    return [move for source in SOURCES for move in moves_from(position, source)]
+
+
+def moves_from(position: Position, source: Place) -> Iterator[Move]:
+    pile = position.cards_at(source)
+    if not pile:
+        return
+    variant = position.variant
+    if piles_wanting(position, pile[-1]):
+        yield Move(source, HOME)
+    run = run_length(variant, pile)
+    for target, column in zip(COLUMNS, position.columns, strict=True):
+        if column:
+            count = column[-1].rank - pile[-1].rank
+            fits = 1 <= count <= run and builds_on(variant, pile[-count], column[-1])
+            if fits and count <= limit_onto(position, target):
+                yield Move(source, target, count)
+        else:
+            for count in range(1, min(run, limit_onto(position, target)) + 1):
+                if not variant.kings_only or pile[-count].rank == KING:
+                    yield Move(source, target, count)
+    for cell in position.empty_cells:
+        yield Move(source, cell)
+
+
+def is_idle(position: Position, move: Move) -> bool:
+    """Whether the move only swaps two cells or two columns."""
+    return (
+        move.source.area is move.target.area
+        and not position.cards_at(move.target)
+        and move.count == len(position.cards_at(move.source))
+    )
+
+
+def is_stuck(position: Position) -> bool:
+    """Whether the game is unfinished and no move would change anything."""
+    return not position.won and all(
+        is_idle(position, move) for source in SOURCES for move in moves_from(position, source)
+    )
+
+
+def apply_move(position: Position, move: Move) -> Position:
+    """The position after the move, with no auto-play; raise IllegalMoveError with the reason."""
+    cards = cards_to_move(position, move.source, move.count)
+    if move.source == move.target:
+        raise IllegalMoveError("same_place", place=move.source)
+    columns, cells = list(position.columns), list(position.cells)
+    foundations = list(position.foundations)
+    if move.target.area is Area.COLUMN:
+        _check_column(position, cards, move.target)
+        columns[move.target.slot] += cards
+    elif move.count > 1:
+        raise IllegalMoveError("one_at_a_time", card=cards[0], cover=cards[-1])
+    elif move.target.area is Area.CELL:
+        if (occupant := cells[move.target.slot]) is not None:
+            raise IllegalMoveError("cell_taken", place=move.target, card=occupant)
+        cells[move.target.slot] = cards[0]
+    else:
+        foundations[_check_foundation(position, cards[0])] += cards
+    if move.source.area is Area.CELL:
+        cells[move.source.slot] = None
+    else:
+        columns[move.source.slot] = columns[move.source.slot][: -move.count]
+    return Position(position.variant, tuple(columns), tuple(cells), tuple(foundations))
+
+
+def cards_to_move(position: Position, source: Place, count: int) -> Pile:
+    """The last `count` cards of the source, which must be an ordered run."""
+    if source.area is Area.FOUNDATION:
+        raise IllegalMoveError("stays_home")
+    pile = position.cards_at(source)
+    if not pile:
+        raise IllegalMoveError("empty_source", place=source)
+    if count < 1:
+        raise IllegalMoveError("no_cards")
+    if count > len(pile):
+        raise IllegalMoveError("too_few_cards", place=source, count=len(pile))
+    run = run_length(position.variant, pile)
+    if count > run:
+        raise IllegalMoveError(
+            "not_a_run", card=pile[-count], upper=pile[-run], lower=pile[-run - 1]
+        )
+    return pile[-count:]
+
+
+def _check_column(position: Position, cards: Pile, target: Place) -> None:
+    variant, head = position.variant, cards[0]
+    column = position.columns[target.slot]
+    if not column and variant.kings_only and head.rank != KING:
+        raise IllegalMoveError("kings_only", card=head)
+    if column and not builds_on(variant, head, column[-1]):
+        wanted = parent_for(variant, head)
+        if wanted is None:
+            raise IllegalMoveError("king_on_card", card=head, place=target, top=column[-1])
+        raise IllegalMoveError(
+            "wrong_parent", card=head, wanted=wanted, place=target, top=column[-1]
+        )
+    limit = limit_onto(position, target)
+    if len(cards) > limit:
+        raise IllegalMoveError(
+            "no_space_cells" if variant.kings_only else "no_space",
+            count=len(cards),
+            empty_cells=len(position.empty_cells),
+            spare_columns=len(spare_columns(position, target)),
+            limit=limit,
+        )
+
+
+def _check_foundation(position: Position, card: Card) -> int:
+    pile = foundation_for(position, card)
+    if pile is not None:
+        return pile
+    piles = (0, 1) if position.variant.twin_foundations else (card.suit,)
+    wanted = tuple(dict.fromkeys(filter(None, map(position.wanted, piles))))
+    raise IllegalMoveError("not_next_home", card=card, wanted=wanted)
