@@ -66,9 +66,7 @@ def _parse_move(part: str) -> Intent:
     if not tokens:
         raise UnreadableMoveError("no_move")
     count = None
-    if len(tokens) > 1 and tokens[-1][0] == "count":
-        count = int(tokens.pop()[1])
-    elif len(tokens) == 3 and tokens[-1][0] == "number":
+    if (len(tokens), tokens[-1][0]) in {(2, "count"), (3, "count"), (3, "number")}:
         count = int(tokens.pop()[1])
     elif len(tokens) == 1 and tokens[0][1] in {"11", "12", "13"}:
         tokens = [("number", digit) for digit in tokens[0][1]]

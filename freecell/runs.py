@@ -8,7 +8,7 @@ from freecell.rules import apply_move, spare_columns
 
 
 def single_moves(position: Position, move: Move) -> list[Move]:
-    """Legal one-card moves with the same result; raise IllegalMoveError if the move is not legal."""
+    """Legal one-card moves with the same result; raise IllegalMoveError if there are none."""
     apply_move(position, move)
     spare = [] if position.variant.kings_only else spare_columns(position, move.target)
     return list(_shift(move.source, move.target, move.count, position.empty_cells, spare))
