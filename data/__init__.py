@@ -1,0 +1,1 @@
+"""The SQLite store, and the only place with SQL. Internal."""

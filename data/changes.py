@@ -1,0 +1,145 @@
+"""Changes to one game. Each checks the version that it was decided on."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import replace
+
+from data import codec, racers
+from data.database import writes
+from data.errors import ConflictError
+from data.players import patch_preferences
+from data.records import Save, Status
+from data.saves import fetch_save
+from freecell.game import Step
+from freecell.moves import Move
+from freecell.variants import AutoPlay
+
+
+def update(connection: sqlite3.Connection, changed: Save, now: float) -> Save:
+    """Store `changed` as the next version of the game. A win and its record go together."""
+    cursor = connection.execute(
+        """UPDATE games SET version = version + 1, status = ?, autoplay = ?, moves = ?,
+               recorded = ?, par = ?, line = ?
+           WHERE id = ? AND version = ?""",
+        (
+            changed.status.value,
+            changed.autoplay.value,
+            changed.moves,
+            changed.recorded,
+            changed.par,
+            codec.encode_moves(changed.line),
+            changed.id,
+            changed.version,
+        ),
+    )
+    if cursor.rowcount != 1:
+        raise ConflictError(f"Game {changed.id} is no longer at version {changed.version}")
+    if changed.status is Status.WON:
+        _record_win(connection, changed, now)
+    racers.note_progress(connection, changed, now)
+    if changed.status is Status.PLAYING:
+        return replace(changed, version=changed.version + 1)
+    return fetch_save(connection, changed.id)
+
+
+def insert_steps(
+    connection: sqlite3.Connection, game: int, first: int, steps: Sequence[Step]
+) -> None:
+    connection.executemany(
+        "INSERT INTO steps VALUES (?, ?, ?)",
+        [(game, number, codec.encode_step(step)) for number, step in enumerate(steps, first)],
+    )
+
+
+def count_undos(connection: sqlite3.Connection, save: Save, undos: int) -> None:
+    connection.execute("UPDATE attempts SET undos = undos + ? WHERE id = ?", (undos, save.attempt))
+
+
+def status_of(step: Step) -> Status:
+    return Status.WON if step.position.won else Status.PLAYING
+
+
+@writes
+def append(
+    connection: sqlite3.Connection,
+    save: Save,
+    steps: Sequence[Step],
+    line: tuple[Move, ...],
+    now: float,
+) -> Save:
+    """Make moves, dropping whatever could have been redone."""
+    moves, last = save.moves + len(steps), steps[-1]
+    changed = replace(
+        save,
+        step=last,
+        moves=moves,
+        recorded=moves,
+        line=line,
+        status=status_of(last),
+        started=True,
+    )
+    stored = update(connection, changed, now)
+    if save.recorded > save.moves:
+        connection.execute("DELETE FROM steps WHERE game = ? AND number > ?", (save.id, save.moves))
+    insert_steps(connection, save.id, save.moves + 1, steps)
+    if not save.started:
+        connection.execute("UPDATE attempts SET started_at = ? WHERE id = ?", (now, save.attempt))
+    return stored
+
+
+@writes
+def seek(connection: sqlite3.Connection, save: Save, number: int, step: Step, now: float) -> Save:
+    """Undo or redo to a recorded step. Each move taken back counts as an undo."""
+    undone = max(save.moves - number, 0)
+    if undone:
+        count_undos(connection, save, undone)
+    changed = replace(
+        save, step=step, moves=number, line=(), status=status_of(step), undos=save.undos + undone
+    )
+    return update(connection, changed, now)
+
+
+@writes
+def set_autoplay(connection: sqlite3.Connection, save: Save, mode: AutoPlay, now: float) -> Save:
+    """Par and the hinted line held only for the old mode."""
+    patch_preferences(connection, save.owner, {"autoplay": {save.variant.key: mode.value}})
+    if mode is save.autoplay or save.status is Status.WON:
+        return save
+    return update(connection, replace(save, autoplay=mode, par=None, line=()), now)
+
+
+@writes
+def note_help(connection: sqlite3.Connection, save: Save) -> None:
+    connection.execute("UPDATE attempts SET helped = 1 WHERE id = ?", (save.attempt,))
+
+
+@writes
+def note_hint(connection: sqlite3.Connection, save: Save, line: tuple[Move, ...]) -> Save:
+    """Keep the hinted line. The version stays, since the table has not changed."""
+    connection.execute(
+        """UPDATE attempts SET helped = 1,
+               hints = hints + (SELECT hinted_version IS NOT version FROM games WHERE id = ?)
+           WHERE id = ?""",
+        (save.id, save.attempt),
+    )
+    cursor = connection.execute(
+        "UPDATE games SET line = ?, hinted_version = version WHERE id = ? AND version = ?",
+        (codec.encode_moves(line), save.id, save.version),
+    )
+    if cursor.rowcount != 1:
+        raise ConflictError(f"Game {save.id} changed during a hint")
+    return fetch_save(connection, save.id)
+
+
+def _record_win(connection: sqlite3.Connection, save: Save, now: float) -> None:
+    # Help with the same cards in another game, or an import of them, is help with this one.
+    connection.execute(
+        """INSERT OR IGNORE INTO results
+           SELECT a.id, :now, max(:now - a.dealt_at, 0), :moves, :par, a.hints, a.undos,
+               a.helped OR a.kind IN ('daily', 'race') AND EXISTS (
+                   SELECT 1 FROM attempts other
+                   WHERE other.player = a.player AND other.start = a.start
+                       AND (other.helped OR other.kind = 'imported'))
+           FROM attempts a WHERE a.id = :attempt""",
+        {"now": now, "moves": save.moves, "par": save.par, "attempt": save.attempt},
+    )

@@ -1,0 +1,79 @@
+"""Positions, moves and steps as stored text. Released saves depend on every detail here.
+
+A card is one letter: `A`-`Z` then `a`-`z`, by rank from the Ace and within a rank by suit.
+A position is its 8 columns, 4 cells and foundations, joined by `/`. A move is `3>c1>1`.
+A step is `move;cards moved;automatic moves;position`, an automatic move being `c1:A`.
+"""
+
+from collections.abc import Iterable
+from string import ascii_lowercase, ascii_uppercase
+
+from freecell.cards import DECK, Card
+from freecell.game import Sent, Step
+from freecell.moves import CELLS, COLUMNS, PLACES_BY_NAME, Move
+from freecell.position import Pile, Position, empty_foundations
+from freecell.variants import Variant
+
+_LETTERS = ascii_uppercase + ascii_lowercase
+_CARD_OF = dict(zip(_LETTERS, DECK, strict=True))
+_LETTER_OF = dict(zip(DECK, _LETTERS, strict=True))
+_SORTED_LETTERS = sorted(_LETTERS)
+
+
+def encode_position(position: Position) -> str:
+    cells = (() if card is None else (card,) for card in position.cells)
+    return "/".join(map(_encode_pile, (*position.columns, *cells, *position.foundations)))
+
+
+def decode_position(text: str, variant: Variant) -> Position:
+    piles = tuple(map(_decode_pile, text.split("/")))
+    homes = len(COLUMNS) + len(CELLS)
+    cells = piles[len(COLUMNS) : homes]
+    if (
+        sorted(text.replace("/", "")) != _SORTED_LETTERS
+        or len(piles) != homes + len(empty_foundations(variant))
+        or max(map(len, cells)) > 1
+    ):
+        raise ValueError("not a whole deck on a table")
+    held = tuple(cell[0] if cell else None for cell in cells)
+    return Position(variant, piles[: len(COLUMNS)], held, piles[homes:])
+
+
+def encode_moves(moves: Iterable[Move]) -> str:
+    return " ".join(f"{move.source}>{move.target}>{move.count}" for move in moves)
+
+
+def decode_moves(text: str) -> tuple[Move, ...]:
+    return tuple(
+        Move(PLACES_BY_NAME[source], PLACES_BY_NAME[target], int(count))
+        for source, target, count in (word.split(">") for word in text.split())
+    )
+
+
+def encode_step(step: Step) -> str:
+    return ";".join(
+        (
+            encode_moves([step.move] if step.move else []),
+            _encode_pile(step.cards),
+            " ".join(f"{sent.source}:{_LETTER_OF[sent.card]}" for sent in step.automatic),
+            encode_position(step.position),
+        )
+    )
+
+
+def decode_step(text: str, variant: Variant) -> Step:
+    move, cards, automatic, position = text.split(";")
+    sent = tuple(
+        Sent(PLACES_BY_NAME[source], _CARD_OF[letter])
+        for source, letter in (word.split(":") for word in automatic.split())
+    )
+    first_move = decode_moves(move)[0] if move else None
+    return Step(first_move, _decode_pile(cards), sent, decode_position(position, variant))
+
+
+def _encode_pile(pile: Iterable[Card]) -> str:
+    return "".join(map(_LETTER_OF.__getitem__, pile))
+
+
+def _decode_pile(text: str) -> Pile:
+    return tuple(map(_CARD_OF.__getitem__, text))
