@@ -39,10 +39,14 @@ _TOKEN = re.compile(
 )
 
 
+def plain(text: str) -> str:
+    """The text with ordinary spaces and digits, and without invisible marks."""
+    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+
+
 def tidy(text: str) -> str:
     """Undo what phones and chat add: odd spaces, wide digits, capitals, backticks, a full stop."""
-    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-    return text.replace("`", " ").lower().strip().rstrip(".。!? \t\n")
+    return plain(text).replace("`", " ").lower().strip().rstrip(".。!? \t\n")
 
 
 def parse_moves(text: str) -> list[Intent]:
