@@ -1,0 +1,77 @@
+"""The arrow of a move. It keeps to the gutters and the bare felt, and so covers no card."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from render import shapes
+from render.canvas import Canvas
+from render.layout import LANE_Y, SHORT_CARD_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
+from render.marks import Arrow
+from render.palette import Ink
+
+Point = tuple[int, int]
+
+_LINE = 8
+_BEND = 12
+_HEAD_WIDTH = 34
+_HEAD_HEIGHT = 20
+_DROP = 32
+
+
+def draw_arrow(canvas: Canvas, arrow: Arrow, column_ends: Sequence[int], top: int) -> None:
+    """Leave the source from below, and point up at the target."""
+    *points, (x, tip) = [(x, top + y) for x, y in _route(arrow, column_ends)]
+    # In the lane there is room for the head or for a full bend, so the head lies over the bend.
+    _draw_line(canvas, [*points, (x, tip + _HEAD_HEIGHT // 2)], arrow.ink)
+    head = shapes.arrowhead(_HEAD_WIDTH, _HEAD_HEIGHT)
+    canvas.paint(head, arrow.ink, x - _HEAD_WIDTH // 2, tip)
+
+
+def _route(arrow: Arrow, ends: Sequence[int]) -> list[Point]:
+    source, target = arrow.source, arrow.target
+    if source.in_tray or target.in_tray:
+        return [*_to_lane(source, target, ends), *reversed(_to_lane(target, source, ends))]
+    first, last = sorted((source.slot, target.slot))
+    below = max(ends[first : last + 1]) + _DROP
+    return [
+        (source.centre, ends[source.slot]),
+        (source.centre, below),
+        (target.centre, below),
+        (target.centre, ends[target.slot]),
+    ]
+
+
+def _to_lane(spot: Spot, other: Spot, ends: Sequence[int]) -> list[Point]:
+    if spot.in_tray:
+        return [(spot.centre, TOP_ROW_Y + SHORT_CARD_HEIGHT - 4), (spot.centre, LANE_Y)]
+    rightwards = other.slot > spot.slot or spot.slot == 0
+    gutter = spot.left + SLOT_WIDTH * rightwards
+    end = ends[spot.slot]
+    return [(spot.centre, end), (spot.centre, end + _DROP), (gutter, end + _DROP), (gutter, LANE_Y)]
+
+
+def _draw_line(canvas: Canvas, points: Sequence[Point], ink: Ink) -> None:
+    """Straight runs between the points, joined by quarters of a ring."""
+    half = _LINE // 2
+    reach = _BEND + half
+    for index, (start, end) in enumerate(pairwise(points)):
+        dx, dy = _heading(start, end)
+        before, after = _BEND * (index > 0), _BEND * (index < len(points) - 2)
+        left, right = sorted((start[0] + dx * before, end[0] - dx * after))
+        upper, lower = sorted((start[1] + dy * before, end[1] - dy * after))
+        if dx:
+            canvas.fill(ink, left, upper - half, right - left, _LINE)
+        else:
+            canvas.fill(ink, left - half, upper, _LINE, lower - upper)
+    ring = shapes.frame(2 * reach, 2 * reach, reach, _LINE)
+    for previous, corner, following in zip(points, points[1:], points[2:], strict=False):
+        (ax, ay), (bx, by) = _heading(corner, previous), _heading(corner, following)
+        opens_right, opens_down = ax + bx > 0, ay + by > 0
+        rows = ring[:reach] if opens_down else ring[reach:]
+        quarter = rows[:, :reach] if opens_right else rows[:, reach:]
+        x = corner[0] - (half if opens_right else _BEND)
+        canvas.paint(quarter, ink, x, corner[1] - (half if opens_down else _BEND))
+
+
+def _heading(start: Point, end: Point) -> Point:
+    return (end[0] > start[0]) - (end[0] < start[0]), (end[1] > start[1]) - (end[1] < start[1])

@@ -1,0 +1,60 @@
+"""A surface of palette indices, and the two ways to put something on it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from render.palette import Ink, Pixels, blends
+
+# NumPy gives up the GIL to copy more items than this, and beside a busy event loop getting it
+# back takes far longer than the copy.
+_ITEMS_UNDER_GIL = 500
+
+
+class Sprite(NamedTuple):
+    """An opaque rectangle, row after row. Sprites of one width stack by joining their data."""
+
+    width: int
+    data: bytes
+
+    @property
+    def height(self) -> int:
+        return len(self.data) // self.width
+
+
+class Canvas:
+    """`rows` is laid out as PNG wants it, with a zero before each row, to be deflated as is."""
+
+    def __init__(self, width: int, height: int, ground: Ink) -> None:
+        self.width = width
+        self.height = height
+        self.rows = bytearray(b"\0" + bytes([ground]) * width) * height
+
+    @property
+    def pixels(self) -> Pixels:
+        return np.frombuffer(self.rows, np.uint8).reshape(self.height, -1)[:, 1:]
+
+    def sprite(self) -> Sprite:
+        return Sprite(self.width, self.pixels.tobytes())
+
+    def paste(self, sprite: Sprite, x: int, y: int) -> None:
+        """The fast way: copy a sprite that lies wholly on the canvas, each row as one item."""
+        stride = self.width + 1
+        source = np.frombuffer(sprite.data, f"V{sprite.width}")
+        target = np.ndarray(source.shape, source.dtype, self.rows, y * stride + x + 1, (stride,))
+        for row in range(0, len(source), _ITEMS_UNDER_GIL):
+            target[row : row + _ITEMS_UNDER_GIL] = source[row : row + _ITEMS_UNDER_GIL]
+
+    def fill(self, ink: Ink, x: int, y: int, width: int, height: int) -> None:
+        if width > 0 and height > 0:
+            self.paste(Sprite(width, bytes([ink]) * (width * height)), x, y)
+
+    def paint(self, mask: Pixels, ink: Ink, x: int, y: int) -> None:
+        """The slow way: blend ink through a mask of coverage, clipped to the canvas."""
+        mask = mask[max(-y, 0) : max(self.height - y, 0), max(-x, 0) : max(self.width - x, 0)]
+        x, y = max(x, 0), max(y, 0)
+        area = self.pixels[y : y + mask.shape[0], x : x + mask.shape[1]]
+        area[...] = blends(ink)[area, mask]
+
+    def paint_centred(self, mask: Pixels, ink: Ink, x: int, y: int) -> None:
+        self.paint(mask, ink, x - mask.shape[1] // 2, y - mask.shape[0] // 2)

@@ -1,0 +1,130 @@
+"""One numbering of colours for every picture, so that a look is only a palette.
+
+The first indices are the inks. Each pair of inks that meet along a smooth edge then has a few
+indices for the shades between them.
+"""
+
+from enum import IntEnum, auto
+from functools import cache
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from render.look import THEMES, Look
+
+Pixels = NDArray[np.uint8]
+
+# Coverage runs from 0 to SOLID. Pictures are shown scaled down, so more shades only cost bytes.
+SOLID = 4
+TRANSPARENT = 255
+
+
+class Ink(IntEnum):
+    FELT = 0
+    TRAY = auto()
+    DARK = auto()
+    LINE = auto()
+    SOFT = auto()
+    TEXT = auto()
+    FACE = auto()
+    EDGE = auto()
+    CLUBS = auto()
+    DIAMONDS = auto()
+    HEARTS = auto()
+    SPADES = auto()
+    GOLD = auto()
+    HINT = auto()
+    CHOSEN = auto()
+    GOOD = auto()
+    BAD = auto()
+    GOLD_FACE = auto()
+    HINT_FACE = auto()
+    CHOSEN_FACE = auto()
+    GOOD_FACE = auto()
+    BAD_FACE = auto()
+
+
+SUIT_INKS = (Ink.CLUBS, Ink.DIAMONDS, Ink.HEARTS, Ink.SPADES)
+TINTS = {
+    Ink.GOLD: Ink.GOLD_FACE,
+    Ink.HINT: Ink.HINT_FACE,
+    Ink.CHOSEN: Ink.CHOSEN_FACE,
+    Ink.GOOD: Ink.GOOD_FACE,
+    Ink.BAD: Ink.BAD_FACE,
+}
+_GROUNDS = (Ink.FELT, Ink.TRAY, Ink.DARK)
+_SMOOTH_PAIRS = (
+    *product((Ink.FACE, *TINTS.values()), SUIT_INKS),
+    *product(_GROUNDS, (Ink.LINE, Ink.SOFT, Ink.TEXT, *TINTS)),
+    *product((*_GROUNDS[:2], Ink.FACE, Ink.GOLD_FACE), (Ink.EDGE,)),
+    *TINTS.items(),
+    (Ink.FELT, Ink.TRAY),
+    (Ink.FELT, Ink.DARK),
+    (Ink.TRAY, Ink.DARK),
+    (Ink.DARK, Ink.FACE),
+)
+_SHADES = tuple((*pair, level) for pair in _SMOOTH_PAIRS for level in range(1, SOLID))
+
+
+@cache
+def blends(ink: Ink) -> Pixels:
+    """The index left by painting `ink`, by the index beneath and the coverage."""
+    table = np.full((256, SOLID + 1), ink, np.uint8)
+    nearest = [*Ink, *(under if 2 * level <= SOLID else over for under, over, level in _SHADES)]
+    for index, ground in enumerate(nearest):
+        table[index, : SOLID // 2] = index
+        if index >= len(Ink) and ground == ink:
+            table[index, SOLID // 2] = index
+    for index, (under, over, level) in enumerate(_SHADES, len(Ink)):
+        if over == ink:
+            table[under, level] = index
+        elif under == ink:
+            table[over, SOLID - level] = index
+    return table
+
+
+@cache
+def palette(look: Look) -> bytes:
+    """Red, green and blue for each of the 256 indices."""
+    inks = _colours(look)
+    shades = [_mix(inks[under], inks[over], level / SOLID) for under, over, level in _SHADES]
+    colours = [*(inks[ink] for ink in Ink), *shades]
+    return b"".join(colour.to_bytes(3) for colour in colours).ljust(3 * 256, b"\0")
+
+
+def _colours(look: Look) -> dict[Ink, int]:
+    felt, dark, light = THEMES[look.theme]
+    strong = look.high_contrast
+    if strong:
+        felt, dark, light = _mix(felt, 0, 0.6), 0x000000, 0xFFFFFF
+    red, black = (0xD00018, 0x000000) if strong else (0xD5182E, 0x15171E)
+    # The reds stay light and warm and the blacks dark and cool, since runs alternate by pair.
+    four = (0x0C2A78, 0xD56200, 0xE2183C, black)
+    suits = four if look.four_colour else (black, red, red, black)
+    return {
+        Ink.FELT: felt,
+        Ink.TRAY: _mix(felt, dark, 0.5),
+        Ink.DARK: dark,
+        Ink.LINE: _mix(felt, light, 0.7 if strong else 0.32),
+        Ink.SOFT: light,
+        Ink.TEXT: 0xFFFFFF,
+        Ink.FACE: 0xFFFFFF if strong else 0xFDFBF5,
+        Ink.EDGE: 0x000000 if strong else _mix(dark, 0xB8B4A8, 0.62),
+        **dict(zip(SUIT_INKS, suits, strict=True)),
+        Ink.GOLD: 0xFFC83D,
+        Ink.HINT: 0x3DBDFF,
+        Ink.CHOSEN: 0xD98CFF,
+        Ink.GOOD: 0x58E088,
+        Ink.BAD: 0xFF7A6B,
+        Ink.GOLD_FACE: 0xFFE592,
+        Ink.HINT_FACE: 0xCDEBFF,
+        Ink.CHOSEN_FACE: 0xF1DEFF,
+        Ink.GOOD_FACE: 0xD2F7DC,
+        Ink.BAD_FACE: 0xFFDFD9,
+    }
+
+
+def _mix(first: int, second: int, share: float) -> int:
+    channels = zip(first.to_bytes(3), second.to_bytes(3), strict=True)
+    return int.from_bytes(bytes(round(a + (b - a) * share) for a, b in channels))

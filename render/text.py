@@ -1,0 +1,126 @@
+"""Lettering in the bundled font, fitted to the room it has."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from importlib import resources
+from io import BytesIO
+from typing import Literal, NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from render.canvas import Canvas, Sprite
+from render.palette import Ink, Pixels
+from render.shapes import coverage
+
+# Words are cached one by one and numbers digit by digit, so a new title is made of old parts.
+_PIECE = re.compile(r"\d| |[^\d ]{1,40}")
+_LONGEST_TEXT = 200
+_SMALLEST_SHARE = 0.7
+_NO_SUCH_CHARACTER = "\uffff"
+# Roboto's measures, as shares of the size.
+_CAPITAL_HEIGHT = 0.711
+_ASCENT = 0.95
+_DESCENT = 0.25
+
+
+class Line(NamedTuple):
+    """Text that has been measured."""
+
+    pieces: list[str]
+    size: int
+    width: int
+
+
+def can_draw(text: str) -> bool:
+    """Whether the font has every character."""
+    return all(map(_in_font, _tidy(text)))
+
+
+def fit(text: str, size: int, room: int) -> Line:
+    """One line within the room: smaller if need be, and cut short if that is not enough."""
+    text = _tidy(text)[:_LONGEST_TEXT]
+    smallest = round(size * _SMALLEST_SHARE)
+    line = _measure(text, size)
+    while line.width > room and line.size > smallest:
+        line = _measure(text, max(min(line.size * room // line.width, line.size - 1), smallest))
+    while line.width > room and text:
+        text = text[: min(len(text) * room // line.width, len(text) - 1)].rstrip()
+        line = _measure(text + "…" if text else "", line.size)
+    return line
+
+
+def write(
+    canvas: Canvas,
+    line: Line,
+    x: int,
+    y: int,
+    ink: Ink,
+    ground: Ink,
+    align: Literal["left", "centre", "right"] = "centre",
+) -> None:
+    """Write on plain ground, with the capitals centred on `y`."""
+    x -= {"left": 0, "centre": line.width // 2, "right": line.width}[align]
+    y += round(line.size * _CAPITAL_HEIGHT / 2) - round(line.size * _ASCENT)
+    for piece in line.pieces:
+        if piece != " ":
+            canvas.paste(_sprite(piece, line.size, ink, ground), x, y)
+        x += _width(piece, line.size)
+
+
+@lru_cache(maxsize=64)
+def lettering(text: str, size: int, widest: int) -> Pixels:
+    """A mask that starts at the top of the capitals, squeezed to be no wider than `widest`."""
+    large = _image(text, 3 * size)
+    left, _, right, bottom = large.getbbox() or (0, 0, *large.size)
+    top = round(3 * size * (_ASCENT - _CAPITAL_HEIGHT)) - 3
+    shape = min((right - left) // 3, widest), (bottom - top) // 3
+    return coverage(large.resize(shape, Image.Resampling.BOX, (left, top, right, bottom)))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _measure(text: str, size: int) -> Line:
+    pieces = _PIECE.findall(text)
+    return Line(pieces, size, sum(_width(piece, size) for piece in pieces))
+
+
+@lru_cache(maxsize=4096)
+def _width(piece: str, size: int) -> int:
+    font = _font(size)
+    left, _, right, _ = font.getbbox(piece)
+    return max(round(max(font.getlength(piece), right) - min(left, 0)), 1)
+
+
+@lru_cache(maxsize=512)
+def _sprite(piece: str, size: int, ink: Ink, ground: Ink) -> Sprite:
+    image = _image(piece, size)
+    canvas = Canvas(image.width, image.height, ground)
+    canvas.paint(coverage(image), ink, 0, 0)
+    return canvas.sprite()
+
+
+def _image(piece: str, size: int) -> Image.Image:
+    font, ascent = _font(size), round(size * _ASCENT)
+    image = Image.new("L", (_width(piece, size), ascent + round(size * _DESCENT)))
+    overhang = -min(font.getbbox(piece)[0], 0)
+    ImageDraw.Draw(image).text((overhang, ascent), piece, 255, font, anchor="ls")
+    return image
+
+
+@lru_cache(maxsize=1024)
+def _in_font(character: str) -> bool:
+    return character == " " or _image(character, 24) != _image(_NO_SUCH_CHARACTER, 24)
+
+
+@lru_cache(maxsize=24)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    # The basic layout is in every build of Pillow, so pictures are the same on every host.
+    return ImageFont.truetype(BytesIO(_font_file()), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def _font_file() -> bytes:
+    return (resources.files("render") / "fonts" / "Roboto-Bold.ttf").read_bytes()
