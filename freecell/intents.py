@@ -2,7 +2,7 @@
 
 from freecell.cards import KING, Card
 from freecell.errors import IllegalMoveError
-from freecell.moves import HOME, Area, Move, Place
+from freecell.moves import COLUMNS, HOME, Area, Move, Place
 from freecell.notation import Intent, parse_moves
 from freecell.position import Position
 from freecell.rules import (
@@ -88,8 +88,10 @@ def _natural_move(position: Position, source: Place, count: int | None) -> Move:
     ]
     if moves:
         return min(moves, key=preference)
-    head = position.cards_at(source)[-(count or 1)]
-    for slot, column in enumerate(position.columns):
-        if column and builds_on(position.variant, head, column[-1]):
-            return Move(source, Place(Area.COLUMN, slot), count or 1)
-    raise IllegalMoveError("nowhere_to_go", card=head)
+    # A run that fits somewhere lacks only the room, and that is the reason to give.
+    pile = position.cards_at(source)
+    for length in [count] if count else range(1, run_length(position.variant, pile) + 1):
+        for target, column in zip(COLUMNS, position.columns, strict=True):
+            if column and builds_on(position.variant, pile[-length], column[-1]):
+                return Move(source, target, length)
+    raise IllegalMoveError("nowhere_to_go", card=pile[-(count or 1)])

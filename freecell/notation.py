@@ -21,10 +21,10 @@ class Intent:
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _SEPARATOR = re.compile(r"[,;\n、]")
-_VERB = re.compile(r"^[!/]?(?:move|m)(?![a-z])")
+_VERB = re.compile(r"^[!/]?(?:move|m)(?:(?![a-z])|(?=c[0-9]))")
 _FILLER = re.compile(r"[-–—=>→⇒➡➔➜]+|(?<![a-z])(?:onto|into|to|from|on|column|col)(?![a-z])")
 _CELL_WORD = re.compile(r"(?<![a-z])(?:free ?cell|cell)(?![a-z])")
-_HOME_WORD = re.compile(r"(?<![a-z])(?:foundations?|home)(?![a-z])")
+_HOME_WORD = re.compile(r"(?<![a-z])(?:foundations?|home)(?![a-z])(?: *[1-4]$)?")
 _SPACED_CELL = re.compile(r"(?<!\S)c +(?=[0-9](?:\s|$))")
 _TOKEN = re.compile(
     r"""\s*(?:

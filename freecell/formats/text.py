@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from freecell.formats.errors import FormatError
+from freecell.moves import COLUMNS
 from freecell.notation import plain
 
 MAX_BYTES = 64 * 1024
@@ -53,13 +54,20 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
 
 def split_lines(text: str) -> list[Line]:
     """Stripped lines without Discord's code fences. Blank ones stay: they may be columns."""
-    if len(text) > MAX_BYTES:
+    # Normalising can turn one character into eighteen.
+    if len(text) > MAX_BYTES or len(text := plain(text)) > MAX_BYTES:
         raise FormatError("too_large", limit=MAX_BYTES)
-    rows = _LINE_BREAK.split(plain(text))
+    rows = _LINE_BREAK.split(text)
     if not rows[-1].strip():
         rows.pop()
     return [
         Line(number, bare)
         for number, row in enumerate(rows, 1)
-        if (bare := row.replace("`", " ").strip()) or "`" not in row
+        if (bare := row.replace("`", " ").strip())
+        or ("`" not in row and not _in_long_gap(rows, number - 1))
     ]
+
+
+def _in_long_gap(rows: list[str], index: int) -> bool:
+    """More blank lines than there are columns mean nothing, and would only cost time."""
+    return index >= len(COLUMNS) and not any(rows[index - len(COLUMNS) : index])

@@ -1,0 +1,200 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from freecell import VARIANTS, AutoPlay, Card, deal
+from freecell.cards import DECK
+from freecell.formats import MAX_BYTES, FormatError, decode, read, write_board
+from freecell.variants import BAKERS, FORECELL, FREECELL, HALFCELL
+from tests.formats.samples import DEAL_1, ENDGAME, flattened, refusal
+from tests.tables import cards, endgame, random_game, table
+
+ENDGAME_TABLE = table(
+    "KS QH JS TC", "", "KH QS JH TS", "KC QC", "JC", cells="- KD - QD", home=(9, 11, 10, 9)
+)
+
+
+def symbols(text, selector=""):
+    for letter, symbol in zip("CDHS", "♣♦♥♠", strict=True):
+        for rank in "A23456789TJQK":
+            text = text.replace(rank + letter, rank + symbol + selector)
+    return text
+
+
+SPELLINGS = {
+    "clean": lambda text: text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "lower case": str.lower,
+    "upper case": str.upper,
+    "ten": lambda text: text.replace("T", "10"),
+    "symbols": symbols,
+    "emoji": lambda text: symbols(text, "\ufe0f"),
+    "tabs": lambda text: text.replace(" ", "\t"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
+    "trailing spaces": lambda text: text.replace("\n", "  \n"),
+    "trailing blank lines": lambda text: text + "\n\n\n",
+    "title": lambda text: "As dealt on Monday\n" + text,
+    "title and gap": lambda text: "FreeCell: game #24\nSaved: 2020-01-12\n\n" + text,
+    "code block": lambda text: f"```\n{text}```",
+    "code block with a language": lambda text: f"```text\n{text}```\n",
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize(("text", "position"), [(DEAL_1, deal(1)), (ENDGAME, ENDGAME_TABLE)])
+def test_every_spelling_gives_the_same_board(spelling, text, position):
+    imported = read(SPELLINGS[spelling](text), FREECELL)
+    assert imported.game.position == position
+    assert (imported.deal, imported.dialect, imported.game.moves) == (None, None, 0)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_unicode_encodings(encoding):
+    assert decode(symbols(DEAL_1).encode(encoding)) == symbols(DEAL_1)
+
+
+def test_windows_1252():
+    assert decode("Baker’s Game #1".encode("cp1252")) == "Baker’s Game #1"
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [(b"\x89PNG\r\n\x1a\n\0\0", "not_text"), (bytes(64), "not_text"), (None, "too_large")],
+)
+def test_files_that_are_refused_unread(data, code):
+    with pytest.raises(FormatError, match=code):
+        decode(data or b" " * (MAX_BYTES + 1))
+
+
+@pytest.mark.parametrize("title", ["", "Game 24 ", "```"])
+def test_a_deal_on_one_line(title):
+    assert read(title + flattened(DEAL_1), FREECELL).game.position == deal(1)
+
+
+@pytest.mark.parametrize("home", ["Foundation", "Founds", "Found", "Decks", "Deck"])
+@pytest.mark.parametrize("cells", ["Freecell: * KD * QD", "FC: - KD - QD"])
+def test_other_names_of_the_headers(home, cells):
+    text = ENDGAME.replace("Foundations", home).replace("Freecells: - KD - QD", cells)
+    assert read(text, FREECELL).game.position == ENDGAME_TABLE
+
+
+def test_blank_lines_among_eight_full_columns_mean_nothing():
+    assert read("\n" + DEAL_1.replace("\n", "\n\n"), FREECELL).game.position == deal(1)
+
+
+def test_a_blank_line_under_the_headers_is_an_empty_first_column():
+    position = read(ENDGAME.replace("QD\n", "QD\n\n"), FREECELL).game.position
+    assert position.columns[:2] == ((), cards("KS QH JS TC"))
+
+
+def test_a_board_starts_untouched_even_in_an_eager_game():
+    assert read(write_board(deal(2, HALFCELL)), HALFCELL).game.position == deal(2, HALFCELL)
+
+
+def test_a_title_overrides_the_default_game():
+    assert read(DEAL_1, BAKERS).game.start.variant == BAKERS
+    assert read("ForeCell\n" + DEAL_1, BAKERS).game.start.variant == FORECELL
+
+
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+def test_boards_round_trip(variant):
+    positions = [random_game(seed, variant).position for seed in range(1, 9)]
+    positions += [endgame(left, variant, left, cells=min(left, 2)) for left in range(20)]
+    for position in positions:
+        text = write_board(position)
+        for form in (text, flattened(text), text.lower()):
+            assert read(form, BAKERS).game.position == position
+
+
+def test_halfcell_foundations_name_the_game():
+    position = endgame(1, HALFCELL)
+    text = write_board(position).replace("# HalfCell", "")
+    assert read(text, FREECELL).game.position == position
+
+
+@pytest.mark.skipif(not shutil.which("fc-solve"), reason="needs Freecell Solver")
+@pytest.mark.parametrize(
+    ("position", "game"),
+    [
+        (ENDGAME_TABLE, "freecell"),
+        (table("", "KS QS", cells="- - KH", home=(13, 13, 12, 11), variant=BAKERS), "bakers_game"),
+        (random_game(3, FORECELL, AutoPlay.OFF, 0).position, "forecell"),
+    ],
+)
+def test_freecell_solver_reads_an_export_and_we_read_its_answer(position, game):
+    board = write_board(position)
+    answer = subprocess.run(
+        ["fc-solve", "--game", game, "-m", "-snx"],
+        input=board,
+        capture_output=True,
+        text=True,
+        env={**os.environ, "FREECELL_SOLVER_QUIET": "1"},
+    ).stdout
+    assert read(board + answer, HALFCELL).game.position.won
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "facts"),
+    [
+        ("", "no_game", {}),
+        ("hello there", "no_game", {}),
+        (DEAL_1.replace(" 9C", ""), "missing_cards", {"cards": cards("9C")}),
+        (flattened(DEAL_1.replace(" 9C", "")), "missing_cards", {"cards": cards("9C")}),
+        (DEAL_1.replace(" 9C", "") + "5a 5b 5c\n", "missing_cards", {"cards": cards("9C")}),
+        (DEAL_1.replace("9C", "9X"), "bad_card", {"line": 2, "text": "9X"}),
+        (DEAL_1.replace("8C", "86"), "bad_card", {"line": 7, "text": "86"}),
+        (DEAL_1.replace("6S\n", "6S "), "wrong_columns", {"line": 7, "count": 7}),
+        (DEAL_1.replace(" TC", "\nTC"), "wrong_columns", {"line": 9, "count": 9}),
+        (DEAL_1 + "5C\n", "wrong_columns", {"line": 9, "count": 9}),
+        ("Freecells:", "wrong_columns", {"line": 1, "count": 0}),
+        ("\ufdfa" * 20_000, "too_large", {"limit": MAX_BYTES}),
+        ("FC:" + "\n" * 60_000, "missing_cards", {"cards": DECK}),
+        (" " * (MAX_BYTES + 1), "too_large", {"limit": MAX_BYTES}),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_refusals(text, code, facts):
+    assert refusal(text) == (code, facts)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "first_line"),
+    [
+        (DEAL_1.replace("8C", "5C"), 7, 2),
+        (DEAL_1.replace("TC", "TC 5C"), 8, 2),
+        (flattened(DEAL_1 + "5C"), 1, 1),
+        (ENDGAME.replace("JC", "5C"), 7, 1),
+    ],
+)
+def test_a_doubled_card_never_passes_for_a_move(text, line, first_line):
+    facts = {"line": line, "card": Card.parse("5C"), "first_line": first_line}
+    assert refusal(text) == ("doubled_card", facts)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Foundations: A-H",
+        "Foundations: H-14",
+        "Foundations: H-0 H-0",
+        "Foundatoins: H-0",
+        "Freecells: 2C 3C 4C 5C 6C",
+        "Freecells: XX",
+        "HalfCell foundations: AS / AH",
+        "HalfCell foundations: AH",
+    ],
+)
+def test_unreadable_headers(header):
+    assert refusal(f"Mine\n{header}\n{DEAL_1}") == ("bad_header", {"line": 2, "text": header})
+
+
+def test_a_header_may_not_come_twice():
+    assert refusal("FC:\nFC:\n" + DEAL_1) == ("bad_header", {"line": 2, "text": "FC:"})
+
+
+def test_halfcell_takes_foundations_by_suit_only_when_they_are_empty():
+    assert refusal(ENDGAME, HALFCELL) == ("suit_foundations", {"line": 1})
+    assert read("Foundations: H-0\n" + DEAL_1, HALFCELL).game.start == deal(1, HALFCELL)
