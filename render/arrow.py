@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from render import shapes
 from render.canvas import Canvas
-from render.layout import LANE_Y, SHORT_CARD_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
+from render.layout import CARD_HEIGHT, LANE_Y, SHORT_CARD_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
 from render.marks import Arrow
 from render.palette import Ink
 
@@ -19,9 +19,8 @@ _DROP = 32
 
 
 def draw_arrow(canvas: Canvas, arrow: Arrow, column_ends: Sequence[int], top: int) -> None:
-    """Leave the source from below, and point up at the target."""
+    """It always ends pointing up at the target."""
     *points, (x, tip) = [(x, top + y) for x, y in _route(arrow, column_ends)]
-    # In the lane there is room for the head or for a full bend, so the head lies over the bend.
     _draw_line(canvas, [*points, (x, tip + _HEAD_HEIGHT // 2)], arrow.ink)
     head = shapes.arrowhead(_HEAD_WIDTH, _HEAD_HEIGHT)
     canvas.paint(head, arrow.ink, x - _HEAD_WIDTH // 2, tip)
@@ -30,7 +29,11 @@ def draw_arrow(canvas: Canvas, arrow: Arrow, column_ends: Sequence[int], top: in
 def _route(arrow: Arrow, ends: Sequence[int]) -> list[Point]:
     source, target = arrow.source, arrow.target
     if source.in_tray or target.in_tray:
-        return [*_to_lane(source, target, ends), *reversed(_to_lane(target, source, ends))]
+        leaving = _to_lane(source, target, ends)
+        if not source.in_tray:
+            # The card's own border touches the gutter, so the line can rise straight from it.
+            leaving = [(leaving[-1][0], ends[source.slot] - CARD_HEIGHT // 2), leaving[-1]]
+        return [*leaving, *reversed(_to_lane(target, source, ends))]
     first, last = sorted((source.slot, target.slot))
     below = max(ends[first : last + 1]) + _DROP
     return [

@@ -34,8 +34,9 @@ def draw_board(
     """The position as a PNG, 880 pixels wide. No mark hides a card's rank or suit.
 
     `last` marks the step that led here, `hint` a move to make, `chosen` the last so many cards
-    of a place, and `targets` where those may go. `banner`, a headline and smaller lines, shows
-    only once the game is won. Words are shrunk or cut short to fit. Safe to call from any thread.
+    of a place, and `targets` where those may go. `banner`, a headline and up to four smaller
+    lines, shows only once the game is won. Words are shrunk or cut short to fit. Safe to call
+    from any thread.
     """
     marks = Marks(position)
     marks.add_last(last)

@@ -33,14 +33,14 @@ def column_card(card: Card, mark: Mark | None, beneath: Ink | None) -> Sprite:
     if beneath is not None:
         canvas.fill(Ink.EDGE, _LEFT, 0, CARD_WIDTH, CARD_RADIUS)
         canvas.fill(beneath, _LEFT + 1, 0, CARD_WIDTH - 2, CARD_RADIUS)
-    _paint_card(canvas, card, mark, CARD_HEIGHT, Ink.TRAY)
+    _paint_card(canvas, card, mark, CARD_HEIGHT, Ink.FELT)
     return canvas.sprite()
 
 
 @lru_cache(maxsize=256)
 def tray_card(card: Card, mark: Mark | None) -> Sprite:
     canvas = Canvas(SLOT_WIDTH, SHORT_CARD_HEIGHT + SHADOW, Ink.TRAY)
-    _paint_card(canvas, card, mark, SHORT_CARD_HEIGHT, Ink.DARK)
+    _paint_card(canvas, card, mark, SHORT_CARD_HEIGHT, Ink.TRAY)
     return canvas.sprite()
 
 
@@ -73,15 +73,16 @@ def print_on(card: Card, height: int) -> Pixels:
     def add(shape: Pixels, x: int, y: int) -> None:
         mask[y : y + shape.shape[0], x : x + shape.shape[1]] |= shape
 
-    rank, pip = lettering(rank_label(card.rank), 44, 46), shapes.pip(card.suit, _INDEX_PIP)
-    add(rank, 30 - rank.shape[1] // 2, _INDEX_TOP)
-    add(pip, 74 - pip.shape[1] // 2, _INDEX_TOP + 1)
-    large = shapes.pip(card.suit, round((height - 44) * 0.78))
-    add(large, (CARD_WIDTH - large.shape[1]) // 2, (height + 40 - large.shape[0]) // 2)
+    rank, pip = lettering(rank_label(card.rank), 43, 46), shapes.pip(card.suit, _INDEX_PIP)
+    add(rank, (29 if card.rank == 10 else 31) - rank.shape[1] // 2, _INDEX_TOP)
+    add(pip, (74 if card.rank == 10 else 72) - pip.shape[1] // 2, _INDEX_TOP + 1)
+    large = shapes.pip(card.suit, round((height - 46) * 0.78))
+    add(large, (CARD_WIDTH - large.shape[1]) // 2, (height + 42 - large.shape[0]) // 2)
     return mask
 
 
-def _paint_card(canvas: Canvas, card: Card, mark: Mark | None, height: int, shadow: Ink) -> None:
+def _paint_card(canvas: Canvas, card: Card, mark: Mark | None, height: int, ground: Ink) -> None:
+    shadow = Ink.TRAY if ground is Ink.FELT else Ink.DARK
     outline = shapes.box(CARD_WIDTH, height, CARD_RADIUS)
     canvas.paint(outline[-2 * CARD_RADIUS :], shadow, _LEFT, height + SHADOW - 2 * CARD_RADIUS)
     role = None if mark is None else mark.role
@@ -99,7 +100,7 @@ def _paint_card(canvas: Canvas, card: Card, mark: Mark | None, height: int, shad
         inside = shapes.box(CARD_WIDTH - 2, height - 3, CARD_RADIUS - 1)
         canvas.paint(inside, face_of(mark), _LEFT + 1, 2)
     if role is Role.MOVED:
-        _paint_dog_ear(canvas, height, shadow)
+        _paint_dog_ear(canvas, height, ground, shadow)
     canvas.paint(print_on(card, height), SUIT_INKS[card.suit], _LEFT, 0)
 
 
@@ -108,8 +109,9 @@ def _paint_dashes(canvas: Canvas, ink: Ink, height: int) -> None:
     canvas.paint(dashes, ink, _LEFT - 2, 0)
 
 
-def _paint_dog_ear(canvas: Canvas, height: int, shadow: Ink) -> None:
+def _paint_dog_ear(canvas: Canvas, height: int, ground: Ink, shadow: Ink) -> None:
     flap = np.fliplr(np.triu(np.full((_DOG_EAR, _DOG_EAR), SOLID, np.uint8)))
     x, y = _LEFT + CARD_WIDTH - _DOG_EAR, height - _DOG_EAR
+    canvas.fill(ground, x, y, _DOG_EAR, _DOG_EAR + SHADOW)
+    canvas.paint(flap, shadow, x, y + SHADOW)
     canvas.paint(flap, Ink.GOLD, x, y)
-    canvas.paint(SOLID - flap, shadow, x, y)

@@ -1,6 +1,7 @@
 """Canvases as a looping GIF, a frame at a time, where Pillow's `save` would keep them all."""
 
 import struct
+import time
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -13,6 +14,7 @@ from render.palette import TRANSPARENT, Pixels, palette
 _GLOBAL_PALETTE_OF_256 = 0xF7
 _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _KEEP_FRAME = 1
+_PAUSE_SECONDS = 0.0003
 TRAILER = b";"
 
 
@@ -22,11 +24,15 @@ def header(width: int, height: int, look: Look) -> bytes:
 
 
 def frames(canvases: Iterable[tuple[Canvas, int]]) -> Iterator[bytes]:
-    """Encode each canvas, shown for so many milliseconds, as its change from the one before."""
+    """Encode each canvas, shown for so many milliseconds, as its change from the one before.
+
+    Pillow holds the GIL while it encodes a frame, so other threads get a turn on each side.
+    """
     before = None
     for canvas, milliseconds in canvases:
         pixels = canvas.pixels
         patch, corner = (pixels, (0, 0)) if before is None else _change(before, pixels)
+        time.sleep(_PAUSE_SECONDS)
         blocks = GifImagePlugin.getdata(
             Image.fromarray(patch),
             corner,
@@ -34,6 +40,7 @@ def frames(canvases: Iterable[tuple[Canvas, int]]) -> Iterator[bytes]:
             transparency=TRANSPARENT,
             disposal=_KEEP_FRAME,
         )
+        time.sleep(_PAUSE_SECONDS)
         yield b"".join(blocks)
         before = pixels
 

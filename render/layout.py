@@ -63,11 +63,11 @@ def foundation_spot(position: Position, pile: int) -> Spot:
 def stepped_height(positions: Iterable[Position]) -> int:
     """The height of a table that holds any of the positions."""
     longest = max(max(map(len, position.columns)) for position in positions)
-    return _height(next((step for step in _STEPS if step >= longest), longest))
+    return _height(next((step for step in _STEPS if step >= longest), longest), _NARROWEST_STRIP)
 
 
 def tight_height(position: Position) -> int:
-    return _height(max(3, *map(len, position.columns)))
+    return _height(max(3, *map(len, position.columns)), _WIDEST_STRIP)
 
 
 def strip(cards: int, table_height: int) -> int:
@@ -80,5 +80,5 @@ def column_end(cards: int, table_height: int) -> int:
     return COLUMNS_Y + max(cards - 1, 0) * strip(cards, table_height) + CARD_HEIGHT
 
 
-def _height(cards: int) -> int:
-    return COLUMNS_Y + (cards - 1) * _NARROWEST_STRIP + CARD_HEIGHT + FOOT
+def _height(cards: int, showing: int) -> int:
+    return COLUMNS_Y + (cards - 1) * showing + CARD_HEIGHT + FOOT

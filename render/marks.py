@@ -66,7 +66,8 @@ class Marks:
 
     def add_choice(self, chosen: tuple[Place, int] | None, targets: Sequence[Place]) -> None:
         card = None if chosen is None else self._add_moving(*chosen, Ink.CHOSEN)
-        self.pulled = None if card is None else chosen
+        # An arrow needs the room that pulled cards would take.
+        self.pulled = None if card is None or self.arrow else chosen
         for place in targets:
             self._add_target(place, card, Ink.CHOSEN)
 

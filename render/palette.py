@@ -63,6 +63,7 @@ _SMOOTH_PAIRS = (
     (Ink.FELT, Ink.DARK),
     (Ink.TRAY, Ink.DARK),
     (Ink.DARK, Ink.FACE),
+    (Ink.TRAY, Ink.FACE),
 )
 _SHADES = tuple((*pair, level) for pair in _SMOOTH_PAIRS for level in range(1, SOLID))
 
@@ -71,11 +72,8 @@ _SHADES = tuple((*pair, level) for pair in _SMOOTH_PAIRS for level in range(1, S
 def blends(ink: Ink) -> Pixels:
     """The index left by painting `ink`, by the index beneath and the coverage."""
     table = np.full((256, SOLID + 1), ink, np.uint8)
-    nearest = [*Ink, *(under if 2 * level <= SOLID else over for under, over, level in _SHADES)]
-    for index, ground in enumerate(nearest):
-        table[index, : SOLID // 2] = index
-        if index >= len(Ink) and ground == ink:
-            table[index, SOLID // 2] = index
+    # Where there is no shade between the two, the nearer one stands in.
+    table[:, : (SOLID + 1) // 2] = np.arange(256)[:, np.newaxis]
     for index, (under, over, level) in enumerate(_SHADES, len(Ink)):
         if over == ink:
             table[under, level] = index
@@ -100,7 +98,7 @@ def _colours(look: Look) -> dict[Ink, int]:
         felt, dark, light = _mix(felt, 0, 0.6), 0x000000, 0xFFFFFF
     red, black = (0xD00018, 0x000000) if strong else (0xD5182E, 0x15171E)
     # The reds stay light and warm and the blacks dark and cool, since runs alternate by pair.
-    four = (0x0C2A78, 0xD56200, 0xE2183C, black)
+    four = (0x062070, 0xD05E00, 0xEE2438, black)
     suits = four if look.four_colour else (black, red, red, black)
     return {
         Ink.FELT: felt,

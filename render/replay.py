@@ -56,7 +56,7 @@ def draw_replay(
             data += frame
             if len(data) > MOST_BYTES and shown > 1:
                 # Moves further apart differ more, so aim well under what did fit.
-                shown = max(min(done, shown) // 2, 1)
+                shown = max(min(done, shown) * 2 // 3, 1)
                 break
         else:
             return bytes(data + gif.TRAILER)

@@ -22,13 +22,17 @@ def coverage(image: Image.Image) -> Pixels:
     return np.asarray(image.point([round(grey * SOLID / 255) for grey in range(256)]))
 
 
+def greyscale(mask: Pixels) -> Image.Image:
+    return Image.fromarray(mask * np.uint8(255 // SOLID))
+
+
 def turned(mask: Pixels, degrees: float) -> Pixels:
     """The mask turned anticlockwise about its centre, grown to fit."""
-    image = Image.fromarray(np.pad(mask, 2) * np.uint8(255 // SOLID))
+    image = greyscale(np.pad(mask, 2))
     return coverage(image.rotate(degrees, Image.Resampling.BILINEAR, expand=True))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=24)
 def box(width: int, height: int, radius: int) -> Pixels:
     """A rectangle with round corners."""
     radius = min(radius, width // 2, height // 2)
@@ -79,6 +83,12 @@ def pip(suit: Suit, height: int) -> Pixels:
 def arrowhead(width: int, height: int) -> Pixels:
     """It points up."""
     return _filled(width, height, [(0.5, 0), (1, 1), (0, 1)])
+
+
+@lru_cache(maxsize=8)
+def right_arrow(height: int) -> Pixels:
+    shaft = [(0, 0.4), (0.6, 0.4), (0.6, 0.6), (0, 0.6)]
+    return _filled(height * 5 // 4, height, shaft, [(0.55, 0.1), (1, 0.5), (0.55, 0.9)])
 
 
 @lru_cache(maxsize=8)

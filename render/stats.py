@@ -54,7 +54,7 @@ def _notes(row: StatsRow) -> list[str]:
 
 
 def _height(row: StatsRow) -> int:
-    return _NAME_HEIGHT + FIGURES_HEIGHT + len(_notes(row)) * _NOTE_HEIGHT + 12
+    return _NAME_HEIGHT + FIGURES_HEIGHT + len(_notes(row)) * _NOTE_HEIGHT + 16
 
 
 def _draw_row(canvas: Canvas, row: StatsRow, y: int) -> None:
@@ -70,7 +70,7 @@ def _draw_row(canvas: Canvas, row: StatsRow, y: int) -> None:
     write(canvas, fit(_percentage(share), 30, 84), _RIGHT, middle, Ink.TEXT, Ink.TRAY, "right")
     y += _NAME_HEIGHT
     draw_figures(canvas, row.figures, MARGIN, y, _CARD_WIDTH, Ink.TRAY)
-    y += FIGURES_HEIGHT + _NOTE_HEIGHT // 2
+    y += FIGURES_HEIGHT + _NOTE_HEIGHT // 2 + 6
     for note in _notes(row):
         canvas.paint_centred(shapes.star(22), Ink.GOLD, _LEFT + 11, y)
         write(canvas, fit(note, 27, _RIGHT - _LEFT - 32), _LEFT + 32, y, Ink.TEXT, Ink.TRAY, "left")

@@ -20,13 +20,14 @@ def draw_table(canvas: Canvas, marks: Marks, labels: Labels, top: int, height: i
     ends = [_draw_column(canvas, marks, place, top, height) for place in COLUMNS]
     for place in marks.vacated:
         _draw_trace(canvas, marks, place, ends, top)
-    if marks.arrow is not None:
-        draw_arrow(canvas, marks.arrow, ends, top)
-        return
     for spot, mark in marks.targets.items():
+        if marks.arrow is not None and spot == marks.arrow.target:
+            continue
         y = layout.TRAY_HEIGHT if spot.in_tray else ends[spot.slot] + 8
         pointer = _pointer(mark.ink)
         canvas.paste(pointer, spot.centre - pointer.width // 2, top + y)
+    if marks.arrow is not None:
+        draw_arrow(canvas, marks.arrow, ends, top)
 
 
 def _draw_column(canvas: Canvas, marks: Marks, place: Place, top: int, height: int) -> int:
@@ -42,18 +43,15 @@ def _draw_column(canvas: Canvas, marks: Marks, place: Place, top: int, height: i
     parts, beneath = [], None
     for depth, card in enumerate(pile[:-1]):
         mark = marks.cards.get(card)
-        showing = strip + _pull(marks, pulled, len(pile) - depth - 1)
-        parts.append(column_card(card, mark, beneath).data[: showing * SLOT_WIDTH])
+        parts.append(column_card(card, mark, beneath).data[: strip * SLOT_WIDTH])
+        if len(pile) - depth - 1 == pulled:
+            # Repeat the strip's last row, which is blank, so as not to uncover the large pip.
+            parts.append(parts[-1][-SLOT_WIDTH:] * layout.PULL)
         beneath = face_of(mark)
     parts.append(column_card(pile[-1], target or marks.cards.get(pile[-1]), beneath).data)
     column = Sprite(SLOT_WIDTH, b"".join(parts))
     canvas.paste(column, spot.left, top + layout.COLUMNS_Y)
     return layout.COLUMNS_Y + column.height - layout.SHADOW
-
-
-def _pull(marks: Marks, pulled: int, covering: int) -> int:
-    # An arrow needs the room that pulled cards would take.
-    return layout.PULL if covering == pulled and marks.arrow is None else 0
 
 
 def _draw_trace(canvas: Canvas, marks: Marks, place: Place, ends: list[int], top: int) -> None:

@@ -9,14 +9,18 @@ from typing import Literal, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
+from freecell.cards import SUIT_SYMBOLS, Suit
+from render import shapes
 from render.canvas import Canvas, Sprite
 from render.palette import Ink, Pixels
-from render.shapes import coverage
 
+# The font lacks these, and moves are written with them.
+_SIGNS = (*SUIT_SYMBOLS, "→")
 # Words are cached one by one and numbers digit by digit, so a new title is made of old parts.
-_PIECE = re.compile(r"\d| |[^\d ]{1,40}")
+_PIECE = re.compile(r"[{0}]|[^{0}]{{1,40}}".format(r"\d " + "".join(_SIGNS)))
 _LONGEST_TEXT = 200
 _SMALLEST_SHARE = 0.7
+_AS_EMOJI = "\ufe0f"
 _NO_SUCH_CHARACTER = "\uffff"
 # Roboto's measures, as shares of the size.
 _CAPITAL_HEIGHT = 0.711
@@ -33,7 +37,7 @@ class Line(NamedTuple):
 
 
 def can_draw(text: str) -> bool:
-    """Whether the font has every character."""
+    """Whether every character is in the font, or is a suit or an arrow, which are drawn."""
     return all(map(_in_font, _tidy(text)))
 
 
@@ -75,11 +79,11 @@ def lettering(text: str, size: int, widest: int) -> Pixels:
     left, _, right, bottom = large.getbbox() or (0, 0, *large.size)
     top = round(3 * size * (_ASCENT - _CAPITAL_HEIGHT)) - 3
     shape = min((right - left) // 3, widest), (bottom - top) // 3
-    return coverage(large.resize(shape, Image.Resampling.BOX, (left, top, right, bottom)))
+    return shapes.coverage(large.resize(shape, Image.Resampling.BOX, (left, top, right, bottom)))
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return " ".join(unicodedata.normalize("NFC", text).replace(_AS_EMOJI, "").split())
 
 
 def _measure(text: str, size: int) -> Line:
@@ -89,25 +93,38 @@ def _measure(text: str, size: int) -> Line:
 
 @lru_cache(maxsize=4096)
 def _width(piece: str, size: int) -> int:
+    if piece in _SIGNS:
+        return _sign(piece, size).width + 2
     font = _font(size)
     left, _, right, _ = font.getbbox(piece)
     return max(round(max(font.getlength(piece), right) - min(left, 0)), 1)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=384)
 def _sprite(piece: str, size: int, ink: Ink, ground: Ink) -> Sprite:
     image = _image(piece, size)
     canvas = Canvas(image.width, image.height, ground)
-    canvas.paint(coverage(image), ink, 0, 0)
+    canvas.paint(shapes.coverage(image), ink, 0, 0)
     return canvas.sprite()
 
 
 def _image(piece: str, size: int) -> Image.Image:
     font, ascent = _font(size), round(size * _ASCENT)
     image = Image.new("L", (_width(piece, size), ascent + round(size * _DESCENT)))
+    if piece in _SIGNS:
+        sign = _sign(piece, size)
+        image.paste(sign, (1, ascent - sign.height))
+        return image
     overhang = -min(font.getbbox(piece)[0], 0)
     ImageDraw.Draw(image).text((overhang, ascent), piece, 255, font, anchor="ls")
     return image
+
+
+def _sign(piece: str, size: int) -> Image.Image:
+    height = round(size * _CAPITAL_HEIGHT) + 1
+    if piece in SUIT_SYMBOLS:
+        return shapes.greyscale(shapes.pip(Suit(SUIT_SYMBOLS.index(piece)), height))
+    return shapes.greyscale(shapes.right_arrow(height))
 
 
 @lru_cache(maxsize=1024)
@@ -115,7 +132,7 @@ def _in_font(character: str) -> bool:
     return character == " " or _image(character, 24) != _image(_NO_SUCH_CHARACTER, 24)
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=12)
 def _font(size: int) -> ImageFont.FreeTypeFont:
     # The basic layout is in every build of Pillow, so pictures are the same on every host.
     return ImageFont.truetype(BytesIO(_font_file()), size, layout_engine=ImageFont.Layout.BASIC)

@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+from freecell import AutoPlay, Move
+from freecell.game import play
+from freecell.moves import CELLS, COLUMNS, HOME
+from freecell.variants import HALFCELL
+from render.palette import Ink
+from tests.pictures.reading import (
+    COLUMNS_TOP,
+    board,
+    column,
+    read,
+    read_columns,
+    slots_with,
+    tray,
+    where,
+)
+from tests.tables import table
+
+POSITION = table(
+    "KS QH 2C",
+    "9S 8H",
+    "",
+    "4C 5D 2S 7S 6H 5C",
+    "KD QC QD QS TD TC TH TS JD",
+    "3H 9D 6D",
+    "JH 8C",
+    "KC 2D",
+    cells="- 7H - 2H",
+    home=(1, 1, 1, 0),
+)
+# Each move with its target, as (in the tray, slot).
+HINTS = [
+    (Move(COLUMNS[3], COLUMNS[1], 3), (False, 1)),
+    (Move(COLUMNS[3], COLUMNS[2], 2), (False, 2)),
+    (Move(COLUMNS[3], COLUMNS[5]), (False, 5)),
+    (Move(COLUMNS[0], CELLS[0]), (True, 0)),
+    (Move(COLUMNS[4], CELLS[2]), (True, 2)),
+    (Move(COLUMNS[0], HOME), (True, 4)),
+    (Move(COLUMNS[7], HOME), (True, 5)),
+    (Move(CELLS[3], HOME), (True, 6)),
+    (Move(CELLS[1], COLUMNS[6]), (False, 6)),
+    (Move(CELLS[1], COLUMNS[2]), (False, 2)),
+    (Move(CELLS[1], CELLS[0]), (True, 0)),
+]
+
+
+def joined_to(mask, y, x):
+    image = Image.fromarray(mask.astype(np.uint8)).copy()
+    ImageDraw.floodfill(image, (x, y), 2)
+    return np.asarray(image) == 2
+
+
+def tinted(pixels, ink):
+    """The cards of a slot whose rank lies on the tint."""
+    rows = np.flatnonzero(where(pixels, ink).any(axis=1))
+    return read(pixels[rows[0] : rows[-1]]) if len(rows) else ()
+
+
+@pytest.mark.parametrize(("move", "target"), HINTS)
+def test_a_hint_joins_the_cards_to_their_target_and_hides_nothing(move, target):
+    pixels = board(POSITION, hint=move)
+    assert read_columns(pixels) == POSITION.columns
+    held = [*map(POSITION.cards_at, CELLS), *POSITION.foundations]
+    assert [read(tray(pixels, slot)) for slot in range(8)] == held
+    cut = tray if move.source in CELLS else column
+    source = cut(pixels, move.source.slot)
+    assert tinted(source, Ink.HINT_FACE) == POSITION.cards_at(move.source)[-move.count :]
+
+    # The source's border runs on into the arrow, whose head ends under the target's middle.
+    coordinates = np.moveaxis(np.indices(pixels.shape[:2]), 0, 2)
+    start = cut(coordinates, move.source.slot)[where(source, Ink.HINT)]
+    face = cut(coordinates, move.source.slot)[where(source, Ink.HINT_FACE)]
+    y, x = min(start.tolist(), key=lambda point: abs(point - face[-1]).sum())
+    arrow = joined_to(where(pixels, Ink.HINT), y, x)
+    in_tray, slot = target
+    if in_tray:
+        assert tray(arrow, slot)[-1, 44:64].any()
+    else:
+        plain = column(board(POSITION), slot)[:, 54]
+        end = np.flatnonzero(~where(plain, Ink.FELT))[-1]
+        assert column(arrow, slot)[end + 14, 44:64].all()
+
+
+def test_a_halfcell_hint_points_at_the_pile_that_takes_the_card():
+    position = table("AS", "AH", variant=HALFCELL)
+    for slot, pile in ((0, 6), (1, 5)):
+        pixels = board(position, hint=Move(COLUMNS[slot], HOME))
+        assert slots_with(pixels, Ink.HINT)[0] == {pile}
+
+
+def test_the_last_move_marks_its_cards_those_sent_home_and_where_they_were():
+    before = table("AD 7S 6H", "9S 8H", "KC", cells="- 2D")
+    step = play(before, Move(COLUMNS[0], COLUMNS[1], 2), AutoPlay.SAFE)
+    pixels = board(step.position, last=step)
+    assert read_columns(pixels) == step.position.columns
+    assert slots_with(pixels, Ink.GOLD_FACE) == ({5}, {1})
+    assert tinted(column(pixels, 1), Ink.GOLD_FACE) == step.cards
+    assert slots_with(pixels, Ink.GOLD) == ({1, 5}, {0, 1})
+
+
+def test_a_choice_marks_its_cards_and_each_target():
+    pixels = board(POSITION, chosen=(COLUMNS[3], 2), targets=[COLUMNS[2], COLUMNS[5], CELLS[0]])
+    assert read_columns(pixels) == POSITION.columns
+    assert tinted(column(pixels, 3), Ink.CHOSEN_FACE) == POSITION.columns[3][-2:]
+    assert slots_with(pixels, Ink.CHOSEN_FACE) == (set(), {3})
+    assert slots_with(pixels, Ink.CHOSEN) == ({0}, {2, 3, 5})
+
+
+def test_home_as_a_target_is_the_chosen_card_s_pile():
+    pixels = board(POSITION, chosen=(CELLS[3], 1), targets=[HOME])
+    assert slots_with(pixels, Ink.CHOSEN) == ({3, 6}, set())
+
+
+def test_marks_differ_in_outline_and_not_only_in_hue():
+    step = play(table("9S", "8H"), Move(COLUMNS[1], COLUMNS[0]), AutoPlay.OFF)
+    options = [
+        {},
+        {"last": step},
+        {"hint": Move(COLUMNS[0], COLUMNS[1])},
+        {"chosen": (COLUMNS[0], 1)},
+        {"targets": [COLUMNS[0]]},
+    ]
+    outlines = [
+        board(step.position, **marks)[COLUMNS_TOP:, :116].mean(axis=2) > 128 for marks in options
+    ]
+    for index, first in enumerate(outlines):
+        for second in outlines[:index]:
+            assert (first != second).sum() > 150
+
+
+def test_marks_on_an_empty_place_draw_no_arrow():
+    pixels = board(POSITION, hint=Move(COLUMNS[2], HOME), chosen=(CELLS[0], 3), targets=[HOME])
+    assert (pixels[COLUMNS_TOP - 50 :] == board(POSITION)[COLUMNS_TOP - 50 :]).all()
