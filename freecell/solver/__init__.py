@@ -1,0 +1,22 @@
+"""Whether a position can be won, and how. Importing this loads neither Numba nor NumPy."""
+
+from freecell.position import Position
+from freecell.solver.loading import is_ready, prepare
+from freecell.solver.solution import Solution, Verdict
+from freecell.variants import AutoPlay
+
+__all__ = ["Solution", "Verdict", "is_ready", "prepare", "solve"]
+
+
+def solve(
+    position: Position, autoplay: AutoPlay, *, short: bool = False, quick: bool = False
+) -> Solution:
+    """Judge the position as it stands: pending automatic moves follow the player's next move.
+
+    `short` spends a hint's budget on a shorter line; `quick` gives up early. The same question
+    always gets the same answer, and several threads may ask at once.
+    """
+    prepare()
+    from freecell.solver.strategy import decide
+
+    return decide(position, autoplay, short=short, quick=quick)

@@ -1,0 +1,88 @@
+"""Between the readable rules' values and the kernel's records."""
+
+import random
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from freecell.cards import DECK, KING, Card
+from freecell.moves import HOME, SOURCES, Move
+from freecell.position import Position, empty_foundations, foundation_wants
+from freecell.rules import builds_on
+from freecell.solver.kernel import layout
+from freecell.solver.kernel.layout import Array
+from freecell.solver.kernel.search import move_code
+from freecell.variants import Variant
+
+CARD_CODES = {card: code for code, card in enumerate(DECK)}
+MOVES_BY_CODE = {
+    move_code(source_code, target_code, count): Move(source, target, count)
+    for source_code, source in enumerate(SOURCES)
+    for target_code, target in enumerate((*SOURCES, HOME))
+    for count in range(1, KING + 1)
+}
+
+_OWN_FLOORS = [layout.FLOOR + place for place in range(layout.PLACES)]
+_SHARED_FLOORS = [layout.FLOOR + place.area for place in SOURCES]
+_STALE_COLUMNS = [layout.STALE] * (layout.PLACES - layout.CELLS)
+
+
+@cache
+def encode_rules(variant: Variant, eager: bool, ordered: bool, any_order: bool) -> Array:
+    """The kernel's tables, derived from the readable rules."""
+    array = np.zeros(1, layout.RULES)
+    rules = array[0]
+    chance = random.Random(0)
+    for code, card in enumerate(DECK):
+        rules["children"][code], rules["higher"][code], rules["later"][code] = _kin(variant, card)
+        rules["salt"][code] = chance.getrandbits(32)
+    for pile in range(len(empty_foundations(variant))):
+        height = 0
+        while wanted := foundation_wants(variant.twin_foundations, pile, height):
+            rules["wants"][pile, height] = _cards_where(wanted.matches)
+            height += 1
+    for flag in ("twin_foundations", "builds_in_suit", "kings_only"):
+        rules[flag] = getattr(variant, flag)
+    rules["eager"], rules["ordered"], rules["any_order"] = eager, ordered, any_order
+    return array
+
+
+def _kin(variant: Variant, card: Card) -> tuple[int, int, int]:
+    """The card's children, the higher cards, and those of them that share its foundation."""
+
+    def same_foundation(other: Card) -> bool:
+        if variant.twin_foundations:
+            return (other.rank + other.red) % 2 == (card.rank + card.red) % 2
+        return other.suit == card.suit
+
+    higher = _cards_where(lambda other: other.rank > card.rank)
+    children = _cards_where(lambda other: builds_on(variant, other, card))
+    return children, higher, higher & _cards_where(same_foundation)
+
+
+def _cards_where(test: Callable[[Card], bool]) -> int:
+    return sum(1 << code for code, card in enumerate(DECK) if test(card))
+
+
+def encode_root(position: Position, ordered: bool) -> tuple[object, ...]:
+    """The position as the fields of a `layout.NODE`."""
+    under = [layout.MISSING] * layout.CARDS
+    home = [0] * layout.SUITS
+    for index, pile in enumerate(position.foundations):
+        home[index] = len(pile)
+        for card in pile:
+            under[CARD_CODES[card]] = layout.AT_HOME
+    piles = (*[(card,) if card else () for card in position.cells], *position.columns)
+    top = []
+    exposed = 0
+    for pile, base in zip(piles, _OWN_FLOORS if ordered else _SHARED_FLOORS, strict=True):
+        for card in pile:
+            code = CARD_CODES[card]
+            under[code] = base
+            base = code
+        top.append(base)
+        exposed |= 1 << base
+    exposed &= (1 << layout.CARDS) - 1
+    no_node = layout.NO_NODE
+    return exposed, 0, no_node, no_node, 0, _STALE_COLUMNS, under, home, top, 0, 0, 0, 0, 0

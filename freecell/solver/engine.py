@@ -1,0 +1,89 @@
+"""Running one search, in memory that the calling thread owns."""
+
+import threading
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from freecell.moves import Move
+from freecell.position import Position
+from freecell.solver.encoding import MOVES_BY_CODE, encode_root, encode_rules
+from freecell.solver.kernel import entry, layout
+from freecell.solver.kernel.layout import Array, Weights
+from freecell.solver.kernel.search import ROOT
+
+# A search of this size takes 60 MB.
+MOST_NODES = 500_000
+# A thread keeps its memory for searches up to this size; a larger one frees its own.
+_KEPT_NODES = 32_768
+# One for the child that is over budget, and one for the working copy.
+_SPARE_NODES = 2
+
+
+class Stage(NamedTuple):
+    """One search. `nodes` is its budget, and a `width` makes it a beam search."""
+
+    weights: Weights
+    nodes: int
+    compound: bool = False
+    width: int = 0
+    ordered: bool = False
+    any_order: bool = False
+
+
+class Outcome(NamedTuple):
+    """`line` is None unless the search won; `exhausted` says that it ran out of positions."""
+
+    line: tuple[Move, ...] | None
+    exhausted: bool
+    nodes: int
+
+
+class Memory:
+    """The arrays of one search at a time. Their pages cost nothing until they are touched."""
+
+    def __init__(self, nodes: int, beam: bool) -> None:
+        self.search = np.zeros(1, layout.SEARCH)
+        self.nodes = np.empty(nodes + _SPARE_NODES, layout.NODE)
+        self.slots = np.empty(1 << (2 * nodes - 1).bit_length(), np.int32)
+        self.queue = np.empty(layout.SCORES * (layout.BEAM_DEPTHS if beam else 1), np.int32)
+        self.moves = np.empty(layout.MOST_MOVES, layout.MOVE)
+        self.line = np.empty(layout.LONGEST_LINE, np.int16)
+
+    def run(self, position: Position, eager: bool, stage: Stage) -> Outcome:
+        self.nodes[ROOT] = encode_root(position, stage.ordered)
+        length = entry.run(
+            encode_rules(position.variant, eager, stage.ordered, stage.any_order),
+            _encode_plan(stage),
+            self.search,
+            self.nodes,
+            self.slots,
+            self.queue,
+            self.moves,
+            self.line,
+        )
+        line = None
+        if length >= 0:
+            line = tuple(map(MOVES_BY_CODE.__getitem__, self.line[:length].tolist()))
+        return Outcome(line, length == layout.EXHAUSTED, self.search.item()[0])
+
+
+class _Kept(threading.local):
+    def __init__(self) -> None:
+        self.memory = Memory(_KEPT_NODES, beam=False)
+
+
+_kept = _Kept()
+
+
+def search(position: Position, eager: bool, stage: Stage) -> Outcome:
+    """Search under eager or else safe auto-play. The kernel must have been prepared."""
+    if stage.nodes <= _KEPT_NODES and not stage.width:
+        return _kept.memory.run(position, eager, stage)
+    return Memory(stage.nodes, beam=stage.width > 0).run(position, eager, stage)
+
+
+@cache
+def _encode_plan(stage: Stage) -> Array:
+    return np.array([(*stage.weights, stage.nodes, stage.width, stage.compound)], layout.PLAN)

@@ -1,0 +1,143 @@
+"""The kernel's data: NumPy records, which compiled code passes by pointer.
+
+A card is its index in `freecell.cards.DECK`, 4 x (rank - 1) + suit, and a set of cards is a bit
+mask. A place is its index in `freecell.moves.SOURCES`: the cells, then the columns.
+
+A pile is a linked list: `top[place]` is its open card and `under[card]` is what that card lies on.
+The list ends in a floor, a number from FLOOR up, which is also the `top` of an empty place. So
+`under` and `home` state a position exactly. If all cells share one floor and all columns another,
+reordering them changes nothing in `under`; an ordered search gives each place its own floor.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+CARDS = 52
+SUITS = 4
+CELLS = 4
+PLACES = 12
+FIRST_COLUMN = CELLS
+HOME = PLACES
+NOWHERE = -1
+
+# What `under` holds besides cards.
+FLOOR = CARDS
+AT_HOME = FLOOR + PLACES
+MISSING = AT_HOME + 1
+
+NO_NODE = -1
+STALE = -(2**15)
+# How many of each foundation's next cards the estimate looks at.
+LOOKAHEAD = 3
+TALLEST_FOUNDATION = 26
+# Scores are clamped to this range, each with a bucket in the queue.
+SCORES = 4096
+BEAM_DEPTHS = 160
+# No card has more than one move to each place.
+MOST_MOVES = CARDS * (PLACES + 1)
+# A search gives up well before `depth` overflows.
+DEEPEST = 30_000
+LONGEST_LINE = 2**15
+
+# What a search returns in place of the index of a won node.
+EXHAUSTED = -1
+OUT_OF_NODES = -2
+
+MOVE = np.dtype([("source", "i1"), ("target", "i1"), ("count", "i1")])
+
+NODE = np.dtype(
+    [
+        ("exposed", "i8"),  # the set of values in `top`; only its cards are meaningful
+        ("digest", "i4"),  # of `under`; it finds candidates, and never decides equality
+        ("parent", "i4"),
+        ("next", "i4"),  # in the same bucket of the queue
+        ("depth", "i2"),  # the player's moves from the root
+        ("column_score", "i2", PLACES - CELLS),  # or STALE
+        ("under", "i1", CARDS),
+        ("home", "i1", SUITS),  # the foundations' heights
+        ("top", "i1", PLACES),
+        # The way from the parent: `parked` cards leave column `dug`, and then comes the move,
+        # unless its count is 0.
+        ("dug", "i1"),
+        ("parked", "i1"),
+        ("source", "i1"),
+        ("target", "i1"),
+        ("count", "i1"),
+    ],
+    align=True,
+)
+
+RULES = np.dtype(
+    [
+        ("children", "i8", AT_HOME),  # the cards that build on a card; none on a floor
+        ("wants", "i8", (SUITS, TALLEST_FOUNDATION + LOOKAHEAD)),  # by foundation and height
+        ("higher", "i8", CARDS),  # the cards of higher rank
+        ("later", "i8", CARDS),  # those of them that follow it on its foundation
+        ("salt", "i8", CARDS),
+        ("twin_foundations", "?"),
+        ("builds_in_suit", "?"),
+        ("kings_only", "?"),
+        ("eager", "?"),  # otherwise safe
+        ("ordered", "?"),
+        # A game more generous than eager play in any order of the places: the player makes the
+        # automatic moves, before any other, and chooses their order.
+        ("any_order", "?"),
+    ],
+    align=True,
+)
+
+
+class Weights(NamedTuple):
+    """What each feature adds to a position's score. The search takes the lowest score first."""
+
+    move: int  # made so far
+    card_out: int
+    spread: int  # between the tallest and the shortest foundation
+    head: int  # a card that lies on another, but not on a legal parent
+    blocker: int  # a card above one of lower rank
+    blocking_head: int
+    own_blocker: int  # a card above one that must reach its foundation first
+    own_blocking_head: int
+    parent_blocker: int  # a head above a card that it could be put on
+    cover_next: int  # a card above one that a foundation wants now
+    cover_second: int
+    cover_third: int
+    cover_head: int  # a head above any of those three
+    low_base: int  # each rank that a column's buried card is short of a King
+    column_used: int
+    no_column: int  # none is empty
+    cell_used: int
+    cell_rank: int
+    one_space: int  # among cells and columns together
+    no_space: int
+    unplayable: int  # an open card that no column's open card takes
+
+
+PLAN = np.dtype(
+    [
+        *[(name, "i8") for name in Weights._fields],
+        ("nodes", "i8"),  # the budget
+        ("width", "i8"),  # of the beam; 0 for a best-first search
+        ("compound", "?"),
+    ],
+    align=True,
+)
+
+SEARCH = np.dtype(
+    [
+        ("size", "i8"),  # nodes stored
+        ("slot_mask", "i8"),
+        ("cursor", "i8"),  # no bucket before this one holds a node
+        ("buckets", "i8"),
+        ("beam_depth", "i8"),
+        ("beam_taken", "i8"),  # nodes expanded at that depth
+    ]
+)
+
+# Records have no static type: their fields are the ones above.
+Node: TypeAlias = Any
+Rules: TypeAlias = Any
+Plan: TypeAlias = Any
+Search: TypeAlias = Any
+Array: TypeAlias = Any

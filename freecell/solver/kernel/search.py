@@ -1,0 +1,150 @@
+"""The search loop. One loop serves best-first and beam search, with plain or compound moves."""
+
+from freecell.solver.kernel.choices import list_forced_moves, list_moves, parking_place
+from freecell.solver.kernel.estimate import estimate
+from freecell.solver.kernel.frontier import bucket_for, find_slot, pop, push, reset
+from freecell.solver.kernel.jit import compiled, inlined
+from freecell.solver.kernel.layout import (
+    DEEPEST,
+    EXHAUSTED,
+    FIRST_COLUMN,
+    FLOOR,
+    NO_NODE,
+    NOWHERE,
+    OUT_OF_NODES,
+    PLACES,
+    Array,
+    Node,
+    Plan,
+    Rules,
+    Search,
+)
+from freecell.solver.kernel.table import cards_home, is_won, play
+
+ROOT = 0
+# The last node of the array is a working copy, which is never queued.
+_WORK = -1
+
+# Nodes, slots, queue and moves.
+Memory = tuple[Array, Array, Array, Array]
+
+
+@inlined
+def explore(rules: Rules, plan: Plan, search: Search, memory: Memory) -> int:
+    """Search from `nodes[ROOT]`; return a won node's index, EXHAUSTED or OUT_OF_NODES.
+
+    With plain moves and no beam, EXHAUSTED means that every reachable position was expanded.
+    """
+    nodes, slots, queue, _ = memory
+    reset(search, plan, slots, queue)
+    _keep(rules, plan, search, memory)
+    while True:
+        index = pop(search, plan, nodes, queue)
+        if index == NO_NODE:
+            return EXHAUSTED
+        if is_won(nodes[index]):
+            return index
+        _expand(rules, plan, search, memory, index)
+        if search.size >= plan.nodes or nodes[index].depth > DEEPEST:
+            return OUT_OF_NODES
+
+
+@inlined
+def _expand(rules: Rules, plan: Plan, search: Search, memory: Memory, index: int) -> None:
+    _start_from(memory[0], index, NOWHERE)
+    _try_moves(rules, plan, search, memory)
+    if plan.compound:
+        for column in range(FIRST_COLUMN, PLACES):
+            _start_from(memory[0], index, column)
+            _dig(rules, plan, search, memory)
+
+
+@inlined
+def _start_from(nodes: Array, index: int, dug: int) -> None:
+    nodes[_WORK] = nodes[index]
+    work = nodes[_WORK]
+    work.parent, work.dug, work.parked, work.count = index, dug, 0, 0
+
+
+@inlined
+def _dig(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
+    """Park one card of a column after another, and keep only what that makes possible."""
+    nodes = memory[0]
+    work = nodes[_WORK]
+    column, home = work.dug, cards_home(work)
+    while work.top[column] < FLOOR and park(rules, work, column) != NOWHERE:
+        work.parked += 1
+        work.depth += 1
+        if cards_home(work) > home or work.top[column] >= FLOOR:
+            nodes[search.size] = work
+            _keep(rules, plan, search, memory)
+            return
+        _try_moves(rules, plan, search, memory)
+
+
+@compiled
+def park(rules: Rules, node: Node, column: int) -> int:
+    """Move the column's open card out of the way; return where to, or NOWHERE."""
+    target = parking_place(rules, node, column)
+    if target != NOWHERE:
+        play(rules, node, column, target, 1)
+    return target
+
+
+@compiled
+def _try_moves(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
+    nodes, _, _, moves = memory
+    work = nodes[_WORK]
+    # At the root, automatic moves wait for the player's.
+    size = list_forced_moves(rules, work, moves) if rules.any_order and work.depth else 0
+    if not size:
+        size = list_moves(rules, work, moves, work.dug, not plan.compound)
+    for choice in range(size):
+        move = moves[choice]
+        nodes[search.size] = work
+        child = nodes[search.size]
+        child.source, child.target, child.count = move.source, move.target, move.count
+        child.depth += 1
+        play(rules, child, move.source, move.target, move.count)
+        _keep(rules, plan, search, memory)
+
+
+@compiled
+def _keep(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
+    """Store and queue the node just past the stored ones, unless it is known or over budget."""
+    nodes, slots, queue, _ = memory
+    index = search.size
+    if index >= plan.nodes:
+        return
+    node = nodes[index]
+    slot = find_slot(search, nodes, slots, node)
+    known = slots[slot]
+    # Only a beam cares that it has found a shorter way to a known position.
+    if known != NO_NODE and (not plan.width or nodes[known].depth <= node.depth):
+        return
+    slots[slot] = index
+    search.size += 1
+    bucket = bucket_for(plan, node.depth, estimate(rules, plan, node), is_won(node))
+    push(search, nodes, queue, index, bucket)
+
+
+@inlined
+def trace(rules: Rules, nodes: Array, goal: int, line: Array) -> int:
+    """Write the player's moves from the root to the goal into `line`; return how many."""
+    index = goal
+    while index != ROOT:
+        node = nodes[index]
+        nodes[_WORK] = nodes[node.parent]
+        work = nodes[_WORK]
+        for step in range(work.depth, work.depth + node.parked):
+            line[step] = move_code(node.dug, park(rules, work, node.dug), 1)
+        if node.count:
+            line[node.depth - 1] = move_code(node.source, node.target, node.count)
+        index = node.parent
+    length: int = nodes[goal].depth
+    return length
+
+
+@inlined
+def move_code(source: int, target: int, count: int) -> int:
+    return source << 8 | target << 4 | count

@@ -1,0 +1,22 @@
+"""What the solver answers."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from freecell.moves import Move
+
+
+class Verdict(StrEnum):
+    """`LOST` is proved by a complete search; a spent budget is `UNKNOWN`."""
+
+    WINNABLE = "winnable"
+    LOST = "lost"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """`moves` are the player's under the auto-play mode asked about; empty unless winnable."""
+
+    verdict: Verdict
+    moves: tuple[Move, ...] = ()
