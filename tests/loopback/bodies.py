@@ -1,0 +1,79 @@
+"""A request's JSON and files, and the message that they make."""
+
+import json
+import re
+from typing import NamedTuple
+
+from tests.loopback import sizes
+from tests.loopback.errors import ApiError, Code
+from tests.loopback.model import COMPONENTS_V2, EPHEMERAL, LOADING, Attachment, Permission
+
+_PART_NAME = re.compile(rb'\bname="([^"]*)"(?:; filename="([^"]*)")?')
+
+
+class Body(NamedTuple):
+    """`files` maps the N of each `files[N]` to its name and bytes."""
+
+    json: dict | list
+    files: dict
+
+
+def parse(content_type, raw):
+    """Split the bytes by hand: aiohttp's streaming reader would be a load test's bottleneck."""
+    if not content_type.startswith("multipart/"):
+        return Body(json.loads(raw) if raw else {}, {})
+    boundary = content_type.partition("boundary=")[2].strip('"').encode()
+    fields, files = {}, {}
+    for part in raw.split(b"--" + boundary)[1:-1]:
+        end = part.index(b"\r\n\r\n")
+        name, filename = _PART_NAME.search(part, 0, end).groups()
+        content = part[end + 4 : -2]
+        if name == b"payload_json":
+            fields = json.loads(content)
+        else:
+            files[int(name.removeprefix(b"files[").removesuffix(b"]"))] = filename.decode(), content
+    return Body(fields, files)
+
+
+def need(channel, permission):
+    if permission not in channel.permissions:
+        raise ApiError(Code.MISSING_PERMISSIONS, permission.name)
+
+
+def written(message, body, world):
+    """The message with the body's fields set, once it has passed Discord's checks."""
+    fields = body.json
+    if body.files:
+        need(message.channel, Permission.ATTACH)
+    if fields.get("embeds") and not message.ephemeral:
+        need(message.channel, Permission.EMBED)
+    changes = {key: tuple(fields[key] or ()) for key in ("components", "embeds") if key in fields}
+    if "content" in fields:
+        changes["content"] = fields["content"] or ""
+    flags = (fields.get("flags") or 0) & ~EPHEMERAL | message.flags & (EPHEMERAL | COMPONENTS_V2)
+    message = message._replace(
+        attachments=_attachments(message, body, world),
+        flags=flags & ~LOADING,
+        allowed_mentions=fields.get("allowed_mentions"),
+        **changes,
+    )
+    sizes.check_message(message, world.file_limit)
+    return message
+
+
+def edited(message, body, world):
+    if message.channel.archived:
+        raise ApiError(Code.THREAD_ARCHIVED)
+    return written(message._replace(edits=message.edits + 1), body, world)
+
+
+def _attachments(message, body, world):
+    """An edit keeps the old files unless it has a list that leaves them out."""
+    listed = {int(each["id"]): each for each in body.json.get("attachments") or ()}
+    keeps_all = "attachments" not in body.json
+    kept = [file for file in message.attachments if keeps_all or file.id in listed]
+    added = [
+        Attachment(world.new_id(), name, data, listed.get(index, {}).get("description"))
+        for index, (name, data) in body.files.items()
+    ]
+    return (*kept, *added)

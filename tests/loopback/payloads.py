@@ -1,0 +1,159 @@
+"""The model as Discord's JSON."""
+
+import re
+
+from tests.loopback.model import Permission
+
+_LONG_AGO = "2020-01-01T00:00:00+00:00"
+_EVERY_PERMISSION = sum(Permission)
+_MENTION = re.compile(r"<@!?([0-9]+)>")
+_TEXT, _DM, _PUBLIC_THREAD = 0, 1, 11
+_REPLY = 19
+
+
+def user(person):
+    return {
+        "id": str(person.id),
+        "username": person.name,
+        "global_name": None,
+        "discriminator": "0",
+        "avatar": None,
+        "bot": person.bot,
+    }
+
+
+def member(person, server):
+    permissions = Permission.INVITED | (Permission.MANAGE_GUILD if person.manager else 0)
+    return {
+        "user": user(person),
+        "roles": [_managers_role(server)] if person.manager else [],
+        "permissions": str(int(permissions)),
+        "joined_at": _LONG_AGO,
+        "flags": 0,
+    }
+
+
+def _managers_role(server):
+    return str(server.id + 1)
+
+
+def guild(server, bot):
+    roles = {str(server.id): Permission.INVITED, _managers_role(server): Permission.MANAGE_GUILD}
+    return {
+        "id": str(server.id),
+        "name": "Card room",
+        "owner_id": "1",
+        "unavailable": False,
+        "member_count": 1,
+        "members": [member(bot, server)],
+        "roles": [
+            {"id": role, "name": "role", "permissions": str(int(granted)), "position": position}
+            for position, (role, granted) in enumerate(roles.items())
+        ],
+        "channels": [channel(each, bot) for each in server.channels if not each.parent],
+        "threads": [channel(each, bot) for each in server.channels if _is_open_thread(each)],
+    }
+
+
+def _is_open_thread(place):
+    return place.parent and not place.archived
+
+
+def channel(place, bot):
+    if place.guild is None:
+        return {"id": str(place.id), "type": _DM, "recipients": [user(place.recipient)]}
+    common = {"id": str(place.id), "guild_id": str(place.guild.id), "name": place.name}
+    if place.parent is None:
+        allow = int(place.granted)
+        overwrite = {
+            "id": str(bot.id),
+            "type": 1,
+            "allow": str(allow),
+            "deny": str(_EVERY_PERMISSION & ~allow),
+        }
+        return {**common, "type": _TEXT, "position": 0, "permission_overwrites": [overwrite]}
+    return {
+        **common,
+        "type": _PUBLIC_THREAD,
+        "parent_id": str(place.parent.id),
+        "owner_id": str(bot.id),
+        "message_count": len(place.by_id),
+        "member_count": 1,
+        "thread_metadata": {
+            "archived": place.archived,
+            "locked": place.locked,
+            "auto_archive_duration": 1440,
+            "archive_timestamp": _LONG_AGO,
+        },
+    }
+
+
+def attachment(file, url):
+    return {
+        "id": str(file.id),
+        "filename": file.filename,
+        "size": len(file.data),
+        "description": file.alt,
+        "url": url,
+        "proxy_url": url,
+    }
+
+
+def message(post, world):
+    place = post.channel
+    folder = f"{world.url}/attachments/{place.id}/{post.id}"
+    mentioned = (world.users.get(int(each)) for each in _MENTION.findall(post.content))
+    payload = {
+        "id": str(post.id),
+        "channel_id": str(place.id),
+        "type": _REPLY if post.reply_to else 0,
+        "author": user(post.author),
+        "content": post.content,
+        "timestamp": _LONG_AGO,
+        "edited_timestamp": _LONG_AGO if post.edits else None,
+        "tts": False,
+        "pinned": False,
+        "mention_everyone": False,
+        "mentions": [user(each) for each in mentioned if each],
+        "mention_roles": [],
+        "attachments": [attachment(file, f"{folder}/{file.id}") for file in post.attachments],
+        "embeds": post.embeds,
+        "components": post.components,
+        "flags": post.flags,
+        "nonce": post.nonce,
+    }
+    if post.reply_to:
+        payload["message_reference"] = {
+            "message_id": str(post.reply_to),
+            "channel_id": str(place.id),
+        }
+    return payload
+
+
+def interaction(event, kind, data, world):
+    place, person = event.channel, event.user
+    if place.guild:
+        where = {
+            "guild_id": str(place.guild.id),
+            "guild": {"id": str(place.guild.id), "locale": "en-US", "features": []},
+            "member": member(person, place.guild),
+            "context": 0,
+        }
+    else:
+        where = {"user": user(person), "context": 1 if place.has_bot else 2}
+    owners = {"0": where.get("guild_id", "0")} if place.has_bot else {"1": str(person.id)}
+    return {
+        "id": str(event.id),
+        "application_id": str(world.bot.id),
+        "type": kind,
+        "token": event.token,
+        "version": 1,
+        "data": data,
+        "channel_id": str(place.id),
+        "channel": channel(place, world.bot),
+        "locale": person.locale,
+        "app_permissions": str(int(place.permissions)),
+        "attachment_size_limit": world.file_limit,
+        "authorizing_integration_owners": owners,
+        **where,
+    }

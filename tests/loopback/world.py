@@ -1,0 +1,132 @@
+"""Guilds, channels and messages, and the events that their changes cause."""
+
+from collections import deque
+
+from tests.loopback import payloads
+from tests.loopback.errors import ApiError, Code
+from tests.loopback.gateway import DIRECT_MESSAGES, GUILD_MESSAGES, GUILDS, MESSAGE_CONTENT, Gateway
+from tests.loopback.model import Channel, Guild, Permission, Snowflakes, User
+
+_MESSAGE_CONTENT_LIMITED = 1 << 19
+_RECORDS_KEPT = 10_000
+
+
+class World:
+    """`history` is how many messages a channel keeps; older ones count as deleted."""
+
+    def __init__(self, *, message_content=True, shards=1, history=200):
+        self.message_content, self.shards, self.history = message_content, shards, history
+        self.token = "loopback.bot.token"
+        self.file_limit = 10 * 2**20
+        self.url = None
+        self.new_id = Snowflakes()
+        self.bot = User(self.new_id(), "FreeCell", bot=True)
+        self.users = {self.bot.id: self.bot}
+        self.guilds, self.channels, self._dms = [], {}, {}
+        self.commands = {}
+        self.gateway = Gateway(self)
+        self.requests = deque(maxlen=_RECORDS_KEPT)
+        self.refused = deque(maxlen=_RECORDS_KEPT)
+        self.violations = deque(maxlen=_RECORDS_KEPT)
+
+    @property
+    def gateway_url(self):
+        return self.url.replace("http", "ws", 1) + "/gateway"
+
+    @property
+    def application_flags(self):
+        return _MESSAGE_CONTENT_LIMITED if self.message_content else 0
+
+    def add_guild(self, *, shard=0, has_bot=True):
+        guild = Guild(((len(self.guilds) + 1) * self.shards + shard) << 22, has_bot)
+        self.guilds.append(guild)
+        if has_bot:
+            self.gateway.dispatch(guild, "GUILD_CREATE", payloads.guild(guild, self.bot), GUILDS)
+        return guild
+
+    def add_channel(self, guild, permissions=Permission.INVITED):
+        return self._add(Channel(self.new_id(), guild, granted=permissions, has_bot=guild.has_bot))
+
+    def add_thread(self, parent, name="thread", thread_id=None):
+        thread_id = thread_id or self.new_id()
+        return self._add(
+            Channel(thread_id, parent.guild, parent, name=name, has_bot=parent.has_bot)
+        )
+
+    def add_private_chat(self, user):
+        """A DM between people, which only a user install reaches."""
+        return self._add(Channel(self.new_id(), recipient=user, has_bot=False))
+
+    def dm_with(self, user):
+        if user not in self._dms:
+            self._dms[user] = self._add(Channel(self.new_id(), recipient=user))
+        return self._dms[user]
+
+    def set_permissions(self, channel, permissions, *, announce=True):
+        """Without `announce` the bot's cache stays behind, as it does for a moment on Discord."""
+        channel.granted = permissions
+        if announce:
+            self._announce(channel, "UPDATE")
+
+    def archive(self, thread, *, locked=False):
+        thread.archived, thread.locked = True, locked
+        self._announce(thread, "UPDATE")
+
+    def unarchive(self, thread):
+        thread.archived = thread.locked = False
+        self._announce(thread, "UPDATE")
+
+    def delete_channel(self, channel, *, announce=True):
+        channel.deleted = True
+        channel.guild.channels.remove(channel)
+        if announce:
+            self._announce(channel, "DELETE")
+
+    def _add(self, channel):
+        self.channels[channel.id] = channel
+        if channel.guild:
+            channel.guild.channels.append(channel)
+            self._announce(channel, "CREATE")
+        return channel
+
+    def _announce(self, channel, change):
+        if channel.has_bot:
+            name = f"{'THREAD' if channel.parent else 'CHANNEL'}_{change}"
+            self.gateway.dispatch(channel.guild, name, payloads.channel(channel, self.bot), GUILDS)
+
+    def find_message(self, channel, message_id):
+        if channel.deleted:
+            raise ApiError(Code.UNKNOWN_CHANNEL)
+        if message_id not in channel.by_id:
+            raise ApiError(Code.UNKNOWN_MESSAGE)
+        return channel.by_id[message_id]
+
+    def store(self, message):
+        """Add the message or replace its earlier self, and return its payload."""
+        kept = message.channel.by_id
+        name = "MESSAGE_UPDATE" if message.id in kept else "MESSAGE_CREATE"
+        kept[message.id] = message
+        if len(kept) > self.history:
+            del kept[next(iter(kept))]
+        payload = payloads.message(message, self)
+        self.tell_bot(name, message, payload)
+        return payload
+
+    def delete_message(self, message):
+        del message.channel.by_id[message.id]
+        payload = {"id": str(message.id), "channel_id": str(message.channel.id)}
+        self.tell_bot("MESSAGE_DELETE", message, payload)
+
+    def tell_bot(self, name, message, payload):
+        channel, guild = message.channel, message.channel.guild
+        session = self.gateway.session_for(guild)
+        visible = channel.has_bot and Permission.VIEW in channel.permissions
+        if session is None or message.ephemeral or not visible:
+            return
+        if guild:
+            member = payloads.member(message.author, guild)
+            payload = {**payload, "guild_id": str(guild.id), "member": member}
+            for_bot = message.author is self.bot or f"<@{self.bot.id}>" in message.content
+            if not for_bot and not session.intents & MESSAGE_CONTENT:
+                payload |= {"content": "", "attachments": [], "embeds": [], "components": []}
+        self.gateway.dispatch(guild, name, payload, GUILD_MESSAGES if guild else DIRECT_MESSAGES)
