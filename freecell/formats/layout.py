@@ -46,8 +46,11 @@ def unflatten(lines: list[Line]) -> list[Line]:
 
 
 def is_comment(line: Line) -> bool:
-    """A line after `#` that holds no moves, so that leaving it out loses nothing."""
-    return bool(_COMMENT.match(line.text)) and not all(map(is_move, line.words[-1:]))
+    """A line after `#` that holds no moves and no board, so that leaving it out loses nothing."""
+    if not _COMMENT.match(line.text):
+        return False
+    words = line.words
+    return not is_move(words[-1]) and sum(map(is_card, words)) <= len(DECK) // 2
 
 
 def has_board(lines: list[Line]) -> bool:

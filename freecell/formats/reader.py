@@ -60,7 +60,8 @@ def read(text: str, variant: Variant, *, max_moves: int = 5000) -> Imported:
 
 def _without_solver_talk(lines: list[Line]) -> list[Line]:
     return [
-        Line(line.number, rest)
+        Line(line.number, part.strip())
         for line in lines
-        if (rest := _SOLVER_TALK.sub(" ", line.text).strip()) or not line.text
+        for part in _SOLVER_TALK.split(line.text)
+        if part.strip() or not line.text
     ]

@@ -24,6 +24,7 @@ _DEAL_PATTERNS = (
     re.compile(r"(?:game|deal|cell|baker['’]?s|\bno\.?|number):?\s+" + _NUMBER, re.IGNORECASE),
     re.compile("^" + _NUMBER),
 )
+_UNDERLINES = "-=_*~"
 _PROSE = re.compile(r"[^\W\d_]{3}")
 
 
@@ -78,6 +79,6 @@ def _holds_moves(line: Line) -> bool:
 
 def _title_length(lines: list[Line]) -> int:
     for index, line in enumerate(lines):
-        if line.text and (_holds_moves(line) or not is_prose(line)):
+        if line.text.strip(_UNDERLINES) and (_holds_moves(line) or not is_prose(line)):
             return index
     return len(lines)

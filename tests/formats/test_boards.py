@@ -69,7 +69,7 @@ def test_files_that_are_refused_unread(data, code):
         decode(data or b" " * (MAX_BYTES + 1))
 
 
-@pytest.mark.parametrize("title", ["", "Game 24 ", "```"])
+@pytest.mark.parametrize("title", ["", "Game 24 ", "```", "# FreeCell "])
 def test_a_deal_on_one_line(title):
     assert read(title + flattened(DEAL_1), FREECELL).game.position == deal(1)
 

@@ -15,6 +15,7 @@ MOVES_1 = SOLVED_1.split("\n\n")[1]
     [
         ("617", HALFCELL, 617),
         ("#617 Ann Baker", HALFCELL, 617),
+        ("#617 Ann\n========", HALFCELL, 617),
         ("# 617", HALFCELL, 617),
         ("Game #617", HALFCELL, 617),
         ("Deal 617, won in 45 moves", HALFCELL, 617),
@@ -39,6 +40,10 @@ def test_freecell_solvers_output(start, moves):
         imported = read(text, FREECELL)
         assert imported.game.position.won
         assert (imported.dialect, imported.game.moves) == (Dialect.EXPLICIT, 127)
+
+
+def test_an_exported_board_and_its_solution_on_one_line():
+    assert read(flattened(write_board(deal(1)) + SOLVED_1), BAKERS).game.position.won
 
 
 def test_a_catalogue_leaves_out_safe_moves_and_may_run_past_the_win():
