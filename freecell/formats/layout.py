@@ -72,17 +72,20 @@ def lay_out(lines: list[Line], *, expect_moves: bool) -> Layout:
             rows.append(line)
     for line in title + rows:
         _refuse_unknown_header(line)
-    filled = [row for row in rows if row.text]
-    flat = len({row.number for row in filled}) == 1
+    flat = len({row.number for row in rows if row.text}) == 1
     cards_out = len(DECK) - sum(len(header.cards) for header in headers)
     columns, moves = _split_moves(rows, cards_out, flat=flat, expect_moves=expect_moves)
-    if len(filled) == 1 and len(filled[0].words) > _DEALT_COLUMN_STARTS[-1]:
-        words = [word for row in columns for word in column_words(row)]
-        columns = [
-            Line(filled[0].number, " ".join([":", *words[start:end]]))
-            for start, end in pairwise([*_DEALT_COLUMN_STARTS, len(words)])
-        ]
-    return Layout(title, headers, columns, moves)
+    return Layout(title, headers, _dealt_if_on_one_line(columns), moves)
+
+
+def _dealt_if_on_one_line(columns: list[Line]) -> list[Line]:
+    filled = [row for row in columns if row.text]
+    if len(filled) != 1 or len(words := column_words(filled[0])) <= _DEALT_COLUMN_STARTS[-1]:
+        return columns
+    return [
+        Line(filled[0].number, " ".join(words[start:end]))
+        for start, end in pairwise([*_DEALT_COLUMN_STARTS, len(words)])
+    ]
 
 
 def _split_title(lines: list[Line]) -> tuple[list[Line], list[Line]]:
