@@ -100,12 +100,14 @@ def seek(connection: sqlite3.Connection, save: Save, number: int, step: Step, no
 
 
 @writes
-def set_autoplay(connection: sqlite3.Connection, save: Save, mode: AutoPlay, now: float) -> Save:
-    """Par and the hinted line held only for the old mode."""
+def set_autoplay(
+    connection: sqlite3.Connection, save: Save, mode: AutoPlay, par: int | None, now: float
+) -> Save:
+    """`par` is the new mode's. The hinted line held only for the old one."""
     patch_preferences(connection, save.owner, {"autoplay": {save.variant.key: mode.value}})
-    if mode is save.autoplay or save.status is Status.WON:
+    if mode is save.autoplay:
         return save
-    return update(connection, replace(save, autoplay=mode, par=None, line=()), now)
+    return update(connection, replace(save, autoplay=mode, par=par, line=()), now)
 
 
 @writes

@@ -19,6 +19,8 @@ class Preferences:
     contrast: bool = False
     text: bool = False
     language: str = "auto"
+    # The language of the player's Discord when last seen; typed messages do not carry it.
+    seen_language: str = ""
     verdict: bool = False
     private: bool = False
     leaderboard: bool = True

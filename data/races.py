@@ -197,3 +197,12 @@ def note_shown(connection: sqlite3.Connection, race: Race, message: int | None) 
         (message, race.revision, race.id),
     )
     return before if before != message else None
+
+
+@writes
+def note_refreshed(connection: sqlite3.Connection, race: Race, message: int | None) -> None:
+    """Like `note_shown`, unless the race got another message meanwhile."""
+    connection.execute(
+        "UPDATE races SET message = ?, shown_revision = ? WHERE id = ? AND message IS ?",
+        (message, race.revision, race.id, race.message),
+    )

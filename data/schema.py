@@ -100,7 +100,7 @@ def check_writable(path: Path) -> None:
 
 
 def backup(path: Path, target: Path) -> None:
-    """Copy a consistent snapshot, even while the bot runs. The target appears whole or not at all."""
+    """Copy a consistent snapshot, even while the bot runs. The target is whole or absent."""
     if not path.is_file():
         raise StoreError(
             f"There is no database at {path}. Is FREECELL_DB set as it is for the bot?"

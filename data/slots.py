@@ -55,9 +55,9 @@ def begin(
     par: int | None,
     now: float,
     *,
-    remember_autoplay: bool = False,
+    remember: bool = False,
 ) -> Save:
-    if remember_autoplay:
+    if remember:
         patch_preferences(connection, player, {"autoplay": {origin.variant.key: autoplay.value}})
     return begin_attempt(connection, player, origin, game, autoplay, par, now)
 
@@ -86,7 +86,8 @@ def resume(connection: sqlite3.Connection, player: int, now: float) -> Save | No
     """Swap the current game for the one put away, or take back a resignation."""
     row = connection.execute(
         """SELECT g.id FROM players p JOIN games g ON g.id IN (p.put_away_game, p.current_game)
-           WHERE p.id = ? AND (g.status = 'resigned' OR g.status = 'playing' AND g.id != p.current_game)
+           WHERE p.id = ?
+               AND (g.status = 'resigned' OR g.status = 'playing' AND g.id != p.current_game)
            ORDER BY g.id = p.current_game DESC""",
         (player,),
     ).fetchone()

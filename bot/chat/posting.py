@@ -1,0 +1,56 @@
+"""Sending a parcel to a channel, whatever the channel has become."""
+
+import secrets
+
+import discord
+
+from bot.chat import callers, rest
+from bot.chat.live import LiveMessages
+from bot.chat.parcel import Parcel
+from bot.core.reply import Reply
+
+_MISSING_PERMISSIONS = 50013
+_TRIES = 3
+_THREAD_NAME_LIMIT = 100
+
+
+async def post(
+    channel: discord.abc.Messageable, parcel: Parcel, nonce: str | None = None
+) -> discord.Message:
+    """Send once at most: Discord drops a retry whose nonce it has seen."""
+    nonce = nonce or secrets.token_hex(10)
+    tries = 0
+    while True:
+        tries += 1
+        try:
+            return await rest.within(channel.send(**parcel.for_sending(), nonce=nonce))
+        except rest.FAILURES as error:
+            if parcel.data and getattr(error, "code", 0) == _MISSING_PERMISSIONS:
+                parcel = parcel.without_file()
+            elif isinstance(error, discord.HTTPException) or tries >= _TRIES:
+                # discord.py has already retried whatever Discord answered.
+                raise
+
+
+async def move_to_thread(
+    live: LiveMessages, channel: object, player: discord.abc.User, parcel: Parcel
+) -> Reply:
+    """Post the board in a new thread, and return what to say in the channel it left."""
+    reply, allowed = parcel.reply, callers.permissions_in(channel)
+    refusal = Reply(reply.words("chat.no_thread"), reply.words, ok=False, private=True)
+    if not isinstance(channel, discord.TextChannel) or not (
+        allowed.create_public_threads and allowed.send_messages_in_threads
+    ):
+        return refusal
+    name = (reply.thread_name or "")[:_THREAD_NAME_LIMIT]
+    try:
+        making = channel.create_thread(name=name, type=discord.ChannelType.public_thread)
+        thread = await rest.within(making)
+        message = await post(thread, parcel)
+    except rest.FAILURES as error:
+        rest.note_failure("start a thread", error)
+        return refusal
+    await rest.at_best("add a player to a thread", thread.add_user(player))
+    await live.shown(reply, thread.id, message.id)
+    await live.board_left(player.id, channel.id)
+    return Reply(reply.words("chat.thread_made", thread=thread.mention), reply.words, private=True)

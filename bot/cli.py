@@ -1,0 +1,134 @@
+"""The command line. Each command imports what it needs, so that the others start quickly."""
+
+import asyncio
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from bot.settings import SetupError, load_settings
+from data import schema
+from data.errors import StoreError
+from freecell.variants import VARIANTS, AutoPlay
+
+# Starting again will not help until the host mends something.
+EXIT_SETUP = 2
+EXIT_FAILED = 1
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each answer.")]
+
+
+@app.callback(invoke_without_command=True)
+def default(context: typer.Context) -> None:
+    """FreeCell and HalfCell solitaire inside Discord. With no command, it runs the bot."""
+    if context.invoked_subcommand is None:
+        run()
+
+
+@app.command()
+def run() -> None:
+    """Connect to Discord with DISCORD_TOKEN."""
+    settings = load_settings()
+    token = settings.required_token()
+    from bot.chat.launch import UnreachableError, serve
+    from bot.logs import start_logging
+
+    start_logging(settings.log_level, token)
+    try:
+        asyncio.run(serve(settings))
+    except UnreachableError as error:
+        _fail(error, EXIT_FAILED)
+
+
+@app.command()
+def demo(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="A fixed port.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Play the real bot on a Discord-like page on this machine, with no token."""
+    from bot.chat.demo import serve_demo
+
+    # The demo's players are made up, so they stay out of the real saves.
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(serve_demo(Path(folder) / "demo.db", port, open_browser=browser))
+
+
+@app.command()
+def play(
+    user: Annotated[str, typer.Option(metavar="ID", help="A Discord id, or any name.")] = "local",
+    png: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Rewrite this picture before each answer.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Play offline from standard input, on the bot's saves."""
+    from bot.terminal import play as terminal
+
+    terminal.play(load_settings().db, user, png, as_json=as_json)
+
+
+@app.command()
+def solve(
+    file: Annotated[
+        Path | None, typer.Argument(help="A board or a solution, or - for stdin.")
+    ] = None,
+    deals: Annotated[str | None, typer.Option(help="Deal numbers, such as 1-100,617.")] = None,
+    variant: Annotated[str, typer.Option(metavar="GAME", help=", ".join(VARIANTS))] = "freecell",
+    autoplay: Annotated[
+        AutoPlay | None, typer.Option(case_sensitive=False, help="The game's default if left out.")
+    ] = None,
+    short: Annotated[bool, typer.Option("--short", help="Search longer for fewer moves.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Solve deals or a board file."""
+    from bot.terminal.solve import solve_deals, solve_file
+
+    game = VARIANTS.get(variant.lower())
+    if game is None:
+        raise SetupError(f"There is no game {variant!r}. The games are {', '.join(VARIANTS)}.")
+    if deals is not None and file is None:
+        solve_deals(deals, game, autoplay, short=short, as_json=as_json)
+    elif file is not None and deals is None:
+        solve_file(file, game, autoplay, short=short, as_json=as_json)
+    else:
+        raise SetupError("Give either --deals, such as --deals 1-100,617, or a board file.")
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings, database, solver, token and intent."""
+    from bot.doctor import examine
+
+    failed = False
+    for finding in examine():
+        typer.echo(f"{finding.state:<4}  {finding.subject:<8}  {finding.advice}")
+        failed = failed or finding.state == "FAIL"
+    if failed:
+        raise typer.Exit(EXIT_FAILED)
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="Where the copy goes.")]) -> None:
+    """Copy the database; safe while the bot runs."""
+    path = load_settings().db
+    schema.backup(path, file)
+    typer.echo(f"Backed up {path} to {file}.")
+
+
+def _fail(error: Exception, code: int) -> NoReturn:
+    typer.echo(str(error), err=True)
+    sys.exit(code)
+
+
+def main() -> None:
+    try:
+        app()
+    except (SetupError, StoreError) as error:
+        _fail(error, EXIT_SETUP)

@@ -1,0 +1,46 @@
+"""Choosing deals, and finding their par."""
+
+import itertools
+import secrets
+from collections.abc import Iterable
+
+from freecell.solver import Solution, Verdict
+
+from bot.core.refusal import RefusedError
+from bot.core.thinker import Thinker
+from freecell.deals import deal
+from freecell.game import opening
+from freecell.position import Position
+from freecell.variants import AutoPlay, Variant
+
+# Short enough to say and to type.
+CASUAL_DEALS = 1_000_000
+# Too many to search through for a daily's or a race's number by hand.
+SECRET_DEALS = 2**31 - 1
+_MOST_TRIES = 50
+_PAR_PATIENCE_SECONDS = 2.0
+
+
+def random_numbers(last: int) -> Iterable[int]:
+    return (secrets.randbelow(last) + 1 for _ in itertools.count())
+
+
+async def winnable_deal(
+    thinker: Thinker, variant: Variant, mode: AutoPlay, numbers: Iterable[int]
+) -> tuple[int, int]:
+    """The first of the numbers that is proved winnable in the mode, and its par."""
+    for number in itertools.islice(numbers, _MOST_TRIES):
+        position = opening(deal(number, variant), mode).position
+        solution = await thinker.solve(position, mode, short=True)
+        if solution.verdict is Verdict.WINNABLE:
+            return number, len(solution.moves)
+    raise RefusedError("no_solver")
+
+
+async def assess(thinker: Thinker, start: Position, mode: AutoPlay) -> Solution | None:
+    """The short line from the deal; None if the solver is too busy or still compiling."""
+    return await thinker.assess(opening(start, mode).position, mode, _PAR_PATIENCE_SECONDS)
+
+
+def par_of(solution: Solution | None) -> int | None:
+    return len(solution.moves) if solution and solution.verdict is Verdict.WINNABLE else None

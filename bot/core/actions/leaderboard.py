@@ -1,0 +1,67 @@
+"""A server's standings in the dailies."""
+
+from bot.core.reply import Button, Reply, Rows, Style
+from bot.core.taps import Tap
+from bot.core.turn import Turn
+from bot.core.words import Words, duration, escape
+from data import dailies
+from data.dailies import Standing
+from freecell.variants import VARIANTS, Variant
+
+PAGE_SIZE = 10
+
+
+async def leaderboard(
+    turn: Turn, game: Variant | None = None, period: str = "today", page: int = 1
+) -> Reply:
+    server, words = turn.server(), turn.words
+    if period == "today":
+        game = game or turn.variant
+        standings = await dailies.standings_of_day(turn.database, server, turn.today, game)
+    else:
+        standings = await dailies.standings_of_all_time(turn.database, server, game)
+    pages = max(1, -(-len(standings) // PAGE_SIZE))
+    page = min(max(page, 1), pages)
+    shown = standings[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    games = game or words("leaderboard.every_game")
+    lines = [words(f"leaderboard.{period}", game=games, day=turn.today)]
+    lines += [_line(words, period, standing) for standing in shown if not standing.helped]
+    if helped := [_line(words, period, standing) for standing in shown if standing.helped]:
+        lines += [words("leaderboard.helped"), *helped]
+    if not standings:
+        lines.append(words("leaderboard.empty"))
+    if pages > 1:
+        lines.append(words("leaderboard.page", page=page, pages=pages))
+    return Reply("\n".join(lines), words, buttons=_buttons(words, game, period, page, pages))
+
+
+def _line(words: Words, period: str, standing: Standing) -> str:
+    return words(
+        f"leaderboard.{period}_line",
+        rank=standing.rank,
+        name=escape(standing.name),
+        moves=standing.moves,
+        undos=standing.undos,
+        time=duration(standing.seconds),
+        wins=standing.wins,
+    )
+
+
+def _buttons(words: Words, game: Variant | None, period: str, page: int, pages: int) -> Rows:
+    def button(label: str, arguments: str, *, chosen: bool = False, enabled: bool = True) -> Button:
+        style = Style.PRIMARY if chosen else Style.PLAIN
+        return Button(label, Tap(f"leaderboard {arguments}", edits=True), style, enabled)
+
+    here = f"{game.key if game else ''} {period}"
+    choices = [
+        button(variant.name, f"{key} today", chosen=period == "today" and variant == game)
+        for key, variant in VARIANTS.items()
+    ]
+    choices.append(button(words("button.all_time"), "all", chosen=period == "all"))
+    rows = [choices[:3], choices[3:]]
+    if pages > 1:
+        back = button(words("button.back"), f"{here} {page - 1}", enabled=page > 1)
+        rows.append(
+            [back, button(words("button.next"), f"{here} {page + 1}", enabled=page < pages)]
+        )
+    return rows

@@ -1,0 +1,38 @@
+"""Limits that real play never meets. docs/hosting.md lists them."""
+
+import math
+from collections.abc import Callable
+
+from cachetools import LRUCache
+
+from bot.core.refusal import RefusedError
+
+MAX_COMMAND_LENGTH = 4000
+MAX_CHAIN = 250
+MAX_GAME_MOVES = 5000
+MAX_RACERS = 20
+MAX_WAITING_PER_PLAYER = 400
+MAX_WAITING = 4000
+
+COMMAND_BURST, COMMANDS_PER_SECOND = 300, 10.0
+COSTLY_BURST, COSTLY_PER_SECOND = 60, 0.5
+# In units of the costly allowance, where a search is 1.
+REVIEW_COST = REPLAY_COST = 5
+
+
+class Allowance:
+    """A token bucket for each player."""
+
+    def __init__(self, burst: int, per_second: float, clock: Callable[[], float]) -> None:
+        self._burst = burst
+        self._per_second = per_second
+        self._clock = clock
+        self._buckets: LRUCache[int, tuple[float, float]] = LRUCache(20_000)
+
+    def spend(self, player: int, cost: int = 1) -> None:
+        now = self._clock()
+        tokens, then = self._buckets.get(player, (self._burst, now))
+        tokens = min(self._burst, tokens + max(now - then, 0) * self._per_second)
+        if tokens < cost:
+            raise RefusedError("too_fast", seconds=math.ceil((cost - tokens) / self._per_second))
+        self._buckets[player] = (tokens - cost, now)

@@ -1,0 +1,77 @@
+"""What a command answers, before any front shows it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from bot.core.taps import Tap
+from bot.core.words import Words
+from data.races import Race
+from data.records import Save
+
+
+class Role(Enum):
+    NOTE = auto()
+    # The player's live board, which replaces the one before.
+    BOARD = auto()
+    # The one message of a race.
+    RACE = auto()
+    # The tapped message is to be deleted.
+    REMOVAL = auto()
+
+
+class Style(Enum):
+    PLAIN = auto()
+    PRIMARY = auto()
+    GOOD = auto()
+    DANGER = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    tap: Tap
+    style: Style = Style.PLAIN
+    enabled: bool = True
+
+
+Rows = list[list[Button]]
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """`draw` blocks, so call it off the event loop. `in_words` stands in where no picture can."""
+
+    name: str
+    draw: Callable[[], bytes]
+    alt: str
+    in_words: Callable[[], str]
+
+
+@dataclass(slots=True)
+class Reply:
+    text: str
+    words: Words
+    ok: bool = True
+    role: Role = Role.NOTE
+    picture: Picture | None = None
+    buttons: Rows = field(default_factory=list)
+    # Exported text, for a front that cannot fit `text` in a message.
+    document: str | None = None
+    # Of no use to others, so shown to the player alone where that costs nothing.
+    private: bool = False
+    # Not for others' eyes, even if that takes a DM.
+    secret: bool = False
+    # Made to be seen by others, so the picture stays even in text mode.
+    for_others: bool = False
+    in_place: bool = False
+    thread_name: str | None = None
+    race: Race | None = None
+    # The player's current game after the command.
+    save: Save | None = None
+    # Further fields of the terminal's JSON.
+    facts: dict[str, object] = field(default_factory=dict)
+
+    def text_with_picture_in_words(self) -> str:
+        described = self.picture.in_words() if self.picture else ""
+        return f"{self.text}\n{described}".strip()

@@ -1,0 +1,1 @@
+"""How games, races and refusals are put to players."""

@@ -1,0 +1,100 @@
+"""The host's settings, from the environment or `.env`."""
+
+import ipaddress
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+class SetupError(Exception):
+    """The bot cannot start until the host mends something; the message says what."""
+
+
+def _default_database() -> Path:
+    return user_data_path("freecell-bot", appauthor=False) / "freecell.db"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="FREECELL_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+    )
+
+    token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+    db: Path = Field(default_factory=_default_database)
+    shard_count: int | None = Field(default=None, ge=1)
+    shard_ids: Annotated[list[int] | None, NoDecode] = None
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    # A stand-in for Discord, in tests.
+    api_url: str | None = None
+    gateway_url: str | None = None
+
+    @field_validator("db")
+    @classmethod
+    def _expand_home(cls, path: Path) -> Path:
+        return path.expanduser()
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _split(cls, ids: object) -> object:
+        return ids.strip("[]").replace(",", " ").split() if isinstance(ids, str) else ids
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _upper(cls, level: str) -> str:
+        return level.upper()
+
+    @field_validator("api_url", "gateway_url")
+    @classmethod
+    def _on_loopback(cls, url: str | None) -> str | None:
+        host = urlsplit(url).hostname if url else "localhost"
+        if host != "localhost" and not ipaddress.ip_address(host or "").is_loopback:
+            raise ValueError("must be on loopback, since the token is sent there")
+        return url
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        ids, count = self.shard_ids, self.shard_count or 0
+        if ids is not None and not (ids and len(set(ids) & set(range(count))) == len(ids)):
+            raise ValueError(
+                "FREECELL_SHARD_IDS must be different numbers, each below FREECELL_SHARD_COUNT"
+            )
+        if (self.api_url is None) != (self.gateway_url is None):
+            raise ValueError("FREECELL_API_URL and FREECELL_GATEWAY_URL must be set together")
+        return self
+
+    def required_token(self) -> str:
+        token = self.token.get_secret_value().strip() if self.token else ""
+        if not token:
+            raise SetupError(
+                "DISCORD_TOKEN is not set. Create a bot at "
+                "https://discord.com/developers/applications, copy its token from the Bot page, "
+                "and put DISCORD_TOKEN=... in a file named .env.\n"
+                "To try it without a token: freecell-bot demo, or freecell-bot play"
+            )
+        if not token.isascii() or not token.isprintable():
+            raise SetupError("DISCORD_TOKEN has characters that no token has. Copy it again.")
+        return token
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        # Without the inputs, which pydantic would quote and which may hold the token.
+        problems = [
+            "".join(f"FREECELL_{str(name).upper()}: " for name in problem["loc"][:1])
+            + problem["msg"].removeprefix("Value error, ")
+            for problem in error.errors()
+        ]
+        raise SetupError("A setting is wrong. " + "; ".join(problems)) from None
+    except (OSError, UnicodeError) as error:
+        reason = type(error).__name__
+        raise SetupError(f"Cannot read .env ({reason}). Save it as readable UTF-8 text.") from None

@@ -1,0 +1,153 @@
+"""Playing from standard input, on the bot's own saves."""
+
+import asyncio
+import hashlib
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import AsyncExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from bot.core.app import Application
+from bot.core.caller import Caller
+from bot.core.reply import Reply, Role
+from bot.core.services import Services
+from bot.core.turn import is_secret
+from bot.core.views.board import progress
+from bot.core.views.phrases import title
+from bot.settings import SetupError
+from bot.terminal.table import text_board
+from data.database import Database
+from data.records import Save
+
+_MARKUP = re.compile(
+    r"```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]*)`|\*\*(?P<bold>.*?)\*\*", re.DOTALL
+)
+_MARKUP_STYLES = {"block": "", "code": "cyan", "bold": "bold"}
+
+
+def player_id(user: str) -> int:
+    """A Discord id is itself; any other name gets an id that no Discord user has."""
+    if re.fullmatch(r"[0-9]{1,19}", user) and int(user) < 2**63:
+        return int(user)
+    return -1 - int.from_bytes(hashlib.sha256(user.encode(errors="replace")).digest()[:7])
+
+
+@dataclass(frozen=True, slots=True)
+class Terminal:
+    app: Application
+    caller: Caller
+    png: Path | None
+    as_json: bool
+    console: Console
+
+    async def answer(self, line: str) -> None:
+        reply = await self.app.command(self.caller, line.replace("\\n", "\n"))
+        await self._write_picture(reply)
+        if reply.picture and (reply.words.spoken or "stats" in reply.facts):
+            reply.text = reply.text_with_picture_in_words()
+        if self.as_json:
+            game = reply.save and self._game(reply.save)
+            answer = {"ok": reply.ok, "text": reply.text, "game": game, **reply.facts}
+            sys.stdout.write(json.dumps(answer) + "\n")
+            sys.stdout.flush()
+        else:
+            self._print(reply)
+
+    async def _write_picture(self, reply: Reply) -> None:
+        picture = reply.picture
+        if picture and picture.name.endswith(".gif"):
+            path = self.png.with_suffix(".gif") if self.png else Path("freecell-replay.gif")
+            _replace(path, picture.draw())
+            reply.text += " " + reply.words("terminal.replay_saved", path=str(path))
+            picture = reply.picture = None
+        if self.png and picture is None and reply.save:
+            picture = (await self.app.command(self.caller, "board")).picture
+        if self.png and picture:
+            _replace(self.png, picture.draw())
+
+    def _game(self, save: Save) -> dict[str, object]:
+        position = save.position
+        return {
+            "variant": save.variant.key,
+            "deal": None if is_secret(save, self.app.services.clock()) else save.origin.deal,
+            "kind": save.origin.kind.value,
+            "autoplay": save.autoplay.value,
+            "moves": save.moves,
+            "par": save.par,
+            "status": save.status.value,
+            "columns": [list(map(str, column)) for column in position.columns],
+            "cells": [card and str(card) for card in position.cells],
+            "foundations": [list(map(str, pile)) for pile in position.foundations],
+        }
+
+    def _print(self, reply: Reply) -> None:
+        save, words = reply.save, reply.words
+        if reply.role is Role.BOARD and save and not words.spoken:
+            name = title(words, save.origin, secret=is_secret(save, self.app.services.clock()))
+            heading = f"\n{name} · {progress(words, save.moves, save.par)}"
+            self.console.print(text_board(words, heading, save.position, save.step.cards), "")
+        self.console.print(_styled(reply.text, "" if reply.ok else "yellow"), soft_wrap=True)
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """Whole or not at all, since a viewer may be watching the file."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)
+        else:
+            partial.write_bytes(data)
+            partial.replace(path)
+    except OSError as error:
+        raise SetupError(f"Cannot write the picture to {path}: {error.strerror}.") from None
+
+
+def _styled(markdown: str, style: str) -> Text:
+    text, offset = Text(style=style), 0
+    for match in _MARKUP.finditer(markdown):
+        kind = match.lastgroup or "block"
+        text.append(markdown[offset : match.start()]).append(match[kind], _MARKUP_STYLES[kind])
+        offset = match.end()
+    return text.append(markdown[offset:])
+
+
+def _lines(*, prompt: bool) -> Iterator[str]:
+    while True:
+        if prompt:
+            sys.stdout.write("> ")
+            sys.stdout.flush()
+        if not (line := sys.stdin.buffer.readline()):
+            return
+        yield line.decode(errors="replace").rstrip("\r\n")
+
+
+def play(saves: Path, user: str, png: Path | None, *, as_json: bool) -> None:
+    if png and (png.is_dir() or not png.absolute().parent.is_dir()):
+        raise SetupError(f"--png {png} must name a file in a folder that exists.")
+    interactive = sys.stdin.isatty() and not as_json
+    resources = AsyncExitStack()
+    # The loop runs only while a line is being answered, so Ctrl+C at the prompt just works.
+    with asyncio.Runner() as runner:
+        database = runner.run(resources.enter_async_context(Database(saves)))
+        try:
+            app = Application(resources.enter_context(closing(Services(database))))
+            caller = Caller(player_id(user), in_terminal=True)
+            terminal = Terminal(app, caller, png, as_json, Console(highlight=False))
+            if interactive:
+                current = runner.run(app.command(caller, "board"))
+                if current.ok:
+                    runner.run(terminal.answer("board"))
+                terminal.console.print(_styled(current.words("terminal.welcome"), "dim"))
+            for line in _lines(prompt=interactive):
+                if not as_json and line.strip().lower() in {"quit", "exit", "q"}:
+                    break
+                if as_json or line.strip():
+                    runner.run(terminal.answer(line))
+        finally:
+            runner.run(resources.aclose())
