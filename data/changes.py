@@ -16,7 +16,13 @@ from freecell.variants import AutoPlay
 
 
 def update(connection: sqlite3.Connection, changed: Save, now: float) -> Save:
-    """Store `changed` as the next version of the game. A win and its record go together."""
+    """Store `changed` as the next version of the game."""
+    _write(connection, changed, now)
+    return _as_stored(connection, changed)
+
+
+def _write(connection: sqlite3.Connection, changed: Save, now: float) -> None:
+    """A win and its record go together."""
     cursor = connection.execute(
         """UPDATE games SET version = version + 1, status = ?, autoplay = ?, moves = ?,
                recorded = ?, par = ?, line = ?
@@ -37,6 +43,10 @@ def update(connection: sqlite3.Connection, changed: Save, now: float) -> Save:
     if changed.status is Status.WON:
         _record_win(connection, changed, now)
     racers.note_progress(connection, changed, now)
+
+
+def _as_stored(connection: sqlite3.Connection, changed: Save) -> Save:
+    """The end of a game may have made a result or closed a race; any other change is known."""
     if changed.status is Status.PLAYING:
         return replace(changed, version=changed.version + 1)
     return fetch_save(connection, changed.id)
@@ -78,13 +88,13 @@ def append(
         status=status_of(last),
         started=True,
     )
-    stored = update(connection, changed, now)
+    _write(connection, changed, now)
     if save.recorded > save.moves:
         connection.execute("DELETE FROM steps WHERE game = ? AND number > ?", (save.id, save.moves))
     insert_steps(connection, save.id, save.moves + 1, steps)
     if not save.started:
         connection.execute("UPDATE attempts SET started_at = ? WHERE id = ?", (now, save.attempt))
-    return stored
+    return _as_stored(connection, changed)
 
 
 @writes

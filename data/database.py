@@ -1,5 +1,6 @@
 """The connection, on which each query function runs whole."""
 
+import asyncio
 import sqlite3
 import time
 from collections.abc import Callable, Coroutine
@@ -10,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import aiosqlite
 
 from data import schema
-from data.errors import UnavailableError
+from data.errors import StoreError, UnavailableError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -29,7 +30,12 @@ class Database(aiosqlite.Connection):
         super().__init__(partial(_connect, path), iter_chunk_size=64)
 
     async def __aenter__(self) -> "Database":
-        await self
+        try:
+            await self
+        except StoreError:
+            # The thread's last act needs the event loop, which the caller is about to close.
+            await asyncio.to_thread(self._thread.join)
+            raise
         return self
 
     async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
@@ -45,6 +51,8 @@ def _connect(path: Path) -> sqlite3.Connection:
     connection = schema.connect(path)
     # Short, so that a write can give up by its own deadline.
     connection.execute("PRAGMA busy_timeout = 5")
+    # Bad bytes then spoil one save, and not every query that touches it.
+    connection.text_factory = partial(str, encoding="utf-8", errors="replace")
     return connection
 
 

@@ -49,10 +49,15 @@ def tidy(text: str) -> str:
     return plain(text).replace("`", " ").lower().strip().rstrip(".。!? \t\n")
 
 
+def split_moves(text: str) -> list[str]:
+    """The text of each move in a chain."""
+    parts = (part.strip(" \t\r.") for part in _SEPARATOR.split(tidy(text)))
+    return [part for part in parts if part]
+
+
 def parse_moves(text: str) -> list[Intent]:
     """Read one move or several; the leading `m` is optional. Raise UnreadableMoveError."""
-    parts = [part.strip(" \t\r.") for part in _SEPARATOR.split(tidy(text))]
-    intents = [_parse_move(part) for part in parts if part]
+    intents = [_parse_move(part) for part in split_moves(text)]
     if not intents:
         raise UnreadableMoveError("no_move")
     return intents

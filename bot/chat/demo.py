@@ -30,6 +30,8 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
             async with simcord.run(
                 client, settle_timeout=_PATIENCE_SECONDS, check_errors=False
             ) as env:
+                if client.user:
+                    await client.user.edit(username="FreeCell")
                 you, rival = env.create_user("you"), env.create_user("rival")
                 guild = env.create_guild("Card table", owner=you)
                 channel = guild.create_text_channel("freecell")

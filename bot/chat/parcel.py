@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 CONTENT_LIMIT = 2000
 _LABEL_LIMIT = 80
 _ALT_LIMIT = 1024
+_BUTTON = discord.ComponentType.button.value
 _STYLES = {
     Style.PLAIN: discord.ButtonStyle.secondary.value,
     Style.PRIMARY: discord.ButtonStyle.primary.value,
@@ -44,7 +45,7 @@ class Buttons(discord.ui.View):
                     {
                         "type": _BUTTON,
                         "style": _STYLES[button.style],
-                        "label": button.label[:_LABEL_LIMIT],
+                        "label": _visible(button.label)[:_LABEL_LIMIT],
                         "custom_id": button.tap.encode(next(index)),
                         "disabled": not button.enabled,
                     }
@@ -55,7 +56,9 @@ class Buttons(discord.ui.View):
         ]
 
 
-_BUTTON = discord.ComponentType.button.value
+def _visible(text: str) -> str:
+    """As emoji, the black suits vanish on a dark theme; this asks for them as text."""
+    return text.replace("♠", "♠\ufe0e").replace("♣", "♣\ufe0e")
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +87,7 @@ class Parcel:
 
     def _content(self) -> str:
         content = f"**{escape(self.signature)}** · {self.text}" if self.signature else self.text
+        content = _visible(content)
         return content if len(content) <= CONTENT_LIMIT else content[: CONTENT_LIMIT - 1] + "…"
 
     def _view(self) -> Buttons:

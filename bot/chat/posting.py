@@ -1,5 +1,6 @@
 """Sending a parcel to a channel, whatever the channel has become."""
 
+import asyncio
 import secrets
 
 import discord
@@ -11,6 +12,7 @@ from bot.core.reply import Reply
 
 _MISSING_PERMISSIONS = 50013
 _TRIES = 3
+_PAUSE_SECONDS = 0.5
 _THREAD_NAME_LIMIT = 100
 
 
@@ -27,9 +29,10 @@ async def post(
         except rest.FAILURES as error:
             if parcel.data and getattr(error, "code", 0) == _MISSING_PERMISSIONS:
                 parcel = parcel.without_file()
-            elif isinstance(error, discord.HTTPException) or tries >= _TRIES:
-                # discord.py has already retried whatever Discord answered.
+            elif rest.is_lasting(error) or tries >= _TRIES:
                 raise
+            else:
+                await asyncio.sleep(_PAUSE_SECONDS)
 
 
 async def move_to_thread(

@@ -10,7 +10,7 @@ from bot.core.refusal import RefusedError
 from bot.core.words import Echo
 from freecell.errors import FreeCellError, UnreadableMoveError
 from freecell.moves import PLACES_BY_NAME
-from freecell.notation import Intent, parse_moves, tidy
+from freecell.notation import Intent, parse_moves, split_moves, tidy
 from freecell.variants import VARIANTS, AutoPlay
 
 Reader = Callable[[str], object]
@@ -140,7 +140,7 @@ def _read(name: str, readers: Mapping[str, Reader], rest: str) -> dict[str, obje
 
 
 def _moves(text: str) -> list[tuple[str, Intent]]:
-    parts = [part.strip() for part in re.split(r"[,;\n、]", text) if part.strip(" \t\r.")]
+    parts = split_moves(text)
     if not parts:
         raise UnreadableMoveError("no_move")
     if len(parts) > MAX_CHAIN:

@@ -15,6 +15,7 @@ from bot.core.views.board import show_board
 from data import saves, slots
 from data.records import Kind, Origin
 from freecell import formats
+from freecell.cards import DECK
 from freecell.game import Game
 from freecell.variants import VARIANTS
 
@@ -51,7 +52,8 @@ async def import_game(turn: Turn, text: str) -> Reply:
     turn.charge()
     if upload:
         text = formats.decode(await upload.read())
-    reader = partial(formats.read, text, variant, max_moves=MAX_GAME_MOVES)
+    # An export writes the automatic moves too.
+    reader = partial(formats.read, text, variant, max_moves=MAX_GAME_MOVES + len(DECK))
     imported = await turn.services.slow_lane.run(reader)
     kind = imported.dialect or ("board" if imported.deal is None else "deal")
     said = turn.words(f"transfer.{kind}", moves=imported.game.moves)

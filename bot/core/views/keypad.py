@@ -59,8 +59,13 @@ class Keypad:
 
     def _place(self, place: Place, command: str | None, style: Style = Style.PLAIN) -> Button:
         cards = self._position.cards_at(place)
-        empty = self._words("text.empty") if self._words.spoken else "–"
-        label = f"{place}: {self._words.show(cards[-1]) if cards else empty}"
+        if self._words.spoken:
+            label = (
+                f"{place}: {self._words.show(cards[-1]) if cards else self._words('text.empty')}"
+            )
+        else:
+            # With the place's name as well, four buttons no longer fit across a phone.
+            label = cards[-1].label if cards else f"[{place}]"
         return self._button(label, command or "board", style, command is not None)
 
     def _table(self, places: dict[Place, Button], home: Button) -> Rows:

@@ -1,0 +1,72 @@
+"""A move's cost against the number of stored players and the length of the game.
+
+python -m benchmarks.scale
+"""
+
+import asyncio
+import random
+import statistics
+import tempfile
+import time
+from contextlib import AsyncExitStack, closing
+from pathlib import Path
+
+from bot.core.app import Application
+from bot.core.caller import Caller
+from bot.core.services import Services
+from data import schema, slots
+from data.database import Database
+from data.records import Kind, Origin
+from freecell import solver
+from freecell.deals import deal
+from freecell.game import Game
+from freecell.intents import parse_move
+from freecell.variants import FREECELL, AutoPlay
+
+ROUNDS = 1000
+
+
+def populate(path, players, moves):
+    game = Game.begin(deal(1), AutoPlay.SAFE)
+    for text in ["3 c1", "4 c3", *["c1 c2", "c2 c1"] * (moves // 2 - 1)]:
+        game = game.play(parse_move(game.position, text), AutoPlay.SAFE)
+    origin = Origin(Kind.CASUAL, FREECELL, 1)
+    with closing(schema.connect(path)) as connection, connection:
+        connection.execute("BEGIN")
+        for player in range(1, players + 1):
+            slots.begin_attempt(connection, player, origin, game, AutoPlay.SAFE, 40, 0)
+
+
+async def timed_move(app, player):
+    caller = Caller(player, in_terminal=True)
+    began = time.perf_counter()
+    reply = await app.command(caller, "m c1 c2")
+    spent = time.perf_counter() - began
+    assert reply.ok, reply.text
+    await app.command(caller, "undo")
+    return spent
+
+
+async def main():
+    solver.prepare()
+    chance = random.Random(0)
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        apps = {}
+        for case in ((100, 10), (100_000, 10), (100, 1000)):
+            path = folder / f"{len(apps)}.db"
+            populate(path, *case)
+            database = await stack.enter_async_context(Database(path))
+            apps[case] = Application(stack.enter_context(closing(Services(database))))
+        times = {case: [] for case in apps}
+        for _ in range(ROUNDS):
+            for case, app in apps.items():
+                times[case].append(await timed_move(app, chance.randint(1, case[0])))
+    base = statistics.median(times[100, 10])
+    for (players, moves), spent in times.items():
+        median = statistics.median(spent)
+        print(f"{players} players, move {moves}: {median * 1000:.2f} ms, {median / base:.2f}x")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,68 @@
+from contextlib import AsyncExitStack, closing
+
+import pytest
+
+from bot.chat.client import FreeCellClient
+from bot.core.app import Application
+from bot.core.services import Services
+from data import players
+from data.database import Database
+
+
+class Discord:
+    """The real bot in a simulated server, with one channel and two members."""
+
+    def __init__(self, saves, clock):
+        self._saves, self._clock = saves, clock
+        self._resources = AsyncExitStack()
+
+    async def new_bot(self, *, reads_chat=True):
+        """On a connection of its own, so that nothing carries over in memory."""
+        await self._resources.aclose()
+        self.database = await self._resources.enter_async_context(Database(self._saves))
+        services = self._resources.enter_context(closing(Services(self.database, self._clock)))
+        return FreeCellClient(Application(services), reads_chat=reads_chat, shard_count=1)
+
+    def furnish(self, env):
+        self.env = env
+        owner = env.create_user("ann")
+        self.guild = env.create_guild(owner=owner)
+        self.channel = self.guild.create_text_channel("general")
+        self.ann = self.guild.add_member(owner)
+        self.bob = self.guild.add_member(env.create_user("bob"))
+
+    async def restart(self, **options):
+        await self.env.restart_bot(await self.new_bot(**options))
+
+    async def close(self):
+        await self._resources.aclose()
+
+    async def save(self, member):
+        return (await players.load(self.database, member.id)).save
+
+    def bot_messages(self, channel=None):
+        history = (channel or self.channel).history()
+        return [each for each in history if each.author.bot and not each.flags.ephemeral]
+
+    @property
+    def newest(self):
+        return self.bot_messages()[-1]
+
+
+@pytest.fixture
+async def host(compiled, saves, clock):
+    chat = Discord(saves, clock)
+    yield chat
+    await chat.close()
+
+
+@pytest.fixture
+async def simcord_bot(host):
+    return await host.new_bot()
+
+
+@pytest.fixture
+async def chat(host, simcord_env):
+    simcord_env.settle_timeout = 30
+    host.furnish(simcord_env)
+    return host

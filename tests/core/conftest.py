@@ -1,0 +1,81 @@
+from dataclasses import replace
+from itertools import count
+
+import pytest
+
+from bot.core.caller import Caller
+from tests.lines import winning_commands
+
+SERVER, CHANNEL = 100, 200
+
+
+class Seat:
+    """A player at the application, with no front in between."""
+
+    def __init__(self, app, caller):
+        self.app, self.caller, self.last = app, caller, None
+
+    def elsewhere(self, **changes):
+        return Seat(self.app, replace(self.caller, **changes))
+
+    async def say(self, text):
+        reply = self.last = await self.app.command(self.caller, text)
+        assert reply.ok, reply.text
+        return reply
+
+    async def refused(self, text):
+        """The refusal's text, having checked that the game is as it was."""
+        before = (await self.app.command(self.caller, "help")).save
+        reply = await self.app.command(self.caller, text)
+        assert not reply.ok, reply.text
+        assert reply.private
+        assert (await self.app.command(self.caller, "help")).save == before
+        assert "Something broke" not in reply.text
+        return reply.text
+
+    async def chat(self, text):
+        return await self.app.overhear(self.caller, text)
+
+    async def tap(self, label, reply=None):
+        buttons = [button for row in (reply or self.last).buttons for button in row]
+        button = next(button for button in buttons if button.label == label)
+        assert button.enabled
+        self.last = await self.app.tap(self.caller, button.tap)
+        return self.last
+
+    async def win(self):
+        save = (await self.say("board")).save
+        return await self.say(", ".join(winning_commands(save.position, save.autoplay)))
+
+    async def start(self, command="new 1"):
+        """Deal, and make one sound move."""
+        save = (await self.say(command)).save
+        return await self.say(winning_commands(save.position, save.autoplay)[0])
+
+    async def stats(self):
+        return (await self.say("stats")).facts["stats"]
+
+
+@pytest.fixture
+def seat(app):
+    ids = count(1)
+
+    def seat(name="ann", **traits):
+        place = {
+            "server": SERVER,
+            "channel": CHANNEL,
+            "bot_can_post_in": lambda channel: channel < 900,
+        }
+        return Seat(app, Caller(next(ids), name, **place | traits))
+
+    return seat
+
+
+@pytest.fixture
+def ann(seat):
+    return seat("ann")
+
+
+@pytest.fixture
+def bob(seat):
+    return seat("bob")

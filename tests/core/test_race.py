@@ -1,0 +1,85 @@
+from bot.core.limits import MAX_RACERS
+from data.races import Stage
+
+
+async def begin(ann, bob):
+    lobby = await ann.say("race halfcell")
+    await bob.tap("Join", lobby)
+    return await ann.tap("Start", lobby)
+
+
+async def test_racers_get_the_same_hidden_deal_and_keep_their_games(ann, bob, seat):
+    casual = (await ann.start()).save
+    running = await begin(ann, bob)
+    assert running.in_place
+    mine, theirs = await ann.tap("My board", running), await bob.say("board")
+    assert mine.secret
+    assert mine.save.position == theirs.save.position
+    assert str(running.race.deal) not in running.text + mine.text + mine.picture.alt
+    assert "not in this race" in (await seat("late").tap("My board", running)).text
+    assert "hidden" in (await seat("spy").tap("More…", theirs)).text
+    assert (await ann.say("switch freecell")).save == casual
+    assert (await ann.say("switch race")).save == mine.save
+
+
+async def test_a_race_allows_no_help(ann, bob):
+    await begin(ann, bob)
+    for text in ("hint", "check", "rescue", "review"):
+        assert "no hints or coaching" in await ann.refused(text)
+    assert "hidden" in await ann.refused("export")
+
+
+async def test_the_first_to_finish_wins_and_the_last_ends_it(ann, bob, clock):
+    running = await begin(ann, bob)
+    clock.advance(seconds=65)
+    await bob.win()
+    await bob.say("undo")
+    assert "🏆 **bob** · 1:05" in (await ann.say("race")).text
+    clock.advance(seconds=5)
+    await ann.win()
+    result = await ann.say(f"race {running.race.id}")
+    assert result.race.stage is Stage.FINISHED
+    assert "`2.` ann · 1:10" in result.text
+    assert f"#{result.race.deal}" in result.text
+    await bob.say("hint")
+
+
+async def test_the_lobby_has_its_rules(ann, bob, seat):
+    assert "No race is open" in await ann.refused("race start")
+    lobby = await ann.say("race")
+    assert "at least two" in (await ann.tap("Start", lobby)).text
+    assert "not in this race" in (await bob.tap("Start", lobby)).text
+    for _ in range(2):
+        joined = await bob.tap("Join", lobby)
+    assert [racer.name for racer in joined.race.racers] == ["ann", "bob"]
+    await ann.tap("Leave", lobby)
+    assert (await bob.tap("Leave", lobby)).race.stage is Stage.CANCELLED
+    await begin(ann, bob)
+    assert "already started" in await seat("late").refused("race join")
+
+
+async def test_a_full_race_fits_one_message(ann, seat):
+    lobby = await ann.say("race halfcell")
+    for _ in range(MAX_RACERS - 1):
+        await seat("*" * 32).tap("Join", lobby)
+    assert "full" in await seat().refused("race join")
+    assert len((await ann.say("race start")).text) <= 2000
+
+
+async def test_an_abandoned_race_ends_by_itself(ann, bob, clock):
+    running = await begin(ann, bob)
+    clock.advance(minutes=14)
+    await ann.say("m 1 c")
+    clock.advance(minutes=14)
+    assert (await ann.say("race")).race.stage is Stage.RUNNING
+    clock.advance(minutes=2)
+    assert (await ann.say(f"race {running.race.id}")).race.stage is Stage.FINISHED
+
+
+async def test_a_race_ends_when_the_rest_resign_or_are_forgotten(ann, bob):
+    running = await begin(ann, bob)
+    await ann.say("resign")
+    await bob.say("forget confirm")
+    result = await ann.say(f"race {running.race.id}")
+    assert result.race.stage is Stage.FINISHED
+    assert "bob" not in result.text
