@@ -37,12 +37,12 @@ def run() -> None:
     """Connect to Discord with DISCORD_TOKEN."""
     settings = load_settings()
     token = settings.required_token()
-    from bot.chat.launch import UnreachableError, serve
+    from bot.chat.launch import UnreachableError, run_bot
     from bot.logs import start_logging
 
     start_logging(settings.log_level, token)
     try:
-        asyncio.run(serve(settings))
+        run_bot(settings)
     except UnreachableError as error:
         _fail(error, EXIT_FAILED)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from data import codec, racers
 from data.changes import count_undos, insert_steps, status_of, update
-from data.database import writes
-from data.players import enrol, patch_preferences
+from data.database import reads, writes
+from data.players import enrol
 from data.records import Kind, Origin, Save, Status
 from data.saves import fetch_save, fetch_start
 from freecell.game import Game
@@ -45,21 +45,15 @@ def begin_attempt(
     return save
 
 
-@writes
-def begin(
-    connection: sqlite3.Connection,
-    player: int,
-    origin: Origin,
-    game: Game,
-    autoplay: AutoPlay,
-    par: int | None,
-    now: float,
-    *,
-    remember: bool = False,
-) -> Save:
-    if remember:
-        patch_preferences(connection, player, {"autoplay": {origin.variant.key: autoplay.value}})
-    return begin_attempt(connection, player, origin, game, autoplay, par, now)
+begin = writes(begin_attempt)
+
+
+@reads
+def has_moves_in(connection: sqlite3.Connection, player: int, slot: str) -> bool:
+    """Whether the slot holds an unfinished game that is past its deal."""
+    query = """SELECT 1 FROM slots s JOIN games g ON g.id = s.game
+               WHERE s.player = ? AND s.slot = ? AND g.status != 'won' AND g.moves > 0"""
+    return connection.execute(query, (player, slot)).fetchone() is not None
 
 
 @writes
@@ -77,7 +71,7 @@ def restart(connection: sqlite3.Connection, save: Save, now: float) -> Save:
 @writes
 def resign(connection: sqlite3.Connection, save: Save, now: float) -> Save:
     connection.execute("UPDATE attempts SET walked_away = 1 WHERE id = ?", (save.attempt,))
-    _set_put_away(connection, save.owner, save.id)
+    _put_away(connection, save.owner, save.id)
     return update(connection, replace(save, status=Status.RESIGNED), now)
 
 

@@ -1,7 +1,6 @@
 """The box that takes typed moves where the bot cannot read the channel."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import discord
@@ -20,7 +19,7 @@ def move_box(tap: Tap) -> discord.ui.Modal:
     """The button names the language, since a box must open before anything can be looked up."""
     words = words_for(tap.command.removeprefix(f"{TYPE_BOX} "))
     box = discord.ui.Modal(
-        title=words("chat.box_title"), custom_id=replace(tap, command="").encode(0)
+        title=words("chat.box_title"), custom_id=tap._replace(command="").encode(0)
     )
     field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
         custom_id="moves", placeholder="3 c1, 4 5, 7h f", max_length=MAX_COMMAND_LENGTH

@@ -5,7 +5,6 @@ import logging
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 
 import discord
@@ -13,6 +12,7 @@ from discord import app_commands
 
 from bot.chat import box, callers, rest, slash
 from bot.chat.chores import Chores
+from bot.chat.economy import skip_unused_parsing
 from bot.chat.interactions import Exchange
 from bot.chat.live import LiveMessages
 from bot.chat.parcel import Packer
@@ -61,6 +61,7 @@ class FreeCellClient(discord.AutoShardedClient):
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # None is its documented default
         )
+        skip_unused_parsing(self)
         self._app = app
         self._packer = Packer()
         self._live = LiveMessages(self, app.services)
@@ -106,7 +107,7 @@ class FreeCellClient(discord.AutoShardedClient):
             await rest.at_best("open the box", interaction.response.send_modal(box.move_box(tap)))
         else:
             if interaction.type is discord.InteractionType.modal_submit:
-                tap = replace(tap, command=as_command(box.typed_text(interaction.data)))
+                tap = tap._replace(command=as_command(box.typed_text(interaction.data)))
             caller = callers.from_interaction(interaction)
             await self._answer(interaction, partial(self._app.tap, caller, tap))
 

@@ -12,7 +12,7 @@ from bot.chat.posting import move_to_thread, post
 from bot.core.reply import Reply, Role
 
 # Discord allows 3 s. Answering directly saves a request, but must leave time for the upload.
-DEFER_AFTER_SECONDS = 0.8
+DEFER_AFTER_SECONDS = 1.5
 _LARGE_UPLOAD = 200_000
 _FIRST_ANSWER_SECONDS = 4.0
 _ALREADY_ACKNOWLEDGED = 40060

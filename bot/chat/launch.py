@@ -13,6 +13,7 @@ from discord.gateway import DiscordWebSocket
 
 from bot.chat import rest
 from bot.chat.client import FreeCellClient
+from bot.chat.economy import calm_collector, fast_loop
 from bot.core.app import Application
 from bot.core.services import Services
 from bot.settings import Settings, SetupError
@@ -81,7 +82,13 @@ async def identify(settings: Settings) -> Identity:
             return Identity(str(probe.user), probe.application_id or 0, reads_chat)
 
 
-async def serve(settings: Settings) -> None:
+def run_bot(settings: Settings) -> None:
+    calm_collector()
+    with asyncio.Runner(loop_factory=fast_loop) as runner:
+        runner.run(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
     stop = asyncio.Event()
     # Windows has no signal handlers in asyncio; there Ctrl+C cancels this task.
     with suppress(NotImplementedError):
@@ -89,8 +96,7 @@ async def serve(settings: Settings) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with Database(settings.db) as database:
         identity = await identify(settings)
-        invite = discord.utils.oauth_url(identity.application, permissions=PERMISSIONS)
-        print(f"Invite the bot to a server: {invite}", flush=True)  # noqa: T201
+        print(_install_links(identity.application), flush=True)  # noqa: T201
         log.info("Saves are in %s", settings.db)
         with closing(Services(database)) as services, _explained():
             app = Application(services)
@@ -99,6 +105,15 @@ async def serve(settings: Settings) -> None:
             except discord.PrivilegedIntentsRequired:
                 await _run(app, settings, stop, reads_chat=False)
     log.info("Stopped")
+
+
+def _install_links(application: int) -> str:
+    server = discord.utils.oauth_url(application, permissions=PERMISSIONS)
+    account = discord.utils.oauth_url(application, scopes=["applications.commands"])
+    return (
+        f"Invite the bot to a server: {server}\n"
+        f"Or add it to an account, to play anywhere: {account}&integration_type=1"
+    )
 
 
 async def _run(

@@ -34,10 +34,13 @@ class Backlog:
             self.notes = [*self.notes, reply][-_MOST_NOTES:]
 
     def take(self) -> list[Reply]:
-        refusals = [
-            replace(first, text="\n".join(self.refusals)) for first in self.refusals.values()
-        ]
-        due = [*self.notes, *refusals[:1], *([self.board] if self.board else [])]
+        """The refusals as one message, and the board last."""
+        due = self.notes
+        if self.refusals:
+            first, *_ = self.refusals.values()
+            due.append(replace(first, text="\n".join(self.refusals)))
+        if self.board:
+            due.append(self.board)
         self.refusals, self.notes, self.board = {}, [], None
         return due
 

@@ -119,6 +119,7 @@ class Application:
             if not listening.allows(server, turn.caller):
                 channels = [f"<#{channel}>" for channel in server.channels]
                 raise RefusedError("wrong_channel", channels=channels)
+        log.debug("Player %d: %s", turn.caller.id, command.name)
         return await ACTIONS[command.name](turn, **command.arguments)
 
     async def _perform_tap(self, tap: Tap, turn: Turn) -> Reply:

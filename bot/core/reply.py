@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from bot.core.taps import Tap
 from bot.core.words import Words
@@ -27,8 +28,7 @@ class Style(Enum):
     DANGER = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Button:
+class Button(NamedTuple):
     label: str
     tap: Tap
     style: Style = Style.PLAIN

@@ -1,14 +1,12 @@
 """What a button does, carried whole in its id so that it outlives any restart."""
 
 import re
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 _ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|([0-9]{1,18})\|([0-9]{1,18})\|[0-9]+\|(.*)")
 
 
-@dataclass(frozen=True, slots=True)
-class Tap:
+class Tap(NamedTuple):
     """A command. `owner` 0 lets anyone tap; `game` and `version` tie it to one state of a board.
 
     The id format, and every command ever put in one, must keep working in later releases.

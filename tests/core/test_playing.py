@@ -234,3 +234,21 @@ async def test_costly_commands_run_out_before_moves_do(ann, app):
     replies = [await app.command(ann.caller, "check") for _ in range(limits.COSTLY_BURST)]
     assert [reply.ok for reply in replies[-2:]] == [True, False]
     await ann.say("m 3 c1")
+
+
+async def test_a_mode_given_to_new_is_for_that_game_alone(ann):
+    await ann.say("new 1 off")
+    assert (await ann.say("restart")).save.autoplay is AutoPlay.OFF
+    assert (await ann.say("new 1")).save.autoplay is AutoPlay.SAFE
+
+
+async def test_new_says_how_to_get_back_to_a_game_that_was_not_on_the_table(ann):
+    casual = (await ann.start()).save
+    assert "`switch freecell`" in (await ann.say("daily")).text
+    await ann.say("m 1 c")
+    dealt = await ann.say("new 2")
+    assert "`resume`" in dealt.text
+    assert "`switch daily freecell`" in dealt.text
+    await ann.say("resign")
+    await ann.say("resume")
+    assert (await ann.say("resume")).save.id == casual.id

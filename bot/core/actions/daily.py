@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from bot.core.actions import dealing
+from bot.core.actions.leaving import way_to_switch_back
 from bot.core.actions.manual import how_to_move
 from bot.core.reply import Button, Reply, Style
 from bot.core.services import Services, day_of
@@ -23,7 +24,7 @@ from freecell.variants import VARIANTS, Variant
 
 
 async def daily(turn: Turn, game: Variant | None = None) -> Reply:
-    variant, today, left = game or turn.variant, turn.today, turn.save
+    variant, today = game or turn.variant, turn.today
     chosen = await _daily_of(turn.services, today, variant)
     fresh = Game.begin(deal(chosen.deal, variant), variant.default_autoplay)
     origin = Origin(Kind.DAILY, variant, chosen.deal, day=today)
@@ -35,8 +36,7 @@ async def daily(turn: Turn, game: Variant | None = None) -> Reply:
         lines = [words("game.back", title=title, moves=save.moves)]
     else:
         lines = [words("daily.begin", title=title), how_to_move(turn, save)]
-    if left and left.status is Status.PLAYING and left.moves and left.origin.slot != origin.slot:
-        lines.append(words("game.kept", slot=left.origin.slot))
+    lines.append(way_to_switch_back(turn, origin))
     return await show_board(turn, save, *lines, closing=await daily_lines(turn, save))
 
 

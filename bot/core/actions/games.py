@@ -1,10 +1,9 @@
 """Starting, showing, leaving and going back to games."""
 
-from freecell.solver import Solution, Verdict
-
 from bot.core.actions import dealing
 from bot.core.actions.coach import eager_note
 from bot.core.actions.daily import daily_lines
+from bot.core.actions.leaving import ways_back
 from bot.core.actions.manual import how_to_move
 from bot.core.refusal import RefusedError
 from bot.core.reply import Reply
@@ -14,6 +13,7 @@ from data import slots
 from data.records import Kind, Origin, Save, Status
 from freecell.deals import deal
 from freecell.game import Game
+from freecell.solver import Solution, Verdict
 from freecell.variants import VARIANTS, AutoPlay, Variant
 
 
@@ -33,15 +33,11 @@ async def new(
         turn.charge()
         solution = await dealing.assess(turn.thinker, fresh.start, autoplay)
         par, warning = dealing.par_of(solution), await _warning(turn, fresh, autoplay, solution)
-    left = turn.save
     origin = Origin(Kind.CASUAL, variant, number)
-    save = await slots.begin(
-        turn.database, turn.caller.id, origin, fresh, autoplay, par, turn.now, remember=bool(mode)
-    )
+    ways = await ways_back(turn, origin)
+    save = await slots.begin(turn.database, turn.caller.id, origin, fresh, autoplay, par, turn.now)
     dealt = turn.words("game.dealt", title=title_of(turn, save), mode=autoplay)
-    return await show_board(
-        turn, save, dealt, warning, way_back(turn, left, save), how_to_move(turn, save)
-    )
+    return await show_board(turn, save, dealt, warning, ways, how_to_move(turn, save))
 
 
 async def _warning(turn: Turn, game: Game, mode: AutoPlay, solution: Solution | None) -> str:
@@ -51,15 +47,6 @@ async def _warning(turn: Turn, game: Game, mode: AutoPlay, solution: Solution | 
         return ""
     only_eager = await eager_note(turn, game.start, mode, "game.only_eager")
     return f"{turn.words('game.lost_deal')} {only_eager}".strip()
-
-
-def way_back(turn: Turn, left: Save | None, save: Save) -> str:
-    """How to return to the game that was on the table, if it had any moves in it."""
-    if left is None or left.id == save.id or left.status is Status.WON or not left.moves:
-        return ""
-    if left.origin.slot == save.origin.slot:
-        return turn.words("game.put_away")
-    return turn.words("game.kept", slot=left.origin.slot)
 
 
 async def board(turn: Turn) -> Reply:
@@ -117,9 +104,10 @@ async def _back_to(turn: Turn, save: Save) -> Reply:
 
 async def restart(turn: Turn) -> Reply:
     left = turn.game()
+    ways = await ways_back(turn, left.origin)
     save = await slots.restart(turn.database, left, turn.now)
     restarted = turn.words("game.restarted", title=title_of(turn, save))
-    return await show_board(turn, save, restarted, way_back(turn, left, save))
+    return await show_board(turn, save, restarted, ways)
 
 
 async def resign(turn: Turn) -> Reply:

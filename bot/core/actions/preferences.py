@@ -83,7 +83,7 @@ def _panel(turn: Turn, *, changed: bool) -> Reply:
             values[(values.index(value) + 1) % len(values)] if value in values else values[0]
         )
         label = f"{words(f'setting.{name}')}: {_shown(words, name, value)}"
-        lines.append(f"`{name}` {label}")
+        lines.append(f"{label} (`{name}`)")
         tap = Tap(f"settings {name} {following}", turn.caller.id, edits=True)
         buttons.append(Button(label, tap, Style.PRIMARY if value != values[0] else Style.PLAIN))
     lines += [words("settings.how"), words("language.note")]

@@ -3,10 +3,8 @@
 import re
 from functools import partial
 
-from freecell.solver import Verdict
-
 from bot.core.actions import dealing
-from bot.core.actions.games import way_back
+from bot.core.actions.leaving import ways_back
 from bot.core.limits import MAX_GAME_MOVES
 from bot.core.refusal import RefusedError
 from bot.core.reply import Reply
@@ -17,6 +15,7 @@ from data.records import Kind, Origin
 from freecell import formats
 from freecell.cards import DECK
 from freecell.game import Game
+from freecell.solver import Verdict
 from freecell.variants import VARIANTS
 
 _GAME_FIRST = re.compile(rf"[ \t]*({'|'.join(VARIANTS)})\b(?!s?\s*:)", re.IGNORECASE)
@@ -65,10 +64,11 @@ async def begin_imported(turn: Turn, game: Game, number: int | None, said: str) 
     mode = turn.autoplay_for(variant)
     solution = await dealing.assess(turn.thinker, game.start, mode)
     lost = solution is not None and solution.verdict is Verdict.LOST and not game.moves
-    left, origin = turn.save, Origin(Kind.IMPORTED, variant, number)
+    origin = Origin(Kind.IMPORTED, variant, number)
+    ways = await ways_back(turn, origin)
     save = await slots.begin(
         turn.database, turn.caller.id, origin, game, mode, dealing.par_of(solution), turn.now
     )
     warning = turn.words("game.lost_deal") if lost else ""
     unranked = turn.words("transfer.unranked")
-    return await show_board(turn, save, f"{said} {unranked}", warning, way_back(turn, left, save))
+    return await show_board(turn, save, f"{said} {unranked}", warning, ways)

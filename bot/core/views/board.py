@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from freecell.solver import Verdict
-
 from bot.core.reply import Picture, Reply, Role
 from bot.core.turn import Turn
 from bot.core.views import phrases
@@ -15,6 +13,7 @@ from bot.core.words import Words
 from data.records import Save, Status
 from freecell.moves import Move
 from freecell.rules import is_stuck
+from freecell.solver import Verdict
 from render import Badge, Tone, draw_board
 
 _TONES = {Verdict.WINNABLE: Tone.GOOD, Verdict.LOST: Tone.BAD, Verdict.UNKNOWN: Tone.NEUTRAL}

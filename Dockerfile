@@ -1,0 +1,15 @@
+FROM python:3.12-slim
+
+COPY . /src
+RUN pip install --no-cache-dir --constraint /src/constraints.txt /src \
+    && rm -r /src \
+    && useradd --system --uid 10001 freecell \
+    && install -d -o freecell /data
+
+# The solver compiles for the machine it runs on, so its cache lives beside the saves.
+ENV FREECELL_DB=/data/freecell.db NUMBA_CACHE_DIR=/data/cache
+USER freecell
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["freecell-bot"]
+CMD ["run"]

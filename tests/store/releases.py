@@ -1,0 +1,105 @@
+"""Databases as releases wrote them. To add one: python -m tests.store.releases VERSION"""
+
+import asyncio
+import json
+import sys
+import tempfile
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from bot.core.app import Application
+from bot.core.caller import Caller
+from bot.core.services import Services
+from data import saves, schema
+from data.database import Database
+from freecell.formats import write_board
+from tests.lines import winning_commands
+
+FOLDER = Path(__file__).with_name("released")
+NOON = 1_800_014_400.0
+PLAY = {
+    1: [
+        *(
+            "new freecell 1",
+            "hint",
+            "WIN",
+            "share",
+            "new halfcell 2 off",
+            "m 1 c, 2 c, 3 c",
+            "undo",
+        ),
+        *("new bakers 3", "m 1 c", "resign", "autoplay eager", "daily freecell", "WIN"),
+        *("server allow <#200>", "server prefix ?", "server daily <#200>", "race forecell"),
+        *(
+            "new freecell 617",
+            "m 1 c",
+            "new 4",
+            "m 1 c",
+            "steps 2 c",
+            "settings theme wine colours four",
+        ),
+    ],
+    2: ["import #1 6a 6b", "daily freecell", "check", "WIN", "race join", "race start"],
+}
+
+
+def caller(player):
+    traits = {"manages_server": True, "bot_can_post_in": lambda channel: True}
+    return Caller(player, f"player {player}", server=100, channel=200, **traits)
+
+
+@asynccontextmanager
+async def opened(path):
+    async with Database(path) as database:
+        with closing(Services(database, lambda: NOON)) as services:
+            yield Application(services)
+
+
+async def games_in(app):
+    """Every game, with the table after each step that undo or redo can reach."""
+    database, games = app.services.database, []
+    while save := await saves.find(database, len(games) + 1):
+        steps = [await saves.step(database, save, n) for n in range(save.recorded + 1)]
+        start = await saves.start(database, save)
+        games.append(
+            {
+                "facts": [
+                    save.owner,
+                    save.origin.kind,
+                    save.origin.deal,
+                    save.status,
+                    save.autoplay,
+                ],
+                "counts": [save.moves, save.par, save.hints, save.undos],
+                "moves": " ".join(
+                    f"{m.source}>{m.target}" for step in steps for m in step.all_moves
+                ),
+                "tables": [
+                    write_board(table) for table in (start, save.position, steps[-1].position)
+                ],
+            }
+        )
+    return games
+
+
+async def record(version):
+    buttons = {}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "saves.db"
+        async with opened(path) as app:
+            for player, texts in PLAY.items():
+                for text in texts:
+                    if text == "WIN":
+                        save = (await app.command(caller(player), "board")).save
+                        text = ", ".join(winning_commands(save.position, save.autoplay))
+                    reply = await app.command(caller(player), text)
+                    for button in (button for row in reply.buttons for button in row):
+                        if player == 1 and button.enabled:
+                            buttons[button.tap.command] = button.tap.encode(0)
+            record = {"games": await games_in(app), "buttons": list(buttons.values())}
+        schema.backup(path, FOLDER / f"{version}.sqlite")
+    (FOLDER / f"{version}.json").write_text(json.dumps(record, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    asyncio.run(record(sys.argv[1]))

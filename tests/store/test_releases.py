@@ -1,0 +1,61 @@
+"""What players stored with any release opens whole. Never edit or remove a fixture."""
+
+import json
+import shutil
+
+import pytest
+
+from bot.chat.box import opens_box
+from bot.core.taps import Tap
+from data import players
+from data.races import Stage
+from data.servers import Server
+from tests.store.releases import FOLDER, caller, games_in, opened
+
+pytestmark = [
+    pytest.mark.usefixtures("compiled"),
+    pytest.mark.parametrize("version", ["1.0.0"]),
+]
+
+
+def recorded(version):
+    return json.loads((FOLDER / f"{version}.json").read_text())
+
+
+async def test_every_game_opens_whole(version, saves):
+    shutil.copy(FOLDER / f"{version}.sqlite", saves)
+    async with opened(saves) as app:
+        assert await games_in(app) == recorded(version)["games"]
+
+
+async def test_everything_else_is_still_there(version, saves):
+    shutil.copy(FOLDER / f"{version}.sqlite", saves)
+    async with opened(saves) as app:
+
+        async def say(text):
+            reply = await app.command(caller(1), text)
+            assert reply.ok, reply.text
+            return reply
+
+        preferences = (await players.load(app.services.database, 1)).preferences
+        assert (preferences.theme, preferences.autoplay) == ("wine", {"bakers": "eager"})
+        assert await app.services.server(100) == Server(100, "?", (200,), 200)
+        race = (await say("race")).race
+        assert (race.stage, len(race.racers)) == (Stage.RUNNING, 2)
+        assert (await say("resume")).save.origin.deal == 617
+        stats = (await say("stats")).facts["stats"]
+        assert (stats["played"], stats["won"], stats["daily_streak"]) == (4, 2, 1)
+        board = (await say("leaderboard")).text
+        assert board.index("player 1") < board.index("With help") < board.index("player 2")
+        await say("switch halfcell")
+        assert (await say("redo")).save.moves == 3
+
+
+async def test_old_buttons_still_work(version, saves):
+    for button in recorded(version)["buttons"]:
+        shutil.copy(FOLDER / f"{version}.sqlite", saves)
+        tap = Tap.decode(button)
+        async with opened(saves) as app:
+            await app.command(caller(1), "switch freecell")
+            reply = await app.tap(caller(1), tap)
+            assert reply.ok or opens_box(tap), (button, reply.text)
