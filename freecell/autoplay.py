@@ -1,8 +1,8 @@
 """Which card, if any, goes home by itself."""
 
-from freecell.cards import ACE, RED_SUITS, Card, Suit
-from freecell.moves import SOURCES, Place
-from freecell.position import Position
+from freecell.cards import ACE
+from freecell.moves import CELLS, COLUMNS, Place
+from freecell.position import Pile, Position
 from freecell.rules import builds_on, piles_wanting
 from freecell.variants import AutoPlay
 
@@ -11,15 +11,17 @@ def next_automatic(position: Position, mode: AutoPlay) -> Place | None:
     """The first place, cells before columns, whose card the mode sends home."""
     if mode is AutoPlay.OFF:
         return None
-    for place in SOURCES:
-        pile = position.cards_at(place)
-        fits = pile and piles_wanting(position, pile[-1])
-        if fits and (mode is AutoPlay.EAGER or _is_safe(position, pile)):
-            return place
+    fitting, eager = position.fitting_cards, mode is AutoPlay.EAGER
+    for slot, card in enumerate(position.cells):
+        if card and card in fitting and (eager or _is_safe(position, (card,))):
+            return CELLS[slot]
+    for slot, pile in enumerate(position.columns):
+        if pile and pile[-1] in fitting and (eager or _is_safe(position, pile)):
+            return COLUMNS[slot]
     return None
 
 
-def _is_safe(position: Position, pile: tuple[Card, ...]) -> bool:
+def _is_safe(position: Position, pile: Pile) -> bool:
     """Whether sending the pile's last card, which fits a foundation, cannot lose the game."""
     card, variant = pile[-1], position.variant
     if variant.twin_foundations:
@@ -29,8 +31,5 @@ def _is_safe(position: Position, pile: tuple[Card, ...]) -> bool:
         return card.rank == ACE and (len(pile) == 1 or builds_on(variant, card, pile[-2]))
     if variant.builds_in_suit or card.rank <= 2:
         return True
-    return all(
-        len(position.foundations[suit]) >= card.rank - 1
-        for suit in Suit
-        if (suit in RED_SUITS) != card.red
-    )
+    clubs, diamonds, hearts, spades = map(len, position.foundations)
+    return (min(clubs, spades) if card.red else min(diamonds, hearts)) >= card.rank - 1

@@ -1,7 +1,8 @@
 """Where every card lies."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 from freecell.cards import DECK, KING, RED_SUITS, Card, Suit, Wanted
 from freecell.moves import CELLS, COLUMNS, HOME, Area, Place
@@ -40,6 +41,11 @@ class Position:
     def empty_columns(self) -> list[Place]:
         return [place for place, pile in zip(COLUMNS, self.columns, strict=True) if not pile]
 
+    @property
+    def fitting_cards(self) -> frozenset[Card]:
+        """Every card that some foundation would take next."""
+        return _fitting_cards(self.variant.twin_foundations, *map(len, self.foundations))
+
     def cards_at(self, place: Place) -> Pile:
         """The cards of a column or a cell; the foundations offer none."""
         if place.area is Area.COLUMN:
@@ -71,6 +77,17 @@ def foundation_wants(twin_foundations: bool, pile: int, height: int) -> Wanted |
     if height == TWIN_PILE_SIZE:
         return None
     return Wanted(height % KING + 1, red=(pile + height) % 2 == 0)
+
+
+@lru_cache(maxsize=4096)
+def _fitting_cards(twin_foundations: bool, *heights: int) -> frozenset[Card]:
+    wants = (foundation_wants(twin_foundations, *pile) for pile in enumerate(heights))
+    return frozenset(chain.from_iterable(map(_cards_matching, filter(None, wants))))
+
+
+@cache
+def _cards_matching(wanted: Wanted) -> Pile:
+    return tuple(filter(wanted.matches, DECK))
 
 
 def empty_foundations(variant: Variant) -> tuple[Pile, ...]:

@@ -51,8 +51,8 @@ def limit_onto(position: Position, target: Place) -> int:
 def foundation_for(position: Position, card: Card) -> int | None:
     """The pile that takes the card; where both HalfCell piles do, the shorter one."""
     piles = piles_wanting(position, card)
-    if not piles:
-        return None
+    if len(piles) < 2:
+        return piles[0] if piles else None
     return min(piles, key=lambda pile: len(position.foundations[pile]))
 
 
@@ -141,8 +141,7 @@ def cards_to_move(position: Position, source: Place, count: int) -> Pile:
         raise IllegalMoveError("no_cards")
     if count > len(pile):
         raise IllegalMoveError("too_few_cards", place=source, count=len(pile))
-    run = run_length(position.variant, pile)
-    if count > run:
+    if count > 1 and count > (run := run_length(position.variant, pile)):
         raise IllegalMoveError(
             "not_a_run", card=pile[-count], upper=pile[-run], lower=pile[-run - 1]
         )
@@ -161,8 +160,7 @@ def _check_column(position: Position, cards: Pile, target: Place) -> None:
         raise IllegalMoveError(
             "wrong_parent", card=head, wanted=wanted, place=target, top=column[-1]
         )
-    limit = limit_onto(position, target)
-    if len(cards) > limit:
+    if len(cards) > 1 and len(cards) > (limit := limit_onto(position, target)):
         raise IllegalMoveError(
             "no_space_cells" if variant.kings_only else "no_space",
             count=len(cards),
