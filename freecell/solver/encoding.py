@@ -25,7 +25,6 @@ MOVES_BY_CODE = {
 
 _OWN_FLOORS = [layout.FLOOR + place for place in range(layout.PLACES)]
 _SHARED_FLOORS = [layout.FLOOR + place.area for place in SOURCES]
-_STALE_COLUMNS = [layout.STALE] * (layout.PLACES - layout.CELLS)
 
 
 @cache
@@ -75,14 +74,11 @@ def encode_root(position: Position, ordered: bool) -> tuple[object, ...]:
             under[CARD_CODES[card]] = layout.AT_HOME
     piles = (*[(card,) if card else () for card in position.cells], *position.columns)
     top = []
-    exposed = 0
     for pile, base in zip(piles, _OWN_FLOORS if ordered else _SHARED_FLOORS, strict=True):
         for card in pile:
             code = CARD_CODES[card]
             under[code] = base
             base = code
         top.append(base)
-        exposed |= 1 << base
-    exposed &= (1 << layout.CARDS) - 1
     no_node = layout.NO_NODE
-    return exposed, 0, no_node, no_node, 0, _STALE_COLUMNS, under, home, top, 0, 0, 0, 0, 0
+    return 0, no_node, no_node, 0, under, home, top, layout.EVERY_COLUMN, 0, 0, 0, 0, 0

@@ -13,20 +13,21 @@ from freecell.solver.kernel import entry, layout
 from freecell.solver.kernel.layout import Array, Weights
 from freecell.solver.kernel.search import ROOT
 
-# A search of this size takes 60 MB.
-MOST_NODES = 500_000
+# A search of this size takes 63 MiB.
+MOST_NODES = 699_000
 # A thread keeps its memory for searches up to this size; a larger one frees its own.
-_KEPT_NODES = 32_768
+KEPT_NODES = 32_768
 # One for the child that is over budget, and one for the working copy.
 _SPARE_NODES = 2
 
 
 class Stage(NamedTuple):
-    """One search. `nodes` is its budget, and a `width` makes it a beam search."""
+    """One search. `layout.PLAN` and `layout.RULES` explain the fields."""
 
     weights: Weights
     nodes: int
     compound: bool = False
+    narrow: bool = False
     width: int = 0
     ordered: bool = False
     any_order: bool = False
@@ -45,8 +46,9 @@ class Memory:
 
     def __init__(self, nodes: int, beam: bool) -> None:
         self.search = np.zeros(1, layout.SEARCH)
+        self._size = self.search["size"]
         self.nodes = np.empty(nodes + _SPARE_NODES, layout.NODE)
-        self.slots = np.empty(1 << (2 * nodes - 1).bit_length(), np.int32)
+        self.slots = np.empty(1 << int(nodes * layout.SLOTS_PER_NODE).bit_length(), np.int32)
         self.queue = np.empty(layout.SCORES * (layout.BEAM_DEPTHS if beam else 1), np.int32)
         self.moves = np.empty(layout.MOST_MOVES, layout.MOVE)
         self.line = np.empty(layout.LONGEST_LINE, np.int16)
@@ -66,12 +68,12 @@ class Memory:
         line = None
         if length >= 0:
             line = tuple(map(MOVES_BY_CODE.__getitem__, self.line[:length].tolist()))
-        return Outcome(line, length == layout.EXHAUSTED, self.search.item()[0])
+        return Outcome(line, length == layout.EXHAUSTED, self._size.item())
 
 
 class _Kept(threading.local):
     def __init__(self) -> None:
-        self.memory = Memory(_KEPT_NODES, beam=False)
+        self.memory = Memory(KEPT_NODES, beam=False)
 
 
 _kept = _Kept()
@@ -79,11 +81,13 @@ _kept = _Kept()
 
 def search(position: Position, eager: bool, stage: Stage) -> Outcome:
     """Search under eager or else safe auto-play. The kernel must have been prepared."""
-    if stage.nodes <= _KEPT_NODES and not stage.width:
+    if stage.nodes <= KEPT_NODES and not stage.width:
         return _kept.memory.run(position, eager, stage)
     return Memory(stage.nodes, beam=stage.width > 0).run(position, eager, stage)
 
 
 @cache
 def _encode_plan(stage: Stage) -> Array:
-    return np.array([(*stage.weights, stage.nodes, stage.width, stage.compound)], layout.PLAN)
+    return np.array(
+        [(*stage.weights, stage.nodes, stage.width, stage.compound, stage.narrow)], layout.PLAN
+    )

@@ -2,53 +2,121 @@
 
 import time
 
-from freecell.game import play
-from freecell.moves import Move
+from freecell.autoplay import next_automatic
+from freecell.moves import HOME, SOURCES, Move
 from freecell.position import Position
-from freecell.solver.engine import MOST_NODES, Stage, search
+from freecell.rules import apply_move
+from freecell.solver import stages
+from freecell.solver.engine import Outcome, Stage, search
 from freecell.solver.solution import Solution, Verdict
-from freecell.solver.weights import START
+from freecell.solver.tidy import tidied
+from freecell.solver.weights import TUNINGS
 from freecell.variants import AutoPlay
 
+# No search starts later than this. The budgets add up to less, unless the machine is swamped.
 _GUARD_SECONDS = 5.0
-_QUICK_NODES = 60_000
+_SPRINTS = {key: stages.sprints(tuning) for key, tuning in TUNINGS.items()}
+_SENDING = {source: Move(source, HOME) for source in SOURCES}
+
+_NOT_RUN = Outcome(line=None, exhausted=False, nodes=0)
+_LOST = Solution(Verdict.LOST)
+_UNKNOWN = Solution(Verdict.UNKNOWN)
 
 
 def decide(position: Position, autoplay: AutoPlay, *, short: bool, quick: bool) -> Solution:
-    if position.won:
-        return Solution(Verdict.WINNABLE)
-    eager = autoplay is AutoPlay.EAGER
-    deadline = time.monotonic() + _GUARD_SECONDS
-    nodes = _QUICK_NODES if quick else MOST_NODES
-    for stage in (
-        Stage(START, 30_000, compound=True),
-        Stage(START, nodes, any_order=eager),
-        Stage(START, nodes),
-        Stage(START, nodes, ordered=True),
-    ):
-        outcome = search(position, eager, stage)
-        if (line := outcome.line) is not None and not stage.any_order:
-            if short and not quick:
-                beam = search(position, eager, Stage(START, nodes, compound=True, width=300))
-                line = min(line, beam.line or line, key=len)
-            return Solution(Verdict.WINNABLE, _replayed(position, autoplay, line))
-        if (
-            outcome.exhausted
-            and not stage.compound
-            and (stage.ordered or stage.any_order or not eager)
-        ):
-            return Solution(Verdict.LOST)
-        if time.monotonic() > deadline:
-            break
-    return Solution(Verdict.UNKNOWN)
+    """Search, then replay the line through the readable rules.
 
-
-def _replayed(position: Position, autoplay: AutoPlay, line: tuple[Move, ...]) -> tuple[Move, ...]:
-    moves: list[Move] = []
-    for move in line:
-        step = play(position, move, AutoPlay.SAFE if autoplay is AutoPlay.OFF else autoplay)
-        moves += step.all_moves if autoplay is AutoPlay.OFF else [move]
-        position = step.position
+    Safe auto-play never loses a game, so `off` is solved as `safe` with its moves made by hand.
+    """
+    by_hand = autoplay is AutoPlay.OFF
+    mode = AutoPlay.SAFE if by_hand else autoplay
+    every_move: list[Move] = []
+    if by_hand:
+        position = _settled(position, mode, every_move)
+    found = find(position, mode is AutoPlay.EAGER, short=short, quick=quick)
+    if found.verdict is not Verdict.WINNABLE:
+        return found
+    for move in found.moves:
+        every_move.append(move)
+        position = _settled(apply_move(position, move), mode, every_move)
     if not position.won:
         raise AssertionError("the solver's line does not win")
-    return tuple(moves)
+    return Solution(Verdict.WINNABLE, tuple(every_move)) if by_hand else found
+
+
+def _settled(position: Position, mode: AutoPlay, moves: list[Move]) -> Position:
+    """The position after auto-play, whose moves are appended."""
+    while (source := next_automatic(position, mode)) is not None:
+        moves.append(_SENDING[source])
+        position = apply_move(position, moves[-1])
+    return position
+
+
+def find(position: Position, eager: bool, *, short: bool = False, quick: bool = False) -> Solution:
+    """The searches alone, under eager or else safe auto-play."""
+    if position.won:
+        return Solution(Verdict.WINNABLE)
+    attempt = _Attempt(position, eager)
+    found = attempt.judge(quick)
+    if short and not quick and found.moves:
+        return attempt.shorten(found)
+    return found
+
+
+class _Attempt:
+    """The searches of one position, under one deadline."""
+
+    def __init__(self, position: Position, eager: bool) -> None:
+        self._position = position
+        self._eager = eager
+        self._tuning = TUNINGS[position.variant.key]
+        self._deadline = time.monotonic() + _GUARD_SECONDS
+
+    def judge(self, quick: bool) -> Solution:
+        tuning = self._tuning
+        found = self._hunt(_SPRINTS[self._position.variant.key])
+        found = found or self._prove(stages.small_proof(tuning, quick), ordered=False)
+        if not quick:
+            found = found or self._hunt(stages.long_runs(tuning))
+            found = found or self._prove(stages.large_proof(tuning), ordered=True)
+        return found or _UNKNOWN
+
+    def shorten(self, found: Solution) -> Solution:
+        line = self._run(stages.beam(self._tuning)).line
+        return Solution(Verdict.WINNABLE, line) if line and len(line) <= len(found.moves) else found
+
+    def _hunt(self, tries: tuple[Stage, ...]) -> Solution | None:
+        """Look for a win with searches that leave moves out, and so can prove no loss."""
+        for stage in tries:
+            line, exhausted, _ = self._run(stage)
+            if line:
+                return Solution(Verdict.WINNABLE, line)
+            if exhausted:
+                break
+        return None
+
+    def _prove(self, stage: Stage, ordered: bool) -> Solution | None:
+        """Search with every move. `ordered` allows the last resort under eager auto-play."""
+        if not self._eager:
+            return self._search_all(stage)
+        # Eager play depends on the order of the places. Lost in any order is lost in this one.
+        generous = self._run(stage._replace(any_order=True))
+        if generous.line is None:
+            return _LOST if generous.exhausted else None
+        # Taking reordered positions for the same may miss a win, but a win found is real.
+        found = self._hunt((stage,))
+        if found is None and ordered:
+            return self._search_all(stage._replace(ordered=True))
+        return found
+
+    def _search_all(self, stage: Stage) -> Solution | None:
+        line, exhausted, _ = self._run(stage)
+        if line:
+            line = tidied(self._position, line) if stage.ordered else line
+            return Solution(Verdict.WINNABLE, line)
+        return _LOST if exhausted else None
+
+    def _run(self, stage: Stage) -> Outcome:
+        if time.monotonic() > self._deadline:
+            return _NOT_RUN
+        return search(self._position, self._eager, stage)

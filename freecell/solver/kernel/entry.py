@@ -40,7 +40,7 @@ def _closed_over(digest: str) -> Callable[..., int]:
         line: Array,
     ) -> int:
         """The length of the winning line, or EXHAUSTED or OUT_OF_NODES."""
-        _ = digest
+        _ = digest  # puts it in the closure
         goal = explore(rules[0], plan[0], search[0], (nodes, slots, queue, moves))
         return goal if goal < 0 else trace(rules[0], nodes, goal, line)
 

@@ -1,36 +1,64 @@
 """How far from a win a position looks. `layout.Weights` describes the features."""
 
 from freecell.solver.kernel.choices import takeable_cards
-from freecell.solver.kernel.jit import compiled, inlined, size_of
+from freecell.solver.kernel.jit import compiled, inlined, lowest_of, size_of
 from freecell.solver.kernel.layout import (
     CARDS,
     CELLS,
+    COLUMNS,
+    EVERY_COLUMN,
     FIRST_COLUMN,
     FLOOR,
     PLACES,
-    STALE,
+    SCORED_NODES,
     SUITS,
+    Array,
     Node,
     Plan,
     Rules,
+    Search,
 )
-from freecell.solver.kernel.table import KING, cards_home, count_empty, holds, rank_of, wanted
-
-_DECK = (1 << CARDS) - 1
+from freecell.solver.kernel.table import (
+    KING,
+    cards_home,
+    count_empty,
+    holds,
+    open_cards,
+    rank_of,
+    wanted,
+)
 
 
 @compiled
-def estimate(rules: Rules, plan: Plan, node: Node) -> int:
+def recall_columns(rules: Rules, plan: Plan, search: Search, node: Node, index: int) -> None:
+    """Have the node's column scores at hand for its children."""
+    search.parent_row = index
+    if index >= SCORED_NODES:
+        search.parent_row = SCORED_NODES + 1
+        _score_columns(rules, plan, node, EVERY_COLUMN, search.column_scores[search.parent_row])
+
+
+@compiled
+def estimate(rules: Rules, plan: Plan, search: Search, node: Node, index: int) -> int:
     """The position's score. Only the columns that have changed are scored afresh."""
+    scores = search.column_scores[min(index, SCORED_NODES)]
+    for column in range(COLUMNS):
+        scores[column] = search.column_scores[search.parent_row, column]
+    _score_columns(rules, plan, node, node.changed & EVERY_COLUMN, scores)
     score: int = _foundations_score(rules, plan, node) + _space_score(plan, node)
-    score += plan.unplayable * size_of(node.exposed & _DECK & ~takeable_cards(rules, node))
-    upcoming = wanted(rules, node, 0), wanted(rules, node, 1), wanted(rules, node, 2)
-    for column in range(PLACES - FIRST_COLUMN):
-        if node.column_score[column] == STALE:
-            top = node.top[FIRST_COLUMN + column]
-            node.column_score[column] = _column_score(rules, plan, node, top, upcoming)
-        score += node.column_score[column]
+    score += plan.unplayable * size_of(open_cards(node) & ~takeable_cards(rules, node))
+    for column in range(COLUMNS):
+        score += scores[column]
     return int(score)
+
+
+@inlined
+def _score_columns(rules: Rules, plan: Plan, node: Node, columns: int, scores: Array) -> None:
+    upcoming = wanted(rules, node, 0), wanted(rules, node, 1), wanted(rules, node, 2)
+    while columns:
+        column = lowest_of(columns)
+        scores[column] = _column_score(rules, plan, node, column, upcoming)
+        columns &= columns - 1
 
 
 @inlined
@@ -60,9 +88,10 @@ def _space_score(plan: Plan, node: Node) -> int:
 
 @inlined
 def _column_score(
-    rules: Rules, plan: Plan, node: Node, card: int, upcoming: tuple[int, int, int]
+    rules: Rules, plan: Plan, node: Node, column: int, upcoming: tuple[int, int, int]
 ) -> int:
     """One pass from the open card down, gathering sets of the cards passed."""
+    card = node.top[FIRST_COLUMN + column]
     if card >= FLOOR:
         return 0
     first, second, third = upcoming

@@ -1,7 +1,8 @@
 """The positions met so far, and the order in which they are expanded.
 
 `slots` is an open-addressed set of indices into `nodes`. `queue` has a bucket for each score, a
-stack linked through `node.next`. A beam has a row of such buckets for each depth.
+stack linked through `node.next`. A beam has a row of such buckets for each depth. A
+bucket holds tickets: a node's index, with the REVISIT bit set on its second time in the queue.
 """
 
 from freecell.solver.kernel.jit import compiled, inlined
@@ -10,6 +11,7 @@ from freecell.solver.kernel.layout import (
     CARDS,
     NO_NODE,
     SCORES,
+    SLOTS_PER_NODE,
     SUITS,
     Array,
     Node,
@@ -17,10 +19,12 @@ from freecell.solver.kernel.layout import (
     Search,
 )
 
+REVISIT = 1 << 30
+
 # Weights are finer than buckets, so that small ones can be tuned.
-_SCORE_SHIFT = 2
+_SCORE_SHIFT = 3
 # Leaves room below for weights that are negative.
-_ZERO_BUCKET = 256
+_ZERO_BUCKET = 512
 _SCATTER = 0x2545F4914F6CDD1D
 
 
@@ -28,12 +32,12 @@ _SCATTER = 0x2545F4914F6CDD1D
 def reset(search: Search, plan: Plan, slots: Array, queue: Array) -> None:
     """Clear only as much as the budget can use: most searches are tiny."""
     capacity = 1
-    while capacity < 2 * plan.nodes:
+    while capacity < plan.nodes * SLOTS_PER_NODE:
         capacity *= 2
     search.slot_mask = capacity - 1
     search.buckets = SCORES * (BEAM_DEPTHS if plan.width else 1)
     search.cursor = search.buckets
-    search.size = search.beam_depth = search.beam_taken = 0
+    search.size = search.parent_row = search.beam_depth = search.beam_taken = 0
     for slot in range(capacity):
         slots[slot] = NO_NODE
     for bucket in range(search.buckets):
@@ -71,15 +75,22 @@ def bucket_for(plan: Plan, depth: int, score: int, won: bool) -> int:
 
 
 @inlined
-def push(search: Search, nodes: Array, queue: Array, index: int, bucket: int) -> None:
-    nodes[index].next = queue[bucket]
-    queue[bucket] = index
+def push(search: Search, nodes: Array, queue: Array, ticket: int, bucket: int) -> None:
+    nodes[ticket & ~REVISIT].next = queue[bucket]
+    queue[bucket] = ticket
     search.cursor = min(search.cursor, bucket)
+
+
+@inlined
+def revisit(search: Search, plan: Plan, nodes: Array, queue: Array, index: int) -> None:
+    """Queue the node that was just taken once more, a little further back."""
+    bucket = min(search.cursor + (max(plan.digging, 0) >> _SCORE_SHIFT), SCORES - 1)
+    push(search, nodes, queue, index | REVISIT, bucket)
 
 
 @compiled
 def pop(search: Search, plan: Plan, nodes: Array, queue: Array) -> int:
-    """The best node, or NO_NODE. A beam leaves a depth once it has taken `width` nodes from it."""
+    """The best ticket, or NO_NODE. A beam takes at most `width` nodes from each depth."""
     bucket = search.cursor
     if plan.width and search.beam_taken >= plan.width:
         bucket = max(bucket, (search.beam_depth + 1) * SCORES)
@@ -88,9 +99,9 @@ def pop(search: Search, plan: Plan, nodes: Array, queue: Array) -> int:
     search.cursor = bucket
     if bucket >= search.buckets:
         return NO_NODE
-    index: int = queue[bucket]
-    queue[bucket] = nodes[index].next
+    ticket: int = queue[bucket]
+    queue[bucket] = nodes[ticket & ~REVISIT].next
     if bucket // SCORES != search.beam_depth:
         search.beam_depth, search.beam_taken = bucket // SCORES, 0
     search.beam_taken += 1
-    return index
+    return ticket

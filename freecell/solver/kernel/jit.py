@@ -27,3 +27,9 @@ def _population_count(_context: object, _mask: object) -> object:
 
 
 size_of: Callable[[int], int] = intrinsic(_population_count)
+
+
+@inlined
+def lowest_of(members: int) -> int:
+    """The index of the lowest bit that is set."""
+    return size_of((members & -members) - 1)

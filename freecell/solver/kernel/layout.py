@@ -16,7 +16,8 @@ import numpy as np
 CARDS = 52
 SUITS = 4
 CELLS = 4
-PLACES = 12
+COLUMNS = 8
+PLACES = CELLS + COLUMNS
 FIRST_COLUMN = CELLS
 HOME = PLACES
 NOWHERE = -1
@@ -27,13 +28,16 @@ AT_HOME = FLOOR + PLACES
 MISSING = AT_HOME + 1
 
 NO_NODE = -1
-STALE = -(2**15)
+EVERY_COLUMN = 0xFF
 # How many of each foundation's next cards the estimate looks at.
 LOOKAHEAD = 3
 TALLEST_FOUNDATION = 26
 # Scores are clamped to this range, each with a bucket in the queue.
 SCORES = 4096
 BEAM_DEPTHS = 160
+SCORED_NODES = 8192
+# At least; the set of known positions is then rounded up to a power of two.
+SLOTS_PER_NODE = 1.5
 # No card has more than one move to each place.
 MOST_MOVES = CARDS * (PLACES + 1)
 # A search gives up well before `depth` overflows.
@@ -48,15 +52,14 @@ MOVE = np.dtype([("source", "i1"), ("target", "i1"), ("count", "i1")])
 
 NODE = np.dtype(
     [
-        ("exposed", "i8"),  # the set of values in `top`; only its cards are meaningful
         ("digest", "i4"),  # of `under`; it finds candidates, and never decides equality
         ("parent", "i4"),
         ("next", "i4"),  # in the same bucket of the queue
         ("depth", "i2"),  # the player's moves from the root
-        ("column_score", "i2", PLACES - CELLS),  # or STALE
         ("under", "i1", CARDS),
         ("home", "i1", SUITS),  # the foundations' heights
         ("top", "i1", PLACES),
+        ("changed", "u1"),  # a bit for each column whose score may differ from the parent's
         # The way from the parent: `parked` cards leave column `dug`, and then comes the move,
         # unless its count is 0.
         ("dug", "i1"),
@@ -79,7 +82,7 @@ RULES = np.dtype(
         ("builds_in_suit", "?"),
         ("kings_only", "?"),
         ("eager", "?"),  # otherwise safe
-        ("ordered", "?"),
+        ("ordered", "?"),  # reordered cells or columns make another position
         # A game more generous than eager play in any order of the places: the player makes the
         # automatic moves, before any other, and chooses their order.
         ("any_order", "?"),
@@ -112,6 +115,7 @@ class Weights(NamedTuple):
     one_space: int  # among cells and columns together
     no_space: int
     unplayable: int  # an open card that no column's open card takes
+    digging: int  # how long a position's compound moves wait after its plain ones
 
 
 PLAN = np.dtype(
@@ -119,7 +123,8 @@ PLAN = np.dtype(
         *[(name, "i8") for name in Weights._fields],
         ("nodes", "i8"),  # the budget
         ("width", "i8"),  # of the beam; 0 for a best-first search
-        ("compound", "?"),
+        ("compound", "?"),  # park cards only on the way to a move that needs it
+        ("narrow", "?"),  # take cards off a legal parent only if that can then go home
     ],
     align=True,
 )
@@ -132,7 +137,11 @@ SEARCH = np.dtype(
         ("buckets", "i8"),
         ("beam_depth", "i8"),
         ("beam_taken", "i8"),  # nodes expanded at that depth
-    ]
+        # A row for each of the first nodes; later ones share two rows and are scored again.
+        ("column_scores", "i2", (SCORED_NODES + 2, COLUMNS)),
+        ("parent_row", "i8"),
+    ],
+    align=True,
 )
 
 # Records have no static type: their fields are the ones above.

@@ -1,8 +1,16 @@
 """The search loop. One loop serves best-first and beam search, with plain or compound moves."""
 
 from freecell.solver.kernel.choices import list_forced_moves, list_moves, parking_place
-from freecell.solver.kernel.estimate import estimate
-from freecell.solver.kernel.frontier import bucket_for, find_slot, pop, push, reset
+from freecell.solver.kernel.estimate import estimate, recall_columns
+from freecell.solver.kernel.frontier import (
+    REVISIT,
+    bucket_for,
+    find_slot,
+    pop,
+    push,
+    reset,
+    revisit,
+)
 from freecell.solver.kernel.jit import compiled, inlined
 from freecell.solver.kernel.layout import (
     DEEPEST,
@@ -39,23 +47,32 @@ def explore(rules: Rules, plan: Plan, search: Search, memory: Memory) -> int:
     reset(search, plan, slots, queue)
     _keep(rules, plan, search, memory)
     while True:
-        index = pop(search, plan, nodes, queue)
-        if index == NO_NODE:
+        ticket = pop(search, plan, nodes, queue)
+        if ticket == NO_NODE:
             return EXHAUSTED
+        index = ticket & ~REVISIT
         if is_won(nodes[index]):
             return index
-        _expand(rules, plan, search, memory, index)
+        _expand(rules, plan, search, memory, index, ticket != index)
         if search.size >= plan.nodes or nodes[index].depth > DEEPEST:
             return OUT_OF_NODES
 
 
 @inlined
-def _expand(rules: Rules, plan: Plan, search: Search, memory: Memory, index: int) -> None:
-    _start_from(memory[0], index, NOWHERE)
-    _try_moves(rules, plan, search, memory)
-    if plan.compound:
+def _expand(
+    rules: Rules, plan: Plan, search: Search, memory: Memory, index: int, again: bool
+) -> None:
+    nodes, _, queue, _ = memory
+    recall_columns(rules, plan, search, nodes[index], index)
+    if not again:
+        # A plain move is often good enough, so a best-first search puts the digging off.
+        if plan.compound and not plan.width:
+            revisit(search, plan, nodes, queue, index)
+        _start_from(nodes, index, NOWHERE)
+        _try_moves(rules, plan, search, memory)
+    if plan.compound and (again or plan.width):
         for column in range(FIRST_COLUMN, PLACES):
-            _start_from(memory[0], index, column)
+            _start_from(nodes, index, column)
             _dig(rules, plan, search, memory)
 
 
@@ -64,6 +81,7 @@ def _start_from(nodes: Array, index: int, dug: int) -> None:
     nodes[_WORK] = nodes[index]
     work = nodes[_WORK]
     work.parent, work.dug, work.parked, work.count = index, dug, 0, 0
+    work.changed = 0
 
 
 @inlined
@@ -98,7 +116,7 @@ def _try_moves(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None
     # At the root, automatic moves wait for the player's.
     size = list_forced_moves(rules, work, moves) if rules.any_order and work.depth else 0
     if not size:
-        size = list_moves(rules, work, moves, work.dug, not plan.compound)
+        size = list_moves(rules, plan, work, moves)
     for choice in range(size):
         move = moves[choice]
         nodes[search.size] = work
@@ -124,7 +142,8 @@ def _keep(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
         return
     slots[slot] = index
     search.size += 1
-    bucket = bucket_for(plan, node.depth, estimate(rules, plan, node), is_won(node))
+    score = estimate(rules, plan, search, node, index)
+    bucket = bucket_for(plan, node.depth, score, is_won(node))
     push(search, nodes, queue, index, bucket)
 
 
@@ -147,4 +166,5 @@ def trace(rules: Rules, nodes: Array, goal: int, line: Array) -> int:
 
 @inlined
 def move_code(source: int, target: int, count: int) -> int:
+    """Four bits for each part."""
     return source << 8 | target << 4 | count

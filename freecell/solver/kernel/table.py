@@ -4,12 +4,12 @@ from freecell.solver.kernel.jit import compiled, inlined
 from freecell.solver.kernel.layout import (
     AT_HOME,
     CARDS,
+    EVERY_COLUMN,
     FIRST_COLUMN,
     FLOOR,
     HOME,
     NOWHERE,
     PLACES,
-    STALE,
     SUITS,
     Node,
     Rules,
@@ -18,6 +18,7 @@ from freecell.solver.kernel.layout import (
 ACE, TWO, KING = 1, 2, 13
 # Flipping both bits of a suit keeps its colour; flipping one changes it.
 _TWIN_BITS = 3
+_DECK = (1 << CARDS) - 1
 
 
 @inlined
@@ -49,6 +50,14 @@ def wanted(rules: Rules, node: Node, ahead: int) -> int:
     for pile in range(SUITS):
         cards |= rules.wants[pile, node.home[pile] + ahead]
     return cards
+
+
+@inlined
+def open_cards(node: Node) -> int:
+    cards = 0
+    for place in range(PLACES):
+        cards |= 1 << node.top[place]
+    return cards & _DECK
 
 
 @inlined
@@ -98,16 +107,13 @@ def _send_home(rules: Rules, node: Node, source: int) -> None:
     node.home[_foundation_for(rules, node, card)] += 1
     _set_top(node, source, node.under[card])
     _lay(rules, node, card, AT_HOME)
-    for column in range(PLACES - FIRST_COLUMN):
-        node.column_score[column] = STALE
+    node.changed = EVERY_COLUMN
 
 
 @inlined
 def _set_top(node: Node, place: int, card: int) -> None:
-    node.exposed = node.exposed & ~(1 << node.top[place]) | 1 << card
     node.top[place] = card
-    if place >= FIRST_COLUMN:
-        node.column_score[place - FIRST_COLUMN] = STALE
+    node.changed |= (1 << place) >> FIRST_COLUMN
 
 
 @inlined
@@ -132,7 +138,7 @@ def _both_want(rules: Rules, node: Node, card: int) -> bool:
 
 @inlined
 def _next_automatic(rules: Rules, node: Node) -> int:
-    fitting = wanted(rules, node, 0) & node.exposed
+    fitting = wanted(rules, node, 0) & open_cards(node)
     if fitting:
         for place in range(PLACES):
             card = node.top[place]

@@ -1,0 +1,50 @@
+"""The searches that a solve may run, with their budgets in nodes."""
+
+from typing import NamedTuple
+
+from freecell.solver.engine import KEPT_NODES, MOST_NODES, Stage
+from freecell.solver.kernel.layout import Weights
+
+_QUICK_NODES = 16_000
+_BEAM_NODES = 400_000
+_BEAM_WIDTH = 150
+
+
+class Tuning(NamedTuple):
+    """A game's weights. `second` and `third` are tuned on the deals that defeat those before."""
+
+    first: Weights
+    second: Weights
+    third: Weights
+    short: Weights
+
+
+def sprints(tuning: Tuning) -> tuple[Stage, ...]:
+    """A search that has not won soon is usually astray, so starting afresh beats going on."""
+    return (
+        Stage(tuning.first, 800, compound=True, narrow=True),
+        Stage(tuning.second, 1500, compound=True, narrow=True),
+        Stage(tuning.third, 4000, compound=True),
+        Stage(tuning.short, 4000, compound=True),
+        Stage(tuning.first, 4000, compound=True),
+    )
+
+
+def small_proof(tuning: Tuning, quick: bool) -> Stage:
+    """Most lost positions have few successors."""
+    return Stage(tuning.third, _QUICK_NODES if quick else KEPT_NODES)
+
+
+def long_runs(tuning: Tuning) -> tuple[Stage, ...]:
+    """Compound moves reach a distant win in far fewer nodes than the proof would."""
+    return tuple(
+        Stage(weights, KEPT_NODES, compound=True) for weights in (tuning.second, tuning.short)
+    )
+
+
+def large_proof(tuning: Tuning) -> Stage:
+    return Stage(tuning.third, MOST_NODES)
+
+
+def beam(tuning: Tuning) -> Stage:
+    return Stage(tuning.short, _BEAM_NODES, compound=True, width=_BEAM_WIDTH)

@@ -1,0 +1,129 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from freecell import VARIANTS, AutoPlay, Position, deal, format_move, parse_move
+from freecell.cards import DECK
+from freecell.game import opening, play
+from freecell.moves import HOME
+from freecell.position import empty_foundations
+from freecell.solver import Solution, Verdict, solve, strategy
+from freecell.solver.engine import Stage, search
+from freecell.solver.tidy import tidied
+from freecell.solver.weights import TUNINGS
+from freecell.variants import FREECELL, HALFCELL
+from tests.solver.brute import wins
+from tests.tables import table
+
+OFF, SAFE, EAGER = AutoPlay.OFF, AutoPlay.SAFE, AutoPlay.EAGER
+WINNABLE, LOST, UNKNOWN = Verdict.WINNABLE, Verdict.LOST, Verdict.UNKNOWN
+
+
+def start(number, variant=FREECELL, mode=SAFE):
+    return opening(deal(number, variant), mode).position
+
+
+@pytest.mark.parametrize(
+    ("variant", "number", "mode", "verdict"),
+    [
+        *[(FREECELL, 11982, mode, LOST) for mode in AutoPlay],
+        (FREECELL, 1941, SAFE, WINNABLE),
+        (FREECELL, 1941, EAGER, LOST),
+        (FREECELL, 98714, SAFE, WINNABLE),
+        (FREECELL, 98714, EAGER, LOST),
+        *[(HALFCELL, 140778, mode, LOST) for mode in AutoPlay],
+        (HALFCELL, 306166, SAFE, WINNABLE),
+        (HALFCELL, 306166, EAGER, LOST),
+    ],
+    ids=lambda value: getattr(value, "key", None),
+)
+def test_known_deals(variant, number, mode, verdict):
+    position = start(number, variant, mode)
+    solution = solve(position, mode)
+    assert solution.verdict is verdict
+    assert wins(position, mode, solution.moves) if verdict is WINNABLE else not solution.moves
+
+
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.parametrize("mode", AutoPlay)
+def test_typing_the_hints_wins(variant, mode):
+    position = start(2, variant, mode)
+    line = solve(position, mode, short=True).moves
+    assert len(line) < len(solve(position, mode).moves)
+    for move in line:
+        position = play(position, parse_move(position, format_move(position, move)), mode).position
+    assert position.won
+
+
+def test_short_lines_are_short():
+    lengths = [len(solve(start(number), SAFE, short=True).moves) for number in range(1, 11)]
+    assert 0 < min(lengths) <= sum(lengths) / len(lengths) <= 39
+
+
+def uses_first_empty_places(position, mode, line):
+    for move in line:
+        if move.target in position.empty_cells[1:] + position.empty_columns[1:]:
+            return False
+        position = play(position, move, mode).position
+    return position.won
+
+
+@pytest.mark.parametrize("mode", AutoPlay)
+def test_lines_use_the_first_empty_place(mode):
+    for number in range(1, 11):
+        position = start(number, mode=mode)
+        assert uses_first_empty_places(position, mode, solve(position, mode).moves)
+
+
+def test_an_ordered_search_is_tidied_to_use_them_too():
+    position = start(2, mode=EAGER)
+    line = search(position, True, Stage(TUNINGS["freecell"].third, 200_000, ordered=True)).line
+    assert not uses_first_empty_places(position, EAGER, line)
+    assert uses_first_empty_places(position, EAGER, tidied(position, line))
+
+
+@pytest.mark.parametrize("mode", AutoPlay)
+def test_a_won_position_needs_no_move(mode):
+    assert solve(table(home=(13, 13, 13, 13)), mode, short=True) == Solution(WINNABLE, ())
+
+
+@pytest.mark.parametrize(("mode", "length"), [(OFF, 3), (SAFE, 1), (EAGER, 1)])
+def test_pending_cards_wait_for_the_next_move(mode, length):
+    position = table("KS QS", "KH", home=(13, 13, 12, 11))
+    line = solve(position, mode, short=True).moves
+    assert len(line) == length
+    assert line[0].target == HOME
+    assert wins(position, mode, line)
+
+
+def test_a_column_may_hold_the_whole_deck():
+    def stacked(cards):
+        return Position(FREECELL, (cards, *[()] * 7), (None,) * 4, empty_foundations(FREECELL))
+
+    assert len(solve(stacked(DECK[::-1]), SAFE, short=True).moves) == 1
+    assert wins(stacked(DECK), SAFE, solve(stacked(DECK), SAFE).moves)
+
+
+def test_quick_admits_what_it_cannot_tell():
+    assert solve(start(1), SAFE, quick=True).verdict is WINNABLE
+    assert solve(start(11982), SAFE, quick=True) == Solution(UNKNOWN)
+
+
+def test_the_time_guard_gives_unknown(monkeypatch):
+    monkeypatch.setattr(strategy, "_GUARD_SECONDS", -1)
+    assert solve(start(1), SAFE) == Solution(UNKNOWN)
+
+
+def test_a_line_that_does_not_win_is_never_returned(monkeypatch):
+    cut_short = replace(solve(start(1), SAFE), moves=solve(start(1), SAFE).moves[:-1])
+    monkeypatch.setattr(strategy, "find", lambda *_, **__: cut_short)
+    with pytest.raises(AssertionError, match="does not win"):
+        solve(start(1), SAFE)
+
+
+def test_threads_get_the_same_answers():
+    positions = [start(number) for number in (11982, *range(1, 150))]
+    alone = [solve(position, SAFE) for position in positions]
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda position: solve(position, SAFE), positions)) == alone
