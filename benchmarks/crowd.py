@@ -5,8 +5,6 @@ import random
 import time
 from collections import Counter
 
-CARD_TAPS = ("|m ", "|pick ")
-
 
 class Tapper:
     """Taps legal cards at random, and Undo one time in six or when stuck."""
@@ -20,11 +18,12 @@ class Tapper:
         self.board = await self.player.slash(self.channel, "new", **options)
 
     def send_tap(self):
-        enabled = [button.custom_id for button in self.board.buttons if not button.disabled]
-        cards = [each for each in enabled if any(kind in each for kind in CARD_TAPS)]
+        buttons = (button for row in self.board.components for button in row["components"])
+        enabled = [button["custom_id"] for button in buttons if not button.get("disabled")]
+        cards = [each for each in enabled if "|m " in each or "|pick " in each]
         undo = [each for each in enabled if each.endswith("|undo")]
         choices = undo if undo and (not cards or self.chance.random() < 1 / 6) else cards
-        return self.player.click(self.board, self.chance.choice(choices or enabled))
+        return self.player.press(self.board, self.chance.choice(choices or enabled))
 
     async def tap(self):
         """Seconds from the tap to its picture."""

@@ -13,6 +13,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from benchmarks.crowd import flat_out, flood, gather_crowd, paced
+from bot.chat.economy import calm_collector, fast_loop
 from freecell import solver
 from freecell.deals import deal
 from freecell.variants import AutoPlay
@@ -113,4 +114,7 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=int, default=20)
     parser.add_argument("--soak", type=int, default=300)
     parser.add_argument("--only", choices=["rate", "latency", "flood", "soak"])
-    asyncio.run(main(parser.parse_args()))
+    # The server and the players share the cores with the bot, so they are made as light as it is.
+    calm_collector()
+    with asyncio.Runner(loop_factory=fast_loop) as runner:
+        runner.run(main(parser.parse_args()))

@@ -5,7 +5,7 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from string import Formatter
 from typing import Any
@@ -51,6 +51,7 @@ def languages() -> tuple[str, ...]:
     return tuple(sorted(found, key=lambda language: language != DEFAULT_LANGUAGE))
 
 
+@lru_cache(maxsize=100)
 def language_for(locale: str) -> str | None:
     """The catalogue for a Discord locale such as `es-ES`, if there is one."""
     for language in languages():
@@ -89,6 +90,8 @@ class Words:
         self._plural_form = Locale.parse(language, sep="-").plural_form
 
     def __call__(self, key: str, /, **facts: object) -> str:
+        if not facts:
+            return self._messages[key]
         pieces = []
         for literal, name, unit, conversion in self._parsed[key]:
             pieces.append(literal)
@@ -154,9 +157,11 @@ class Words:
         return rank_label(wanted.rank) + SUIT_SYMBOLS[wanted.suit]
 
 
-@cache
+_words = cache(Words)
+
+
 def words_for(language: str = DEFAULT_LANGUAGE, spoken: bool = False) -> Words:
-    return Words(language_for(language) or DEFAULT_LANGUAGE, spoken)
+    return _words(language_for(language) or DEFAULT_LANGUAGE, spoken)
 
 
 def duration(seconds: float) -> str:

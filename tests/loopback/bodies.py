@@ -1,8 +1,9 @@
 """A request's JSON and files, and the message that they make."""
 
-import json
 import re
 from typing import NamedTuple
+
+import orjson
 
 from tests.loopback import sizes
 from tests.loopback.errors import ApiError, Code
@@ -21,7 +22,7 @@ class Body(NamedTuple):
 def parse(content_type, raw):
     """Split the bytes by hand: aiohttp's streaming reader would be a load test's bottleneck."""
     if not content_type.startswith("multipart/"):
-        return Body(json.loads(raw) if raw else {}, {})
+        return Body(orjson.loads(raw) if raw else {}, {})
     boundary = content_type.partition("boundary=")[2].strip('"').encode()
     fields, files = {}, {}
     for part in raw.split(b"--" + boundary)[1:-1]:
@@ -29,7 +30,7 @@ def parse(content_type, raw):
         name, filename = _PART_NAME.search(part, 0, end).groups()
         content = part[end + 4 : -2]
         if name == b"payload_json":
-            fields = json.loads(content)
+            fields = orjson.loads(content)
         else:
             files[int(name.removeprefix(b"files[").removesuffix(b"]"))] = filename.decode(), content
     return Body(fields, files)

@@ -2,10 +2,10 @@
 
 import asyncio
 import contextlib
-import json
 import secrets
 from collections import Counter, deque
 
+import orjson
 from aiohttp import WSMsgType, web
 
 from tests.loopback import payloads
@@ -27,12 +27,12 @@ class Connection:
         self.session = None
 
     def send(self, op, data=None):
-        self.outbox.put_nowait(json.dumps({"op": op, "d": data}))
+        self.outbox.put_nowait(orjson.dumps({"op": op, "d": data}))
 
     async def write(self):
         with contextlib.suppress(ConnectionError):
             while True:
-                await self.socket.send_str(await self.outbox.get())
+                await self.socket.send_frame(await self.outbox.get(), WSMsgType.TEXT)
 
 
 class Session:
@@ -48,7 +48,7 @@ class Session:
 
     def dispatch(self, name, data):
         self.sequence += 1
-        frame = json.dumps({"op": DISPATCH, "t": name, "s": self.sequence, "d": data})
+        frame = orjson.dumps({"op": DISPATCH, "t": name, "s": self.sequence, "d": data})
         self.sent.append(frame)
         if self.connection:
             self.connection.outbox.put_nowait(frame)
@@ -94,7 +94,7 @@ class Gateway:
         connection.send(HELLO, {"heartbeat_interval": self.heartbeat_seconds * 1000})
         try:
             while (frame := await socket.receive()).type is WSMsgType.TEXT:
-                if close_code := self._receive(connection, json.loads(frame.data)):
+                if close_code := self._receive(connection, orjson.loads(frame.data)):
                     await socket.close(code=close_code)
             goodbye = frame.type is WSMsgType.CLOSE and frame.data in _GOODBYES
             self._detach(connection, forget=goodbye)

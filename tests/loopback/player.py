@@ -78,9 +78,12 @@ class Player:
         """Press the button with this label, custom id or emoji, on a copy that may be stale."""
         for button in message.buttons:
             if name in {button.label, button.custom_id, button.emoji} and not button.disabled:
-                data = {"component_type": BUTTON, "custom_id": button.custom_id}
-                return self._interact(COMPONENT, message.channel, data, message)
+                return self.press(message, button.custom_id)
         raise LookupError(f"no enabled button {name!r} among {message.buttons}")
+
+    def press(self, message, custom_id):
+        data = {"component_type": BUTTON, "custom_id": custom_id}
+        return self._interact(COMPONENT, message.channel, data, message)
 
     def select(self, message, *values):
         """Choose from the menu that offers these values."""

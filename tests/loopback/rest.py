@@ -2,12 +2,12 @@
 
 import asyncio
 import inspect
-import json
 import re
 import time
 from collections import defaultdict
 from functools import partial
 
+import orjson
 from aiohttp import web
 
 from tests.loopback import bodies
@@ -22,7 +22,7 @@ _TOO_MANY_REQUESTS = 429
 def _json(payload, status=200, headers=None):
     # discord.py reads JSON only if the type has no charset after it.
     return web.Response(
-        body=json.dumps(payload).encode(),
+        body=orjson.dumps(payload),
         status=status,
         headers=headers,
         content_type="application/json",
