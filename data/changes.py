@@ -113,7 +113,7 @@ def seek(connection: sqlite3.Connection, save: Save, number: int, step: Step, no
 def set_autoplay(
     connection: sqlite3.Connection, save: Save, mode: AutoPlay, par: int | None, now: float
 ) -> Save:
-    """`par` is the new mode's. The hinted line held only for the old one."""
+    """The hinted line held only for the old mode."""
     patch_preferences(connection, save.owner, {"autoplay": {save.variant.key: mode.value}})
     if mode is save.autoplay:
         return save
@@ -144,14 +144,14 @@ def note_hint(connection: sqlite3.Connection, save: Save, line: tuple[Move, ...]
 
 
 def _record_win(connection: sqlite3.Connection, save: Save, now: float) -> None:
-    # Help with the same cards in another game, or an import of them, is help with this one.
+    # Another game of the same cards is a rehearsal, and an import may be of any position reached.
     connection.execute(
         """INSERT OR IGNORE INTO results
            SELECT a.id, :now, max(:now - a.dealt_at, 0), :moves, :par, a.hints, a.undos,
                a.helped OR a.kind IN ('daily', 'race') AND EXISTS (
                    SELECT 1 FROM attempts other
-                   WHERE other.player = a.player AND other.start = a.start
-                       AND (other.helped OR other.kind = 'imported'))
+                   WHERE other.player = a.player AND other.id != a.id
+                       AND (other.start = a.start OR other.kind = 'imported' AND other.id > a.id))
            FROM attempts a WHERE a.id = :attempt""",
         {"now": now, "moves": save.moves, "par": save.par, "attempt": save.attempt},
     )

@@ -24,6 +24,8 @@ class Preferences:
     verdict: bool = False
     private: bool = False
     leaderboard: bool = True
+    # When `forget` last asked for confirmation.
+    forget_asked: float = 0
     # By variant; a variant that is missing has its default.
     autoplay: dict[str, str] = field(default_factory=dict)
 

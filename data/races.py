@@ -87,6 +87,17 @@ def open_in(connection: sqlite3.Connection, channel: int) -> Race | None:
     return _fetch(connection, row[0]) if row else None
 
 
+@reads
+def latest_of(connection: sqlite3.Connection, player: int) -> int | None:
+    """The race whose game is in the player's slot."""
+    row = connection.execute(
+        """SELECT a.race FROM slots s JOIN games g ON g.id = s.game
+           JOIN attempts a ON a.id = g.attempt WHERE s.player = ? AND s.slot = 'race'""",
+        (player,),
+    ).fetchone()
+    return row[0] if row else None
+
+
 @writes
 def create(
     connection: sqlite3.Connection,

@@ -38,7 +38,7 @@ def begin_attempt(
         ),
     ).lastrowid
     save = _add_game(connection, attempt, game, autoplay, par)
-    left = _make_current(connection, save)
+    left = _make_current(connection, save, now)
     # A daily or a race sets nothing aside: `switch` goes back.
     if origin.kind in {Kind.CASUAL, Kind.IMPORTED}:
         _put_away(connection, player, left)
@@ -63,14 +63,15 @@ def restart(connection: sqlite3.Connection, save: Save, now: float) -> Save:
         count_undos(connection, save, 1)
     game = Game.begin(fetch_start(connection, save), save.autoplay)
     fresh = _add_game(connection, save.attempt, game, save.autoplay, save.par)
-    _put_away(connection, save.owner, _make_current(connection, fresh))
+    _put_away(connection, save.owner, _make_current(connection, fresh, now))
+    _come_back(connection, save.attempt)
     racers.note_progress(connection, fresh, now)
     return fresh
 
 
 @writes
 def resign(connection: sqlite3.Connection, save: Save, now: float) -> Save:
-    connection.execute("UPDATE attempts SET walked_away = 1 WHERE id = ?", (save.attempt,))
+    _walk_away(connection, save.attempt, now)
     _put_away(connection, save.owner, save.id)
     return update(connection, replace(save, status=Status.RESIGNED), now)
 
@@ -88,13 +89,16 @@ def resume(connection: sqlite3.Connection, player: int, now: float) -> Save | No
     if row is None:
         return None
     save = fetch_save(connection, row[0])
-    if left := _make_current(connection, save):
+    if left := _make_current(connection, save, now):
         _set_put_away(connection, player, left)
+    _come_back(connection, save.attempt)
     return update(connection, replace(save, status=Status.PLAYING), now)
 
 
 @writes
-def switch(connection: sqlite3.Connection, player: int, slots: list[str]) -> Save | None:
+def switch(
+    connection: sqlite3.Connection, player: int, slots: list[str], now: float
+) -> Save | None:
     """Go back to the newest game in any of the slots."""
     marks = ", ".join("?" * len(slots))
     query = f"SELECT max(game) FROM slots WHERE player = ? AND slot IN ({marks})"
@@ -102,7 +106,7 @@ def switch(connection: sqlite3.Connection, player: int, slots: list[str]) -> Sav
     if game is None:
         return None
     save = fetch_save(connection, game)
-    _make_current(connection, save)
+    _make_current(connection, save, now)
     return save
 
 
@@ -121,7 +125,7 @@ def enter_daily(
         mode = origin.variant.default_autoplay
         return begin_attempt(connection, player, origin, game, mode, par, now)
     save = fetch_save(connection, row[0])
-    _make_current(connection, save)
+    _make_current(connection, save, now)
     return save
 
 
@@ -142,7 +146,7 @@ def _add_game(
     return fetch_save(connection, game_id)
 
 
-def _make_current(connection: sqlite3.Connection, save: Save) -> int | None:
+def _make_current(connection: sqlite3.Connection, save: Save, now: float) -> int | None:
     """Return the unfinished game that lost its slot, or else the one that was current."""
     names = {"player": save.owner, "slot": save.origin.slot, "game": save.id}
     left = connection.execute(
@@ -153,10 +157,29 @@ def _make_current(connection: sqlite3.Connection, save: Save) -> int | None:
         names,
     ).fetchone()
     if left and left["displaced"] and left["attempt"] != save.attempt:
-        connection.execute("UPDATE attempts SET walked_away = 1 WHERE id = ?", (left["attempt"],))
+        _walk_away(connection, left["attempt"], now)
     connection.execute("INSERT OR REPLACE INTO slots VALUES (:player, :slot, :game)", names)
     connection.execute("UPDATE players SET current_game = :game WHERE id = :player", names)
     return left["id"] if left else None
+
+
+def _walk_away(connection: sqlite3.Connection, attempt: int, now: float) -> None:
+    connection.execute(
+        """UPDATE attempts SET left_at = ? WHERE id = ? AND left_at IS NULL
+               AND started_at IS NOT NULL AND id NOT IN (SELECT attempt FROM results)""",
+        (now, attempt),
+    )
+
+
+def _come_back(connection: sqlite3.Connection, attempt: int) -> None:
+    """Leaving was only a slip if no other game of the variant has been started since."""
+    connection.execute(
+        """UPDATE attempts SET left_at = NULL WHERE id = ? AND NOT EXISTS (
+               SELECT 1 FROM attempts other
+               WHERE other.player = attempts.player AND other.variant = attempts.variant
+                   AND (other.started_at, other.id) > (attempts.left_at, attempts.id))""",
+        (attempt,),
+    )
 
 
 def _put_away(connection: sqlite3.Connection, player: int, game: int | None) -> None:

@@ -13,7 +13,6 @@ class Win:
 
     deal: int | None
     moves: int
-    par: int | None
     seconds: float
 
 
@@ -38,32 +37,34 @@ class Record:
 
 @reads
 def records(connection: sqlite3.Connection, player: int, today: str) -> dict[str, Record]:
-    """Attempts count from their first move, in that order. Imported games do not count.
+    """An attempt counts from its first move, unless it was imported.
 
-    An attempt that is not won ends the streak, unless it is still being played and no other
-    was started while it was put away.
+    A streak ends when a started attempt is left, or its daily or race closes before it is won.
     """
     rows = connection.execute(
-        """SELECT a.variant, a.deal, a.walked_away, a.kind, r.moves, r.par, r.seconds,
-               a.day IS :today OR a.race IN (SELECT id FROM races WHERE id = a.race
-                   AND stage = 'running') AS open,
-               a.id IN (SELECT g.attempt FROM slots s JOIN games g ON g.id = s.game
-                   WHERE s.player = :player AND g.status = 'playing') AS in_play
+        """SELECT a.id, a.variant, a.kind, a.deal, a.left_at, r.won_at, r.moves, r.seconds,
+               CASE WHEN a.day < :today THEN CAST(strftime('%s', a.day, '+1 day') AS REAL)
+                    WHEN races.stage = 'finished' THEN races.active_at END AS closed_at
            FROM attempts a LEFT JOIN results r ON r.attempt = a.id
-           WHERE a.player = :player AND a.kind != 'imported' AND a.started_at IS NOT NULL
-           ORDER BY a.started_at, a.id""",
+           LEFT JOIN races ON races.id = a.race
+           WHERE a.player = :player AND a.kind != 'imported' AND a.started_at IS NOT NULL""",
         {"player": player, "today": today},
-    ).fetchall()
-    latest = {row["variant"]: row for row in rows}
+    )
     by_variant = {key: Record() for key in VARIANTS}
+    outcomes: list[tuple[float, int, Record, Win | None]] = []
     for row in rows:
         record = by_variant.get(row["variant"], Record())
         record.played += 1
-        if row["moves"] is not None:
-            deal = None if row["open"] else row["deal"]
-            record.add_win(Win(deal, row["moves"], row["par"], row["seconds"]))
-            continue
-        undecided = row["in_play"] and (row["kind"] == "casual" or row["open"])
-        if not undecided or (row["walked_away"] and row is not latest[row["variant"]]):
+        lost_at = row["left_at"] or (None if row["won_at"] else row["closed_at"])
+        if lost_at:
+            outcomes.append((lost_at, row["id"], record, None))
+        if row["won_at"]:
+            public = row["kind"] == "casual" or row["closed_at"]
+            win = Win(row["deal"] if public else None, row["moves"], row["seconds"])
+            outcomes.append((row["won_at"], row["id"], record, win))
+    for _, _, record, outcome in sorted(outcomes, key=lambda each: each[:2]):
+        if outcome:
+            record.add_win(outcome)
+        else:
             record.streak = 0
     return by_variant

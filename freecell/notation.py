@@ -25,6 +25,11 @@ _VERB = re.compile(r"^[!/]?(?:move|m)(?:(?![a-z])|(?=c[0-9]))")
 _FILLER = re.compile(r"[-–—=>→⇒➡➔➜]+|(?<![a-z])(?:onto|into|to|from|on|column|col)(?![a-z])")
 _CELL_WORD = re.compile(r"(?<![a-z])(?:free ?cell|cell)(?![a-z])")
 _HOME_WORD = re.compile(r"(?<![a-z])(?:foundations?|home)(?![a-z])(?: *[1-4]$)?")
+# As text mode reads cards out.
+_SPELT_CARD = re.compile(
+    r"\b(10|[2-9]|a(?=ce)|j(?=ack)|q(?=ueen)|k(?=ing))[a-z]*"
+    r" of (?=club|diamond|heart|spade)(.)[a-z]*"
+)
 _SPACED_CELL = re.compile(r"(?<!\S)c +(?=[0-9](?:\s|$))")
 _TOKEN = re.compile(
     r"""\s*(?:
@@ -88,7 +93,7 @@ def _parse_move(part: str) -> Intent:
 
 
 def _tokens(part: str) -> list[tuple[str, str]]:
-    text = _FILLER.sub(" ", _VERB.sub("", part).lstrip(": "))
+    text = _FILLER.sub(" ", _SPELT_CARD.sub(r"\1\2", _VERB.sub("", part).lstrip(": ")))
     text = _SPACED_CELL.sub("c", _HOME_WORD.sub(" f ", _CELL_WORD.sub(" c", text))).strip()
     tokens: list[tuple[str, str]] = []
     offset = 0

@@ -36,7 +36,10 @@ def joined_guild(interaction: discord.Interaction) -> discord.Guild | None:
 
 
 def bot_is_present(interaction: discord.Interaction) -> bool:
-    return joined_guild(interaction) is not None or interaction.context.dm_channel
+    """Whether the bot can reach the channel's messages without the interaction's token."""
+    if joined_guild(interaction) is None:
+        return interaction.context.dm_channel
+    return permissions_in(interaction.channel).view_channel
 
 
 def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
@@ -49,6 +52,9 @@ def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
         channel=message.channel.id,
         parent_channel=getattr(message.channel, "parent_id", None),
         manages_server=isinstance(author, discord.Member) and author.guild_permissions.manage_guild,
+        may_start_threads=isinstance(author, discord.Member)
+        and isinstance(message.channel, discord.TextChannel)
+        and message.channel.permissions_for(author).create_public_threads,
         bot_can_post_in=partial(_can_post_in, guild),
         bot_reads_chat=reads_chat or guild is None,
         upload=_upload(message.attachments[0]) if message.attachments else None,
@@ -68,6 +74,7 @@ def from_interaction(
         channel=interaction.channel_id,
         parent_channel=getattr(interaction.channel, "parent_id", None),
         manages_server=interaction.permissions.manage_guild,
+        may_start_threads=interaction.permissions.create_public_threads,
         bot_can_post_in=partial(_can_post_in, guild),
         bot_reads_chat=reads_guild or interaction.context.dm_channel,
         upload=_upload(attachment) if attachment else None,

@@ -85,7 +85,10 @@ class Chores:
                 await rest.within(
                     channel.get_partial_message(message or 0).edit(**parcel.for_editing())
                 )
-            except discord.NotFound:
+            except discord.HTTPException as error:
+                if not rest.is_lasting(error):
+                    raise
+                # Deleted, archived, or too old to edit again.
                 message = (await post(channel, parcel)).id
         except rest.FAILURES as error:
             rest.note_failure("update a race", error)

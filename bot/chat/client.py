@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 
 from bot.chat import box, callers, rest, slash
@@ -30,6 +31,8 @@ log = logging.getLogger(__name__)
 MOST_IN_HAND = 500
 _REMEMBERED_EVENTS = 20_000
 _SUGGEST_SECONDS = 2.0
+_DOUBLE_TAP_SECONDS = 1.5
+_POSTING = {"share", "replay", "review", "stats", "thread"}
 _TAPS = {discord.InteractionType.component, discord.InteractionType.modal_submit}
 
 
@@ -69,6 +72,9 @@ class FreeCellClient(discord.AutoShardedClient):
         self._chores = Chores(self, app.services)
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._in_hand: set[asyncio.Task[object] | None] = set()
+        self._posted: TTLCache[tuple[int, Tap], bool] = TTLCache(
+            MOST_IN_HAND, _DOUBLE_TAP_SECONDS, app.services.clock
+        )
         self._interactions_in_hand = 0
         self._stopping = False
         self.tree = Commands(
@@ -105,6 +111,8 @@ class FreeCellClient(discord.AutoShardedClient):
             await _refuse(interaction, "old_button")
         elif box.opens_box(tap) and tap.owner == interaction.user.id:
             await rest.at_best("open the box", interaction.response.send_modal(box.move_box(tap)))
+        elif self._is_double(interaction, tap):
+            await rest.at_best("acknowledge a tap", interaction.response.defer())
         else:
             if interaction.type is discord.InteractionType.modal_submit:
                 tap = tap._replace(command=as_command(box.typed_text(interaction.data)))
@@ -142,6 +150,15 @@ class FreeCellClient(discord.AutoShardedClient):
                 await self._chores.after(reply)
         finally:
             self._interactions_in_hand -= 1
+
+    def _is_double(self, interaction: discord.Interaction, tap: Tap) -> bool:
+        """A board's version makes a move count once, but not a button that posts a new message."""
+        if tap.edits or (tap.game and tap.command not in _POSTING):
+            return False
+        key = (interaction.user.id, tap)
+        double = key in self._posted
+        self._posted.setdefault(key, True)
+        return double
 
     def _repeats(self, event: int) -> bool:
         """The gateway may deliver an event twice."""

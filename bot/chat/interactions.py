@@ -57,7 +57,13 @@ class Exchange:
         await rest.at_best("remove a post", self._interaction.delete_original_response())
 
     async def _pack(self, reply: Reply) -> Parcel:
-        interaction = self._interaction
+        interaction, tapped = self._interaction, self._interaction.message
+        if (
+            reply.secret
+            and tapped
+            and not (tapped.flags.ephemeral or interaction.context.dm_channel)
+        ):
+            reply.in_place = False
         seen_by_others = not interaction.context.dm_channel and not self._is_private(reply)
         name = interaction.user.display_name if seen_by_others else ""
         guild = callers.joined_guild(interaction)

@@ -58,6 +58,11 @@ def _explained() -> Iterator[None]:
             "Discord refused DISCORD_TOKEN. On the Bot page of your application at "
             "https://discord.com/developers/applications, press Reset Token and use the new one."
         ) from None
+    except discord.app_commands.CommandSyncFailure as error:
+        raise SetupError(
+            f"Discord refused the slash commands. Check that the application's Installation page "
+            f"allows both User Install and Guild Install.\n{error}"
+        ) from None
     except (*rest.FAILURES, discord.GatewayNotFound, discord.ConnectionClosed) as error:
         detail = (
             getattr(error, "status", None) or getattr(error, "code", None) or type(error).__name__

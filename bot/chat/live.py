@@ -1,9 +1,10 @@
 """One live message: a player's board in a channel, or a race."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import discord
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
 
 from bot.chat import rest
 from bot.core.reply import Reply, Role
@@ -15,13 +16,19 @@ _TOKEN_SECONDS = 14 * 60
 _REMEMBERED = 10_000
 
 
+class Board(NamedTuple):
+    message: int | None
+    order: int
+    # A private board, or one in a channel that the bot cannot see, is deleted only through this.
+    hook: discord.Webhook | None = None
+
+
 class LiveMessages:
     def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client
         self._services = services
-        self._boards: LRUCache[tuple[int, int], int] = LRUCache(_REMEMBERED)
-        # Private boards, and boards where the bot is not a member, can be deleted only this way.
-        self._hooks: TTLCache[tuple[int, int], discord.Webhook] = TTLCache(
+        # No longer than an interaction's token lives; after that the database is enough.
+        self._boards: TTLCache[tuple[int, int], Board] = TTLCache(
             _REMEMBERED, _TOKEN_SECONDS, services.clock
         )
 
@@ -33,37 +40,40 @@ class LiveMessages:
         Pass the interaction's `hook` where the message is out of the channel's reach.
         """
         if reply.role is Role.BOARD and reply.save:
-            await self._board_shown(reply.save.owner, channel, message, hook)
+            await self._replace(reply.save.owner, channel, Board(message, reply.order, hook))
         elif reply.race:
             with suppress(StoreError):
                 earlier = await races.note_shown(self._services.database, reply.race, message)
                 await self._delete(channel, earlier)
 
-    async def board_left(self, player: int, channel: int) -> None:
-        await self._board_shown(player, channel, None, None)
+    async def board_left(self, player: int, channel: int, order: int) -> None:
+        await self._replace(player, channel, Board(None, order))
 
-    async def _board_shown(
-        self, player: int, channel: int, message: int | None, hook: discord.Webhook | None
-    ) -> None:
-        seat = (player, channel)
-        earlier, earlier_hook = self._boards.pop(seat, None), self._hooks.pop(seat, None)
-        if message:
-            self._boards[seat] = message
-        if hook:
-            self._hooks[seat] = hook
-        if message and earlier == message:
+    async def _replace(self, player: int, channel: int, board: Board) -> None:
+        seat, services = (player, channel), self._services
+        earlier = self._boards.get(seat)
+        same_message = earlier is not None and earlier.message == board.message
+        if earlier and earlier.order > board.order:
+            if not same_message:
+                await self._delete(channel, board.message, board.hook)
             return
-        services, reachable = self._services, None if hook else message
+        self._boards[seat] = board
+        if same_message:
+            return
+        in_channel = None if board.hook else board.message
         try:
-            stored = await seats.swap_board(services.database, *seat, reachable, services.clock())
+            stored = await seats.swap_board(services.database, *seat, in_channel, services.clock())
         except StoreError:
-            stored = None if earlier_hook else earlier
-        if stored != message:
+            stored = None
+        if earlier:
+            await self._delete(channel, earlier.message, earlier.hook)
+        elif stored != board.message:
             await self._delete(channel, stored)
-        if earlier and earlier_hook:
-            await rest.at_best("remove an old board", earlier_hook.delete_message(earlier))
 
-    async def _delete(self, channel: int, message: int | None) -> None:
+    async def _delete(
+        self, channel: int, message: int | None, hook: discord.Webhook | None = None
+    ) -> None:
         if message is not None:
             old = self._client.get_partial_messageable(channel).get_partial_message(message)
-            await rest.at_best("remove an old message", old.delete())
+            deleting = hook.delete_message(message) if hook else old.delete()
+            await rest.at_best("remove an old message", deleting)

@@ -55,5 +55,5 @@ async def move_to_thread(
         return refusal
     await rest.at_best("add a player to a thread", thread.add_user(player))
     await live.shown(reply, thread.id, message.id)
-    await live.board_left(player.id, channel.id)
+    await live.board_left(player.id, channel.id, reply.order)
     return Reply(reply.words("chat.thread_made", thread=thread.mention), reply.words, private=True)

@@ -1,5 +1,6 @@
 """The path of every command: parse, load, apply, commit, reply."""
 
+import itertools
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -8,6 +9,7 @@ from functools import partial
 from cachetools import TTLCache
 
 from bot.core import listening
+from bot.core.actions.daily import daily_lines
 from bot.core.actions.sharing import offer
 from bot.core.actions.table import ACTIONS
 from bot.core.caller import Caller
@@ -40,6 +42,7 @@ class Application:
     def __init__(self, services: Services) -> None:
         self.services = services
         self._queues = PlayerQueues()
+        self._order = itertools.count(1)
         self._seated: TTLCache[int, int] = TTLCache(20_000, _SEAT_REFRESH_SECONDS, services.clock)
 
     async def command(self, caller: Caller, text: str) -> Reply:
@@ -95,8 +98,8 @@ class Application:
         except Exception as error:
             log.exception("A command failed")
             reply = refuse(turn.words, error)
-        reply.save = turn.save
-        if reply.ok and turn.save:
+        reply.save, reply.order = turn.save, next(self._order)
+        if reply.ok and (turn.save or reply.race):
             await self._remember_visit(turn, reply)
         elif not turn.save:
             self._seated.pop(caller.id, None)
@@ -128,7 +131,10 @@ class Application:
                 return await offer(turn, tap.game)
             raise RefusedError("not_yours")
         if tap.game and (tap.game, tap.version) != (turn.game().id, turn.game().version):
-            reply = await show_board(turn, turn.game(), turn.words("board.outdated"))
+            result = await daily_lines(turn, turn.game())
+            reply = await show_board(
+                turn, turn.game(), turn.words("board.outdated"), closing=result
+            )
         else:
             reply = await self._perform(tap.command, turn, tapped=True)
         on_board = reply.role is Role.BOARD and reply.thread_name is None

@@ -30,6 +30,7 @@ class Caller:
     # The channel that holds this one, if it is a thread.
     parent_channel: int | None = None
     manages_server: bool = False
+    may_start_threads: bool = False
     bot_can_post_in: Callable[[int], bool] = _nowhere
     bot_reads_chat: bool = True
     # The terminal has no buttons and no rate limit.

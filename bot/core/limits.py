@@ -17,7 +17,7 @@ MAX_WAITING = 4000
 COMMAND_BURST, COMMANDS_PER_SECOND = 300, 10.0
 COSTLY_BURST, COSTLY_PER_SECOND = 60, 0.5
 # In units of the costly allowance, where a search is 1.
-REVIEW_COST = REPLAY_COST = 5
+REVIEW_COST = REPLAY_COST = THREAD_COST = 5
 
 
 class Allowance:

@@ -1,5 +1,6 @@
 """In a server the bot is a quiet guest: which messages are meant for it."""
 
+import re
 import unicodedata
 
 from bot.core.actions.preferences import SETTING_NAMES
@@ -8,12 +9,14 @@ from bot.core.caller import Caller
 from bot.core.grammar import ChainError, UnknownCommandError, parse
 from bot.core.refusal import RefusedError
 from bot.core.services import Services
-from data import players, seats
+from data import players, races, seats
 from data.servers import Server
 from freecell.errors import UnreadableMoveError
 
 ACTIVE_SECONDS = 30 * 60
-_SLIPS = {"no_such_column", "no_such_cell"}
+_SLIPS = {"no_such_column", "no_such_cell", "too_many_places"}
+_NOTATION = re.compile(r"\b(?:(?:10|[2-9atjqk])[cdhs♣♦♥♠]|[1-8a-d][1-8a-dh])(?!\w)", re.IGNORECASE)
+_DEAL = re.compile(r"#\s*[0-9]|^[\s`]*[0-9]*[\s`]*$")
 # These work in every channel, so that nobody is locked out of them.
 UNRESTRICTED = {"server", "forget", "remove"}
 
@@ -56,6 +59,8 @@ async def meant_for_bot(
     if command.name == "move":
         has_game = (await players.load(services.database, caller.id)).save is not None
         return command_text if has_game else None
+    if command.name == "race" and await races.open_in(services.database, caller.channel):
+        return command_text
     if not _is_whole(command.name, command.arguments, caller):
         return None
     return command_text if answering_bot or await _is_active(services, caller) else None
@@ -77,7 +82,11 @@ def _is_whole(name: str, arguments: dict[str, object], caller: Caller) -> bool:
         return words[0] in (SERVER_ACTIONS if name == "server" else SETTING_NAMES)
     if name == "import":
         text = str(arguments["text"])
-        return caller.upload is not None or not text.strip() or sum(map(str.isdigit, text)) >= 3
+        return (
+            caller.upload is not None
+            or bool(_DEAL.search(text))
+            or len(_NOTATION.findall(text)) >= 3
+        )
     return True
 
 

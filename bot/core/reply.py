@@ -69,6 +69,8 @@ class Reply:
     race: Race | None = None
     # The player's current game after the command.
     save: Save | None = None
+    # Rises with each reply of this process, since replies can overtake each other on the way.
+    order: int = 0
     # Further fields of the terminal's JSON.
     facts: dict[str, object] = field(default_factory=dict)
 

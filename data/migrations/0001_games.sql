@@ -17,7 +17,7 @@ CREATE TABLE attempts (
     race INTEGER,
     dealt_at REAL NOT NULL,                 -- times are Unix seconds
     started_at REAL,                        -- of the first move
-    walked_away INTEGER NOT NULL DEFAULT 0,
+    left_at REAL,                           -- when it was resigned or replaced, ending a streak
     hints INTEGER NOT NULL DEFAULT 0,
     undos INTEGER NOT NULL DEFAULT 0,
     helped INTEGER NOT NULL DEFAULT 0

@@ -211,3 +211,38 @@ async def test_the_daily_is_posted_once_a_day_across_restarts(chat, clock):
     assert ["03-01" in each.content for each in chat.bot_messages()] == [True, False]
     await chat.bob.click(chat.newest, label="HalfCell")
     assert (await chat.save(chat.bob)).origin.day == "2027-03-02"
+
+
+async def test_a_tap_on_a_public_board_turns_it_private_once_that_is_set(chat):
+    await chat.ann.slash(chat.channel, "new", deal=1)
+    await chat.ann.slash(chat.channel, "settings", private="on")
+    assert (await chat.ann.click(chat.newest, label="Hint")).ephemeral
+    assert chat.bot_messages() == []
+
+
+async def test_a_double_tap_on_share_posts_once(chat):
+    await chat.ann.slash(chat.channel, "new", deal=1)
+    await chat.ann.click(chat.newest, label="More…")
+    board = chat.newest
+    for _ in range(2):
+        assert (await chat.ann.click(board, label="Share")).acknowledged
+    assert len(chat.bot_messages()) == 2
+
+
+async def test_the_bot_starts_no_thread_for_a_member_who_may_not(chat):
+    barred = {chat.bob: discord.PermissionOverwrite(create_public_threads=False)}
+    channel = chat.guild.create_text_channel("strict", overwrites=barred)
+    await chat.bob.slash(channel, "new", deal=1)
+    await chat.bob.send(channel, "thread")
+    assert "You may not" in (await chat.bob.slash(channel, "thread")).response.content
+    assert not channel.threads
+
+
+async def test_a_race_message_that_cannot_be_edited_is_posted_anew(chat):
+    await chat.ann.slash(chat.channel, "race")
+    await chat.bob.click(chat.newest, label="Join")
+    await chat.ann.click(chat.newest, label="Start")
+    chat.env.inject_error("PATCH", "/channels/*", status=400, code=30046)
+    for member in (chat.ann, chat.bob):
+        await member.send_dm("resign")
+    assert "race is over" in chat.newest.content

@@ -60,7 +60,8 @@ async def test_the_first_win_is_the_result(ann, clock):
     await ann.say("daily halfcell")
     clock.advance(seconds=252)
     first = await ann.win()
-    line = f"`HalfCell daily 2027-03-01 · {first.save.moves} moves (par {first.save.par}) · 4:12 · 0 hints · 0 undos`"
+    score = f"{first.save.moves} moves (par {first.save.par})"
+    line = f"`HalfCell daily 2027-03-01 · {score} · 4:12 · 0 hints · 0 undos`"
     assert line in first.text
     await ann.say("restart")
     await ann.say("hint")
@@ -132,3 +133,18 @@ async def test_the_streak_counts_days_in_a_row_won_in_time(ann, clock):
     assert (late.save.status, "not ranked" in late.text) == (Status.WON, True)
     assert (await ann.stats())["daily_streak"] == 0
     assert await board_lines(ann, "all") == ["`1.` ann · 2 wins"]
+
+
+async def test_importing_a_later_position_or_rehearsing_the_deal_is_help(ann, bob):
+    save = (await ann.start("daily halfcell")).save
+    await ann.say(import_command(save.position))
+    await bob.say(f"new halfcell {save.origin.deal}")
+    for player in (ann, bob):
+        assert (await win_daily(player)).save.result.helped
+
+
+async def test_a_double_tap_on_the_winning_move_keeps_the_result_in_view(ann):
+    old = await ann.say("daily halfcell")
+    assert old.private
+    await ann.win()
+    assert "to paste" in (await ann.tap("Hint", old)).text

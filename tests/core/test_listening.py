@@ -3,7 +3,14 @@ import pytest
 CHATTER = [
     *("m not sure", "help me please", "new phone who dis", "server is down", "import taxes are up"),
     *("settings are confusing", "hello", "!play some song", "hint hint", "mmm", "m", "steps ahead"),
-    *("new freecell is fun", "?hint", "undo that"),
+    *(
+        "new freecell is fun",
+        "?hint",
+        "undo that",
+        "import 500 records took forever",
+        "import os\nimport sys",
+        "race you there",
+    ),
 ]
 
 
@@ -58,3 +65,16 @@ async def test_a_manager_keeps_the_bot_to_chosen_channels(ann, seat):
     assert not (await ann.app.command(ann.elsewhere(channel=300).caller, "board")).ok
     await manager.say("server everywhere")
     assert (await ann.chat("m 3 c1")).ok
+
+
+async def test_newcomers_can_race_by_typing_alone(ann, bob):
+    for player, text in ((ann, "race freecell"), (bob, "race join"), (ann, "race start")):
+        assert (await player.chat(text)).ok
+    assert (await bob.chat("board")).save.race_running
+
+
+async def test_a_player_is_heard_importing_and_told_of_a_missing_comma(ann):
+    await ann.say("new 2")
+    assert "commas between moves" in (await ann.chat("m 3 c1 4 c2")).text
+    for text in ("import 1", "import #1", "import 1 3a 32 4b"):
+        assert (await ann.chat(text)).save.origin.deal == 1

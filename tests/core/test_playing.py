@@ -14,7 +14,15 @@ from tests.tables import random_game, table
 SPELLINGS = [
     *("m 3 c1", "M 3 C1", "move 3 c1", "m3 c1", "m 3c1", "m 3 to c1", "m 3->c1", "m 3 → c1"),
     *("m 3 cell 1", "m 3 c1.", "!m 3 c1", "`m 3 c1`", "`!m 3 c1`", "m\u00a03\u00a0c1", "m ３ c１"),
-    *("m 3 c", "m 3", "m 2h", "m 2♥\ufe0f c", "/move 3 c1", "move m 3 c1"),
+    *(
+        "m 3 c",
+        "m 3",
+        "m 2h",
+        "m 2♥\ufe0f c",
+        "/move 3 c1",
+        "move m 3 c1",
+        "m 2 of hearts to cell 1",
+    ),
 ]
 
 
@@ -252,3 +260,13 @@ async def test_new_says_how_to_get_back_to_a_game_that_was_not_on_the_table(ann)
     await ann.say("resign")
     await ann.say("resume")
     assert (await ann.say("resume")).save.id == casual.id
+
+
+async def test_changing_mode_cannot_buy_an_easier_par(ann):
+    par = (await ann.say("new 1")).save.par
+    assert (await ann.say("autoplay off")).save.par > par
+    await ann.say("autoplay safe")
+    await ann.say("m 3 c1")
+    assert (await ann.say("autoplay off")).save.par == par
+    await ann.win()
+    assert (await ann.say("autoplay eager")).save.par == par

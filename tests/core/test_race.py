@@ -79,7 +79,16 @@ async def test_an_abandoned_race_ends_by_itself(ann, bob, clock):
 async def test_a_race_ends_when_the_rest_resign_or_are_forgotten(ann, bob):
     running = await begin(ann, bob)
     await ann.say("resign")
-    await bob.say("forget confirm")
+    await bob.say("forget")
+    await bob.tap("Delete my data")
     result = await ann.say(f"race {running.race.id}")
     assert result.race.stage is Stage.FINISHED
     assert "bob" not in result.text
+
+
+async def test_race_commands_that_cannot_apply_say_so(ann, bob):
+    first = await begin(ann, bob)
+    assert "HalfCell race is already open" in await ann.refused("race freecell")
+    assert "`resign`" in await ann.refused("race leave")
+    await begin(ann.elsewhere(channel=201), bob.elsewhere(channel=201))
+    assert "not in this race" in (await ann.tap("My board", first)).text

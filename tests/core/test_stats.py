@@ -92,3 +92,28 @@ async def test_no_order_of_commands_breaks_anything_or_overcounts(ann, app, cloc
         played, won, streak, best = await record(ann)
         assert played >= won >= best >= streak
     assert won
+
+
+async def test_leaving_a_parked_game_ends_the_streak_then_and_keeps_the_best(ann, clock):
+    await win(ann)
+    await ann.start("new 2")
+    for _ in range(2):
+        clock.advance(days=1)
+        await ann.say("daily")
+        await ann.win()
+    clock.advance(minutes=1)
+    await ann.say("new 3")
+    assert await record(ann) == (4, 3, 0, 3)
+
+
+async def test_only_a_prompt_resume_restores_the_streak(ann, clock):
+    await win(ann)
+    await ann.start("new 2")
+    await ann.say("new 3")
+    await ann.say("resume")
+    assert await record(ann) == (2, 1, 1, 1)
+    await win(ann, 3)
+    clock.advance(minutes=1)
+    await ann.say("resume")
+    await ann.win()
+    assert await record(ann) == (3, 3, 2, 2)

@@ -72,9 +72,10 @@ def test_every_code_raised_in_the_source_has_its_message():
 )
 def test_any_text_is_a_command_or_gets_a_worded_refusal(name, rest):
     try:
-        assert parse(f"{name} {rest}").name in COMMAND_NAMES
+        outcome = parse(f"{name} {rest}").name
     except (ChainError, FreeCellError, RefusedError) as error:
-        assert "Something broke" not in explain(words_for(), error)
+        outcome = explain(words_for(), error)
+    assert outcome in COMMAND_NAMES or ("`" in outcome and "Something broke" not in outcome)
 
 
 def test_names_and_echoes_stay_text():

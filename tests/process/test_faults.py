@@ -156,7 +156,7 @@ async def test_without_attach_files_the_board_is_text(discord, channel, ann):
     board = await ann.slash(channel, "new", deal=1)
     assert "c1 6 of spades" in (await ann.click(board, SIX_OF_SPADES)).text
     assert "c2 2 of hearts" in (await ann.say(channel, "m 3 c")).text
-    assert "may not start a thread" in (await ann.slash(channel, "thread")).text
+    assert "may not start" in (await ann.slash(channel, "thread")).text
     assert not discord.refused
 
 
@@ -218,3 +218,26 @@ async def test_chat_text_stays_out_of_the_log(discord, channel, ann):
     assert "HTTP 400, code 50035" in discord.bot_process.output
     assert "confidential" not in discord.bot_process.output
     assert "token-" not in discord.bot_process.output
+
+
+async def test_a_late_reply_does_not_replace_a_newer_board(discord, channel, ann):
+    await ann.slash(channel, "new", deal=1)
+    overtaken = asyncio.Event()
+    held = discord.inject("POST", "/callback", hook=lambda _: overtaken.wait())
+    late = ann.slash(channel, "move", move="3 c")
+    await discord.until(lambda: held.hits)
+    await ann.slash(channel, "move", move="4 c")
+    await only_board(discord, channel, 2)
+    overtaken.set()
+    await late
+    await only_board(discord, channel, 2)
+
+
+async def test_in_a_channel_the_bot_cannot_see_slash_commands_leave_one_board(
+    discord, channel, ann
+):
+    discord.set_permissions(channel, Permission.ATTACH)
+    await ann.slash(channel, "new", deal=1)
+    await ann.slash(channel, "move", move="3 c")
+    await only_board(discord, channel, 1)
+    assert not discord.refused

@@ -98,8 +98,9 @@ async def test_forgetting_leaves_nothing_of_the_player(app, saves):
     player = Caller(987654321987654321, "Unmistakable", "de", server=100, channel=200)
     await say(app, ANN, "new 1", "race")
     await say(app, player, "race join", "race start", "new 1", "daily", "settings theme wine")
-    assert (await say(app, player, "forget")).save is not None
-    await say(app, player, "forget cancel", "board", "forget confirm")
+    await say(app, player, "forget", "forget cancel")
+    assert (await say(app, player, "forget confirm")).save is not None
+    await say(app, player, "board", "forget confirm", "forget confirm")
     with closing(sqlite3.connect(saves)) as connection:
         assert str(player.id) not in "".join(connection.iterdump())
     assert not any(b"Unmistakable" in path.read_bytes() for path in saves.parent.iterdir())

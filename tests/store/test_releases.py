@@ -58,4 +58,5 @@ async def test_old_buttons_still_work(version, saves):
         async with opened(saves) as app:
             await app.command(caller(1), "switch freecell")
             reply = await app.tap(caller(1), tap)
-            assert reply.ok or opens_box(tap), (button, reply.text)
+            # The recorded race has started, so its lobby can no longer be left.
+            assert reply.ok or opens_box(tap) or "race has started" in reply.text, button

@@ -32,7 +32,7 @@ async def daily(turn: Turn, game: Variant | None = None) -> Reply:
         turn.database, turn.caller.id, origin, fresh, chosen.par, turn.now
     )
     words, title = turn.words, title_of(turn, save)
-    if save.started:
+    if save.started or save.status is not Status.PLAYING:
         lines = [words("game.back", title=title, moves=save.moves)]
     else:
         lines = [words("daily.begin", title=title), how_to_move(turn, save)]

@@ -4,13 +4,12 @@ import itertools
 import secrets
 from collections.abc import Iterable
 
-from freecell.solver import Solution, Verdict
-
 from bot.core.refusal import RefusedError
 from bot.core.thinker import Thinker
 from freecell.deals import deal
 from freecell.game import opening
 from freecell.position import Position
+from freecell.solver import Solution, Verdict
 from freecell.variants import AutoPlay, Variant
 
 # Short enough to say and to type.
@@ -29,6 +28,8 @@ async def winnable_deal(
     thinker: Thinker, variant: Variant, mode: AutoPlay, numbers: Iterable[int]
 ) -> tuple[int, int]:
     """The first of the numbers that is proved winnable in the mode, and its par."""
+    # In the player's turn, so that a later move cannot land on the game being replaced.
+    await thinker.until_ready()
     for number in itertools.islice(numbers, _MOST_TRIES):
         position = opening(deal(number, variant), mode).position
         solution = await thinker.solve(position, mode, short=True)

@@ -5,6 +5,7 @@ from bot.core.actions.coach import eager_note
 from bot.core.actions.daily import daily_lines
 from bot.core.actions.leaving import ways_back
 from bot.core.actions.manual import how_to_move
+from bot.core.limits import THREAD_COST
 from bot.core.refusal import RefusedError
 from bot.core.reply import Reply
 from bot.core.turn import Turn
@@ -69,8 +70,11 @@ async def thread(turn: Turn) -> Reply:
     turn.server()
     if turn.caller.parent_channel is not None:
         raise RefusedError("already_thread")
+    if not turn.caller.may_start_threads:
+        raise RefusedError("threads_forbidden")
+    turn.charge(THREAD_COST)
     reply = await board(turn)
-    reply.secret = False
+    reply.private = reply.secret = False
     reply.thread_name = f"{turn.variant.name} · {turn.caller.name}"
     return reply
 
@@ -89,7 +93,7 @@ async def switch(turn: Turn, game: Variant | None = None, event: str | None = No
         names = [wanted]
     else:
         raise RefusedError("usage", usage=turn.words("usage.switch"))
-    save = await slots.switch(turn.database, turn.caller.id, names)
+    save = await slots.switch(turn.database, turn.caller.id, names, turn.now)
     if save is not None:
         return await _back_to(turn, save)
     if event:

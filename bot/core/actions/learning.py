@@ -56,7 +56,9 @@ async def steps(turn: Turn, moves: list[tuple[str, Intent]]) -> Reply:
         raise IllegalMoveError("one_move_only")
     save = turn.game()
     move = resolve(save.position, moves[0][1])
-    return _page(turn, save.position, move, 0, _run_command(save.id, save.moves, move))
+    reply = _page(turn, save.position, move, 0, _run_command(save.id, save.moves, move))
+    reply.secret = turn.preferences.private
+    return reply
 
 
 async def lesson(turn: Turn, page: int = 0) -> Reply:

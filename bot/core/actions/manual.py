@@ -17,7 +17,7 @@ async def show_help(turn: Turn, topic: str | None = None) -> Reply:
     words = turn.words
     page = "start" if topic is None else "moves" if topic == "moves" else "more"
     reply = turn.note(f"help.{page}")
-    if not turn.caller.bot_reads_chat:
+    if turn.caller.server and not turn.caller.bot_reads_chat:
         reply.text += f"\n{words('help.no_chat')}"
     reply.private = True
     pages = {"start": "help", "moves": "help moves", "more": "help more"}
@@ -50,9 +50,10 @@ def how_to_move(turn: Turn, save: Save) -> str:
     command = format_move(save.position, example)
     caller = turn.caller
     way = "terminal" if caller.in_terminal else "chat" if caller.bot_reads_chat else "slash"
-    return turn.words(
+    how = turn.words(
         f"help.first_{way}",
         command=command,
         places=command.removeprefix("m "),
         move=move_in_words(turn.words, save.position, example),
     )
+    return f"{how}\n{turn.words('help.no_chat')}" if way == "slash" and caller.server else how

@@ -127,9 +127,12 @@ async def autoplay(turn: Turn, mode: AutoPlay | None = None) -> Reply:
     if save.origin.kind in {Kind.DAILY, Kind.RACE}:
         raise RefusedError("fixed_autoplay", mode=save.autoplay)
     par = save.par
-    if mode is not save.autoplay:
+    if mode is not save.autoplay and save.status is not Status.WON:
         turn.charge()
         start = await saves.start(turn.database, save)
         par = dealing.par_of(await dealing.assess(turn.thinker, start, mode))
+        # Turning auto-play off before the last move must not buy an easier par.
+        if save.recorded and save.par is not None:
+            par = min(save.par, par or save.par)
     save = await changes.set_autoplay(turn.database, save, mode, par, turn.now)
     return await show_board(turn, save, said)

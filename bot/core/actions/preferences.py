@@ -10,6 +10,7 @@ from bot.core.taps import Tap
 from bot.core.turn import Turn
 from bot.core.words import Echo, Words, languages, words_for
 from data import players
+from data.players import Preferences
 from freecell.deals import deal
 from render import THEMES, draw_board
 
@@ -22,6 +23,7 @@ _VALUE_ALIASES = {
     **dict.fromkeys(("yes", "true"), "on"),
     **dict.fromkeys(("no", "false"), "off"),
 }
+_CONFIRM_SECONDS = 10 * 60
 SETTING_NAMES = frozenset({*_NAMES, *_NAME_ALIASES})
 
 
@@ -95,12 +97,19 @@ def _panel(turn: Turn, *, changed: bool) -> Reply:
 
 
 async def forget(turn: Turn, answer: str | None = None) -> Reply:
-    reply = turn.note(f"forget.{answer or 'ask'}")
+    asked = turn.now - turn.preferences.forget_asked <= _CONFIRM_SECONDS
+    # With nothing left to lose, as on a double tap, asking again would only store the player anew.
+    blank = turn.current is None and turn.preferences == Preferences()
+    step = "ask" if answer is None or (answer == "confirm" and not (asked or blank)) else answer
+    reply = turn.note(f"forget.{step}")
     reply.private = True
-    if answer == "confirm":
+    if step == "confirm":
         await players.forget(turn.database, turn.caller.id, turn.now)
         turn.current = None
-    elif answer is None:
+        return reply
+    patch: dict[str, object] = {"forget_asked": turn.now if step == "ask" else None}
+    await players.set_preferences(turn.database, turn.caller.id, patch)
+    if step == "ask":
         reply.buttons = [
             [
                 Button(

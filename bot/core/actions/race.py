@@ -33,9 +33,13 @@ async def race(
         raise RefusedError("no_race_here")
     if action == "board":
         return await _board(turn, found)
+    if game and game != found.variant:
+        raise RefusedError("other_race", game=found.variant)
+    if found.stage is Stage.RUNNING and action == "leave":
+        raise RefusedError("race_resign" if found.has(turn.caller.id) else "not_racing")
+    if found.stage is Stage.RUNNING and action == "join" and not found.has(turn.caller.id):
+        raise RefusedError("race_started")
     if found.stage is not Stage.LOBBY:
-        if action == "join" and found.stage is Stage.RUNNING and not found.has(turn.caller.id):
-            raise RefusedError("race_started")
         return show_race(found)
     return show_race(await _in_lobby(turn, found, action))
 
@@ -82,6 +86,8 @@ async def _board(turn: Turn, running: Race) -> Reply:
     """Private, so that rivals cannot copy the moves."""
     if running.stage is Stage.LOBBY or not running.has(turn.caller.id):
         raise RefusedError("race_not_started" if running.stage is Stage.LOBBY else "not_racing")
+    if await races.latest_of(turn.database, turn.caller.id) != running.id:
+        raise RefusedError("not_racing")
     reply = await switch(turn, event="race")
     reply.secret = True
     return reply

@@ -57,6 +57,8 @@ def _change(turn: Turn, settings: Server, action: str, words: list[str]) -> Serv
         case "daily", ["off"]:
             return replace(settings, daily_channel=None)
         case "daily", [_] if named:
+            if settings.channels and named[0] not in settings.channels:
+                raise RefusedError("daily_not_allowed", channel=f"<#{named[0]}>")
             return replace(settings, daily_channel=named[0])
         case "prefix", [prefix]:
             if prefix != "off" and not _PREFIX.fullmatch(prefix):

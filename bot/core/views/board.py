@@ -75,6 +75,8 @@ async def show_board(
         role=Role.BOARD,
         picture=board_picture(turn, save, marks, badge),
         buttons=keypad.rows(marks.pick, marks.hint, menu=marks.menu, lost=lost, stuck=stuck),
+        # Onlookers could copy a racer, or study a daily before starting their clock.
+        private=turn.is_secret(save),
         secret=turn.preferences.private,
     )
 
