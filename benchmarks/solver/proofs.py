@@ -9,7 +9,7 @@ from freecell import AutoPlay, deal
 from freecell.solver import Verdict, solve
 from freecell.variants import BAKERS, FORECELL, FREECELL
 
-PEER_ITERATIONS = 1_500_000
+PEER_ITERATIONS = 200_000
 
 
 def main():

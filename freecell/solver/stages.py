@@ -37,9 +37,9 @@ def small_proof(tuning: Tuning, quick: bool) -> Stage:
 
 def long_runs(tuning: Tuning) -> tuple[Stage, ...]:
     """Compound moves reach a distant win in far fewer nodes than the proof would."""
-    return tuple(
-        Stage(weights, KEPT_NODES, compound=True) for weights in (tuning.second, tuning.short)
-    )
+    at_any_length = tuning.short._replace(move=0)
+    tries = tuning.second, tuning.short, at_any_length
+    return tuple(Stage(weights, KEPT_NODES, compound=True) for weights in tries)
 
 
 def large_proof(tuning: Tuning) -> Stage:

@@ -9,7 +9,7 @@ from freecell.rules import apply_move
 from freecell.solver import stages
 from freecell.solver.engine import Outcome, Stage, search
 from freecell.solver.solution import Solution, Verdict
-from freecell.solver.tidy import tidied
+from freecell.solver.tidy import with_first_empty_places, without_detours
 from freecell.solver.weights import TUNINGS
 from freecell.variants import AutoPlay
 
@@ -82,8 +82,9 @@ class _Attempt:
         return found or _UNKNOWN
 
     def shorten(self, found: Solution) -> Solution:
-        line = self._run(stages.beam(self._tuning)).line
-        return Solution(Verdict.WINNABLE, line) if line and len(line) <= len(found.moves) else found
+        line = min(self._run(stages.beam(self._tuning)).line or found.moves, found.moves, key=len)
+        mode = AutoPlay.EAGER if self._eager else AutoPlay.SAFE
+        return Solution(Verdict.WINNABLE, without_detours(self._position, mode, line))
 
     def _hunt(self, tries: tuple[Stage, ...]) -> Solution | None:
         """Look for a win with searches that leave moves out, and so can prove no loss."""
@@ -112,7 +113,7 @@ class _Attempt:
     def _search_all(self, stage: Stage) -> Solution | None:
         line, exhausted, _ = self._run(stage)
         if line:
-            line = tidied(self._position, line) if stage.ordered else line
+            line = with_first_empty_places(self._position, line) if stage.ordered else line
             return Solution(Verdict.WINNABLE, line)
         return _LOST if exhausted else None
 

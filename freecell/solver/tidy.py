@@ -1,4 +1,4 @@
-"""Making an ordered search's line use the first empty place wherever that wins too."""
+"""Making a winning line look like a player's. A change is kept only if the line still wins."""
 
 from freecell.errors import IllegalMoveError
 from freecell.game import play
@@ -9,14 +9,26 @@ from freecell.variants import AutoPlay
 Line = tuple[Move, ...]
 
 
-def tidied(position: Position, line: Line) -> Line:
-    """The same win under eager auto-play, with empty places exchanged where it does no harm."""
+def without_detours(position: Position, mode: AutoPlay, line: Line) -> Line:
+    """Join two moves in a row of the same cards: a beam may have dropped the direct one."""
+    for index in reversed(range(len(line) - 1)):
+        first, second = line[index : index + 2]
+        if first.target == second.source and first.count == second.count:
+            direct = Move(first.source, second.target, first.count)
+            shorter = (*line[:index], direct, *line[index + 2 :])
+            if _wins(position, mode, shorter):
+                line = shorter
+    return line
+
+
+def with_first_empty_places(position: Position, line: Line) -> Line:
+    """For an ordered search under eager auto-play, which tries every empty place."""
     for index in range(len(line)):
         target = line[index].target
         empty = position.empty_cells if target.area is Area.CELL else position.empty_columns
         if target in empty[1:]:
             rest = _exchanged(line[index:], target, empty[0])
-            if _wins(position, rest):
+            if _wins(position, AutoPlay.EAGER, rest):
                 line = line[:index] + rest
         position = play(position, line[index], AutoPlay.EAGER).position
     return line
@@ -30,10 +42,10 @@ def _exchanged(line: Line, one: Place, other: Place) -> Line:
     )
 
 
-def _wins(position: Position, line: Line) -> bool:
+def _wins(position: Position, mode: AutoPlay, line: Line) -> bool:
     try:
         for move in line:
-            position = play(position, move, AutoPlay.EAGER).position
+            position = play(position, move, mode).position
     except IllegalMoveError:
         return False
     return position.won

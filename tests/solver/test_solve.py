@@ -6,11 +6,11 @@ import pytest
 from freecell import VARIANTS, AutoPlay, Position, deal, format_move, parse_move
 from freecell.cards import DECK
 from freecell.game import opening, play
-from freecell.moves import HOME
+from freecell.moves import CELLS, COLUMNS, HOME, Move
 from freecell.position import empty_foundations
 from freecell.solver import Solution, Verdict, solve, strategy
 from freecell.solver.engine import Stage, search
-from freecell.solver.tidy import tidied
+from freecell.solver.tidy import with_first_empty_places, without_detours
 from freecell.solver.weights import TUNINGS
 from freecell.variants import FREECELL, HALFCELL
 from tests.solver.brute import wins
@@ -61,6 +61,13 @@ def test_short_lines_are_short():
     assert 0 < min(lengths) <= sum(lengths) / len(lengths) <= 39
 
 
+def test_a_detour_is_joined_into_one_move():
+    position = table("QS KS", home=(13, 13, 13, 11))
+    detour = Move(COLUMNS[0], CELLS[0]), Move(CELLS[0], COLUMNS[1])
+    home = Move(COLUMNS[0], HOME), Move(COLUMNS[1], HOME)
+    assert without_detours(position, OFF, detour + home) == (Move(COLUMNS[0], COLUMNS[1]), *home)
+
+
 def uses_first_empty_places(position, mode, line):
     for move in line:
         if move.target in position.empty_cells[1:] + position.empty_columns[1:]:
@@ -80,7 +87,7 @@ def test_an_ordered_search_is_tidied_to_use_them_too():
     position = start(2, mode=EAGER)
     line = search(position, True, Stage(TUNINGS["freecell"].third, 200_000, ordered=True)).line
     assert not uses_first_empty_places(position, EAGER, line)
-    assert uses_first_empty_places(position, EAGER, tidied(position, line))
+    assert uses_first_empty_places(position, EAGER, with_first_empty_places(position, line))
 
 
 @pytest.mark.parametrize("mode", AutoPlay)
