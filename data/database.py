@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-import time
+from collections import deque
 from collections.abc import Callable, Coroutine
 from functools import partial, wraps
 from pathlib import Path
@@ -11,23 +11,28 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 import aiosqlite
 
 from data import schema
-from data.errors import StoreError, UnavailableError
+from data.batch import Job, run_batch
+from data.errors import StoreError
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Query = Callable[Concatenate[sqlite3.Connection, P], T]
+Awaited = Callable[Concatenate["Database", P], Coroutine[Any, Any, T]]
 
-LOCK_WAIT_SECONDS = 2.0
+_BATCH_SIZE = 64
 
 
 class Database(aiosqlite.Connection):
     """Use as `async with Database(path) as database`.
 
-    A query function goes to aiosqlite's thread as one job. Transactions therefore cannot
-    interleave or be cancelled halfway, and a move costs one trip to the thread.
+    Query functions go to aiosqlite's thread whole, so transactions cannot interleave or be
+    cancelled halfway. Those that are waiting go together, and share one trip and one commit.
     """
 
     def __init__(self, path: Path) -> None:
         super().__init__(partial(_connect, path), iter_chunk_size=64)
+        self._waiting: deque[tuple[Job, asyncio.Event]] = deque()
+        self._draining: asyncio.Task[None] | None = None
 
     async def __aenter__(self) -> "Database":
         try:
@@ -38,13 +43,32 @@ class Database(aiosqlite.Connection):
             raise
         return self
 
-    async def run(self, job: Callable[[sqlite3.Connection], T]) -> T:
-        try:
-            return cast(T, await self._execute(job, self._conn))  # type: ignore[no-untyped-call]
-        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
-            raise
-        except sqlite3.DatabaseError as error:
-            raise UnavailableError(f"The database cannot be used: {error}") from error
+    async def close(self) -> None:
+        if self._draining:
+            await asyncio.wait([self._draining])
+        await super().close()
+
+    async def run(self, job: Job) -> object:
+        done = asyncio.Event()
+        self._waiting.append((job, done))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        await done.wait()
+        if job.error:
+            raise job.error
+        return job.result
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), _BATCH_SIZE))]
+            jobs = [job for job, _ in batch]
+            try:
+                await self._execute(run_batch, self._conn, jobs)  # type: ignore[no-untyped-call]
+            except ValueError as closed:
+                for job in jobs:
+                    job.error = closed
+            for _, done in batch:
+                done.set()
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -56,43 +80,20 @@ def _connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def reads(
-    query: Callable[Concatenate[sqlite3.Connection, P], T],
-) -> Callable[Concatenate[Database, P], Coroutine[Any, Any, T]]:
+def reads(query: Query[P, T]) -> Awaited[P, T]:
     """Make a function of a connection awaitable on a Database."""
+    return _awaitable(query, writing=False)
 
+
+def writes(query: Query[P, T]) -> Awaited[P, T]:
+    """Like `reads`, but all or nothing, and on the disk when the call returns."""
+    return _awaitable(query, writing=True)
+
+
+def _awaitable(query: Query[P, T], *, writing: bool) -> Awaited[P, T]:
     @wraps(query)
     async def run(database: Database, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        def job(connection: sqlite3.Connection) -> T:
-            return query(connection, *args, **kwargs)
-
-        return await database.run(partial(_patiently, job, time.perf_counter()))
+        job = Job(lambda connection: query(connection, *args, **kwargs), writing)
+        return cast(T, await database.run(job))
 
     return run
-
-
-def writes(
-    query: Callable[Concatenate[sqlite3.Connection, P], T],
-) -> Callable[Concatenate[Database, P], Coroutine[Any, Any, T]]:
-    """Like `reads`, in one transaction that is on the disk when the call returns."""
-
-    @wraps(query)
-    def transaction(connection: sqlite3.Connection, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        connection.execute("BEGIN IMMEDIATE")
-        with connection:
-            return query(connection, *args, **kwargs)
-
-    return reads(transaction)
-
-
-def _patiently(
-    job: Callable[[sqlite3.Connection], T], queued_at: float, connection: sqlite3.Connection
-) -> T:
-    """Wait for a lock from the time of asking, so that the waits of a queue do not add up."""
-    while True:
-        try:
-            return job(connection)
-        except sqlite3.OperationalError as error:
-            locked = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
-            if not locked or time.perf_counter() - queued_at > LOCK_WAIT_SECONDS:
-                raise

@@ -9,7 +9,7 @@ from data import racers
 from data.database import Database, reads, writes
 from data.errors import UnreadableSaveError
 from data.records import Save
-from data.saves import SAVE_COLUMNS, SAVE_JOINS, save_from
+from data.saves import SAVE_JOINS, SAVE_JSON, save_from
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Player:
 
 _PREFERENCE_NAMES = frozenset(entry.name for entry in fields(Preferences))
 _LOAD = f"""
-    SELECT p.preferences, {SAVE_COLUMNS}
+    SELECT p.preferences, {SAVE_JSON}
     FROM players p LEFT JOIN games g ON g.id = p.current_game {SAVE_JOINS} WHERE p.id = ?
 """
 
@@ -74,7 +74,7 @@ def load(connection: sqlite3.Connection, player: int) -> Player:
         stored = json.loads(row["preferences"])
         preferences = Preferences(**{key: stored[key] for key in stored.keys() & _PREFERENCE_NAMES})
     try:
-        return Player(preferences, None if row["id"] is None else save_from(row))
+        return Player(preferences, save_from(row[1]))
     except UnreadableSaveError as error:
         return Player(preferences, error)
 

@@ -1,5 +1,6 @@
 """Reading games."""
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +13,19 @@ from freecell.game import Game, Step
 from freecell.position import Position
 from freecell.variants import VARIANTS, AutoPlay
 
-SAVE_COLUMNS = """
-    g.id, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line, s.step,
-    a.player, a.kind, a.variant, a.deal, a.day, a.race, a.hints, a.undos, a.started_at,
-    (SELECT stage = 'running' FROM races WHERE id = a.race) AS race_running,
-    r.won_at, r.seconds, r.moves AS won_moves, r.par AS won_par, r.hints AS won_hints,
-    r.undos AS won_undos, r.helped AS won_helped
-"""
+_FIELDS = {
+    **{name: f"g.{name}" for name in ("id", "attempt", "status", "autoplay", "version")},
+    **{name: f"g.{name}" for name in ("moves", "recorded", "par", "line")},
+    **{name: f"a.{name}" for name in ("player", "kind", "variant", "deal", "day", "race")},
+    **{name: f"a.{name}" for name in ("hints", "undos", "started_at")},
+    **{f"won_{name}": f"r.{name}" for name in ("moves", "par", "hints", "undos", "helped")},
+    "won_at": "r.won_at",
+    "seconds": "r.seconds",
+    "step": "CAST(s.step AS TEXT)",
+    "race_running": "(SELECT stage = 'running' FROM races WHERE id = a.race)",
+}
+# One JSON column: sqlite3 gives up the GIL for each column, and a busy bot is slow to return it.
+SAVE_JSON = f"json_array({', '.join(_FIELDS.values())})"
 SAVE_JOINS = """
     LEFT JOIN attempts a ON a.id = g.attempt
     LEFT JOIN results r ON r.attempt = g.attempt
@@ -34,7 +41,11 @@ def _decoding(game: int) -> Iterator[None]:
         raise UnreadableSaveError(f"Game {game} cannot be read: {error!r}") from error
 
 
-def save_from(row: sqlite3.Row) -> Save:
+def save_from(text: str) -> Save | None:
+    """From `SAVE_JSON`; None where an outer join found no game."""
+    row = dict(zip(_FIELDS, json.loads(text), strict=True))
+    if row["id"] is None:
+        return None
     with _decoding(row["id"]):
         variant = VARIANTS[row["variant"]]
         result = None
@@ -65,9 +76,9 @@ def save_from(row: sqlite3.Row) -> Save:
 
 
 def find_save(connection: sqlite3.Connection, game: int) -> Save | None:
-    query = f"SELECT {SAVE_COLUMNS} FROM games g {SAVE_JOINS} WHERE g.id = ?"
+    query = f"SELECT {SAVE_JSON} FROM games g {SAVE_JOINS} WHERE g.id = ?"
     row = connection.execute(query, (game,)).fetchone()
-    return None if row is None else save_from(row)
+    return None if row is None else save_from(row[0])
 
 
 def fetch_save(connection: sqlite3.Connection, game: int) -> Save:

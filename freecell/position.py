@@ -10,6 +10,7 @@ from freecell.variants import Variant
 
 Pile = tuple[Card, ...]
 TWIN_PILE_SIZE = 2 * KING
+_NUMBERS = {card: number for number, card in enumerate(DECK)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,11 @@ class Position:
     columns: tuple[Pile, ...]
     cells: tuple[Card | None, ...]
     foundations: tuple[Pile, ...]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle a byte for each card, which is several times faster than an object for each."""
+        columns, homes = (tuple(map(_packed, piles)) for piles in (self.columns, self.foundations))
+        return _unpacked, (self.variant, columns, self.cells, homes)
 
     @property
     def cards_home(self) -> int:
@@ -88,6 +94,22 @@ def _fitting_cards(twin_foundations: bool, *heights: int) -> frozenset[Card]:
 @cache
 def _cards_matching(wanted: Wanted) -> Pile:
     return tuple(filter(wanted.matches, DECK))
+
+
+def _packed(pile: Pile) -> bytes:
+    return bytes(map(_NUMBERS.__getitem__, pile))
+
+
+def _unpacked(
+    variant: Variant,
+    columns: tuple[bytes, ...],
+    cells: tuple[Card | None, ...],
+    homes: tuple[bytes, ...],
+) -> Position:
+    def piles(packed: tuple[bytes, ...]) -> tuple[Pile, ...]:
+        return tuple([tuple(map(DECK.__getitem__, pile)) for pile in packed])
+
+    return Position(variant, piles(columns), cells, piles(homes))
 
 
 def empty_foundations(variant: Variant) -> tuple[Pile, ...]:

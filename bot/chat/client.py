@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+import aiohttp
 import discord
 from cachetools import TTLCache
 from discord import app_commands
@@ -14,8 +15,10 @@ from discord import app_commands
 from bot.chat import box, callers, rest, slash
 from bot.chat.chores import Chores
 from bot.chat.economy import skip_unused_parsing
+from bot.chat.express import Express
 from bot.chat.interactions import Exchange
 from bot.chat.live import LiveMessages
+from bot.chat.painter import Painter
 from bot.chat.parcel import Packer
 from bot.chat.typed import TypedChat
 from bot.core.app import Application
@@ -54,9 +57,12 @@ class FreeCellClient(discord.AutoShardedClient):
         app: Application,
         *,
         reads_chat: bool,
+        painter: Painter | None = None,
+        session: aiohttp.ClientSession | None = None,
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
     ) -> None:
+        """`painter` and `session` only add speed; a simulated Discord does without them."""
         super().__init__(
             intents=discord.Intents(guilds=True, messages=True, message_content=reads_chat),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -66,7 +72,8 @@ class FreeCellClient(discord.AutoShardedClient):
         )
         skip_unused_parsing(self)
         self._app = app
-        self._packer = Packer()
+        self._packer = Packer(painter)
+        self._express = Express(session, self.http.user_agent) if session else None
         self._live = LiveMessages(self, app.services)
         self._typed = TypedChat(self, app, self._packer, self._live)
         self._chores = Chores(self, app.services)
@@ -146,7 +153,8 @@ class FreeCellClient(discord.AutoShardedClient):
         self._interactions_in_hand += 1
         try:
             with self._holding():
-                reply = await Exchange(interaction, self._packer, self._live).answer(work())
+                exchange = Exchange(interaction, self._packer, self._live, self._express)
+                reply = await exchange.answer(work())
                 await self._chores.after(reply)
         finally:
             self._interactions_in_hand -= 1

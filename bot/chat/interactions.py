@@ -6,6 +6,7 @@ from collections.abc import Awaitable
 import discord
 
 from bot.chat import callers, rest
+from bot.chat.express import Express
 from bot.chat.live import LiveMessages
 from bot.chat.parcel import Packer, Parcel
 from bot.chat.posting import move_to_thread, post
@@ -22,8 +23,13 @@ class Exchange:
     """One interaction, from its arrival to its answer."""
 
     def __init__(
-        self, interaction: discord.Interaction, packer: Packer, live: LiveMessages
+        self,
+        interaction: discord.Interaction,
+        packer: Packer,
+        live: LiveMessages,
+        express: Express | None,
     ) -> None:
+        self._express = express
         self._interaction = interaction
         self._packer = packer
         self._live = live
@@ -103,9 +109,7 @@ class Exchange:
         response, message = self._interaction.response, self._interaction.message
         try:
             if parcel.reply.in_place and message:
-                await rest.within(
-                    response.edit_message(**parcel.for_editing()), _FIRST_ANSWER_SECONDS
-                )
+                await rest.within(self._update(parcel), _FIRST_ANSWER_SECONDS)
                 return message.id
             private = self._is_private(parcel.reply)
             sending = response.send_message(**parcel.for_sending(), ephemeral=private)
@@ -115,6 +119,10 @@ class Exchange:
                 raise
             # An earlier try got through, though its answer did not come back.
             return message.id if parcel.reply.in_place and message else None
+
+    async def _update(self, parcel: Parcel) -> None:
+        if not (self._express and await self._express.update_board(self._interaction, parcel)):
+            await self._interaction.response.edit_message(**parcel.for_editing())
 
     async def _finish(self, parcel: Parcel) -> int:
         """Complete a deferred interaction."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
+import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
@@ -14,6 +15,7 @@ from discord.gateway import DiscordWebSocket
 from bot.chat import rest
 from bot.chat.client import FreeCellClient
 from bot.chat.economy import calm_collector, fast_loop
+from bot.chat.painter import Painter
 from bot.core.app import Application
 from bot.core.services import Services
 from bot.settings import Settings, SetupError
@@ -126,10 +128,20 @@ async def _run(
 ) -> None:
     if not reads_chat:
         log.warning(NO_INTENT)
-    client = FreeCellClient(
-        app, reads_chat=reads_chat, shard_count=settings.shard_count, shard_ids=settings.shard_ids
-    )
-    async with client:
+    async with (
+        Painter() as painter,
+        aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
+        ) as session,
+        FreeCellClient(
+            app,
+            reads_chat=reads_chat,
+            painter=painter,
+            session=session,
+            shard_count=settings.shard_count,
+            shard_ids=settings.shard_ids,
+        ) as client,
+    ):
         running = asyncio.create_task(client.start(settings.required_token()))
         stopping = asyncio.create_task(stop.wait())
         try:

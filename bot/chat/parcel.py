@@ -8,9 +8,10 @@ from typing import Any
 
 import discord
 
+from bot.chat.painter import Painter
 from bot.core.lanes import Lane
 from bot.core.refusal import RefusedError
-from bot.core.reply import Reply, Role, Rows, Style
+from bot.core.reply import Picture, Reply, Role, Rows, Style
 from bot.core.words import escape
 
 log = logging.getLogger(__name__)
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 CONTENT_LIMIT = 2000
 _LABEL_LIMIT = 80
 _ALT_LIMIT = 1024
+_ROW = discord.ComponentType.action_row.value
 _BUTTON = discord.ComponentType.button.value
 _STYLES = {
     Style.PLAIN: discord.ButtonStyle.secondary.value,
@@ -36,24 +38,28 @@ class Buttons(discord.ui.View):
         self.stop()
 
     def to_components(self) -> list[dict[str, Any]]:
-        # Direct, since twenty `ui.Button` objects for each tap cost more than the move does.
-        index = count()
-        return [
-            {
-                "type": discord.ComponentType.action_row.value,
-                "components": [
-                    {
-                        "type": _BUTTON,
-                        "style": _STYLES[button.style],
-                        "label": _visible(button.label)[:_LABEL_LIMIT],
-                        "custom_id": button.tap.encode(next(index)),
-                        "disabled": not button.enabled,
-                    }
-                    for button in row
-                ],
-            }
-            for row in self._rows
-        ]
+        return components(self._rows)
+
+
+def components(rows: Rows) -> list[dict[str, Any]]:
+    """Directly, since twenty `ui.Button` objects for each tap cost more than the move does."""
+    index = count()
+    return [
+        {
+            "type": _ROW,
+            "components": [
+                {
+                    "type": _BUTTON,
+                    "style": _STYLES[button.style],
+                    "label": _visible(button.label)[:_LABEL_LIMIT],
+                    "custom_id": button.tap.encode(next(index)),
+                    "disabled": not button.enabled,
+                }
+                for button in row
+            ],
+        }
+        for row in rows
+    ]
 
 
 def _visible(text: str) -> str:
@@ -71,10 +77,10 @@ class Parcel:
     data: bytes = b""
 
     def for_sending(self) -> dict[str, Any]:
-        return {"content": self._content(), "files": self._files(), "view": self._view()}
+        return {"content": self.content, "files": self._files(), "view": self._view()}
 
     def for_editing(self) -> dict[str, Any]:
-        return {"content": self._content(), "attachments": self._files(), "view": self._view()}
+        return {"content": self.content, "attachments": self._files(), "view": self._view()}
 
     def without_file(self) -> "Parcel":
         reply = self.reply
@@ -85,7 +91,12 @@ class Parcel:
     def headed(self, line: str) -> "Parcel":
         return replace(self, text=f"{line}\n{self.text}", signature="")
 
-    def _content(self) -> str:
+    @property
+    def alt(self) -> str | None:
+        return self.reply.picture.alt[:_ALT_LIMIT] if self.reply.picture else None
+
+    @property
+    def content(self) -> str:
         content = f"**{escape(self.signature)}** · {self.text}" if self.signature else self.text
         content = _visible(content)
         return content if len(content) <= CONTENT_LIMIT else content[: CONTENT_LIMIT - 1] + "…"
@@ -97,12 +108,12 @@ class Parcel:
         """Fresh for each try, since sending uses a file up."""
         if not self.data:
             return []
-        alt = self.reply.picture.alt[:_ALT_LIMIT] if self.reply.picture else None
-        return [discord.File(io.BytesIO(self.data), self.file_name, description=alt)]
+        return [discord.File(io.BytesIO(self.data), self.file_name, description=self.alt)]
 
 
 class Packer:
-    def __init__(self) -> None:
+    def __init__(self, painter: Painter | None) -> None:
+        self._painter = painter
         self._lane = Lane("draw", depth=1000)
 
     async def pack(self, reply: Reply, *, name: str = "", can_attach: bool = True) -> Parcel:
@@ -118,13 +129,17 @@ class Packer:
         if picture is None or (reply.words.spoken and not reply.for_others):
             return parcel.without_file()
         try:
-            data = await self._lane.run(picture.draw)
+            data = await self._draw(picture)
         except RefusedError:
             return parcel.without_file()
         except Exception:
             log.exception("A picture could not be drawn")
             return parcel.without_file()
         return Parcel(reply, reply.text, signature, picture.name, data)
+
+    async def _draw(self, picture: Picture) -> bytes:
+        drawn = await self._painter.draw(picture.draw) if self._painter else None
+        return drawn or await self._lane.run(picture.draw)
 
     def close(self) -> None:
         self._lane.close()

@@ -40,7 +40,7 @@ Rows = list[list[Button]]
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """`draw` blocks, so call it off the event loop. `in_words` stands in where no picture can."""
+    """`draw` blocks, and can be pickled for another process. `in_words` can stand in for it."""
 
     name: str
     draw: Callable[[], bytes]

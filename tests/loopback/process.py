@@ -85,10 +85,14 @@ class BotProcess:
         return self._log.read_text()
 
     @property
+    def family(self):
+        parent = psutil.Process(self.process.pid)
+        return [parent, *parent.children()]
+
+    @property
     def megabytes(self):
-        return psutil.Process(self.process.pid).memory_info().rss / 1e6
+        return sum(each.memory_info().rss for each in self.family) / 1e6
 
     @property
     def cpu_seconds(self):
-        times = psutil.Process(self.process.pid).cpu_times()
-        return times.user + times.system
+        return sum(sum(each.cpu_times()[:2]) for each in self.family)

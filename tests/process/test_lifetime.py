@@ -150,3 +150,16 @@ async def test_a_backup_of_a_running_bot_restores_as_documented(saves):
         copy.rename(saves)
         await bot.start()
         assert moves_shown(await ann.say(ann.dm, "board")) == 1
+
+
+async def test_boards_are_still_drawn_when_the_drawing_process_dies(saves):
+    async with Loopback() as discord, BotProcess(discord, saves) as bot:
+        ann = discord.add_player()
+        for text in ("new 1", "m 3 c1", "stats", "share", "replay", "steps", "settings"):
+            assert (await ann.say(ann.dm, text)).attachments
+        assert "could not be drawn" not in bot.output
+        first = (await ann.say(ann.dm, "board")).attachments[0].data
+        for child in bot.family[1:]:
+            child.kill()
+        assert (await ann.say(ann.dm, "board")).attachments[0].data == first
+        await discord.until(lambda: "drawing in a thread" in bot.output)

@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -182,3 +183,28 @@ async def test_a_backup_taken_during_play_restores_whole(app, saves, tmp_path):
             ).save.step == before.step
     with pytest.raises(StoreError, match="the database itself"):
         schema.backup(saves, saves)
+
+
+async def test_writes_that_share_a_commit_fail_alone(app):
+    old = (await say(app, ANN, "new 1", "m 3 c1")).save
+    await say(app, ANN, "m 4 c2")
+    other = (await say(app, BOB, "new 1", "m 3 c1")).save
+    stale, sound = await asyncio.gather(
+        *(changes.seek(app.services.database, save, 0, save.step, 0) for save in (old, other)),
+        return_exceptions=True,
+    )
+    assert isinstance(stale, ConflictError)
+    assert (await say(app, ANN, "board")).save.undos == 0
+    assert (await say(app, BOB, "board")).save.version == sound.version
+
+
+async def test_when_a_shared_commit_is_lost_no_write_in_it_is_reported_made(app, saves):
+    await say(app, ANN, "new 1")
+    await say(app, BOB, "new 1")
+    lose_all = "SELECT RAISE(ROLLBACK, 'disk trouble')"
+    run_sql(
+        saves, f"CREATE TRIGGER t BEFORE INSERT ON steps WHEN new.game = 2 BEGIN {lose_all}; END"
+    )
+    replies = await asyncio.gather(*(app.command(caller, "m 3 c1") for caller in (ANN, BOB)))
+    assert [reply.ok for reply in replies] == [False, False]
+    assert rows(saves, "SELECT moves FROM games") == [(0,), (0,)]

@@ -49,9 +49,16 @@ def test_play_prints_one_line_of_json_for_each_line(run, tmp_path):
     assert (none["ok"], none["game"]) == (False, None)
     assert (blank["ok"], junk["ok"], junk["game"]) == (False, False, chain["game"])
     assert undone["game"] | {"columns": undone["game"]["columns"][0], "par": 0} == {
-        **{"variant": "freecell", "deal": 1, "kind": "casual", "autoplay": "safe", "moves": 1},
-        **{"par": 0, "status": "playing", "columns": ["JD", "KD", "2S", "4C", "3S", "6D", "6S"]},
-        **{"cells": ["2H", None, None, None], "foundations": [[], [], [], []]},
+        "variant": "freecell",
+        "deal": 1,
+        "kind": "casual",
+        "autoplay": "safe",
+        "moves": 1,
+        "par": 0,
+        "status": "playing",
+        "columns": ["JD", "KD", "2S", "4C", "3S", "6D", "6S"],
+        "cells": ["2H", None, None, None],
+        "foundations": [[], [], [], []],
     }
     assert hint["hint"]["verdict"] == "winnable"
     assert re.fullmatch(r"m (c?\d) (c?\d|f)( x\d+)?", hint["hint"]["command"])

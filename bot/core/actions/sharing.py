@@ -75,7 +75,9 @@ async def replay(turn: Turn) -> Reply:
     )
     animation = await turn.services.slow_lane.run(draw)
     said = words("share.replay", title=title, moves=save.moves)
-    picture = Picture("replay.gif", lambda: animation, said, lambda: words("share.no_replay"))
+    picture = Picture(
+        "replay.gif", partial(bytes, animation), said, lambda: words("share.no_replay")
+    )
     buttons = _post_buttons(turn, save)
     return Reply(_signed(turn, said), words, picture=picture, buttons=buttons, for_others=True)
 
