@@ -79,15 +79,12 @@ async def flood(crowd, rate, seconds):
     outcomes, pending = Counter(), set()
 
     async def follow(tapper):
-        exchange = tapper.send_tap()
         try:
-            answer = await exchange.answer(10)
+            answer = await tapper.send_tap().answer(10)
         except TimeoutError:
             outcomes["unanswered"] += 1
             return
-        if exchange.interaction.acknowledged_after is None:
-            outcomes["late"] += 1
-        elif answer.attachments:
+        if answer.attachments:
             tapper.board = answer
             outcomes["answered"] += 1
         else:

@@ -5,6 +5,7 @@ python -m benchmarks.load [--seconds 20] [--soak 300] [--only rate]
 
 import argparse
 import asyncio
+import itertools
 import statistics
 import tempfile
 import time
@@ -22,14 +23,14 @@ from tests.loopback import Loopback
 from tests.loopback.process import BotProcess
 
 PLAYERS = 200
-ASKERS = 12
+HINTERS, REPLAYERS = 10, 2
 
 
 @asynccontextmanager
 async def running(module, **options):
     with tempfile.TemporaryDirectory() as folder:
         saves = Path(folder) / "saves.db"
-        async with Loopback(history=3) as discord, BotProcess(discord, saves, module=module) as bot:
+        async with Loopback(history=2000) as discord, BotProcess(discord, saves, module=module) as bot:
             yield discord, bot, await gather_crowd(discord, PLAYERS, **options)
 
 
@@ -42,24 +43,28 @@ async def top_rate(name, bot, crowd, seconds):
     return rate
 
 
-async def ask_for_help(discord, guild, number, answered):
-    """A fresh hint every two seconds, and every fifth time a replay of a whole game instead."""
+async def ask_for_hints(discord, guild, number, answered):
+    """A new deal and a hint, so two searches, every four seconds."""
     player, channel = discord.add_player(), discord.add_channel(guild)
-    await player.slash(channel, "new", deal=number)
-    await player.slash(
-        channel, "move", move=", ".join(winning_commands(deal(number), AutoPlay.SAFE)[:-1])
-    )
-    await player.slash(channel, "new", game="halfcell", deal=1)
-    await asyncio.sleep(number / ASKERS * 2)
-    for turn in range(number, 10_000):
-        began = time.perf_counter()
-        if turn % 5:
-            await player.slash(channel, "undo")
-            answer = await player.slash(channel, "hint")
-        else:
-            answer = await player.slash(channel, "replay")
-        answered["hints" if turn % 5 else "replays"] += bool(answer.attachments)
-        await asyncio.sleep(2 - (time.perf_counter() - began))
+    await asyncio.sleep(number / HINTERS * 4)
+    for deal_number in itertools.count(1000 * number + 2):
+        pause = asyncio.create_task(asyncio.sleep(4))
+        await player.slash(channel, "new", deal=deal_number)
+        await player.slash(channel, "move", move="1 c")
+        answered["hints"] += bool((await player.slash(channel, "hint")).attachments)
+        await pause
+
+
+async def ask_for_replays(discord, guild, number, answered):
+    """A replay of a whole game every three seconds."""
+    player, channel = discord.add_player(), discord.add_channel(guild)
+    await player.slash(channel, "new", deal=1)
+    await player.slash(channel, "move", move=", ".join(winning_commands(deal(1), AutoPlay.SAFE)))
+    await asyncio.sleep(number / REPLAYERS * 3)
+    while True:
+        pause = asyncio.create_task(asyncio.sleep(3))
+        answered["replays"] += bool((await player.slash(channel, "replay")).attachments)
+        await pause
 
 
 def report_waits(name, waits, seconds):
@@ -74,8 +79,9 @@ async def latency(discord, crowd, rate, seconds):
     report_waits("Half rate", await paced(crowd, rate / 2, seconds), seconds)
     guild, answered = discord.add_guild(), Counter()
     askers = [
-        asyncio.create_task(ask_for_help(discord, guild, number, answered))
-        for number in range(1, ASKERS + 1)
+        asyncio.create_task(ask(discord, guild, number, answered))
+        for ask, many in ((ask_for_hints, HINTERS), (ask_for_replays, REPLAYERS))
+        for number in range(many)
     ]
     waits = await paced(crowd, rate / 2, seconds)
     for asker in askers:
@@ -102,7 +108,7 @@ async def main(options):
             await latency(discord, crowd, rate, options.seconds)
         print(f"Missed deadlines and broken limits: {len(discord.violations)}")
         if options.only in {None, "flood"}:
-            for factor in (1.5, 2):
+            for factor in (1.5, 2, 3):
                 outcomes = await flood(crowd, rate * factor, options.seconds)
                 print(f"{factor} times the top rate: {dict(outcomes)}, {bot.megabytes:.0f} MB")
         if options.only in {None, "soak"}:

@@ -30,8 +30,9 @@ from bot.core.words import words_for
 
 log = logging.getLogger(__name__)
 
-# Past this many unanswered interactions, the next is refused at once.
-MOST_IN_HAND = 500
+# Past this many unanswered interactions, the next is refused at once. With many more, they
+# wait long enough to be deferred, which doubles their cost just when that is least affordable.
+MOST_IN_HAND = 300
 _REMEMBERED_EVENTS = 20_000
 _SUGGEST_SECONDS = 2.0
 _DOUBLE_TAP_SECONDS = 1.5
@@ -73,7 +74,7 @@ class FreeCellClient(discord.AutoShardedClient):
         skip_unused_parsing(self)
         self._app = app
         self._packer = Packer(painter)
-        self._express = Express(session, self.http.user_agent) if session else None
+        self._express = Express(session) if session else None
         self._live = LiveMessages(self, app.services)
         self._typed = TypedChat(self, app, self._packer, self._live)
         self._chores = Chores(self, app.services)
@@ -148,7 +149,7 @@ class FreeCellClient(discord.AutoShardedClient):
         if self._repeats(interaction.id):
             return
         if self._stopping or self._interactions_in_hand >= MOST_IN_HAND:
-            await _refuse(interaction, "stopping" if self._stopping else "busy")
+            await _refuse(interaction, "stopping" if self._stopping else "busy", self._express)
             return
         self._interactions_in_hand += 1
         try:
@@ -200,7 +201,12 @@ class FreeCellClient(discord.AutoShardedClient):
         self._packer.close()
 
 
-async def _refuse(interaction: discord.Interaction, key: str) -> None:
+async def _refuse(
+    interaction: discord.Interaction, key: str, express: Express | None = None
+) -> None:
     """Without the database, which may be the trouble."""
     text = words_for(interaction.locale.value)(f"refusal.{key}")
-    await rest.at_best("refuse", interaction.response.send_message(text, ephemeral=True))
+    if express:
+        await rest.at_best("refuse", express.refuse(interaction, text))
+    else:
+        await rest.at_best("refuse", interaction.response.send_message(text, ephemeral=True))
