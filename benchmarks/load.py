@@ -23,6 +23,7 @@ from tests.loopback import Loopback
 from tests.loopback.process import BotProcess
 
 PLAYERS = 200
+ROUNDS = 5
 HINTERS, REPLAYERS = 10, 2
 
 
@@ -30,17 +31,31 @@ HINTERS, REPLAYERS = 10, 2
 async def running(module, **options):
     with tempfile.TemporaryDirectory() as folder:
         saves = Path(folder) / "saves.db"
-        async with Loopback(history=2000) as discord, BotProcess(discord, saves, module=module) as bot:
+        async with (
+            Loopback(history=2000) as discord,
+            BotProcess(discord, saves, module=module) as bot,
+        ):
             yield discord, bot, await gather_crowd(discord, PLAYERS, **options)
 
 
-async def top_rate(name, bot, crowd, seconds):
-    await flat_out(crowd, 2)
-    cpu, began = bot.cpu_seconds, time.perf_counter()
-    rate = await flat_out(crowd, seconds)
-    each = (bot.cpu_seconds - cpu) / (rate * (time.perf_counter() - began))
-    print(f"{name}: {rate:.0f} taps/s, {each * 1000:.2f} ms of CPU a tap, {bot.megabytes:.0f} MB")
-    return rate
+async def top_rates(contenders, seconds):
+    """Taps a second of each, in alternating rounds, since the machine's speed drifts."""
+    rates = {name: [] for name in contenders}
+    cpu = Counter()
+    for _, crowd in contenders.values():
+        await flat_out(crowd, 2)
+    for _ in range(ROUNDS):
+        for name, (bot, crowd) in contenders.items():
+            used, began = bot.cpu_seconds, time.perf_counter()
+            rates[name].append(rate := await flat_out(crowd, seconds / ROUNDS))
+            cpu[name] += (bot.cpu_seconds - used) / (rate * (time.perf_counter() - began)) / ROUNDS
+    for name, (bot, _) in contenders.items():
+        rate, each = statistics.mean(rates[name]), cpu[name] * 1000
+        print(f"{name}: {rate:.0f} taps/s, {each:.2f} ms of CPU a tap, {bot.megabytes:.0f} MB")
+    bare, ours = rates.values()
+    rounds = ", ".join(f"{mine / theirs:.0%}" for mine, theirs in zip(ours, bare, strict=True))
+    print(f"Ratio: {sum(ours) / sum(bare):.0%} (rounds: {rounds})")
+    return statistics.mean(ours)
 
 
 async def ask_for_hints(discord, guild, number, answered):
@@ -99,20 +114,19 @@ async def soak(bot, crowd, seconds):
 
 async def main(options):
     solver.prepare()
-    async with running("benchmarks.bare_bot") as (_, bot, crowd):
-        bare = await top_rate("Bare bot", bot, crowd, options.seconds)
     async with running("bot", deal=1) as (discord, bot, crowd):
-        rate = await top_rate("freecell-bot", bot, crowd, options.seconds)
-        print(f"Ratio: {rate / bare:.0%}")
+        async with running("benchmarks.bare_bot") as (_, *bare):
+            contenders = {"Bare bot": bare, "freecell-bot": (bot, crowd)}
+            rate = await top_rates(contenders, options.seconds)
         if options.only in {None, "latency"}:
             await latency(discord, crowd, rate, options.seconds)
-        print(f"Missed deadlines and broken limits: {len(discord.violations)}")
         if options.only in {None, "flood"}:
             for factor in (1.5, 2, 3):
                 outcomes = await flood(crowd, rate * factor, options.seconds)
                 print(f"{factor} times the top rate: {dict(outcomes)}, {bot.megabytes:.0f} MB")
         if options.only in {None, "soak"}:
             await soak(bot, crowd, options.soak)
+        print(f"Missed deadlines and broken limits: {len(discord.violations)}")
 
 
 if __name__ == "__main__":

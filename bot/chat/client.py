@@ -1,21 +1,18 @@
-"""The Discord client: events in, each answered once."""
+"""The Discord client: each kind of event, handed to what answers it."""
 
-import asyncio
 import logging
-from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 import aiohttp
 import discord
-from cachetools import TTLCache
 from discord import app_commands
 
 from bot.chat import box, callers, rest, slash
 from bot.chat.chores import Chores
 from bot.chat.economy import skip_unused_parsing
 from bot.chat.express import Express
+from bot.chat.intake import Intake
 from bot.chat.interactions import Exchange
 from bot.chat.live import LiveMessages
 from bot.chat.painter import Painter
@@ -30,13 +27,7 @@ from bot.core.words import words_for
 
 log = logging.getLogger(__name__)
 
-# Past this many unanswered interactions, the next is refused at once. With many more, they
-# wait long enough to be deferred, which doubles their cost just when that is least affordable.
-MOST_IN_HAND = 300
-_REMEMBERED_EVENTS = 20_000
 _SUGGEST_SECONDS = 2.0
-_DOUBLE_TAP_SECONDS = 1.5
-_POSTING = {"share", "replay", "review", "stats", "thread"}
 _TAPS = {discord.InteractionType.component, discord.InteractionType.modal_submit}
 
 
@@ -78,13 +69,7 @@ class FreeCellClient(discord.AutoShardedClient):
         self._live = LiveMessages(self, app.services)
         self._typed = TypedChat(self, app, self._packer, self._live)
         self._chores = Chores(self, app.services)
-        self._seen: OrderedDict[int, None] = OrderedDict()
-        self._in_hand: set[asyncio.Task[object] | None] = set()
-        self._posted: TTLCache[tuple[int, Tap], bool] = TTLCache(
-            MOST_IN_HAND, _DOUBLE_TAP_SECONDS, app.services.clock
-        )
-        self._interactions_in_hand = 0
-        self._stopping = False
+        self.intake = Intake(app.services.clock)
         self.tree = Commands(
             self,
             allowed_contexts=app_commands.AppCommandContext(
@@ -105,9 +90,15 @@ class FreeCellClient(discord.AutoShardedClient):
         self._chores.start()
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.author.bot or message.is_system() or self._stopping or self._repeats(message.id):
+        intake = self.intake
+        if (
+            message.author.bot
+            or message.is_system()
+            or intake.stopping
+            or intake.repeats(message.id)
+        ):
             return
-        with self._holding():
+        with intake.holding(interaction=False):
             if reply := await self._typed.answer(message):
                 await self._chores.after(reply)
 
@@ -119,7 +110,7 @@ class FreeCellClient(discord.AutoShardedClient):
             await _refuse(interaction, "old_button")
         elif box.opens_box(tap) and tap.owner == interaction.user.id:
             await rest.at_best("open the box", interaction.response.send_modal(box.move_box(tap)))
-        elif self._is_double(interaction, tap):
+        elif self.intake.is_double(interaction.user.id, tap):
             await rest.at_best("acknowledge a tap", interaction.response.defer())
         else:
             if interaction.type is discord.InteractionType.modal_submit:
@@ -146,54 +137,15 @@ class FreeCellClient(discord.AutoShardedClient):
     async def _answer(
         self, interaction: discord.Interaction, work: Callable[[], Awaitable[Reply]]
     ) -> None:
-        if self._repeats(interaction.id):
+        intake = self.intake
+        if intake.repeats(interaction.id):
             return
-        if self._stopping or self._interactions_in_hand >= MOST_IN_HAND:
-            await _refuse(interaction, "stopping" if self._stopping else "busy", self._express)
+        if intake.stopping or intake.full:
+            await _refuse(interaction, "stopping" if intake.stopping else "busy", self._express)
             return
-        self._interactions_in_hand += 1
-        try:
-            with self._holding():
-                exchange = Exchange(interaction, self._packer, self._live, self._express)
-                reply = await exchange.answer(work())
-                await self._chores.after(reply)
-        finally:
-            self._interactions_in_hand -= 1
-
-    def _is_double(self, interaction: discord.Interaction, tap: Tap) -> bool:
-        """A board's version makes a move count once, but not a button that posts a new message."""
-        if tap.edits or (tap.game and tap.command not in _POSTING):
-            return False
-        key = (interaction.user.id, tap)
-        double = key in self._posted
-        self._posted.setdefault(key, True)
-        return double
-
-    def _repeats(self, event: int) -> bool:
-        """The gateway may deliver an event twice."""
-        if event in self._seen:
-            return True
-        self._seen[event] = None
-        if len(self._seen) > _REMEMBERED_EVENTS:
-            self._seen.popitem(last=False)
-        return False
-
-    @contextmanager
-    def _holding(self) -> Iterator[None]:
-        task = asyncio.current_task()
-        self._in_hand.add(task)
-        try:
-            yield
-        finally:
-            self._in_hand.discard(task)
-
-    async def finish(self, seconds: float) -> None:
-        """Take no more commands, and give those in hand this long to be answered."""
-        self._stopping = True
-        if tasks := [task for task in self._in_hand if task]:
-            _, unfinished = await asyncio.wait(tasks, timeout=seconds)
-            for task in unfinished:
-                task.cancel()
+        with intake.holding(interaction=True):
+            exchange = Exchange(interaction, self._packer, self._live, self._express)
+            await self._chores.after(await exchange.answer(work()))
 
     async def close(self) -> None:
         self._chores.stop()

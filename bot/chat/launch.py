@@ -149,6 +149,6 @@ async def _run(
             if running.done():
                 running.result()
         finally:
-            await client.finish(_FINISH_SECONDS)
+            await client.intake.finish(_FINISH_SECONDS)
             running.cancel()
             stopping.cancel()

@@ -11,6 +11,7 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 log = logging.getLogger(__name__)
@@ -72,18 +73,23 @@ def _serve() -> None:
     # A signal to the whole group must leave the bot time to answer what it has in hand.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    jobs, pictures = sys.stdin.buffer, sys.stdout.buffer
+    jobs = sys.stdin.buffer
+    # The pipe holds only a few pictures, and drawing must not stop while the bot is too busy to read.
+    sender = ThreadPoolExecutor(1)
     while length := int.from_bytes(jobs.read(_LENGTH_BYTES)):
         picture = b""
         # The bot draws it again itself, and logs why that fails.
         with suppress(Exception):
             picture = pickle.loads(jobs.read(length))()
-        pictures.write(_framed(picture))
-        pictures.flush()
+        sender.submit(_send, picture)
+
+
+def _send(picture: bytes) -> None:
+    sys.stdout.buffer.write(_framed(picture))
+    sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
     import render  # noqa: F401 - now, and not during the first job
 
-    with suppress(BrokenPipeError):
-        _serve()
+    _serve()

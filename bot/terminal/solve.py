@@ -88,7 +88,7 @@ def _solve_all(
         progress.update(bar, description="Solving", total=total)
         for number, position in positions:
             began = time.thread_time()
-            solution = solver.solve(position, autoplay, short=short)
+            solution = solver.solve(position, autoplay, short=short, replay=False)
             ms = round((time.thread_time() - began) * 1000, 3)
             moves = _commands(position, solution, autoplay)
             result = {"deal": number, "verdict": solution.verdict.value, "moves": moves, "ms": ms}
@@ -101,10 +101,13 @@ def _solve_all(
 
 
 def _commands(position: Position, solution: solver.Solution, autoplay: AutoPlay) -> list[str]:
+    """Writing the line out is also its replay through the readable rules."""
     commands = []
     for move in solution.moves:
         commands.append(format_move(position, move))
         position = play(position, move, autoplay).position
+    if solution.verdict is solver.Verdict.WINNABLE and not position.won:
+        raise AssertionError("the solver's line does not win")
     return commands
 
 

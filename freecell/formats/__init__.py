@@ -1,4 +1,4 @@
-"""Boards and solutions in the formats of other FreeCell programs.
+"""Boards and solutions in the formats of other FreeCell programs. Internal.
 
 A refusal is a `FormatError` with one of these codes and its facts. `line` counts from 1, and
 `text` is a short piece of the input, to be escaped before it is shown.

@@ -1,4 +1,7 @@
-"""Whether a position can be won, and how. Importing this loads neither Numba nor NumPy."""
+"""Whether a position can be won, and how. Internal.
+
+Importing this loads neither Numba nor NumPy.
+"""
 
 from freecell.position import Position
 from freecell.solver.loading import is_ready, prepare
@@ -9,14 +12,20 @@ __all__ = ["Solution", "Verdict", "is_ready", "prepare", "solve"]
 
 
 def solve(
-    position: Position, autoplay: AutoPlay, *, short: bool = False, quick: bool = False
+    position: Position,
+    autoplay: AutoPlay,
+    *,
+    short: bool = False,
+    quick: bool = False,
+    replay: bool = True,
 ) -> Solution:
     """Judge the position as it stands: pending automatic moves follow the player's next move.
 
     `short` spends a hint's budget on a shorter line; `quick` gives up early. The same question
-    always gets the same answer, and several threads may ask at once.
+    always gets the same answer, and several threads may ask at once. Turn `replay` off only if you
+    play the line through the readable rules yourself.
     """
     prepare()
     from freecell.solver.strategy import decide
 
-    return decide(position, autoplay, short=short, quick=quick)
+    return decide(position, autoplay, short=short, quick=quick, replay=replay)

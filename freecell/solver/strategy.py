@@ -23,7 +23,9 @@ _LOST = Solution(Verdict.LOST)
 _UNKNOWN = Solution(Verdict.UNKNOWN)
 
 
-def decide(position: Position, autoplay: AutoPlay, *, short: bool, quick: bool) -> Solution:
+def decide(
+    position: Position, autoplay: AutoPlay, *, short: bool, quick: bool, replay: bool
+) -> Solution:
     """Search, then replay the line through the readable rules.
 
     Safe auto-play never loses a game, so `off` is solved as `safe` with its moves made by hand.
@@ -34,7 +36,7 @@ def decide(position: Position, autoplay: AutoPlay, *, short: bool, quick: bool) 
     if by_hand:
         position = _settled(position, mode, every_move)
     found = find(position, mode is AutoPlay.EAGER, short=short, quick=quick)
-    if found.verdict is not Verdict.WINNABLE:
+    if found.verdict is not Verdict.WINNABLE or not (replay or by_hand):
         return found
     for move in found.moves:
         every_move.append(move)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.chat.client import MOST_IN_HAND
+from bot.chat.intake import MOST_IN_HAND
 from bot.core.grammar import COMMAND_NAMES
 from tests.loopback import Permission, Rate
 from tests.process.conftest import moves_shown
