@@ -14,7 +14,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from benchmarks.crowd import flat_out, flood, gather_crowd, paced
-from bot.chat.economy import calm_collector, fast_loop
+from bot.chat.economy import fast_loop, tune_runtime
 from freecell import solver
 from freecell.deals import deal
 from freecell.variants import AutoPlay
@@ -24,6 +24,7 @@ from tests.loopback.process import BotProcess
 
 PLAYERS = 200
 ROUNDS = 5
+UNDECIDED_DEAL = 136
 HINTERS, REPLAYERS = 10, 2
 
 
@@ -112,6 +113,18 @@ async def soak(bot, crowd, seconds):
     print(f"Memory over {seconds} s flat out, MB: {sizes}")
 
 
+async def largest_search(discord, bot, crowd):
+    """A deal that spends the solver's whole budget, while the crowd taps flat out."""
+    player = discord.add_player()
+    await player.slash(player.dm, "new", game="forecell", deal=UNDECIDED_DEAL)
+    tapping = asyncio.create_task(flat_out(crowd, 10))
+    check, peak = player.slash(player.dm, "check"), 0
+    while not tapping.done():
+        peak = max(peak, bot.megabytes)
+        await asyncio.sleep(0.05)
+    print(f"Peak with the largest search: {peak:.0f} MB ({(await check).text})")
+
+
 async def main(options):
     solver.prepare()
     async with running("bot", deal=1) as (discord, bot, crowd):
@@ -120,12 +133,13 @@ async def main(options):
             rate = await top_rates(contenders, options.seconds)
         if options.only in {None, "latency"}:
             await latency(discord, crowd, rate, options.seconds)
+        if options.only in {None, "soak"}:
+            await soak(bot, crowd, options.soak)
+            await largest_search(discord, bot, crowd)
         if options.only in {None, "flood"}:
             for factor in (1.5, 2, 3):
                 outcomes = await flood(crowd, rate * factor, options.seconds)
                 print(f"{factor} times the top rate: {dict(outcomes)}, {bot.megabytes:.0f} MB")
-        if options.only in {None, "soak"}:
-            await soak(bot, crowd, options.soak)
         print(f"Missed deadlines and broken limits: {len(discord.violations)}")
 
 
@@ -135,6 +149,6 @@ if __name__ == "__main__":
     parser.add_argument("--soak", type=int, default=300)
     parser.add_argument("--only", choices=["rate", "latency", "flood", "soak"])
     # The server and the players share the cores with the bot, so they are made as light as it is.
-    calm_collector()
+    tune_runtime()
     with asyncio.Runner(loop_factory=fast_loop) as runner:
         runner.run(main(parser.parse_args()))

@@ -1,11 +1,15 @@
 """Work that a busy bot can skip. Each saving here was found with `benchmarks.load`."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import sys
 from typing import Any
 
 import discord
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def skip_unused_parsing(client: discord.Client) -> None:
@@ -30,6 +34,14 @@ def fast_loop() -> asyncio.AbstractEventLoop:
     return uvloop.new_event_loop()
 
 
-def calm_collector() -> None:
-    """With hundreds of taps in flight, the default collector keeps rescanning them and Numba."""
+def tune_runtime() -> None:
+    # With hundreds of taps in flight, the default collector keeps rescanning them and Numba.
     gc.set_threshold(20_000, 5, 5)
+    # The event loop needs the GIL back many times a tap, also while a replay is being drawn.
+    sys.setswitchinterval(0.001)
+    if platform.libc_ver()[0] == "glibc":
+        # Left to adapt, malloc stops giving back what a search or a replay has finished with.
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**22)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**23)
+        libc.mallopt(_M_ARENA_MAX, 1)

@@ -14,7 +14,7 @@ from discord.gateway import DiscordWebSocket
 
 from bot.chat import rest
 from bot.chat.client import FreeCellClient
-from bot.chat.economy import calm_collector, fast_loop
+from bot.chat.economy import fast_loop, tune_runtime
 from bot.chat.painter import Painter
 from bot.core.app import Application
 from bot.core.services import Services
@@ -90,7 +90,7 @@ async def identify(settings: Settings) -> Identity:
 
 
 def run_bot(settings: Settings) -> None:
-    calm_collector()
+    tune_runtime()
     with asyncio.Runner(loop_factory=fast_loop) as runner:
         runner.run(_serve(settings))
 

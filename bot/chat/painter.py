@@ -74,7 +74,7 @@ def _serve() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
     jobs = sys.stdin.buffer
-    # The pipe holds only a few pictures, and drawing must not stop while the bot is too busy to read.
+    # The pipe holds few pictures, and drawing must go on while the bot is too busy to read.
     sender = ThreadPoolExecutor(1)
     while length := int.from_bytes(jobs.read(_LENGTH_BYTES)):
         picture = b""

@@ -87,6 +87,9 @@ def _solve_all(
         solver.prepare()
         progress.update(bar, description="Solving", total=total)
         for number, position in positions:
+            if not verdicts:
+                # The first search of a game builds its tables, which is start-up too.
+                solver.solve(position, autoplay, quick=True)
             began = time.thread_time()
             solution = solver.solve(position, autoplay, short=short, replay=False)
             ms = round((time.thread_time() - began) * 1000, 3)
