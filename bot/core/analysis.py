@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from freecell.solver import Verdict
-
 from bot.core.thinker import Thinker
 from freecell.autoplay import next_automatic
 from freecell.game import Game, play
 from freecell.moves import Move
+from freecell.solver import Verdict
 from freecell.variants import AutoPlay
 
 _MOST_STRETCHES = 200

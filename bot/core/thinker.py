@@ -10,12 +10,12 @@ from contextlib import suppress
 from functools import partial
 
 from cachetools import LRUCache
-from freecell.solver import Solution, Verdict
 
 from bot.core.lanes import Lane
 from bot.core.refusal import RefusedError
 from freecell import solver
 from freecell.position import Position
+from freecell.solver import Solution, Verdict
 from freecell.variants import AutoPlay
 
 log = logging.getLogger(__name__)

@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from freecell.solver import Solution, Verdict
-
 from bot.core.actions.moves import seek
 from bot.core.analysis import Loss, find_loss
 from bot.core.refusal import RefusedError
@@ -17,6 +15,7 @@ from freecell.errors import IllegalMoveError
 from freecell.game import play
 from freecell.notation import format_move
 from freecell.position import Position
+from freecell.solver import Solution, Verdict
 from freecell.variants import AutoPlay
 
 

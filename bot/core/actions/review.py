@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from freecell.solver import Verdict
-
 from bot.core.actions.coach import require_coaching_allowed
 from bot.core.analysis import find_detour, find_loss
 from bot.core.limits import REVIEW_COST
@@ -19,6 +17,7 @@ from freecell.game import Game
 from freecell.moves import Move
 from freecell.notation import format_move
 from freecell.rules import is_stuck
+from freecell.solver import Verdict
 from render import Panel, Tone, draw_comparison
 
 
