@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -85,6 +86,7 @@ class Application:
                 await self.services.thinker.until_ready()
 
     async def _attempt(self, caller: Caller, work: Work, release: Callable[[], None]) -> Reply:
+        self.services.last_command = time.perf_counter()
         turn = Turn(self.services, caller, Preferences(), None, release)
         try:
             reply = await self._work_on_fresh_state(turn, work)

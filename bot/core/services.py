@@ -14,6 +14,9 @@ from data.database import Database
 from data.servers import Server
 
 
+_BUSY_SECONDS, _PAUSE_SECONDS = 0.03, 0.012
+
+
 def day_of(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).date().isoformat()
 
@@ -29,6 +32,12 @@ class Services:
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
         # Only the process with a server's shard changes its settings, so this cannot go stale.
         self._servers: LRUCache[int, Server] = LRUCache(20_000)
+        self.last_command = 0.0
+
+    def give_way(self) -> None:
+        """Call between pieces of work that hold the GIL: it pauses only while others are playing."""
+        if time.perf_counter() - self.last_command < _BUSY_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
 
     async def server(self, server_id: int) -> Server:
         if server_id not in self._servers:

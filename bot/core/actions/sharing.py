@@ -64,11 +64,17 @@ async def replay(turn: Turn) -> Reply:
     game = await saves.history(turn.database, save)
     turn.release()
     title = title_of(turn, save)
+
+    def caption(number: int) -> str:
+        """Asked for as each frame is drawn."""
+        turn.services.give_way()
+        return progress(words, number, save.par)
+
     draw = partial(
         draw_replay,
         game,
         title=title,
-        detail=lambda number: progress(words, number, save.par),
+        detail=caption,
         banner=win_banner(words, save),
         look=turn.look,
         labels=turn.labels,
