@@ -13,7 +13,6 @@ from data import servers
 from data.database import Database
 from data.servers import Server
 
-
 _BUSY_SECONDS, _PAUSE_SECONDS = 0.03, 0.012
 
 
@@ -35,7 +34,7 @@ class Services:
         self.last_command = 0.0
 
     def give_way(self) -> None:
-        """Call between pieces of work that hold the GIL: it pauses only while others are playing."""
+        """Call between pieces of work that hold the GIL. It pauses only while others play."""
         if time.perf_counter() - self.last_command < _BUSY_SECONDS:
             time.sleep(_PAUSE_SECONDS)
 
