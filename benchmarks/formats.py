@@ -9,11 +9,11 @@ import statistics
 import subprocess
 import time
 
+from benchmarks.solver.peer import GAMES
 from freecell.formats import MAX_BYTES, Dialect, FormatError, read, write_board, write_moves
-from freecell.variants import BAKERS, FORECELL, FREECELL
+from freecell.variants import FREECELL, VARIANTS
 
 DEALS = range(1, 101)
-SOLVER_NAMES = {FREECELL: "freecell", FORECELL: "forecell", BAKERS: "bakers_game"}
 # Some lost ForeCell deals would otherwise be searched for minutes.
 SOLVER_OPTIONS = ("-m", "-snx", "--max-iters", "100000")
 AWKWARD_TEXTS = {
@@ -47,7 +47,7 @@ def import_solutions(variant):
             reference = run("make-microsoft-freecell-board", "-t", str(number))
             assert read(reference, variant).game.start == start, number
         board = write_board(start)
-        answer = run("fc-solve", "--game", SOLVER_NAMES[variant], *SOLVER_OPTIONS, text=board)
+        answer = run("fc-solve", "--game", GAMES[variant.key], *SOLVER_OPTIONS, text=board)
         if "is solveable" not in answer:
             continue
         # Without the banner, only the replay can tell the dialect.
@@ -65,8 +65,8 @@ def import_solutions(variant):
 
 
 def main():
-    for variant in SOLVER_NAMES:
-        import_solutions(variant)
+    for key in GAMES:
+        import_solutions(VARIANTS[key])
     for name, text in AWKWARD_TEXTS.items():
         print(f"{name}: {milliseconds(text[:MAX_BYTES], FREECELL):.0f} ms")
 

@@ -14,6 +14,7 @@ from freecell.game import Game
 from freecell.variants import VARIANTS, Variant
 
 _OPEN = "stage IN ('lobby', 'running')"
+_OPEN_IN_CHANNEL = f"SELECT id FROM races WHERE channel = ? AND {_OPEN}"
 
 
 class Stage(StrEnum):
@@ -82,8 +83,7 @@ def find(connection: sqlite3.Connection, race: int) -> Race | None:
 
 @reads
 def open_in(connection: sqlite3.Connection, channel: int) -> Race | None:
-    query = f"SELECT id FROM races WHERE channel = ? AND {_OPEN}"
-    row = connection.execute(query, (channel,)).fetchone()
+    row = connection.execute(_OPEN_IN_CHANNEL, (channel,)).fetchone()
     return _fetch(connection, row[0]) if row else None
 
 
@@ -114,8 +114,7 @@ def create(
            VALUES (?, ?, ?, ?, ?, ?, ?)""",
         (*where, language, origin.variant.key, origin.deal, par, now),
     )
-    query = f"SELECT id FROM races WHERE channel = ? AND {_OPEN}"
-    (race,) = connection.execute(query, (where[1],)).fetchone()
+    (race,) = connection.execute(_OPEN_IN_CHANNEL, (where[1],)).fetchone()
     return _join(connection, race, *host, now)
 
 

@@ -72,6 +72,7 @@ class Wanted(NamedTuple):
 
 
 DECK = tuple(Card(rank, suit) for rank in range(ACE, KING + 1) for suit in Suit)
+DECK_INDEX = {card: index for index, card in enumerate(DECK)}
 
 CARDS_BY_NAME = {
     rank + suits[card.suit]: card

@@ -1,10 +1,12 @@
 """A game's history: its start, and explicit steps."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from freecell.autoplay import next_automatic
 from freecell.cards import Card
+from freecell.errors import IllegalMoveError
 from freecell.moves import HOME, Move, Place
 from freecell.position import Pile, Position
 from freecell.rules import apply_move
@@ -42,6 +44,16 @@ def play(position: Position, move: Move, autoplay: AutoPlay) -> Step:
     after = apply_move(position, move)
     cards = position.cards_at(move.source)[-move.count :]
     return Step(move, cards, *_send_home(after, autoplay))
+
+
+def wins(position: Position, line: Iterable[Move], autoplay: AutoPlay) -> bool:
+    """Whether every move is legal, and the last leaves the game won."""
+    try:
+        for move in line:
+            position = play(position, move, autoplay).position
+    except IllegalMoveError:
+        return False
+    return position.won
 
 
 def opening(start: Position, autoplay: AutoPlay) -> Step:

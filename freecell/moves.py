@@ -1,5 +1,6 @@
 """Places on the table, and moves between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
@@ -39,3 +40,11 @@ class Move:
     source: Place
     target: Place
     count: int = 1
+
+
+def with_places_swapped(moves: Iterable[Move], one: Place, other: Place) -> tuple[Move, ...]:
+    swap = {one: other, other: one}
+    return tuple(
+        Move(swap.get(move.source, move.source), swap.get(move.target, move.target), move.count)
+        for move in moves
+    )

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain
 
-from freecell.cards import DECK, KING, RED_SUITS, Card, Suit, Wanted
+from freecell.cards import DECK, DECK_INDEX, KING, RED_SUITS, Card, Suit, Wanted
 from freecell.moves import CELLS, COLUMNS, HOME, Area, Place
 from freecell.variants import Variant
 
 Pile = tuple[Card, ...]
 TWIN_PILE_SIZE = 2 * KING
-_NUMBERS = {card: number for number, card in enumerate(DECK)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +96,7 @@ def _cards_matching(wanted: Wanted) -> Pile:
 
 
 def _packed(pile: Pile) -> bytes:
-    return bytes(map(_NUMBERS.__getitem__, pile))
+    return bytes(map(DECK_INDEX.__getitem__, pile))
 
 
 def _unpacked(

@@ -1,11 +1,10 @@
 """What Discord knows about who is asking."""
 
-import asyncio
 from functools import partial
 
-import aiohttp
 import discord
 
+from bot.chat import rest
 from bot.core.caller import Caller, Upload
 from bot.core.refusal import RefusedError
 
@@ -88,9 +87,8 @@ def _can_post_in(guild: discord.Guild | None, channel: int) -> bool:
 def _upload(attachment: discord.Attachment) -> Upload:
     async def read() -> bytes:
         try:
-            async with asyncio.timeout(_FETCH_SECONDS):
-                return await attachment.read()
-        except (aiohttp.ClientError, discord.HTTPException, OSError) as error:
+            return await rest.within(attachment.read(), _FETCH_SECONDS)
+        except rest.FAILURES as error:
             raise RefusedError("upload_failed") from error
 
     return Upload(attachment.size, read)

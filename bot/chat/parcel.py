@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 
 CONTENT_LIMIT = 2000
 _LABEL_LIMIT = 80
-_ALT_LIMIT = 1024
 _ROW = discord.ComponentType.action_row.value
 _BUTTON = discord.ComponentType.button.value
 _STYLES = {
@@ -93,7 +92,7 @@ class Parcel:
 
     @property
     def alt(self) -> str | None:
-        return self.reply.picture.alt[:_ALT_LIMIT] if self.reply.picture else None
+        return self.reply.picture.alt if self.reply.picture else None
 
     @property
     def content(self) -> str:

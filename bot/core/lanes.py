@@ -14,12 +14,10 @@ T = TypeVar("T")
 
 
 class Lane:
-    """Blocking work off the event loop, refused once `depth` jobs are waiting."""
+    """Blocking work on a thread of its own, refused once `depth` jobs are waiting."""
 
-    def __init__(
-        self, name: str, depth: int, threads: int = 1, setup: Callable[[], None] | None = None
-    ) -> None:
-        self._pool = ThreadPoolExecutor(threads, name, setup)
+    def __init__(self, name: str, depth: int, setup: Callable[[], None] | None = None) -> None:
+        self._pool = ThreadPoolExecutor(1, name, setup)
         self._depth = depth
         self._waiting = 0
 

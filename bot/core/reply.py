@@ -10,6 +10,8 @@ from bot.core.words import Words
 from data.races import Race
 from data.records import Save
 
+_ALT_LENGTH = 1024
+
 
 class Role(Enum):
     NOTE = auto()
@@ -46,6 +48,9 @@ class Picture:
     draw: Callable[[], bytes]
     alt: str
     in_words: Callable[[], str]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "alt", self.alt[:_ALT_LENGTH])
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from freecell.cards import DECK, KING, Card
+from freecell.cards import DECK, DECK_INDEX, KING, Card
 from freecell.moves import HOME, SOURCES, Move
 from freecell.position import Position, empty_foundations, foundation_wants
 from freecell.rules import builds_on
@@ -15,7 +15,6 @@ from freecell.solver.kernel.layout import Array
 from freecell.solver.kernel.search import move_code
 from freecell.variants import Variant
 
-CARD_CODES = {card: code for code, card in enumerate(DECK)}
 MOVES_BY_CODE = {
     move_code(source_code, target_code, count): Move(source, target, count)
     for source_code, source in enumerate(SOURCES)
@@ -71,12 +70,12 @@ def encode_root(position: Position, ordered: bool) -> tuple[object, ...]:
     for index, pile in enumerate(position.foundations):
         home[index] = len(pile)
         for card in pile:
-            under[CARD_CODES[card]] = layout.AT_HOME
+            under[DECK_INDEX[card]] = layout.AT_HOME
     piles = (*[(card,) if card else () for card in position.cells], *position.columns)
     top = []
     for pile, base in zip(piles, _OWN_FLOORS if ordered else _SHARED_FLOORS, strict=True):
         for card in pile:
-            code = CARD_CODES[card]
+            code = DECK_INDEX[card]
             under[code] = base
             base = code
         top.append(base)

@@ -47,7 +47,7 @@ def decide(
 
 
 def _settled(position: Position, mode: AutoPlay, moves: list[Move]) -> Position:
-    """The position after auto-play, whose moves are appended."""
+    """The position after auto-play, whose moves are appended. `play` costs a fifth more."""
     while (source := next_automatic(position, mode)) is not None:
         moves.append(_SENDING[source])
         position = apply_move(position, moves[-1])

@@ -1,8 +1,7 @@
 """Making a winning line look like a player's. A change is kept only if the line still wins."""
 
-from freecell.errors import IllegalMoveError
-from freecell.game import play
-from freecell.moves import Area, Move, Place
+from freecell.game import play, wins
+from freecell.moves import Area, Move, with_places_swapped
 from freecell.position import Position
 from freecell.variants import AutoPlay
 
@@ -16,7 +15,7 @@ def without_detours(position: Position, mode: AutoPlay, line: Line) -> Line:
         if first.target == second.source and first.count == second.count:
             direct = Move(first.source, second.target, first.count)
             shorter = (*line[:index], direct, *line[index + 2 :])
-            if _wins(position, mode, shorter):
+            if wins(position, shorter, mode):
                 line = shorter
     return line
 
@@ -27,25 +26,8 @@ def with_first_empty_places(position: Position, line: Line) -> Line:
         target = line[index].target
         empty = position.empty_cells if target.area is Area.CELL else position.empty_columns
         if target in empty[1:]:
-            rest = _exchanged(line[index:], target, empty[0])
-            if _wins(position, AutoPlay.EAGER, rest):
+            rest = with_places_swapped(line[index:], target, empty[0])
+            if wins(position, rest, AutoPlay.EAGER):
                 line = line[:index] + rest
         position = play(position, line[index], AutoPlay.EAGER).position
     return line
-
-
-def _exchanged(line: Line, one: Place, other: Place) -> Line:
-    swap = {one: other, other: one}
-    return tuple(
-        Move(swap.get(move.source, move.source), swap.get(move.target, move.target), move.count)
-        for move in line
-    )
-
-
-def _wins(position: Position, mode: AutoPlay, line: Line) -> bool:
-    try:
-        for move in line:
-            position = play(position, move, mode).position
-    except IllegalMoveError:
-        return False
-    return position.won

@@ -1,7 +1,5 @@
 """Hints, verdicts, and the way back from a lost position."""
 
-from contextlib import suppress
-
 from bot.core.actions.moves import seek
 from bot.core.analysis import Loss, find_loss
 from bot.core.refusal import RefusedError
@@ -11,8 +9,7 @@ from bot.core.views.board import Marks, show_board
 from bot.core.views.phrases import move_in_words
 from data import changes, saves
 from data.records import Kind, Save
-from freecell.errors import IllegalMoveError
-from freecell.game import play
+from freecell.game import play, wins
 from freecell.notation import format_move
 from freecell.position import Position
 from freecell.solver import Solution, Verdict
@@ -35,7 +32,7 @@ async def hint(turn: Turn) -> Reply:
         in_words = move_in_words(words, save.position, move)
         lines = [words("coach.hint", move=in_words, command=command)]
     elif verdict is Verdict.LOST:
-        lines = await _explain_loss(turn, save)
+        lines = await _explain_loss(turn, save, await _find_loss(turn, save))
     else:
         lines = [words("coach.unknown")]
     if verdict is not Verdict.UNKNOWN:
@@ -50,7 +47,7 @@ async def check(turn: Turn) -> Reply:
     save = require_coaching_allowed(turn.game_in_play())
     verdict = (await _solve(turn, save, short=False)).verdict
     if verdict is Verdict.LOST:
-        lines = await _explain_loss(turn, save)
+        lines = await _explain_loss(turn, save, await _find_loss(turn, save))
     else:
         lines = [turn.words(f"coach.{verdict}")]
     await changes.note_help(turn.database, save)
@@ -68,7 +65,7 @@ async def rescue(turn: Turn) -> Reply:
         raise RefusedError(f"rescue_{verdict}")
     loss = await _find_loss(turn, save)
     if loss.last_winnable is None:
-        reason = " ".join(await _explain_loss(turn, save))
+        reason = " ".join(await _explain_loss(turn, save, loss))
         raise RefusedError("rescue_impossible", reason=reason)
     count = save.moves - loss.last_winnable
     save = await seek(turn, save, loss.last_winnable)
@@ -78,12 +75,8 @@ async def rescue(turn: Turn) -> Reply:
 
 async def _solve(turn: Turn, save: Save, *, short: bool) -> Solution:
     """Keep to the hinted line while it wins: solving afresh each move can go in circles."""
-    position = save.position
-    with suppress(IllegalMoveError):
-        for move in save.line:
-            position = play(position, move, save.autoplay).position
-        if position.won:
-            return Solution(Verdict.WINNABLE, save.line)
+    if wins(save.position, save.line, save.autoplay):
+        return Solution(Verdict.WINNABLE, save.line)
     turn.charge()
     return await turn.thinker.solve(save.position, save.autoplay, short=short)
 
@@ -92,8 +85,8 @@ async def _find_loss(turn: Turn, save: Save) -> Loss:
     return await find_loss(turn.thinker, await saves.history(turn.database, save), save.autoplay)
 
 
-async def _explain_loss(turn: Turn, save: Save) -> list[str]:
-    words, loss = turn.words, await _find_loss(turn, save)
+async def _explain_loss(turn: Turn, save: Save, loss: Loss) -> list[str]:
+    words = turn.words
     if loss.last_winnable is None:
         since = words("coach.lost_at_deal" if loss.exact else "coach.lost_early")
     else:

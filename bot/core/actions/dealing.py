@@ -6,6 +6,9 @@ from collections.abc import Iterable
 
 from bot.core.refusal import RefusedError
 from bot.core.thinker import Thinker
+from bot.core.turn import Turn
+from data import saves
+from data.records import Save
 from freecell.deals import deal
 from freecell.game import opening
 from freecell.position import Position
@@ -45,3 +48,7 @@ async def assess(thinker: Thinker, start: Position, mode: AutoPlay) -> Solution 
 
 def par_of(solution: Solution | None) -> int | None:
     return len(solution.moves) if solution and solution.verdict is Verdict.WINNABLE else None
+
+
+async def find_par(turn: Turn, save: Save, mode: AutoPlay) -> int | None:
+    return par_of(await assess(turn.thinker, await saves.start(turn.database, save), mode))

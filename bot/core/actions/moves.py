@@ -17,7 +17,7 @@ from data.records import Kind, Save, Status
 from freecell.errors import IllegalMoveError
 from freecell.game import Step, play
 from freecell.intents import resolve
-from freecell.moves import Move, Place
+from freecell.moves import Move, Place, with_places_swapped
 from freecell.notation import Intent
 from freecell.position import Position
 from freecell.variants import AutoPlay
@@ -43,9 +43,7 @@ async def move(turn: Turn, moves: list[tuple[str, Intent]]) -> Reply:
     if save.moves + len(steps) > MAX_GAME_MOVES:
         raise RefusedError("game_too_long", limit=MAX_GAME_MOVES)
     if position.won and save.par is None:
-        start = await saves.start(turn.database, save)
-        solution = await dealing.assess(turn.thinker, start, save.autoplay)
-        save = replace(save, par=dealing.par_of(solution))
+        save = replace(save, par=await dealing.find_par(turn, save, save.autoplay))
     save = await changes.append(turn.database, save, steps, line, turn.now)
     words = turn.words
     last = phrases.move_in_words(words, before, made)
@@ -63,11 +61,7 @@ def _rest_of(line: tuple[Move, ...], position: Position, made: Move) -> tuple[Mo
         return line[1:]
     if hinted.area is not chosen.area or position.cards_at(hinted) or position.cards_at(chosen):
         return ()
-    swap = {hinted: chosen, chosen: hinted}
-    return tuple(
-        Move(swap.get(move.source, move.source), swap.get(move.target, move.target), move.count)
-        for move in line[1:]
-    )
+    return with_places_swapped(line[1:], hinted, chosen)
 
 
 async def pick(turn: Turn, source: Place, target: Place | None = None) -> Reply:
@@ -129,8 +123,7 @@ async def autoplay(turn: Turn, mode: AutoPlay | None = None) -> Reply:
     par = save.par
     if mode is not save.autoplay and save.status is not Status.WON:
         turn.charge()
-        start = await saves.start(turn.database, save)
-        par = dealing.par_of(await dealing.assess(turn.thinker, start, mode))
+        par = await dealing.find_par(turn, save, mode)
         # Turning auto-play off before the last move must not buy an easier par.
         if save.recorded and save.par is not None:
             par = min(save.par, par or save.par)

@@ -26,8 +26,7 @@ async def share(turn: Turn) -> Reply:
     won, par = save.status is Status.WON, save.par
     if par is None:
         turn.charge()
-        start = await saves.start(turn.database, save)
-        par = dealing.par_of(await dealing.assess(turn.thinker, start, save.autoplay))
+        par = await dealing.find_par(turn, save, save.autoplay)
     figures: dict[str, object] = {"moves": save.moves, "par": "–" if par is None else par}
     if won:
         figures |= {"hints": save.hints, "undos": save.undos}
@@ -111,8 +110,6 @@ async def remove(turn: Turn) -> Reply:
 async def offer(turn: Turn, game_id: int) -> Reply:
     """The answer to a tap on someone else's board."""
     save = await _shared_game(turn, game_id)
-    if save.race_running:
-        raise RefusedError("race_board")
     reply = turn.note("share.offer", title=title_of(turn, save))
     reply.buttons, reply.private = [[_play_button(turn, save)]], True
     return reply
@@ -120,8 +117,6 @@ async def offer(turn: Turn, game_id: int) -> Reply:
 
 async def same(turn: Turn, game_id: int) -> Reply:
     save = await _shared_game(turn, game_id)
-    if save.race_running:
-        raise RefusedError("race_board")
     if turn.is_secret(save):
         return await daily(turn, save.variant)
     if save.origin.deal is not None:
@@ -135,4 +130,6 @@ async def _shared_game(turn: Turn, game_id: int) -> Save:
     save = await saves.find(turn.database, game_id)
     if save is None:
         raise RefusedError("game_gone")
+    if save.race_running:
+        raise RefusedError("race_board")
     return save

@@ -4,7 +4,6 @@ from functools import partial
 
 from bot.core.reply import Picture, Reply
 from bot.core.turn import Turn
-from bot.core.views.phrases import ALT_LENGTH
 from bot.core.words import Words, duration
 from data import dailies
 from data import stats as stored
@@ -27,7 +26,7 @@ async def stats(turn: Turn) -> Reply:
     draw = partial(draw_stats, title=title, rows=rows, footer=footer, look=turn.look)
     record = records[turn.variant.key]
     reply = turn.note("stats.summary", game=turn.variant, won=record.won, played=record.played)
-    reply.picture = Picture("stats.png", draw, in_words[:ALT_LENGTH], lambda: in_words)
+    reply.picture = Picture("stats.png", draw, in_words, lambda: in_words)
     reply.secret = turn.preferences.private
     reply.facts["stats"] = {
         **{figure: getattr(record, figure) for figure in _FIGURES},

@@ -73,7 +73,7 @@ async def show_board(
         "\n".join(filter(None, said)),
         words,
         role=Role.BOARD,
-        picture=board_picture(turn, save, marks, badge),
+        picture=_picture(turn, save, marks, badge),
         buttons=keypad.rows(marks.pick, marks.hint, menu=marks.menu, lost=lost, stuck=stuck),
         # Onlookers could copy a racer, or study a daily before starting their clock.
         private=turn.is_secret(save),
@@ -81,9 +81,7 @@ async def show_board(
     )
 
 
-def board_picture(
-    turn: Turn, save: Save, marks: Marks = NO_MARKS, badge: Badge | None = None
-) -> Picture:
+def _picture(turn: Turn, save: Save, marks: Marks, badge: Badge | None) -> Picture:
     words = turn.words
     title, detail = title_of(turn, save), progress(words, save.moves, save.par)
     pick = marks.pick

@@ -7,8 +7,6 @@ from freecell.game import Step
 from freecell.moves import Area, Move
 from freecell.position import TWIN_PILE_SIZE, Position
 
-ALT_LENGTH = 1024
-
 
 def title(words: Words, origin: Origin, *, secret: bool) -> str:
     name = origin.variant.name
@@ -69,7 +67,7 @@ def _foundations(words: Words, position: Position, names: dict[Card, str]) -> st
 
 def alt_text(words: Words, heading: str, position: Position) -> str:
     described = position_in_words(words, position, words.short_card_names)
-    return f"{heading}. {described}".replace("\n", " ")[:ALT_LENGTH]
+    return f"{heading}. {described}".replace("\n", " ")
 
 
 def board_in_words(words: Words, heading: str, position: Position) -> str:
