@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from freecell.cards import DECK, Card
 from freecell.errors import FreeCellError
-from freecell.moves import CELLS, COLUMNS
+from freecell.moves import COLUMNS
 from freecell.position import Position, empty_foundations
 from freecell.variants import FREECELL, Variant
 
@@ -16,9 +16,9 @@ def deal(number: int, variant: Variant = FREECELL) -> Position:
     if not 1 <= number <= LAST_DEAL:
         raise FreeCellError("no_such_deal", last=LAST_DEAL)
     cards = list(_shuffled(number))
-    cells: tuple[Card | None, ...] = (None,) * len(CELLS)
+    cells: tuple[Card | None, ...] = (None,) * variant.cells
     if variant.deals_to_cells:
-        cards, cells = cards[: -len(CELLS)], tuple(cards[-len(CELLS) :])
+        cards, cells = cards[: -variant.cells], tuple(cards[-variant.cells :])
     columns = tuple(tuple(cards[slot :: len(COLUMNS)]) for slot in range(len(COLUMNS)))
     return Position(variant, columns, cells, empty_foundations(variant))
 

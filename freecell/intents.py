@@ -48,7 +48,7 @@ def _source(position: Position, intent: Intent) -> tuple[Place, int | None]:
 def _target(position: Position, target: Place | Card | Area) -> Place:
     if isinstance(target, Area):
         if not position.empty_cells:
-            raise IllegalMoveError("cells_full")
+            raise IllegalMoveError("cells_full" if position.cells else "no_cells")
         return position.empty_cells[0]
     if not isinstance(target, Card):
         return target

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
+from freecell.variants import MOST_CELLS
+
 
 class Area(IntEnum):
     COLUMN = 0
@@ -25,7 +27,8 @@ class Place(NamedTuple):
 
 
 COLUMNS = tuple(Place(Area.COLUMN, slot) for slot in range(8))
-CELLS = tuple(Place(Area.CELL, slot) for slot in range(4))
+# Every cell that a game can have. A position knows its own: `cell_places` and `sources`.
+CELLS = tuple(Place(Area.CELL, slot) for slot in range(MOST_CELLS))
 # The foundations are one place: a card finds its own pile.
 HOME = Place(Area.FOUNDATION)
 # In the order that auto-play looks at them.

@@ -39,8 +39,17 @@ class Position:
         return self.cards_home == len(DECK)
 
     @property
+    def cell_places(self) -> tuple[Place, ...]:
+        return CELLS[: len(self.cells)]
+
+    @property
+    def sources(self) -> tuple[Place, ...]:
+        """The cells and then the columns, in the order that auto-play looks at them."""
+        return self.cell_places + COLUMNS
+
+    @property
     def empty_cells(self) -> list[Place]:
-        return [place for place, card in zip(CELLS, self.cells, strict=True) if card is None]
+        return [CELLS[slot] for slot, card in enumerate(self.cells) if card is None]
 
     @property
     def empty_columns(self) -> list[Place]:
@@ -52,10 +61,11 @@ class Position:
         return _fitting_cards(self.variant.twin_foundations, *map(len, self.foundations))
 
     def cards_at(self, place: Place) -> Pile:
-        """The cards of a column or a cell; the foundations offer none."""
+        """The cards of a column or a cell; the foundations and an absent cell offer none."""
         if place.area is Area.COLUMN:
             return self.columns[place.slot]
-        card = self.cells[place.slot] if place.area is Area.CELL else None
+        present = place.area is Area.CELL and place.slot < len(self.cells)
+        card = self.cells[place.slot] if present else None
         return () if card is None else (card,)
 
     def locate(self, card: Card) -> tuple[Place, int]:

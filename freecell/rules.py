@@ -5,7 +5,7 @@ from functools import cache
 
 from freecell.cards import KING, Card, Wanted
 from freecell.errors import IllegalMoveError
-from freecell.moves import COLUMNS, HOME, SOURCES, Area, Move, Place
+from freecell.moves import COLUMNS, HOME, Area, Move, Place
 from freecell.position import Pile, Position
 from freecell.variants import Variant
 
@@ -64,7 +64,7 @@ def piles_wanting(position: Position, card: Card) -> list[int]:
 
 def legal_moves(position: Position) -> list[Move]:
     """Every move that `apply_move` accepts, with each length of run into an empty column."""
-    return [move for source in SOURCES for move in moves_from(position, source)]
+    return [move for source in position.sources for move in moves_from(position, source)]
 
 
 def moves_from(position: Position, source: Place) -> Iterator[Move]:
@@ -101,7 +101,9 @@ def is_idle(position: Position, move: Move) -> bool:
 def is_stuck(position: Position) -> bool:
     """Whether the game is unfinished and no move would change anything."""
     return not position.won and all(
-        is_idle(position, move) for source in SOURCES for move in moves_from(position, source)
+        is_idle(position, move)
+        for source in position.sources
+        for move in moves_from(position, source)
     )
 
 
@@ -118,6 +120,7 @@ def apply_move(position: Position, move: Move) -> Position:
     elif move.count > 1:
         raise IllegalMoveError("one_at_a_time", card=cards[0], cover=cards[-1])
     elif move.target.area is Area.CELL:
+        _check_cell_exists(position, move.target)
         if (occupant := cells[move.target.slot]) is not None:
             raise IllegalMoveError("cell_taken", place=move.target, card=occupant)
         cells[move.target.slot] = cards[0]
@@ -136,6 +139,7 @@ def cards_to_move(position: Position, source: Place, count: int) -> Pile:
         raise IllegalMoveError("stays_home")
     pile = position.cards_at(source)
     if not pile:
+        _check_cell_exists(position, source)
         raise IllegalMoveError("empty_source", place=source)
     if count < 1:
         raise IllegalMoveError("no_cards")
@@ -146,6 +150,11 @@ def cards_to_move(position: Position, source: Place, count: int) -> Pile:
             "not_a_run", card=pile[-count], upper=pile[-run], lower=pile[-run - 1]
         )
     return pile[-count:]
+
+
+def _check_cell_exists(position: Position, place: Place) -> None:
+    if place.area is Area.CELL and place.slot >= len(position.cells):
+        raise IllegalMoveError("cell_absent", place=place, cells=len(position.cells))
 
 
 def _check_column(position: Position, cards: Pile, target: Place) -> None:
