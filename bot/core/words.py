@@ -1,4 +1,4 @@
-"""Message catalogues. A language is one TOML file in `bot/locales`."""
+"""Message catalogues. A language is a folder in `bot/locales`, with a TOML file for each subject."""
 
 import re
 import tomllib
@@ -46,8 +46,7 @@ def _one_line(text: str) -> str:
 
 @cache
 def languages() -> tuple[str, ...]:
-    names = (entry.name for entry in (files("bot") / "locales").iterdir())
-    found = sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+    found = sorted(entry.name for entry in (files("bot") / "locales").iterdir() if entry.is_dir())
     return tuple(sorted(found, key=lambda language: language != DEFAULT_LANGUAGE))
 
 
@@ -64,8 +63,14 @@ def language_for(locale: str) -> str | None:
 @cache
 def catalogue(language: str) -> dict[str, str]:
     """Every message of a language, by dotted key."""
-    text = (files("bot") / "locales" / f"{language}.toml").read_text(encoding="utf-8")
-    return dict(_flatten(tomllib.loads(text), ""))
+    messages: dict[str, str] = {}
+    for entry in (files("bot") / "locales" / language).iterdir():
+        if entry.name.endswith(".toml"):
+            for key, text in _flatten(tomllib.loads(entry.read_text(encoding="utf-8")), ""):
+                if key in messages:
+                    raise ValueError(f"The catalogue {language!r} has {key!r} twice")
+                messages[key] = text
+    return messages
 
 
 def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
