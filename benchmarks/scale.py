@@ -11,9 +11,9 @@ import time
 from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
-from bot.core.app import Application
-from bot.core.caller import Caller
-from bot.core.services import Services
+from bot.app import Application
+from bot.commands.caller import Caller
+from bot.service.resources import Resources
 from data import schema, slots
 from data.database import Database
 from data.records import Kind, Origin
@@ -57,7 +57,7 @@ async def main():
             path = folder / f"{len(apps)}.db"
             populate(path, *case)
             database = await stack.enter_async_context(Database(path))
-            apps[case] = Application(stack.enter_context(closing(Services(database))))
+            apps[case] = Application(stack.enter_context(closing(Resources(database))))
         times = {case: [] for case in apps}
         for _ in range(ROUNDS):
             for case, app in apps.items():

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from bot.settings import SetupError, load_settings
+from bot.config import SetupError, load_settings
 from data import schema
 from data.errors import StoreError
 from freecell.variants import VARIANTS, AutoPlay

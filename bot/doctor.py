@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from bot.chat.launch import NO_INTENT, UnreachableError, identify
-from bot.settings import Settings, SetupError, load_settings
+from bot.config import Settings, SetupError, load_settings
 from data import schema
 from data.errors import StoreError
 from freecell import solver

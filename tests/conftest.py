@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 import pytest
 from hypothesis import settings
 
-from bot.core.app import Application
-from bot.core.services import Services
+from bot.app import Application
+from bot.service.resources import Resources
 from data.database import Database
 from freecell import solver
 
@@ -42,5 +42,5 @@ def saves(tmp_path):
 @pytest.fixture
 async def app(compiled, saves, clock):
     async with Database(saves) as database:
-        with closing(Services(database, clock)) as services:
-            yield Application(services)
+        with closing(Resources(database, clock)) as resources:
+            yield Application(resources)

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.config import Settings
 from bot.core.grammar import COMMAND_NAMES
-from bot.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

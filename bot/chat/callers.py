@@ -5,8 +5,8 @@ from functools import partial
 import discord
 
 from bot.chat import rest
-from bot.core.caller import Caller, Upload
-from bot.core.refusal import RefusedError
+from bot.commands.caller import Caller, Upload
+from bot.service.errors import RefusedError
 
 _FETCH_SECONDS = 10
 

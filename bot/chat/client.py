@@ -8,8 +8,8 @@ import aiohttp
 import discord
 from discord import app_commands
 
-from bot.chat import box, callers, rest, slash
-from bot.chat.chores import Chores
+from bot.app import Application
+from bot.chat import callers, modal, rest, slash
 from bot.chat.economy import skip_unused_parsing
 from bot.chat.express import Express
 from bot.chat.intake import Intake
@@ -17,13 +17,13 @@ from bot.chat.interactions import Exchange
 from bot.chat.live import LiveMessages
 from bot.chat.painter import Painter
 from bot.chat.parcel import Packer
+from bot.chat.tasks import Tasks
 from bot.chat.typed import TypedChat
-from bot.core.app import Application
 from bot.core.grammar import as_command
-from bot.core.reply import Reply
 from bot.core.suggestions import suggest_moves
-from bot.core.taps import Tap
-from bot.core.words import words_for
+from bot.views.reply import Reply
+from bot.views.taps import Tap
+from bot.views.words import words_for
 
 log = logging.getLogger(__name__)
 
@@ -66,10 +66,10 @@ class FreeCellClient(discord.AutoShardedClient):
         self._app = app
         self._packer = Packer(painter)
         self._express = Express(session) if session else None
-        self._live = LiveMessages(self, app.services)
+        self._live = LiveMessages(self, app.resources)
         self._typed = TypedChat(self, app, self._packer, self._live)
-        self._chores = Chores(self, app.services)
-        self.intake = Intake(app.services.clock)
+        self._tasks = Tasks(self, app.resources)
+        self.intake = Intake(app.resources.clock)
         self.tree = Commands(
             self,
             allowed_contexts=app_commands.AppCommandContext(
@@ -87,7 +87,7 @@ class FreeCellClient(discord.AutoShardedClient):
 
     async def on_ready(self) -> None:
         log.info("Ready as %s in %d servers", self.user, len(self.guilds))
-        self._chores.start()
+        self._tasks.start()
 
     async def on_message(self, message: discord.Message) -> None:
         intake = self.intake
@@ -100,7 +100,7 @@ class FreeCellClient(discord.AutoShardedClient):
             return
         with intake.holding(interaction=False):
             if reply := await self._typed.answer(message):
-                await self._chores.after(reply)
+                await self._tasks.after(reply)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _TAPS or interaction.data is None:
@@ -108,13 +108,15 @@ class FreeCellClient(discord.AutoShardedClient):
         tap = Tap.decode(str(interaction.data.get("custom_id")))
         if tap is None:
             await _refuse(interaction, "old_button")
-        elif box.opens_box(tap) and tap.owner == interaction.user.id:
-            await rest.at_best("open the box", interaction.response.send_modal(box.move_box(tap)))
+        elif modal.opens_box(tap) and tap.owner == interaction.user.id:
+            await rest.best_effort(
+                "open the box", interaction.response.send_modal(modal.move_box(tap))
+            )
         elif self.intake.is_double(interaction.user.id, tap):
-            await rest.at_best("acknowledge a tap", interaction.response.defer())
+            await rest.best_effort("acknowledge a tap", interaction.response.defer())
         else:
             if interaction.type is discord.InteractionType.modal_submit:
-                tap = tap._replace(command=as_command(box.typed_text(interaction.data)))
+                tap = tap._replace(command=as_command(modal.typed_text(interaction.data)))
             caller = callers.from_interaction(interaction)
             await self._answer(interaction, partial(self._app.tap, caller, tap))
 
@@ -127,7 +129,9 @@ class FreeCellClient(discord.AutoShardedClient):
     async def _on_autocomplete(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        suggesting = suggest_moves(self._app.services, callers.from_interaction(interaction), typed)
+        suggesting = suggest_moves(
+            self._app.resources, callers.from_interaction(interaction), typed
+        )
         try:
             suggestions = await rest.within(suggesting, _SUGGEST_SECONDS)
         except TimeoutError:
@@ -145,10 +149,10 @@ class FreeCellClient(discord.AutoShardedClient):
             return
         with intake.holding(interaction=True):
             exchange = Exchange(interaction, self._packer, self._live, self._express)
-            await self._chores.after(await exchange.answer(work()))
+            await self._tasks.after(await exchange.answer(work()))
 
     async def close(self) -> None:
-        self._chores.stop()
+        self._tasks.stop()
         await super().close()
         self._packer.close()
 
@@ -159,6 +163,6 @@ async def _refuse(
     """Without the database, which may be the trouble."""
     text = words_for(interaction.locale.value)(f"refusal.{key}")
     if express:
-        await rest.at_best("refuse", express.refuse(interaction, text))
+        await rest.best_effort("refuse", express.refuse(interaction, text))
     else:
-        await rest.at_best("refuse", interaction.response.send_message(text, ephemeral=True))
+        await rest.best_effort("refuse", interaction.response.send_message(text, ephemeral=True))

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import discord
 
+from bot.app import Application
 from bot.chat.client import FreeCellClient
-from bot.core.app import Application
-from bot.core.services import Services
-from bot.settings import SetupError
+from bot.config import SetupError
+from bot.service.resources import Resources
 from data.database import Database
 
 _PATIENCE_SECONDS = 120
@@ -25,8 +25,8 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
         ) from None
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     async with Database(saves) as database:
-        with closing(Services(database)) as services:
-            client = FreeCellClient(Application(services), reads_chat=True, shard_count=1)
+        with closing(Resources(database)) as resources:
+            client = FreeCellClient(Application(resources), reads_chat=True, shard_count=1)
             async with simcord.run(
                 client, settle_timeout=_PATIENCE_SECONDS, check_errors=False
             ) as env:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from cachetools import TTLCache
 
-from bot.core.taps import Tap
+from bot.views.taps import Tap
 
 # With many more unanswered interactions they wait long enough to be deferred, which doubles
 # their cost just when that is least affordable.

@@ -10,7 +10,7 @@ from bot.chat.express import Express
 from bot.chat.live import LiveMessages
 from bot.chat.parcel import Packer, Parcel
 from bot.chat.posting import move_to_thread, post
-from bot.core.reply import Reply, Role
+from bot.views.reply import Reply, Role
 
 # Discord allows 3 s. Answering directly saves a request, but must leave time for the upload.
 DEFER_AFTER_SECONDS = 1.5
@@ -55,12 +55,12 @@ class Exchange:
     def _defer(self) -> asyncio.Task[object]:
         if self._deferral is None:
             deferring = self._interaction.response.defer(thinking=self._thinks)
-            self._deferral = asyncio.create_task(rest.at_best("defer", deferring))
+            self._deferral = asyncio.create_task(rest.best_effort("defer", deferring))
         return self._deferral
 
     async def _remove(self) -> None:
         await self._defer()
-        await rest.at_best("remove a post", self._interaction.delete_original_response())
+        await rest.best_effort("remove a post", self._interaction.delete_original_response())
 
     async def _pack(self, reply: Reply) -> Parcel:
         interaction, tapped = self._interaction, self._interaction.message
@@ -134,7 +134,7 @@ class Exchange:
             await interaction.edit_original_response(content="…")
         sent = await interaction.followup.send(**parcel.for_sending(), ephemeral=private, wait=True)
         if self._thinks:
-            await rest.at_best("remove a placeholder", interaction.delete_original_response())
+            await rest.best_effort("remove a placeholder", interaction.delete_original_response())
         return sent.id
 
     async def _recover(self, parcel: Parcel, error: Exception) -> tuple[int | None, bool]:
@@ -144,7 +144,7 @@ class Exchange:
         if self._deferral is None and not rest.is_lasting(error):
             # The answer may have arrived after all, and then this only repeats it.
             editing = interaction.edit_original_response(**parcel.for_editing())
-            if message := await rest.at_best("answer again", editing):
+            if message := await rest.best_effort("answer again", editing):
                 return message.id, callers.bot_is_present(interaction) and not private
         if private or not callers.bot_is_present(interaction):
             return None, False
@@ -154,7 +154,7 @@ class Exchange:
         channel = interaction.client.get_partial_messageable(interaction.channel_id or 0)
         if reply.in_place and interaction.message:
             editing_board = channel.get_partial_message(interaction.message.id).edit
-            if await rest.at_best("edit a board", editing_board(**parcel.for_editing())):
+            if await rest.best_effort("edit a board", editing_board(**parcel.for_editing())):
                 return interaction.message.id, True
         try:
             return (await post(channel, parcel)).id, True

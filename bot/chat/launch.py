@@ -12,13 +12,13 @@ import discord
 import yarl
 from discord.gateway import DiscordWebSocket
 
+from bot.app import Application
 from bot.chat import rest
 from bot.chat.client import FreeCellClient
 from bot.chat.economy import fast_loop, tune_runtime
 from bot.chat.painter import Painter
-from bot.core.app import Application
-from bot.core.services import Services
-from bot.settings import Settings, SetupError
+from bot.config import Settings, SetupError
+from bot.service.resources import Resources
 from data.database import Database
 
 log = logging.getLogger(__name__)
@@ -105,8 +105,8 @@ async def _serve(settings: Settings) -> None:
         identity = await identify(settings)
         print(_install_links(identity.application), flush=True)  # noqa: T201
         log.info("Saves are in %s", settings.db)
-        with closing(Services(database)) as services, _explained():
-            app = Application(services)
+        with closing(Resources(database)) as resources, _explained():
+            app = Application(resources)
             try:
                 await _run(app, settings, stop, reads_chat=identity.reads_chat)
             except discord.PrivilegedIntentsRequired:

@@ -7,8 +7,8 @@ import discord
 from cachetools import TTLCache
 
 from bot.chat import rest
-from bot.core.reply import Reply, Role
-from bot.core.services import Services
+from bot.service.resources import Resources
+from bot.views.reply import Reply, Role
 from data import races, seats
 from data.errors import StoreError
 
@@ -24,12 +24,12 @@ class Board(NamedTuple):
 
 
 class LiveMessages:
-    def __init__(self, client: discord.Client, services: Services) -> None:
+    def __init__(self, client: discord.Client, resources: Resources) -> None:
         self._client = client
-        self._services = services
+        self._resources = resources
         # No longer than an interaction's token lives; after that the database is enough.
         self._boards: TTLCache[tuple[int, int], Board] = TTLCache(
-            _REMEMBERED, _TOKEN_SECONDS, services.clock
+            _REMEMBERED, _TOKEN_SECONDS, resources.clock
         )
 
     async def shown(
@@ -43,14 +43,14 @@ class LiveMessages:
             await self._replace(reply.save.owner, channel, Board(message, reply.order, hook))
         elif reply.race:
             with suppress(StoreError):
-                earlier = await races.note_shown(self._services.database, reply.race, message)
+                earlier = await races.note_shown(self._resources.database, reply.race, message)
                 await self._delete(channel, earlier)
 
     async def board_left(self, player: int, channel: int, order: int) -> None:
         await self._replace(player, channel, Board(None, order))
 
     async def _replace(self, player: int, channel: int, board: Board) -> None:
-        seat, services = (player, channel), self._services
+        seat, resources = (player, channel), self._resources
         earlier = self._boards.get(seat)
         same_message = earlier is not None and earlier.message == board.message
         if earlier and earlier.order > board.order:
@@ -62,7 +62,9 @@ class LiveMessages:
             return
         in_channel = None if board.hook else board.message
         try:
-            stored = await seats.swap_board(services.database, *seat, in_channel, services.clock())
+            stored = await seats.swap_board(
+                resources.database, *seat, in_channel, resources.clock()
+            )
         except StoreError:
             stored = None
         if earlier:
@@ -76,4 +78,4 @@ class LiveMessages:
         if message is not None:
             old = self._client.get_partial_messageable(channel).get_partial_message(message)
             deleting = hook.delete_message(message) if hook else old.delete()
-            await rest.at_best("remove an old message", deleting)
+            await rest.best_effort("remove an old message", deleting)

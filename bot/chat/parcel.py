@@ -9,10 +9,10 @@ from typing import Any
 import discord
 
 from bot.chat.painter import Painter
-from bot.core.lanes import Lane
-from bot.core.refusal import RefusedError
-from bot.core.reply import Picture, Reply, Role, Rows, Style
-from bot.core.words import escape
+from bot.service.errors import RefusedError
+from bot.service.queues import WorkerThread
+from bot.views.reply import Picture, Reply, Role, Rows, Style
+from bot.views.words import escape
 
 log = logging.getLogger(__name__)
 
@@ -113,7 +113,7 @@ class Parcel:
 class Packer:
     def __init__(self, painter: Painter | None) -> None:
         self._painter = painter
-        self._lane = Lane("draw", depth=1000)
+        self._lane = WorkerThread("draw", depth=1000)
 
     async def pack(self, reply: Reply, *, name: str = "", can_attach: bool = True) -> Parcel:
         """Never fails: the move is saved by now, so a board that cannot be drawn is told."""

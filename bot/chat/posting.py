@@ -8,7 +8,7 @@ import discord
 from bot.chat import callers, rest
 from bot.chat.live import LiveMessages
 from bot.chat.parcel import Parcel
-from bot.core.reply import Reply
+from bot.views.reply import Reply
 
 _MISSING_PERMISSIONS = 50013
 _TRIES = 3
@@ -53,7 +53,7 @@ async def move_to_thread(
     except rest.FAILURES as error:
         rest.note_failure("start a thread", error)
         return refusal
-    await rest.at_best("add a player to a thread", thread.add_user(player))
+    await rest.best_effort("add a player to a thread", thread.add_user(player))
     await live.shown(reply, thread.id, message.id)
     await live.board_left(player.id, channel.id, reply.order)
     return Reply(reply.words("chat.thread_made", thread=thread.mention), reply.words, private=True)

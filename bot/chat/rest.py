@@ -23,7 +23,7 @@ async def within(call: Awaitable[T], seconds: float = PATIENCE_SECONDS) -> T:
         return await call
 
 
-async def at_best(purpose: str, call: Awaitable[T]) -> T | None:
+async def best_effort(purpose: str, call: Awaitable[T]) -> T | None:
     """For a call that play can do without."""
     try:
         return await within(call)

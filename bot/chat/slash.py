@@ -10,8 +10,8 @@ from discord.app_commands import Choice, Range, locale_str
 from bot.core.actions.preferences import setting_values
 from bot.core.actions.server import SERVER_ACTIONS
 from bot.core.grammar import COMMAND_NAMES
-from bot.core.limits import MAX_COMMAND_LENGTH
-from bot.core.words import DEFAULT_LANGUAGE, language_for, words_for
+from bot.service.limits import MAX_COMMAND_LENGTH
+from bot.views.words import DEFAULT_LANGUAGE, language_for, words_for
 from freecell.variants import VARIANTS
 
 Run = Callable[[Interaction, str, discord.Attachment | None], Awaitable[None]]

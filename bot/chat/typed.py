@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import discord
 
+from bot.app import Application
 from bot.chat import callers, rest
 from bot.chat.live import LiveMessages
 from bot.chat.parcel import Packer, Parcel
 from bot.chat.posting import move_to_thread, post
-from bot.core.app import Application
-from bot.core.reply import Reply, Role
+from bot.views.reply import Reply, Role
 
 _MOST_REFUSALS = 5
 _MOST_NOTES = 10

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bot.core.thinker import Thinker
+from bot.service.solver_pool import SolverPool
 from freecell.autoplay import next_automatic
 from freecell.game import Game, play
 from freecell.moves import Move
@@ -34,11 +34,11 @@ class Detour:
     saved: int
 
 
-async def find_loss(thinker: Thinker, game: Game, mode: AutoPlay) -> Loss:
+async def find_loss(solver_pool: SolverPool, game: Game, mode: AutoPlay) -> Loss:
     """The game's last position must be lost."""
 
     async def verdict(number: int) -> Verdict:
-        return (await thinker.solve(game.steps[number].position, mode)).verdict
+        return (await solver_pool.solve(game.steps[number].position, mode)).verdict
 
     exact = True
     stretches = _stretches(game, mode)
@@ -74,7 +74,7 @@ def _stretches(game: Game, mode: AutoPlay) -> list[tuple[int, int]]:
     return list(pairwise([*starts, len(game.steps)]))
 
 
-async def find_detour(thinker: Thinker, game: Game, mode: AutoPlay) -> Detour | None:
+async def find_detour(solver_pool: SolverPool, game: Game, mode: AutoPlay) -> Detour | None:
     """The costliest move of a won game. A long game is sampled, then its worst part examined."""
     lines: dict[int, tuple[Move, ...] | None] = {game.moves: ()}
     first, last = 0, game.moves
@@ -83,7 +83,9 @@ async def find_detour(thinker: Thinker, game: Game, mode: AutoPlay) -> Detour | 
         numbers = [*range(first, last, stride), last]
         for number in numbers:
             if number not in lines:
-                lines[number] = await _line_from(thinker, game, mode, number, lines.get(number - 1))
+                lines[number] = await _line_from(
+                    solver_pool, game, mode, number, lines.get(number - 1)
+                )
         saved, first, last = _worst_gap(game, numbers, lines)
         line = lines[first]
         if saved <= 0 or not line:
@@ -94,12 +96,16 @@ async def find_detour(thinker: Thinker, game: Game, mode: AutoPlay) -> Detour | 
 
 
 async def _line_from(
-    thinker: Thinker, game: Game, mode: AutoPlay, number: int, earlier: tuple[Move, ...] | None
+    solver_pool: SolverPool,
+    game: Game,
+    mode: AutoPlay,
+    number: int,
+    earlier: tuple[Move, ...] | None,
 ) -> tuple[Move, ...] | None:
     position = game.steps[number].position
     if earlier and play(game.steps[number - 1].position, earlier[0], mode).position == position:
         return earlier[1:]
-    solution = await thinker.solve(position, mode, short=True)
+    solution = await solver_pool.solve(position, mode, short=True)
     return solution.moves if solution.verdict is Verdict.WINNABLE else None
 
 

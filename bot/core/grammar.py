@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from bot.core.limits import MAX_CHAIN, MAX_COMMAND_LENGTH
-from bot.core.refusal import RefusedError
-from bot.core.words import Echo
+from bot.service.errors import RefusedError
+from bot.service.limits import MAX_CHAIN, MAX_COMMAND_LENGTH
+from bot.views.words import Echo
 from freecell.errors import FreeCellError, UnreadableMoveError
 from freecell.moves import PLACES_BY_NAME
 from freecell.notation import Intent, parse_moves, split_moves, tidy

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 
+from bot.commands.caller import Caller
 from bot.core.actions.preferences import SETTING_NAMES
 from bot.core.actions.server import SERVER_ACTIONS
-from bot.core.caller import Caller
 from bot.core.grammar import ChainError, UnknownCommandError, parse
-from bot.core.refusal import RefusedError
-from bot.core.services import Services
+from bot.service.errors import RefusedError
+from bot.service.resources import Resources
 from data import players, races, seats
 from data.servers import Server
 from freecell.errors import UnreadableMoveError
@@ -36,12 +36,12 @@ def without_prefix(text: str, prefix: str) -> str | None:
 
 
 async def meant_for_bot(
-    services: Services, caller: Caller, text: str, *, answering_bot: bool
+    resources: Resources, caller: Caller, text: str, *, answering_bot: bool
 ) -> str | None:
     """The command in a message that does not mention the bot, if it should be answered."""
     if caller.server is None or caller.channel is None:
         return text
-    server = await services.server(caller.server)
+    server = await resources.server(caller.server)
     prefixed = without_prefix(text, server.prefix)
     command_text = text if prefixed is None else prefixed
     try:
@@ -50,20 +50,20 @@ async def meant_for_bot(
         return None
     except (ChainError, RefusedError, UnreadableMoveError) as error:
         slip = _is_slip(error)
-        wanted = prefixed is not None or (slip and await _is_active(services, caller))
+        wanted = prefixed is not None or (slip and await _is_active(resources, caller))
         return command_text if wanted and allows(server, caller) else None
     if not allows(server, caller) and command.name not in UNRESTRICTED:
         return None
     if prefixed is not None or "game" in command.arguments:
         return command_text
     if command.name == "move":
-        has_game = (await players.load(services.database, caller.id)).save is not None
+        has_game = (await players.load(resources.database, caller.id)).save is not None
         return command_text if has_game else None
-    if command.name == "race" and await races.open_in(services.database, caller.channel):
+    if command.name == "race" and await races.open_in(resources.database, caller.channel):
         return command_text
     if not _is_whole(command.name, command.arguments, caller):
         return None
-    return command_text if answering_bot or await _is_active(services, caller) else None
+    return command_text if answering_bot or await _is_active(resources, caller) else None
 
 
 def _is_slip(error: Exception) -> bool:
@@ -90,6 +90,6 @@ def _is_whole(name: str, arguments: dict[str, object], caller: Caller) -> bool:
     return True
 
 
-async def _is_active(services: Services, caller: Caller) -> bool:
-    played = await seats.last_played(services.database, caller.id, caller.channel or 0)
-    return played is not None and services.clock() - played <= ACTIVE_SECONDS
+async def _is_active(resources: Resources, caller: Caller) -> bool:
+    played = await seats.last_played(resources.database, caller.id, caller.channel or 0)
+    return played is not None and resources.clock() - played <= ACTIVE_SECONDS

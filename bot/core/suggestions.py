@@ -1,9 +1,9 @@
 """Legal moves, offered while a move is being typed."""
 
-from bot.core.caller import Caller
-from bot.core.services import Services
+from bot.commands.caller import Caller
 from bot.core.turn import words_of
 from bot.core.views.phrases import move_in_words
+from bot.service.resources import Resources
 from data import players
 from data.errors import StoreError
 from data.records import Save, Status
@@ -19,10 +19,10 @@ _MOST = 25
 _LENGTH = 100
 
 
-async def suggest_moves(services: Services, caller: Caller, typed: str) -> list[tuple[str, str]]:
+async def suggest_moves(resources: Resources, caller: Caller, typed: str) -> list[tuple[str, str]]:
     """(label, text to submit) pairs. After a comma, they continue the chain."""
     try:
-        player = await players.load(services.database, caller.id)
+        player = await players.load(resources.database, caller.id)
     except StoreError:
         return []
     save = player.save

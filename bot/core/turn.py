@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.core.caller import Caller
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
-from bot.core.services import Services, day_of
-from bot.core.thinker import Thinker
-from bot.core.words import DEFAULT_LANGUAGE, Words, language_for, words_for
+from bot.commands.caller import Caller
+from bot.service.errors import RefusedError
+from bot.service.resources import Resources, day_of
+from bot.service.solver_pool import SolverPool
+from bot.views.reply import Reply
+from bot.views.words import DEFAULT_LANGUAGE, Words, language_for, words_for
 from data.database import Database
 from data.errors import UnreadableSaveError
 from data.players import Preferences
@@ -31,7 +31,7 @@ def is_secret(save: Save, now: float) -> bool:
 
 @dataclass(slots=True)
 class Turn:
-    services: Services
+    resources: Resources
     caller: Caller
     preferences: Preferences
     current: Save | UnreadableSaveError | None
@@ -40,15 +40,15 @@ class Turn:
 
     @property
     def database(self) -> Database:
-        return self.services.database
+        return self.resources.database
 
     @property
-    def thinker(self) -> Thinker:
-        return self.services.thinker
+    def solver_pool(self) -> SolverPool:
+        return self.resources.solver_pool
 
     @property
     def now(self) -> float:
-        return self.services.clock()
+        return self.resources.clock()
 
     @property
     def today(self) -> str:
@@ -104,7 +104,7 @@ class Turn:
     def charge(self, cost: int = 1) -> None:
         """Spend some of the player's allowance of costly commands."""
         if not self.caller.in_terminal:
-            self.services.costly.spend(self.caller.id, cost)
+            self.resources.costly.spend(self.caller.id, cost)
 
     def note(self, key: str, /, **facts: object) -> Reply:
         return Reply(self.words(key, **facts), self.words)

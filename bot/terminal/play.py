@@ -13,15 +13,15 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from bot.core.app import Application
-from bot.core.caller import Caller
-from bot.core.reply import Reply, Role
-from bot.core.services import Services
+from bot.app import Application
+from bot.commands.caller import Caller
+from bot.config import SetupError
 from bot.core.turn import is_secret
 from bot.core.views.board import progress
 from bot.core.views.phrases import title
-from bot.settings import SetupError
-from bot.terminal.table import text_board
+from bot.service.resources import Resources
+from bot.terminal.text_board import text_board
+from bot.views.reply import Reply, Role
 from data.database import Database
 from data.records import Save
 
@@ -75,7 +75,7 @@ class Terminal:
         position = save.position
         return {
             "variant": save.variant.key,
-            "deal": None if is_secret(save, self.app.services.clock()) else save.origin.deal,
+            "deal": None if is_secret(save, self.app.resources.clock()) else save.origin.deal,
             "kind": save.origin.kind.value,
             "autoplay": save.autoplay.value,
             "moves": save.moves,
@@ -89,7 +89,7 @@ class Terminal:
     def _print(self, reply: Reply) -> None:
         save, words = reply.save, reply.words
         if reply.role is Role.BOARD and save and not words.spoken:
-            name = title(words, save.origin, secret=is_secret(save, self.app.services.clock()))
+            name = title(words, save.origin, secret=is_secret(save, self.app.resources.clock()))
             heading = f"\n{name} · {progress(words, save.moves, save.par)}"
             self.console.print(text_board(words, heading, save.position, save.step.cards), "")
         self.console.print(_styled(reply.text, "" if reply.ok else "yellow"), soft_wrap=True)
@@ -131,12 +131,12 @@ def play(saves: Path, user: str, png: Path | None, *, as_json: bool) -> None:
     if png and (png.is_dir() or not png.absolute().parent.is_dir()):
         raise SetupError(f"--png {png} must name a file in a folder that exists.")
     interactive = sys.stdin.isatty() and not as_json
-    resources = AsyncExitStack()
+    stack = AsyncExitStack()
     # The loop runs only while a line is being answered, so Ctrl+C at the prompt just works.
     with asyncio.Runner() as runner:
-        database = runner.run(resources.enter_async_context(Database(saves)))
+        database = runner.run(stack.enter_async_context(Database(saves)))
         try:
-            app = Application(resources.enter_context(closing(Services(database))))
+            app = Application(stack.enter_context(closing(Resources(database))))
             caller = Caller(player_id(user), in_terminal=True)
             terminal = Terminal(app, caller, png, as_json, Console(highlight=False))
             if interactive:
@@ -150,4 +150,4 @@ def play(saves: Path, user: str, png: Path | None, *, as_json: bool) -> None:
                 if as_json or line.strip():
                     runner.run(terminal.answer(line))
         finally:
-            runner.run(resources.aclose())
+            runner.run(stack.aclose())

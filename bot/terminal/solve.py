@@ -12,9 +12,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from bot.core.views.refusals import explain
-from bot.core.words import words_for
-from bot.settings import SetupError
+from bot.config import SetupError
+from bot.views.refusals import explain
+from bot.views.words import words_for
 from freecell import formats, solver
 from freecell.deals import LAST_DEAL, deal
 from freecell.errors import FreeCellError

@@ -2,9 +2,9 @@ from contextlib import AsyncExitStack, closing
 
 import pytest
 
+from bot.app import Application
 from bot.chat.client import FreeCellClient
-from bot.core.app import Application
-from bot.core.services import Services
+from bot.service.resources import Resources
 from data import players
 from data.database import Database
 
@@ -20,8 +20,8 @@ class Discord:
         """On a connection of its own, so that nothing carries over in memory."""
         await self._resources.aclose()
         self.database = await self._resources.enter_async_context(Database(self._saves))
-        services = self._resources.enter_context(closing(Services(self.database, self._clock)))
-        return FreeCellClient(Application(services), reads_chat=reads_chat, shard_count=1)
+        resources = self._resources.enter_context(closing(Resources(self.database, self._clock)))
+        return FreeCellClient(Application(resources), reads_chat=reads_chat, shard_count=1)
 
     def furnish(self, env):
         self.env = env

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.core.grammar import COMMAND_NAMES
-from bot.core.words import catalogue
+from bot.views.words import catalogue
 from data import players
 from freecell import formats
 from freecell.deals import deal

@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from bot.core.caller import Caller
+from bot.commands.caller import Caller
 from tests.lines import winning_commands
 
 SERVER, CHANNEL = 100, 200

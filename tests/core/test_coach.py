@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from bot.core.app import Application
-from bot.core.services import Services
+from bot.app import Application
+from bot.service.resources import Resources
 from data.records import Status
 from freecell import solver
 from freecell.deals import deal
@@ -161,8 +161,8 @@ async def test_play_goes_on_while_the_solver_compiles_and_a_hint_waits(ann, app,
     compiled = threading.Event()
     monkeypatch.setattr(solver, "prepare", lambda: compiled.wait(30))
     monkeypatch.setattr(solver, "is_ready", compiled.is_set)
-    monkeypatch.setattr("bot.core.thinker._LOADING_SECONDS", 0)
-    ann.app = Application(Services(app.services.database))
+    monkeypatch.setattr("bot.service.solver_pool._LOADING_SECONDS", 0)
+    ann.app = Application(Resources(app.resources.database))
     assert "not checked yet" in (await ann.say("new 1")).text
     hint = asyncio.create_task(ann.say("hint"))
     await asyncio.sleep(0)
@@ -173,4 +173,4 @@ async def test_play_goes_on_while_the_solver_compiles_and_a_hint_waits(ann, app,
         solver.solve(opening(deal(1), AutoPlay.SAFE).position, AutoPlay.SAFE, short=True).moves
     )
     assert (await ann.win()).save.par == par
-    ann.app.services.close()
+    ann.app.resources.close()

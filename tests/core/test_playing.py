@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.core import limits
+from bot.service import limits
 from data.records import Status
 from freecell.cards import Card
 from freecell.deals import deal

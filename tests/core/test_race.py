@@ -1,4 +1,4 @@
-from bot.core.limits import MAX_RACERS
+from bot.service.limits import MAX_RACERS
 from data.races import Stage
 
 

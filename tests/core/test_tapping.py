@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.taps import Tap
+from bot.views.taps import Tap
 from freecell.game import play
 from freecell.intents import parse_move
 from freecell.moves import Area

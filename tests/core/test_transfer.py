@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.caller import Upload
+from bot.commands.caller import Upload
 from freecell import formats
 from freecell.deals import deal
 from freecell.variants import VARIANTS

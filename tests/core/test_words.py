@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 import bot
 import freecell
 from bot.core.grammar import COMMAND_NAMES, ChainError, parse
-from bot.core.refusal import RefusedError
-from bot.core.views.refusals import explain
-from bot.core.words import Echo, catalogue, escape, languages, words_for
+from bot.service.errors import RefusedError
+from bot.views.refusals import explain
+from bot.views.words import Echo, catalogue, escape, languages, words_for
 from freecell.errors import FreeCellError
 
 PLURAL_FORM = re.compile(r"^(unit\.\w+)\.(zero|one|two|few|many)$")

@@ -7,9 +7,9 @@ import tempfile
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
-from bot.core.app import Application
-from bot.core.caller import Caller
-from bot.core.services import Services
+from bot.app import Application
+from bot.commands.caller import Caller
+from bot.service.resources import Resources
 from data import saves, schema
 from data.database import Database
 from freecell.formats import write_board
@@ -51,13 +51,13 @@ def caller(player):
 @asynccontextmanager
 async def opened(path):
     async with Database(path) as database:
-        with closing(Services(database, lambda: NOON)) as services:
-            yield Application(services)
+        with closing(Resources(database, lambda: NOON)) as resources:
+            yield Application(resources)
 
 
 async def games_in(app):
     """Every game, with the table after each step that undo or redo can reach."""
-    database, games = app.services.database, []
+    database, games = app.resources.database, []
     while save := await saves.find(database, len(games) + 1):
         steps = [await saves.step(database, save, n) for n in range(save.recorded + 1)]
         start = await saves.start(database, save)

@@ -4,9 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from bot.core.app import Application
-from bot.core.caller import Caller
-from bot.core.services import Services
+from bot.app import Application
+from bot.commands.caller import Caller
+from bot.service.resources import Resources
 from data import changes, players, schema
 from data.database import Database
 from data.errors import ConflictError, StoreError
@@ -42,7 +42,7 @@ async def test_a_write_decided_on_an_old_version_changes_nothing(app):
     old = (await say(app, ANN, "new 1", "m 3 c1")).save
     new = (await say(app, ANN, "m 4 c2")).save
     with pytest.raises(ConflictError):
-        await changes.seek(app.services.database, old, 0, old.step, 0)
+        await changes.seek(app.resources.database, old, 0, old.step, 0)
     assert (await say(app, ANN, "board")).save == new
 
 
@@ -57,7 +57,7 @@ async def test_a_win_and_its_record_are_one_transaction(app, saves):
 
 
 async def test_a_full_database_refuses_the_move_and_recovers(app):
-    database = app.services.database
+    database = app.resources.database
     await say(app, ANN, "new 1", "m 3 c1")
     await database.execute_fetchall("PRAGMA max_page_count = 1")
     shuffle = "m " + ", ".join(["c1 c2, c2 c1"] * 100)
@@ -69,7 +69,7 @@ async def test_a_full_database_refuses_the_move_and_recovers(app):
 
 async def test_a_read_only_database_refuses_the_move_but_shows_the_board(app):
     await say(app, ANN, "new 1")
-    await app.services.database.execute_fetchall("PRAGMA query_only = ON")
+    await app.resources.database.execute_fetchall("PRAGMA query_only = ON")
     assert "the move was not made" in (await app.command(ANN, "m 3 c1")).text
     assert (await say(app, ANN, "board")).save.moves == 0
 
@@ -177,9 +177,9 @@ async def test_a_backup_taken_during_play_restores_whole(app, saves, tmp_path):
     schema.backup(saves, tmp_path / "copy.db")
     await say(app, ANN, "m 5 c3")
     async with Database(tmp_path / "copy.db") as database:
-        with closing(Services(database)) as services:
+        with closing(Resources(database)) as resources:
             assert (
-                await say(Application(services), ANN, "undo 2", "redo 9")
+                await say(Application(resources), ANN, "undo 2", "redo 9")
             ).save.step == before.step
     with pytest.raises(StoreError, match="the database itself"):
         schema.backup(saves, saves)
@@ -190,7 +190,7 @@ async def test_writes_that_share_a_commit_fail_alone(app):
     await say(app, ANN, "m 4 c2")
     other = (await say(app, BOB, "new 1", "m 3 c1")).save
     stale, sound = await asyncio.gather(
-        *(changes.seek(app.services.database, save, 0, save.step, 0) for save in (old, other)),
+        *(changes.seek(app.resources.database, save, 0, save.step, 0) for save in (old, other)),
         return_exceptions=True,
     )
     assert isinstance(stale, ConflictError)

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from bot.chat.box import opens_box
-from bot.core.taps import Tap
+from bot.chat.modal import opens_box
+from bot.views.taps import Tap
 from data import players
 from data.races import Stage
 from data.servers import Server
@@ -37,9 +37,9 @@ async def test_everything_else_is_still_there(version, saves):
             assert reply.ok, reply.text
             return reply
 
-        preferences = (await players.load(app.services.database, 1)).preferences
+        preferences = (await players.load(app.resources.database, 1)).preferences
         assert (preferences.theme, preferences.autoplay) == ("wine", {"bakers": "eager"})
-        assert await app.services.server(100) == Server(100, "?", (200,), 200)
+        assert await app.resources.server(100) == Server(100, "?", (200,), 200)
         race = (await say("race")).race
         assert (race.stage, len(race.racers)) == (Stage.RUNNING, 2)
         assert (await say("resume")).save.origin.deal == 617

@@ -2,11 +2,11 @@
 
 from bot.core.actions.moves import seek
 from bot.core.analysis import Loss, find_loss
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
 from bot.core.turn import Turn
 from bot.core.views.board import Marks, show_board
 from bot.core.views.phrases import move_in_words
+from bot.service.errors import RefusedError
+from bot.views.reply import Reply
 from data import changes, saves
 from data.records import Kind, Save
 from freecell.game import play, wins
@@ -78,11 +78,13 @@ async def _solve(turn: Turn, save: Save, *, short: bool) -> Solution:
     if wins(save.position, save.line, save.autoplay):
         return Solution(Verdict.WINNABLE, save.line)
     turn.charge()
-    return await turn.thinker.solve(save.position, save.autoplay, short=short)
+    return await turn.solver_pool.solve(save.position, save.autoplay, short=short)
 
 
 async def _find_loss(turn: Turn, save: Save) -> Loss:
-    return await find_loss(turn.thinker, await saves.history(turn.database, save), save.autoplay)
+    return await find_loss(
+        turn.solver_pool, await saves.history(turn.database, save), save.autoplay
+    )
 
 
 async def _explain_loss(turn: Turn, save: Save, loss: Loss) -> list[str]:
@@ -117,5 +119,5 @@ async def eager_note(turn: Turn, lost: Position, mode: AutoPlay, key: str) -> st
     """The message, if a position that eager auto-play loses could be won under `safe`."""
     if mode is not AutoPlay.EAGER:
         return ""
-    solution = await turn.thinker.solve(lost, AutoPlay.SAFE)
+    solution = await turn.solver_pool.solve(lost, AutoPlay.SAFE)
     return turn.words(key) if solution.verdict is Verdict.WINNABLE else ""

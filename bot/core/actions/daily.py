@@ -8,12 +8,12 @@ from contextlib import suppress
 from bot.core.actions import dealing
 from bot.core.actions.leaving import way_to_switch_back
 from bot.core.actions.manual import how_to_move
-from bot.core.reply import Button, Reply, Style
-from bot.core.services import Services, day_of
-from bot.core.taps import Tap
 from bot.core.turn import Turn
 from bot.core.views.board import show_board, title_of
-from bot.core.words import Words, duration
+from bot.service.resources import Resources, day_of
+from bot.views.reply import Button, Reply, Style
+from bot.views.taps import Tap
+from bot.views.words import Words, duration
 from data import dailies, slots
 from data.dailies import Daily
 from data.errors import StoreError
@@ -25,7 +25,7 @@ from freecell.variants import VARIANTS, Variant
 
 async def daily(turn: Turn, game: Variant | None = None) -> Reply:
     variant, today = game or turn.variant, turn.today
-    chosen = await _daily_of(turn.services, today, variant)
+    chosen = await _daily_of(turn.resources, today, variant)
     fresh = Game.begin(deal(chosen.deal, variant), variant.default_autoplay)
     origin = Origin(Kind.DAILY, variant, chosen.deal, day=today)
     save = await slots.enter_daily(
@@ -40,12 +40,12 @@ async def daily(turn: Turn, game: Variant | None = None) -> Reply:
     return await show_board(turn, save, *lines, closing=await daily_lines(turn, save))
 
 
-async def _daily_of(services: Services, day: str, variant: Variant) -> Daily:
-    if known := await dailies.find(services.database, day, variant):
+async def _daily_of(resources: Resources, day: str, variant: Variant) -> Daily:
+    if known := await dailies.find(resources.database, day, variant):
         return known
     mode, numbers = variant.default_autoplay, _candidates(day, variant)
-    found = Daily(*await dealing.winnable_deal(services.thinker, variant, mode, numbers))
-    return await dailies.fix(services.database, day, variant, found)
+    found = Daily(*await dealing.winnable_deal(resources.solver_pool, variant, mode, numbers))
+    return await dailies.fix(resources.database, day, variant, found)
 
 
 def _candidates(day: str, variant: Variant) -> Iterable[int]:

@@ -4,9 +4,9 @@ import itertools
 import secrets
 from collections.abc import Iterable
 
-from bot.core.refusal import RefusedError
-from bot.core.thinker import Thinker
 from bot.core.turn import Turn
+from bot.service.errors import RefusedError
+from bot.service.solver_pool import SolverPool
 from data import saves
 from data.records import Save
 from freecell.deals import deal
@@ -28,22 +28,22 @@ def random_numbers(last: int) -> Iterable[int]:
 
 
 async def winnable_deal(
-    thinker: Thinker, variant: Variant, mode: AutoPlay, numbers: Iterable[int]
+    solver_pool: SolverPool, variant: Variant, mode: AutoPlay, numbers: Iterable[int]
 ) -> tuple[int, int]:
     """The first of the numbers that is proved winnable in the mode, and its par."""
     # In the player's turn, so that a later move cannot land on the game being replaced.
-    await thinker.until_ready()
+    await solver_pool.until_ready()
     for number in itertools.islice(numbers, _MOST_TRIES):
         position = opening(deal(number, variant), mode).position
-        solution = await thinker.solve(position, mode, short=True)
+        solution = await solver_pool.solve(position, mode, short=True)
         if solution.verdict is Verdict.WINNABLE:
             return number, len(solution.moves)
     raise RefusedError("no_solver")
 
 
-async def assess(thinker: Thinker, start: Position, mode: AutoPlay) -> Solution | None:
+async def assess(solver_pool: SolverPool, start: Position, mode: AutoPlay) -> Solution | None:
     """The short line from the deal; None if the solver is too busy or still compiling."""
-    return await thinker.assess(opening(start, mode).position, mode, _PAR_PATIENCE_SECONDS)
+    return await solver_pool.assess(opening(start, mode).position, mode, _PAR_PATIENCE_SECONDS)
 
 
 def par_of(solution: Solution | None) -> int | None:
@@ -51,4 +51,4 @@ def par_of(solution: Solution | None) -> int | None:
 
 
 async def find_par(turn: Turn, save: Save, mode: AutoPlay) -> int | None:
-    return par_of(await assess(turn.thinker, await saves.start(turn.database, save), mode))
+    return par_of(await assess(turn.solver_pool, await saves.start(turn.database, save), mode))

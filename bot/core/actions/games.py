@@ -5,11 +5,11 @@ from bot.core.actions.coach import eager_note
 from bot.core.actions.daily import daily_lines
 from bot.core.actions.leaving import ways_back
 from bot.core.actions.manual import how_to_move
-from bot.core.limits import THREAD_COST
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
 from bot.core.turn import Turn
 from bot.core.views.board import Marks, show_board, title_of
+from bot.service.errors import RefusedError
+from bot.service.limits import THREAD_COST
+from bot.views.reply import Reply
 from data import slots
 from data.records import Kind, Origin, Save, Status
 from freecell.deals import deal
@@ -27,12 +27,12 @@ async def new(
     if number is None:
         turn.charge()
         numbers = dealing.random_numbers(dealing.CASUAL_DEALS)
-        number, par = await dealing.winnable_deal(turn.thinker, variant, autoplay, numbers)
+        number, par = await dealing.winnable_deal(turn.solver_pool, variant, autoplay, numbers)
         fresh, warning = Game.begin(deal(number, variant), autoplay), ""
     else:
         fresh = Game.begin(deal(number, variant), autoplay)
         turn.charge()
-        solution = await dealing.assess(turn.thinker, fresh.start, autoplay)
+        solution = await dealing.assess(turn.solver_pool, fresh.start, autoplay)
         par, warning = dealing.par_of(solution), await _warning(turn, fresh, autoplay, solution)
     origin = Origin(Kind.CASUAL, variant, number)
     ways = await ways_back(turn, origin)

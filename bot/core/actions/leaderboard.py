@@ -1,9 +1,9 @@
 """A server's standings in the dailies."""
 
-from bot.core.reply import Button, Reply, Rows, Style
-from bot.core.taps import Tap
 from bot.core.turn import Turn
-from bot.core.words import Words, duration, escape
+from bot.views.reply import Button, Reply, Rows, Style
+from bot.views.taps import Tap
+from bot.views.words import Words, duration, escape
 from data import dailies
 from data.dailies import Standing
 from freecell.variants import VARIANTS, Variant

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from bot.core.refusal import RefusedError
-from bot.core.reply import Button, Reply, Style
-from bot.core.taps import Tap
 from bot.core.turn import Turn
 from bot.core.views.phrases import move_in_words
 from bot.core.views.pictures import position_picture
+from bot.service.errors import RefusedError
+from bot.views.reply import Button, Reply, Style
+from bot.views.taps import Tap
 from data import saves
 from freecell.cards import Card
 from freecell.errors import IllegalMoveError

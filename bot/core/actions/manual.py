@@ -1,9 +1,9 @@
 """Help and rules."""
 
-from bot.core.reply import Button, Reply, Style
-from bot.core.taps import Tap
 from bot.core.turn import Turn
 from bot.core.views.phrases import move_in_words
+from bot.views.reply import Button, Reply, Style
+from bot.views.taps import Tap
 from data.records import Save
 from freecell.moves import CELLS, COLUMNS, Move
 from freecell.notation import format_move

@@ -5,13 +5,13 @@ from dataclasses import replace
 from bot.core.actions import dealing
 from bot.core.actions.daily import daily_lines
 from bot.core.grammar import ChainError
-from bot.core.limits import MAX_GAME_MOVES
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
 from bot.core.turn import Turn
 from bot.core.views import phrases
 from bot.core.views.board import Marks, show_board
 from bot.core.views.keypad import Pick, choices
+from bot.service.errors import RefusedError
+from bot.service.limits import MAX_GAME_MOVES
+from bot.views.reply import Reply
 from data import changes, players, saves
 from data.records import Kind, Save, Status
 from freecell.errors import IllegalMoveError

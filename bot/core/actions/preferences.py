@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.core.refusal import RefusedError
-from bot.core.reply import Button, Picture, Reply, Style
-from bot.core.taps import Tap
 from bot.core.turn import Turn
-from bot.core.words import Echo, Words, languages, words_for
+from bot.service.errors import RefusedError
+from bot.views.reply import Button, Picture, Reply, Style
+from bot.views.taps import Tap
+from bot.views.words import Echo, Words, languages, words_for
 from data import players
 from data.players import Preferences
 from freecell.deals import deal

@@ -2,12 +2,12 @@
 
 from bot.core.actions import dealing
 from bot.core.actions.games import switch
-from bot.core.limits import MAX_RACERS
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
-from bot.core.services import Services
 from bot.core.turn import Turn
 from bot.core.views.race import show_race
+from bot.service.errors import RefusedError
+from bot.service.limits import MAX_RACERS
+from bot.service.resources import Resources
+from bot.views.reply import Reply
 from data import races
 from data.races import Race, Stage
 from data.records import Kind, Origin
@@ -22,7 +22,7 @@ async def race(
     turn: Turn, game: Variant | None = None, action: str | None = None, race: int | None = None
 ) -> Reply:
     server, channel = turn.server(), turn.caller.channel or 0
-    await close_overdue(turn.services)
+    await close_overdue(turn.resources)
     if race is None:
         found = await races.open_in(turn.database, channel)
     else:
@@ -44,12 +44,12 @@ async def race(
     return show_race(await _in_lobby(turn, found, action))
 
 
-async def close_overdue(services: Services) -> None:
-    now = services.clock()
+async def close_overdue(resources: Resources) -> None:
+    now = resources.clock()
     for overdue in await races.overdue(
-        services.database, now - IDLE_SECONDS, now - LONGEST_SECONDS
+        resources.database, now - IDLE_SECONDS, now - LONGEST_SECONDS
     ):
-        await races.close(services.database, overdue)
+        await races.close(resources.database, overdue)
 
 
 async def _open(turn: Turn, server: int, channel: int, variant: Variant) -> Race:
@@ -59,7 +59,7 @@ async def _open(turn: Turn, server: int, channel: int, variant: Variant) -> Race
     turn.charge()
     numbers = dealing.random_numbers(dealing.SECRET_DEALS)
     mode = variant.default_autoplay
-    number, par = await dealing.winnable_deal(turn.thinker, variant, mode, numbers)
+    number, par = await dealing.winnable_deal(turn.solver_pool, variant, mode, numbers)
     origin, host = Origin(Kind.RACE, variant, number), (caller.id, caller.name)
     language = turn.words.language
     return await races.create(

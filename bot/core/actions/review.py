@@ -4,13 +4,13 @@ from functools import partial
 
 from bot.core.actions.coach import require_coaching_allowed
 from bot.core.analysis import find_detour, find_loss
-from bot.core.limits import REVIEW_COST
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
 from bot.core.turn import Turn
 from bot.core.views.board import title_of
 from bot.core.views.phrases import move_in_words
 from bot.core.views.pictures import position_picture
+from bot.service.errors import RefusedError
+from bot.service.limits import REVIEW_COST
+from bot.views.reply import Reply
 from data import changes, saves
 from data.records import Save, Status
 from freecell.game import Game
@@ -37,22 +37,22 @@ async def review(turn: Turn) -> Reply:
 
 
 async def _review_win(turn: Turn, save: Save, game: Game) -> Reply:
-    detour = await find_detour(turn.thinker, game, save.autoplay)
+    detour = await find_detour(turn.solver_pool, game, save.autoplay)
     if detour is None:
         return turn.note("review.flawless")
     return _compare(turn, save, game, detour.number, detour.better, detour.saved)
 
 
 async def _review_loss(turn: Turn, save: Save, game: Game) -> Reply:
-    solution = await turn.thinker.solve(save.position, save.autoplay)
+    solution = await turn.solver_pool.solve(save.position, save.autoplay)
     if solution.verdict is not Verdict.LOST:
         return turn.note(f"review.{solution.verdict}")
-    loss = await find_loss(turn.thinker, game, save.autoplay)
+    loss = await find_loss(turn.solver_pool, game, save.autoplay)
     if loss.last_winnable is None:
         return turn.note("coach.lost_at_deal" if loss.exact else "coach.lost_early")
     position = game.steps[loss.last_winnable].position
-    line = (await turn.thinker.solve(position, save.autoplay, short=True)).moves
-    line = line or (await turn.thinker.solve(position, save.autoplay)).moves
+    line = (await turn.solver_pool.solve(position, save.autoplay, short=True)).moves
+    line = line or (await turn.solver_pool.solve(position, save.autoplay)).moves
     reply = _compare(turn, save, game, loss.last_winnable, line[0], None)
     if not loss.exact:
         reply.text += f" {turn.words('review.roughly')}"

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
 from bot.core.turn import Turn
-from bot.core.words import Echo
+from bot.service.errors import RefusedError
+from bot.views.reply import Reply
+from bot.views.words import Echo
 from data.servers import Server
 
 SERVER_ACTIONS = frozenset({"show", "allow", "disallow", "everywhere", "daily", "prefix"})
@@ -16,12 +16,12 @@ _PREFIX = re.compile(r"[a-z]{0,3}[!$%&+,.:;=?^~-]{1,2}")
 
 
 async def server(turn: Turn, words: list[str]) -> Reply:
-    settings = await turn.services.server(turn.server())
+    settings = await turn.resources.server(turn.server())
     if not turn.caller.manages_server:
         raise RefusedError("managers_only")
     changed = _change(turn, settings, words[0] if words else "show", words[1:])
     if changed != settings:
-        await turn.services.store_server(changed)
+        await turn.resources.store_server(changed)
     off = turn.words("value.off")
     reply = turn.note(
         "server.settings",

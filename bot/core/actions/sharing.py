@@ -6,14 +6,14 @@ from bot.core.actions import dealing
 from bot.core.actions.daily import daily
 from bot.core.actions.games import new
 from bot.core.actions.transfer import begin_imported
-from bot.core.limits import REPLAY_COST
-from bot.core.refusal import RefusedError
-from bot.core.reply import Button, Picture, Reply, Role, Rows, Style
-from bot.core.taps import Tap
 from bot.core.turn import Turn
 from bot.core.views.board import against_par, progress, title_of, win_banner
 from bot.core.views.pictures import position_picture
-from bot.core.words import duration, escape
+from bot.service.errors import RefusedError
+from bot.service.limits import REPLAY_COST
+from bot.views.reply import Button, Picture, Reply, Role, Rows, Style
+from bot.views.taps import Tap
+from bot.views.words import duration, escape
 from data import saves
 from data.records import Save, Status
 from freecell.game import Game
@@ -66,7 +66,7 @@ async def replay(turn: Turn) -> Reply:
 
     def caption(number: int) -> str:
         """Asked for as each frame is drawn."""
-        turn.services.give_way()
+        turn.resources.give_way()
         return progress(words, number, save.par)
 
     draw = partial(
@@ -78,7 +78,7 @@ async def replay(turn: Turn) -> Reply:
         look=turn.look,
         labels=turn.labels,
     )
-    animation = await turn.services.slow_lane.run(draw)
+    animation = await turn.resources.slow_lane.run(draw)
     said = words("share.replay", title=title, moves=save.moves)
     picture = Picture(
         "replay.gif", partial(bytes, animation), said, lambda: words("share.no_replay")

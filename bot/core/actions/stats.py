@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from bot.core.reply import Picture, Reply
 from bot.core.turn import Turn
-from bot.core.words import Words, duration
+from bot.views.reply import Picture, Reply
+from bot.views.words import Words, duration
 from data import dailies
 from data import stats as stored
 from data.stats import Record

@@ -18,7 +18,7 @@ from bot.core.actions import (
     stats,
     transfer,
 )
-from bot.core.reply import Reply
+from bot.views.reply import Reply
 
 ACTIONS: dict[str, Callable[..., Awaitable[Reply]]] = {
     "move": moves.move,

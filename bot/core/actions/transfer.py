@@ -5,11 +5,11 @@ from functools import partial
 
 from bot.core.actions import dealing
 from bot.core.actions.leaving import ways_back
-from bot.core.limits import MAX_GAME_MOVES
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
 from bot.core.turn import Turn
 from bot.core.views.board import show_board
+from bot.service.errors import RefusedError
+from bot.service.limits import MAX_GAME_MOVES
+from bot.views.reply import Reply
 from data import saves, slots
 from data.records import Kind, Origin
 from freecell import formats
@@ -29,7 +29,7 @@ async def export(turn: Turn, what: str = "board") -> Reply:
         turn.charge()
         game = await saves.history(turn.database, save)
         writer = partial(formats.write_moves, game, save.origin.deal)
-        text = await turn.services.slow_lane.run(writer)
+        text = await turn.resources.slow_lane.run(writer)
     else:
         text = formats.write_board(save.position)
     # Nothing but the block, because a phone copies the whole message.
@@ -53,7 +53,7 @@ async def import_game(turn: Turn, text: str) -> Reply:
         text = formats.decode(await upload.read())
     # An export writes the automatic moves too.
     reader = partial(formats.read, text, variant, max_moves=MAX_GAME_MOVES + len(DECK))
-    imported = await turn.services.slow_lane.run(reader)
+    imported = await turn.resources.slow_lane.run(reader)
     kind = imported.dialect or ("board" if imported.deal is None else "deal")
     said = turn.words(f"transfer.{kind}", moves=imported.game.moves)
     return await begin_imported(turn, imported.game, imported.deal, said)
@@ -62,7 +62,7 @@ async def import_game(turn: Turn, text: str) -> Reply:
 async def begin_imported(turn: Turn, game: Game, number: int | None, said: str) -> Reply:
     variant = game.start.variant
     mode = turn.autoplay_for(variant)
-    solution = await dealing.assess(turn.thinker, game.start, mode)
+    solution = await dealing.assess(turn.solver_pool, game.start, mode)
     lost = solution is not None and solution.verdict is Verdict.LOST and not game.moves
     origin = Origin(Kind.IMPORTED, variant, number)
     ways = await ways_back(turn, origin)

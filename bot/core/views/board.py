@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from bot.core.reply import Picture, Reply, Role
 from bot.core.turn import Turn
 from bot.core.views import phrases
 from bot.core.views.keypad import Keypad, Pick
 from bot.core.views.pictures import position_picture
-from bot.core.words import Words
+from bot.views.reply import Picture, Reply, Role
+from bot.views.words import Words
 from data.records import Save, Status
 from freecell.moves import Move
 from freecell.rules import is_stuck
@@ -109,7 +109,7 @@ async def _running_verdict(turn: Turn, save: Save) -> Verdict | None:
         return None
     if save.line:
         return Verdict.WINNABLE
-    return await turn.thinker.glance(save.position, save.autoplay)
+    return await turn.solver_pool.glance(save.position, save.autoplay)
 
 
 def _badge(words: Words, save: Save, stuck: bool, verdict: Verdict | None) -> Badge | None:

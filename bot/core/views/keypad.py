@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.core.reply import Button, Rows, Style
-from bot.core.taps import Tap
-from bot.core.words import Words
+from bot.views.reply import Button, Rows, Style
+from bot.views.taps import Tap
+from bot.views.words import Words
 from data.records import Save, Status
 from freecell.moves import CELLS, COLUMNS, HOME, SOURCES, Area, Move, Place
 from freecell.notation import format_move

@@ -1,6 +1,6 @@
 """Games, moves and positions in words."""
 
-from bot.core.words import Words
+from bot.views.words import Words
 from data.records import Kind, Origin
 from freecell.cards import Card
 from freecell.game import Step

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from bot.core.reply import Picture
 from bot.core.views.phrases import alt_text, board_in_words
-from bot.core.words import Words
+from bot.views.reply import Picture
+from bot.views.words import Words
 from freecell.position import Position
 
 

@@ -1,8 +1,8 @@
 """The one message of a race."""
 
-from bot.core.reply import Button, Reply, Role, Rows, Style
-from bot.core.taps import Tap
-from bot.core.words import Words, duration, escape, words_for
+from bot.views.reply import Button, Reply, Role, Rows, Style
+from bot.views.taps import Tap
+from bot.views.words import Words, duration, escape, words_for
 from data.races import Race, Racer, Stage
 from data.records import Status
 from freecell.cards import DECK

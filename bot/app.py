@@ -9,22 +9,22 @@ from functools import partial
 
 from cachetools import TTLCache
 
+from bot.commands.caller import Caller
 from bot.core import listening
 from bot.core.actions.daily import daily_lines
 from bot.core.actions.sharing import offer
 from bot.core.actions.table import ACTIONS
-from bot.core.caller import Caller
 from bot.core.grammar import ChainError, parse
-from bot.core.lanes import PlayerQueues
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply, Role
-from bot.core.services import Services
-from bot.core.taps import Tap
-from bot.core.thinker import WarmingUpError
 from bot.core.turn import Turn, words_of
 from bot.core.views.board import show_board
-from bot.core.views.refusals import refuse
-from bot.core.words import language_for
+from bot.service.errors import RefusedError
+from bot.service.queues import PlayerQueues
+from bot.service.resources import Resources
+from bot.service.solver_pool import WarmingUpError
+from bot.views.refusals import refuse
+from bot.views.reply import Reply, Role
+from bot.views.taps import Tap
+from bot.views.words import language_for
 from data import players, seats
 from data.errors import ConflictError, StoreError
 from data.players import Preferences
@@ -40,11 +40,11 @@ _SEAT_REFRESH_SECONDS = 60
 class Application:
     """Its methods always return a reply: whatever goes wrong becomes a refusal."""
 
-    def __init__(self, services: Services) -> None:
-        self.services = services
+    def __init__(self, resources: Resources) -> None:
+        self.resources = resources
         self._queues = PlayerQueues()
         self._order = itertools.count(1)
-        self._seated: TTLCache[int, int] = TTLCache(20_000, _SEAT_REFRESH_SECONDS, services.clock)
+        self._seated: TTLCache[int, int] = TTLCache(20_000, _SEAT_REFRESH_SECONDS, resources.clock)
 
     async def command(self, caller: Caller, text: str) -> Reply:
         """Text that is certainly for the bot: a slash command, a DM, a mention, the terminal."""
@@ -59,7 +59,7 @@ class Application:
             # Decided in the player's turn, or a move could overtake the one before it.
             async with self._queues.turn_of(caller.id) as release:
                 command = await listening.meant_for_bot(
-                    self.services, caller, text, answering_bot=answering_bot
+                    self.resources, caller, text, answering_bot=answering_bot
                 )
                 if command is None:
                     return None
@@ -83,11 +83,11 @@ class Application:
                 return refuse(words_of(caller, Preferences()), error)
             except WarmingUpError:
                 # Outside the player's turn, so that their moves go on meanwhile.
-                await self.services.thinker.until_ready()
+                await self.resources.solver_pool.until_ready()
 
     async def _attempt(self, caller: Caller, work: Work, release: Callable[[], None]) -> Reply:
-        self.services.last_command = time.perf_counter()
-        turn = Turn(self.services, caller, Preferences(), None, release)
+        self.resources.last_command = time.perf_counter()
+        turn = Turn(self.resources, caller, Preferences(), None, release)
         try:
             reply = await self._work_on_fresh_state(turn, work)
         except WarmingUpError:
@@ -112,7 +112,7 @@ class Application:
             player = await players.load(turn.database, turn.caller.id)
             turn.preferences, turn.current = player.preferences, player.save
             if tries == 0 and not turn.caller.in_terminal:
-                self.services.commands.spend(turn.caller.id)
+                self.resources.commands.spend(turn.caller.id)
             with suppress(ConflictError):
                 return await work(turn)
         raise RefusedError("busy")
@@ -120,7 +120,7 @@ class Application:
     async def _perform(self, text: str, turn: Turn, *, tapped: bool = False) -> Reply:
         command = parse(text, tapped=tapped)
         if turn.caller.server is not None and command.name not in listening.UNRESTRICTED:
-            server = await self.services.server(turn.caller.server)
+            server = await self.resources.server(turn.caller.server)
             if not listening.allows(server, turn.caller):
                 channels = [f"<#{channel}>" for channel in server.channels]
                 raise RefusedError("wrong_channel", channels=channels)

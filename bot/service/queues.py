@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
 from typing import TypeVar
 
-from bot.core.limits import MAX_WAITING, MAX_WAITING_PER_PLAYER
-from bot.core.refusal import RefusedError
+from bot.service.errors import RefusedError
+from bot.service.limits import MAX_WAITING, MAX_WAITING_PER_PLAYER
 
 T = TypeVar("T")
 
 
-class Lane:
+class WorkerThread:
     """Blocking work on a thread of its own, refused once `depth` jobs are waiting."""
 
     def __init__(self, name: str, depth: int, setup: Callable[[], None] | None = None) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from cachetools import LRUCache
 
-from bot.core.refusal import RefusedError
+from bot.service.errors import RefusedError
 
 MAX_COMMAND_LENGTH = 4000
 MAX_CHAIN = 250

@@ -1,9 +1,9 @@
 """The one place where errors get their words."""
 
 from bot.core.grammar import ChainError
-from bot.core.refusal import RefusedError
-from bot.core.reply import Reply
-from bot.core.words import Echo, Words
+from bot.service.errors import RefusedError
+from bot.views.reply import Reply
+from bot.views.words import Echo, Words
 from data.errors import UnavailableError, UnreadableSaveError
 from freecell.errors import FreeCellError
 from freecell.formats import FormatError

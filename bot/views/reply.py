@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.core.taps import Tap
-from bot.core.words import Words
+from bot.views.taps import Tap
+from bot.views.words import Words
 from data.races import Race
 from data.records import Save
 

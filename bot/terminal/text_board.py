@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from bot.core.words import Words
+from bot.views.words import Words
 from freecell.cards import Card
 from freecell.moves import CELLS, COLUMNS
 from freecell.position import TWIN_PILE_SIZE, Position

@@ -11,10 +11,10 @@ from bot.chat.parcel import Parcel
 from bot.chat.posting import post
 from bot.core.actions.daily import announcement
 from bot.core.actions.race import close_overdue
-from bot.core.reply import Reply
-from bot.core.services import Services, day_of
 from bot.core.views.race import show_race
-from bot.core.words import words_for
+from bot.service.resources import Resources, day_of
+from bot.views.reply import Reply
+from bot.views.words import words_for
 from data import races, servers
 from data.errors import StoreError
 from data.races import Race
@@ -27,10 +27,10 @@ _RACE_SECONDS = 3
 _DAILY_SECONDS = 60
 
 
-class Chores:
-    def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
+class Tasks:
+    def __init__(self, client: discord.AutoShardedClient, resources: Resources) -> None:
         self._client = client
-        self._services = services
+        self._resources = resources
         self._refreshing = False
         self._refreshed_at = float("-inf")
         self._loops = [
@@ -64,8 +64,8 @@ class Chores:
             return
         self._refreshing = True
         try:
-            await close_overdue(self._services)
-            for race in await races.outdated(self._services.database):
+            await close_overdue(self._resources)
+            for race in await races.outdated(self._resources.database):
                 if self._serves(race.server):
                     self._refreshed_at = time.perf_counter()
                     await self._refresh(race)
@@ -96,10 +96,10 @@ class Chores:
                 return
             # Stop trying: Discord blocks a bot that is refused too often.
             message = None
-        await races.note_refreshed(self._services.database, race, message)
+        await races.note_refreshed(self._resources.database, race, message)
 
     async def _post_dailies(self) -> None:
-        database, day = self._services.database, day_of(self._services.clock())
+        database, day = self._resources.database, day_of(self._resources.clock())
         try:
             for server, channel_id in await servers.awaiting_daily(database, day):
                 guild = self._client.get_guild(server)
@@ -124,4 +124,4 @@ class Chores:
         except rest.FAILURES as error:
             rest.note_failure("post the daily", error)
             if not rest.is_lasting(error):
-                await servers.release_daily(self._services.database, guild.id)
+                await servers.release_daily(self._resources.database, guild.id)

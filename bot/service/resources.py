@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 from cachetools import LRUCache
 
-from bot.core import limits
-from bot.core.lanes import Lane
-from bot.core.thinker import Thinker
+from bot.service import limits
+from bot.service.queues import WorkerThread
+from bot.service.solver_pool import SolverPool
 from data import servers
 from data.database import Database
 from data.servers import Server
@@ -20,13 +20,13 @@ def day_of(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).date().isoformat()
 
 
-class Services:
+class Resources:
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database = database
         self.clock = clock
-        self.thinker = Thinker()
+        self.solver_pool = SolverPool()
         # Replays and imports, which would hold up boards if they shared a thread with them.
-        self.slow_lane = Lane("slow", depth=12)
+        self.slow_lane = WorkerThread("slow", depth=12)
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
         # Only the process with a server's shard changes its settings, so this cannot go stale.
@@ -48,5 +48,5 @@ class Services:
         self._servers[server.id] = server
 
     def close(self) -> None:
-        self.thinker.close()
+        self.solver_pool.close()
         self.slow_lane.close()

@@ -5,10 +5,10 @@ from typing import Any
 
 import discord
 
-from bot.core.limits import MAX_COMMAND_LENGTH
-from bot.core.taps import Tap
 from bot.core.views.keypad import TYPE_BOX
-from bot.core.words import words_for
+from bot.service.limits import MAX_COMMAND_LENGTH
+from bot.views.taps import Tap
+from bot.views.words import words_for
 
 
 def opens_box(tap: Tap) -> bool:

@@ -11,8 +11,8 @@ from functools import partial
 
 from cachetools import LRUCache
 
-from bot.core.lanes import Lane
-from bot.core.refusal import RefusedError
+from bot.service.errors import RefusedError
+from bot.service.queues import WorkerThread
 from freecell import solver
 from freecell.position import Position
 from freecell.solver import Solution, Verdict
@@ -37,10 +37,10 @@ def _give_way() -> None:
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 5)
 
 
-class Thinker:
+class SolverPool:
     def __init__(self) -> None:
-        self._searches = Lane("search", depth=100, setup=_give_way)
-        self._glances = Lane("glance", depth=8)
+        self._searches = WorkerThread("search", depth=100, setup=_give_way)
+        self._glances = WorkerThread("glance", depth=8)
         self._known: LRUCache[tuple[Position, AutoPlay, bool], Solution] = LRUCache(512)
         self._loaded_by = time.perf_counter() + _LOADING_SECONDS
         self._loader = threading.Thread(target=self._load, name="solver-start", daemon=True)

@@ -1,0 +1,1 @@
+"""One declaration for each command, the parser, and which chat messages are for the bot."""

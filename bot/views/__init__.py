@@ -1,0 +1,1 @@
+"""Replies from the service's values: words, buttons and pictures."""
