@@ -6,11 +6,15 @@ class StoreError(Exception):
 
 
 class UnavailableError(StoreError):
-    """Locked, read-only or out of space. Nothing was written."""
+    """Locked, read-only, out of space, down or hung. Nothing was written."""
+
+
+class UncertainError(StoreError):
+    """The connection went during a commit, and the server could not say whether it was made."""
 
 
 class ConflictError(StoreError):
-    """Another process changed the game first. Nothing was written."""
+    """Another write got there first. Nothing was written, and trying again may work."""
 
 
 class UnreadableSaveError(StoreError):
