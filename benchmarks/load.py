@@ -14,7 +14,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from benchmarks.crowd import flat_out, flood, gather_crowd, paced
-from bot.chat.economy import fast_loop, tune_runtime
+from bot.chat.runtime import fast_loop, tune_runtime
 from freecell import solver
 from freecell.deals import deal
 from freecell.variants import AutoPlay

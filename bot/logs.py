@@ -16,6 +16,15 @@ class RedactingFormatter(logging.Formatter):
         return _INTERACTION_TOKEN.sub(r"\1[token]", line)
 
 
+def _not_about_voice(record: logging.LogRecord) -> bool:
+    return "voice will NOT be supported" not in record.getMessage()
+
+
+def hide_voice_warnings() -> None:
+    """discord.py warns of missing voice libraries, which this bot has no use for."""
+    logging.getLogger("discord.client").addFilter(_not_about_voice)
+
+
 def start_logging(level: str, token: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(RedactingFormatter(token))

@@ -4,19 +4,16 @@ import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-import aiohttp
 import discord
 from discord import app_commands
 
 from bot.app import Application
 from bot.chat import callers, modal, rest, slash
-from bot.chat.economy import skip_unused_parsing
-from bot.chat.express import Express
+from bot.chat.drawing import DrawingPool
 from bot.chat.intake import Intake
-from bot.chat.interactions import Exchange
+from bot.chat.interactions import InteractionResponder
 from bot.chat.live import LiveMessages
-from bot.chat.painter import Painter
-from bot.chat.parcel import Packer
+from bot.chat.outgoing import MessageBuilder
 from bot.chat.tasks import Tasks
 from bot.chat.typed import TypedChat
 from bot.core.grammar import as_command
@@ -49,12 +46,11 @@ class FreeCellClient(discord.AutoShardedClient):
         app: Application,
         *,
         reads_chat: bool,
-        painter: Painter | None = None,
-        session: aiohttp.ClientSession | None = None,
+        drawing: DrawingPool | None = None,
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
     ) -> None:
-        """`painter` and `session` only add speed; a simulated Discord does without them."""
+        """The client closes `drawing`. Without one it draws on a thread."""
         super().__init__(
             intents=discord.Intents(guilds=True, messages=True, message_content=reads_chat),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -62,12 +58,11 @@ class FreeCellClient(discord.AutoShardedClient):
             shard_count=shard_count,
             shard_ids=shard_ids,  # type: ignore[arg-type]  # None is its documented default
         )
-        skip_unused_parsing(self)
         self._app = app
-        self._packer = Packer(painter)
-        self._express = Express(session) if session else None
+        self.drawing = drawing or DrawingPool()
+        self._builder = MessageBuilder(self.drawing)
         self._live = LiveMessages(self, app.resources)
-        self._typed = TypedChat(self, app, self._packer, self._live)
+        self._typed = TypedChat(self, app, self._builder, self._live)
         self._tasks = Tasks(self, app.resources)
         self.intake = Intake(app.resources.clock)
         self.tree = Commands(
@@ -145,24 +140,19 @@ class FreeCellClient(discord.AutoShardedClient):
         if intake.repeats(interaction.id):
             return
         if intake.stopping or intake.full:
-            await _refuse(interaction, "stopping" if intake.stopping else "busy", self._express)
+            await _refuse(interaction, "stopping" if intake.stopping else "busy")
             return
         with intake.holding(interaction=True):
-            exchange = Exchange(interaction, self._packer, self._live, self._express)
-            await self._tasks.after(await exchange.answer(work()))
+            responder = InteractionResponder(interaction, self._builder, self._live)
+            await self._tasks.after(await responder.answer(work()))
 
     async def close(self) -> None:
         self._tasks.stop()
         await super().close()
-        self._packer.close()
+        self.drawing.close()
 
 
-async def _refuse(
-    interaction: discord.Interaction, key: str, express: Express | None = None
-) -> None:
+async def _refuse(interaction: discord.Interaction, key: str) -> None:
     """Without the database, which may be the trouble."""
     text = words_for(interaction.locale.value)(f"refusal.{key}")
-    if express:
-        await rest.best_effort("refuse", express.refuse(interaction, text))
-    else:
-        await rest.best_effort("refuse", interaction.response.send_message(text, ephemeral=True))
+    await rest.best_effort("refuse", interaction.response.send_message(text, ephemeral=True))

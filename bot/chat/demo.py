@@ -5,11 +5,10 @@ import webbrowser
 from contextlib import closing
 from pathlib import Path
 
-import discord
-
 from bot.app import Application
 from bot.chat.client import FreeCellClient
 from bot.config import SetupError
+from bot.logs import hide_voice_warnings
 from bot.service.resources import Resources
 from data.database import Database
 
@@ -23,7 +22,7 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
         raise SetupError(
             'The demo needs an extra. In the checkout, run: pip install ".[demo]"'
         ) from None
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    hide_voice_warnings()
     async with Database(saves) as database:
         with closing(Resources(database)) as resources:
             client = FreeCellClient(Application(resources), reads_chat=True, shard_count=1)

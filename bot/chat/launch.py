@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
-import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
@@ -15,9 +14,10 @@ from discord.gateway import DiscordWebSocket
 from bot.app import Application
 from bot.chat import rest
 from bot.chat.client import FreeCellClient
-from bot.chat.economy import fast_loop, tune_runtime
-from bot.chat.painter import Painter
+from bot.chat.drawing import DrawingPool
+from bot.chat.runtime import fast_loop, tune_runtime
 from bot.config import Settings, SetupError
+from bot.logs import hide_voice_warnings
 from bot.service.resources import Resources
 from data.database import Database
 
@@ -80,7 +80,7 @@ async def identify(settings: Settings) -> Identity:
     if settings.api_url and settings.gateway_url:
         discord.http.Route.BASE = settings.api_url.rstrip("/")
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    hide_voice_warnings()
     with _explained():
         async with discord.Client(intents=discord.Intents(guilds=True)) as probe:
             await rest.within(probe.login(token), 30)
@@ -128,20 +128,14 @@ async def _run(
 ) -> None:
     if not reads_chat:
         log.warning(NO_INTENT)
-    async with (
-        Painter() as painter,
-        aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
-        ) as session,
-        FreeCellClient(
-            app,
-            reads_chat=reads_chat,
-            painter=painter,
-            session=session,
-            shard_count=settings.shard_count,
-            shard_ids=settings.shard_ids,
-        ) as client,
-    ):
+    async with FreeCellClient(
+        app,
+        reads_chat=reads_chat,
+        drawing=DrawingPool(in_process=True),
+        shard_count=settings.shard_count,
+        shard_ids=settings.shard_ids,
+    ) as client:
+        await client.drawing.ready()
         running = asyncio.create_task(client.start(settings.required_token()))
         stopping = asyncio.create_task(stop.wait())
         try:

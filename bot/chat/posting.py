@@ -1,4 +1,4 @@
-"""Sending a parcel to a channel, whatever the channel has become."""
+"""Sending a message to a channel, whatever the channel has become."""
 
 import asyncio
 import secrets
@@ -7,7 +7,7 @@ import discord
 
 from bot.chat import callers, rest
 from bot.chat.live import LiveMessages
-from bot.chat.parcel import Parcel
+from bot.chat.outgoing import OutgoingMessage
 from bot.views.reply import Reply
 
 _MISSING_PERMISSIONS = 50013
@@ -17,7 +17,7 @@ _THREAD_NAME_LIMIT = 100
 
 
 async def post(
-    channel: discord.abc.Messageable, parcel: Parcel, nonce: str | None = None
+    channel: discord.abc.Messageable, outgoing: OutgoingMessage, nonce: str | None = None
 ) -> discord.Message:
     """Send once at most: Discord drops a retry whose nonce it has seen."""
     nonce = nonce or secrets.token_hex(10)
@@ -25,10 +25,10 @@ async def post(
     while True:
         tries += 1
         try:
-            return await rest.within(channel.send(**parcel.for_sending(), nonce=nonce))
+            return await rest.within(channel.send(**outgoing.for_sending(), nonce=nonce))
         except rest.FAILURES as error:
-            if parcel.data and getattr(error, "code", 0) == _MISSING_PERMISSIONS:
-                parcel = parcel.without_file()
+            if outgoing.data and getattr(error, "code", 0) == _MISSING_PERMISSIONS:
+                outgoing = outgoing.without_file()
             elif rest.is_lasting(error) or tries >= _TRIES:
                 raise
             else:
@@ -36,10 +36,10 @@ async def post(
 
 
 async def move_to_thread(
-    live: LiveMessages, channel: object, player: discord.abc.User, parcel: Parcel
+    live: LiveMessages, channel: object, player: discord.abc.User, outgoing: OutgoingMessage
 ) -> Reply:
     """Post the board in a new thread, and return what to say in the channel it left."""
-    reply, allowed = parcel.reply, callers.permissions_in(channel)
+    reply, allowed = outgoing.reply, callers.permissions_in(channel)
     refusal = Reply(reply.words("chat.no_thread"), reply.words, ok=False, private=True)
     if not isinstance(channel, discord.TextChannel) or not (
         allowed.create_public_threads and allowed.send_messages_in_threads
@@ -49,7 +49,7 @@ async def move_to_thread(
     try:
         making = channel.create_thread(name=name, type=discord.ChannelType.public_thread)
         thread = await rest.within(making)
-        message = await post(thread, parcel)
+        message = await post(thread, outgoing)
     except rest.FAILURES as error:
         rest.note_failure("start a thread", error)
         return refusal

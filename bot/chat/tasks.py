@@ -7,7 +7,7 @@ import discord
 from discord.ext import tasks
 
 from bot.chat import callers, rest
-from bot.chat.parcel import Parcel
+from bot.chat.outgoing import OutgoingMessage
 from bot.chat.posting import post
 from bot.core.actions.daily import announcement
 from bot.core.actions.race import close_overdue
@@ -78,18 +78,18 @@ class Tasks:
 
     async def _refresh(self, race: Race) -> None:
         reply = show_race(race)
-        parcel, message = Parcel(reply, reply.text), race.message
+        outgoing, message = OutgoingMessage(reply, reply.text), race.message
         channel = self._client.get_partial_messageable(race.channel)
         try:
             try:
                 await rest.within(
-                    channel.get_partial_message(message or 0).edit(**parcel.for_editing())
+                    channel.get_partial_message(message or 0).edit(**outgoing.for_editing())
                 )
             except discord.HTTPException as error:
                 if not rest.is_lasting(error):
                     raise
                 # Deleted, archived, or too old to edit again.
-                message = (await post(channel, parcel)).id
+                message = (await post(channel, outgoing)).id
         except rest.FAILURES as error:
             rest.note_failure("update a race", error)
             if not rest.is_lasting(error):
@@ -120,7 +120,7 @@ class Tasks:
         reply = announcement(words_for(guild.preferred_locale.value), day)
         where = self._client.get_partial_messageable(channel)
         try:
-            await post(where, Parcel(reply, reply.text), nonce=f"{day}{guild.id % 10**15}")
+            await post(where, OutgoingMessage(reply, reply.text), nonce=f"{day}{guild.id % 10**15}")
         except rest.FAILURES as error:
             rest.note_failure("post the daily", error)
             if not rest.is_lasting(error):

@@ -8,7 +8,7 @@ import discord
 from bot.app import Application
 from bot.chat import callers, rest
 from bot.chat.live import LiveMessages
-from bot.chat.parcel import Packer, Parcel
+from bot.chat.outgoing import MessageBuilder, OutgoingMessage
 from bot.chat.posting import move_to_thread, post
 from bot.views.reply import Reply, Role
 
@@ -47,11 +47,11 @@ class Backlog:
 
 class TypedChat:
     def __init__(
-        self, client: discord.Client, app: Application, packer: Packer, live: LiveMessages
+        self, client: discord.Client, app: Application, builder: MessageBuilder, live: LiveMessages
     ) -> None:
         self._client = client
         self._app = app
-        self._packer = packer
+        self._builder = builder
         self._live = live
         self._backlogs: dict[tuple[int, int], Backlog] = {}
 
@@ -100,22 +100,22 @@ class TypedChat:
         name = author.display_name if message.guild else ""
         by_dm = message.guild is not None and reply.secret
         can_attach = by_dm or callers.permissions_in(channel).attach_files
-        parcel = await self._packer.pack(reply, name=name, can_attach=can_attach)
+        outgoing = await self._builder.build(reply, name=name, can_attach=can_attach)
         if reply.thread_name is not None:
-            note = await move_to_thread(self._live, channel, author, parcel)
-            parcel = await self._packer.pack(note, name=name)
+            note = await move_to_thread(self._live, channel, author, outgoing)
+            outgoing = await self._builder.build(note, name=name)
         if by_dm:
-            if not await self._deliver(author, replace(parcel, signature="")):
+            if not await self._deliver(author, replace(outgoing, signature="")):
                 notice = Reply(reply.words("chat.no_dm"), reply.words, ok=False)
-                await self._deliver(channel, await self._packer.pack(notice, name=name))
-        elif not await self._deliver(channel, parcel) and message.guild and not reply.race:
-            await self._deliver(author, parcel.headed(reply.words("chat.by_dm")))
+                await self._deliver(channel, await self._builder.build(notice, name=name))
+        elif not await self._deliver(channel, outgoing) and message.guild and not reply.race:
+            await self._deliver(author, outgoing.headed(reply.words("chat.by_dm")))
 
-    async def _deliver(self, where: discord.abc.Messageable, parcel: Parcel) -> bool:
+    async def _deliver(self, where: discord.abc.Messageable, outgoing: OutgoingMessage) -> bool:
         try:
-            sent = await post(where, parcel)
+            sent = await post(where, outgoing)
         except rest.FAILURES as error:
             rest.note_failure("answer a message", error)
             return False
-        await self._live.shown(parcel.reply, sent.channel.id, sent.id)
+        await self._live.shown(outgoing.reply, sent.channel.id, sent.id)
         return True

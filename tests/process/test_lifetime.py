@@ -3,6 +3,7 @@
 import asyncio
 import random
 
+import psutil
 import pytest
 
 from freecell.deals import deal
@@ -152,14 +153,46 @@ async def test_a_backup_of_a_running_bot_restores_as_documented(saves):
         assert moves_shown(await ann.say(ann.dm, "board")) == 1
 
 
-async def test_boards_are_still_drawn_when_the_drawing_process_dies(saves):
+def drawing_process(bot):
+    (worker,) = (child for child in bot.family[1:] if "spawn_main" in " ".join(child.cmdline()))
+    return worker
+
+
+async def test_a_dead_or_hung_drawing_process_is_replaced_and_none_outlives_the_bot(saves):
     async with Loopback() as discord, BotProcess(discord, saves) as bot:
         ann = discord.add_player()
         for text in ("new 1", "m 3 c1", "stats", "share", "replay", "steps", "settings"):
             assert (await ann.say(ann.dm, text)).attachments
         assert "could not be drawn" not in bot.output
         first = (await ann.say(ann.dm, "board")).attachments[0].data
-        for child in bot.family[1:]:
-            child.kill()
-        assert (await ann.say(ann.dm, "board")).attachments[0].data == first
-        await discord.until(lambda: "drawing in a thread" in bot.output)
+
+        async def pictures_come_back():
+            for _ in range(10):
+                if attachments := (await ann.say(ann.dm, "board")).attachments:
+                    return attachments[0].data == first
+            return False
+
+        drawing_process(bot).kill()
+        assert await pictures_come_back()
+        assert "The drawing worker died" in bot.output
+
+        (hung := drawing_process(bot)).suspend()
+        in_words = await ann.say(ann.dm, "board")
+        assert not in_words.attachments
+        assert "jack of diamonds" in in_words.text.lower() or "J♦" in in_words.text
+        assert await pictures_come_back()
+        assert "The drawing worker hung" in bot.output
+        assert not is_alive(hung)
+        assert "Traceback" not in bot.output
+        assert "voice" not in bot.output
+
+        parent, *children = bot.family
+        parent.kill()
+        await discord.until(lambda: not any(map(is_alive, children)))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
