@@ -37,7 +37,8 @@ def run() -> None:
     """Connect to Discord with DISCORD_TOKEN."""
     settings = load_settings()
     token = settings.required_token()
-    from bot.chat.launch import UnreachableError, run_bot
+    from bot.chat.launch import run_bot
+    from bot.chat.login import UnreachableError
     from bot.logs import start_logging
 
     start_logging(settings.log_level, token)
@@ -102,15 +103,23 @@ def solve(
 
 
 @app.command()
-def doctor() -> None:
-    """Check the settings, database, solver, token and intent."""
-    from bot.doctor import examine
+def doctor(
+    channel: Annotated[
+        int | None,
+        typer.Option(metavar="ID", min=1, help="Also post, edit and delete a board there."),
+    ] = None,
+) -> None:
+    """Check the settings, database, solver, token and application."""
+    from bot.doctor.checks import examine
 
-    failed = False
-    for finding in examine():
-        typer.echo(f"{finding.state:<4}  {finding.subject:<8}  {finding.advice}")
-        failed = failed or finding.state == "FAIL"
-    if failed:
+    async def report() -> bool:
+        failed = False
+        async for finding in examine(channel):
+            typer.echo(finding)
+            failed = failed or finding.state == "FAIL"
+        return failed
+
+    if asyncio.run(report()):
         raise typer.Exit(EXIT_FAILED)
 
 

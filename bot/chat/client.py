@@ -1,7 +1,8 @@
 """The Discord client: each kind of event, handed to what answers it."""
 
+import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 import discord
@@ -14,6 +15,7 @@ from bot.chat.intake import Intake
 from bot.chat.interactions import InteractionResponder
 from bot.chat.live import LiveMessages
 from bot.chat.outgoing import MessageBuilder
+from bot.chat.registration import keep_registering
 from bot.chat.tasks import Tasks
 from bot.chat.typed import TypedChat
 from bot.core.grammar import as_command
@@ -25,6 +27,7 @@ from bot.views.words import words_for
 log = logging.getLogger(__name__)
 
 _SUGGEST_SECONDS = 2.0
+_REGISTER_SECONDS = 3.0
 _TAPS = {discord.InteractionType.component, discord.InteractionType.modal_submit}
 
 
@@ -65,6 +68,7 @@ class FreeCellClient(discord.AutoShardedClient):
         self._typed = TypedChat(self, app, self._builder, self._live)
         self._tasks = Tasks(self, app.resources)
         self.intake = Intake(app.resources.clock)
+        self._registering: asyncio.Task[None] | None = None
         self.tree = Commands(
             self,
             allowed_contexts=app_commands.AppCommandContext(
@@ -74,11 +78,18 @@ class FreeCellClient(discord.AutoShardedClient):
         )
         slash.add_commands(self.tree, self._on_slash, self._on_autocomplete)
 
+    @property
+    def own_shards(self) -> Sequence[int]:
+        """Just shard 0 until Discord has advised a number."""
+        return self.shard_ids or range(self.shard_count or 1)
+
     async def setup_hook(self) -> None:
         await self.tree.set_translator(slash.Translator())
         # Of several processes, one registers the commands for all.
-        if self.shard_ids is None or 0 in self.shard_ids:
-            await self.tree.sync()
+        if 0 in self.own_shards:
+            self._registering = asyncio.create_task(keep_registering(self.tree))
+            # Usually enough for the commands to be there when the bot comes online.
+            await asyncio.wait([self._registering], timeout=_REGISTER_SECONDS)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s in %d servers", self.user, len(self.guilds))
@@ -148,6 +159,8 @@ class FreeCellClient(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self._tasks.stop()
+        if self._registering:
+            self._registering.cancel()
         await super().close()
         self.drawing.close()
 

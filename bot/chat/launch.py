@@ -1,133 +1,77 @@
-"""Logging in, running until told to stop, and stopping cleanly."""
+"""Starting the bot, running it until told to stop, and stopping cleanly."""
 
 import asyncio
 import logging
 import signal
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import closing, suppress
 
 import discord
-import yarl
-from discord.gateway import DiscordWebSocket
 
 from bot.app import Application
-from bot.chat import rest
+from bot.chat import portal
 from bot.chat.client import FreeCellClient
 from bot.chat.drawing import DrawingPool
+from bot.chat.login import explained, logged_in
 from bot.chat.runtime import fast_loop, tune_runtime
-from bot.config import Settings, SetupError
-from bot.logs import hide_voice_warnings
+from bot.config import Settings
 from bot.service.resources import Resources
 from data.database import Database
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    create_public_threads=True,
-)
-NO_INTENT = (
-    "The Message Content intent is off, so plain typed moves in servers are not seen. Slash "
-    "commands, buttons, mentions and DMs work. To allow typed moves, turn the intent on under "
-    "Bot in the Developer Portal and restart."
-)
 _FINISH_SECONDS = 20
-
-
-class UnreachableError(Exception):
-    """Discord did not answer; starting again later may work."""
-
-
-@dataclass(frozen=True, slots=True)
-class Identity:
-    name: str
-    application: int
-    reads_chat: bool
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except discord.LoginFailure:
-        raise SetupError(
-            "Discord refused DISCORD_TOKEN. On the Bot page of your application at "
-            "https://discord.com/developers/applications, press Reset Token and use the new one."
-        ) from None
-    except discord.app_commands.CommandSyncFailure as error:
-        raise SetupError(
-            f"Discord refused the slash commands. Check that the application's Installation page "
-            f"allows both User Install and Guild Install.\n{error}"
-        ) from None
-    except (*rest.FAILURES, discord.GatewayNotFound, discord.ConnectionClosed) as error:
-        detail = (
-            getattr(error, "status", None) or getattr(error, "code", None) or type(error).__name__
-        )
-        raise UnreachableError(
-            f"Could not connect to Discord ({detail}). Check the network and try again."
-        ) from None
-
-
-async def identify(settings: Settings) -> Identity:
-    """Check the token, and learn beforehand whether the intent may be asked for."""
-    token = settings.required_token()
-    if settings.api_url and settings.gateway_url:
-        discord.http.Route.BASE = settings.api_url.rstrip("/")
-        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.gateway_url)
-    hide_voice_warnings()
-    with _explained():
-        async with discord.Client(intents=discord.Intents(guilds=True)) as probe:
-            await rest.within(probe.login(token), 30)
-            flags = probe.application_flags
-            reads_chat = flags.gateway_message_content or flags.gateway_message_content_limited
-            return Identity(str(probe.user), probe.application_id or 0, reads_chat)
+# Left unused, for discord.py's own reconnections.
+_SPARE_LOGINS = 20
 
 
 def run_bot(settings: Settings) -> None:
     tune_runtime()
     with asyncio.Runner(loop_factory=fast_loop) as runner:
-        runner.run(_serve(settings))
-
-
-async def _serve(settings: Settings) -> None:
-    stop = asyncio.Event()
-    # Windows has no signal handlers in asyncio; there Ctrl+C cancels this task.
-    with suppress(NotImplementedError):
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with Database(settings.db) as database:
-        identity = await identify(settings)
-        print(_install_links(identity.application), flush=True)  # noqa: T201
-        log.info("Saves are in %s", settings.db)
-        with closing(Resources(database)) as resources, _explained():
-            app = Application(resources)
-            try:
-                await _run(app, settings, stop, reads_chat=identity.reads_chat)
-            except discord.PrivilegedIntentsRequired:
-                await _run(app, settings, stop, reads_chat=False)
+        runner.run(_serve_until_signalled(settings))
     log.info("Stopped")
 
 
-def _install_links(application: int) -> str:
-    server = discord.utils.oauth_url(application, permissions=PERMISSIONS)
-    account = discord.utils.oauth_url(application, scopes=["applications.commands"])
-    return (
-        f"Invite the bot to a server: {server}\n"
-        f"Or add it to an account, to play anywhere: {account}&integration_type=1"
-    )
+async def _serve_until_signalled(settings: Settings) -> None:
+    serving = asyncio.create_task(_serve(settings))
+
+    def stop() -> None:
+        # A second signal must not cut short the answers that the first one waits for.
+        if not serving.cancelling():
+            serving.cancel()
+
+    # Windows has no signal handlers in asyncio; there Ctrl+C cancels this task.
+    with suppress(NotImplementedError):
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+    with suppress(asyncio.CancelledError):
+        await serving
 
 
-async def _run(
-    app: Application, settings: Settings, stop: asyncio.Event, *, reads_chat: bool
-) -> None:
-    if not reads_chat:
-        log.warning(NO_INTENT)
+async def _serve(settings: Settings) -> None:
+    async with Database(settings.db) as database:
+        application = await _describe_application(settings)
+        log.info("Saves are in %s", settings.db)
+        with closing(Resources(database)) as resources, explained():
+            app = Application(resources)
+            try:
+                await _run(app, settings, reads_chat=portal.reads_chat(application))
+            except discord.PrivilegedIntentsRequired:
+                log.warning(portal.NO_INTENT)
+                await _run(app, settings, reads_chat=False)
+
+
+async def _describe_application(settings: Settings) -> discord.AppInfo:
+    """Fetched beforehand, since the intents must be chosen when the real client is made."""
+    async with logged_in(settings) as probe:
+        application = probe.application
+    assert application is not None
+    print(*portal.install_links(application), sep="\n", flush=True)  # noqa: T201
+    for problem in portal.problems(application):
+        log.log(logging.ERROR if problem.serious else logging.WARNING, problem.advice)
+    return application
+
+
+async def _run(app: Application, settings: Settings, *, reads_chat: bool) -> None:
     async with FreeCellClient(
         app,
         reads_chat=reads_chat,
@@ -135,14 +79,28 @@ async def _run(
         shard_count=settings.shard_count,
         shard_ids=settings.shard_ids,
     ) as client:
+        await client.login(settings.required_token())
+        limits = await client.fetch_session_start_limits()
+        if pause := login_pause(limits, shards=len(client.own_shards)):
+            log.warning(
+                "Only %d of today's %d logins are left, and Discord resets the token when they "
+                "run out. Waiting %.0f s to connect. Is the bot restarting in a loop?",
+                *(limits.remaining, limits.total, pause),
+            )
+            await asyncio.sleep(pause)
         await client.drawing.ready()
-        running = asyncio.create_task(client.start(settings.required_token()))
-        stopping = asyncio.create_task(stop.wait())
+        connection = asyncio.create_task(client.connect())
         try:
-            await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-            if running.done():
-                running.result()
+            # Shielded, so that the gateway stays open while the last answers go out.
+            await asyncio.shield(connection)
         finally:
             await client.intake.finish(_FINISH_SECONDS)
-            running.cancel()
-            stopping.cancel()
+            connection.cancel()
+
+
+def login_pause(limits: discord.SessionStartLimits, *, shards: int) -> float:
+    """Seconds to wait, so that restarts spread the second half of a day's logins over the day."""
+    if limits.remaining >= limits.total / 2:
+        return 0
+    starts_left = (limits.remaining - _SPARE_LOGINS) // shards
+    return limits.reset_after / 1000 / max(starts_left, 1)

@@ -1,0 +1,91 @@
+"""What the application's settings in the Developer Portal mean for the bot."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import discord
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    create_public_threads=True,
+)
+NO_INTENT = (
+    "The Message Content intent is off, so plain typed moves in servers are not seen. Slash "
+    "commands, buttons, mentions and DMs work. To allow typed moves, turn the intent on under "
+    "Bot in the Developer Portal and restart."
+)
+
+
+class Problem(NamedTuple):
+    subject: str
+    advice: str
+    # Whether it keeps people from playing or from inviting the bot.
+    serious: bool = False
+
+
+def reads_chat(application: discord.AppInfo) -> bool:
+    flags = application.flags
+    return flags.gateway_message_content or flags.gateway_message_content_limited
+
+
+def installs_to_accounts(application: discord.AppInfo) -> bool:
+    return application.user_integration_config is not None
+
+
+def installs_to_servers(application: discord.AppInfo) -> bool:
+    """An application that names no kind of install has this one."""
+    return application.guild_integration_config is not None or not installs_to_accounts(application)
+
+
+def install_links(application: discord.AppInfo) -> Iterator[str]:
+    if installs_to_servers(application):
+        link = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
+        yield f"Invite the bot to a server: {link}"
+    if installs_to_accounts(application):
+        link = discord.utils.oauth_url(application.id, scopes=["applications.commands"])
+        yield f"Add it to an account, to play anywhere: {link}&integration_type=1"
+
+
+def problems(application: discord.AppInfo) -> Iterator[Problem]:
+    if not reads_chat(application):
+        yield Problem("intent", NO_INTENT)
+    if application.interactions_endpoint_url:
+        yield Problem(
+            "endpoint",
+            "An Interactions Endpoint URL is set, so Discord sends every slash command and tap "
+            "there, and none reaches the bot. Clear it under General Information in the "
+            "Developer Portal.",
+            serious=True,
+        )
+    if application.bot_require_code_grant:
+        yield Problem(
+            "invite",
+            "Requires OAuth2 Code Grant is on, so the invite link does not add the bot. Turn it "
+            "off under Bot in the Developer Portal.",
+            serious=True,
+        )
+    if not installs_to_servers(application):
+        yield Problem(
+            "install",
+            "Guild Install is off, so the bot cannot join a server: no typed moves, races or "
+            "daily posts there. Turn it on under Installation in the Developer Portal and restart.",
+        )
+    elif _default_install_lacks_bot(application):
+        yield Problem(
+            "install",
+            "The default install lacks the bot scope, so Discord's Add App button gives a server "
+            "the commands without the bot: no typed moves, races or daily posts. Add the scope "
+            "under Installation in the Developer Portal, or use the link that the bot prints.",
+        )
+
+
+def _default_install_lacks_bot(application: discord.AppInfo) -> bool:
+    """False where there is no default install to go wrong."""
+    config = application.guild_integration_config
+    default = (config.oauth2_install_params if config else None) or application.install_params
+    return not application.custom_install_url and bool(default and "bot" not in default.scopes)
