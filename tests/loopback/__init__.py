@@ -12,10 +12,12 @@
 It follows Discord's documentation, and has not been compared with Discord itself.
 """
 
-from tests.loopback.model import Attachment, Button, Channel, Guild, Message, Permission
+from tests.loopback.application import Portal
+from tests.loopback.faults import Fault
+from tests.loopback.limits import Rate
+from tests.loopback.model import Attachment, Button, Channel, Guild, Menu, Message, Permission
 from tests.loopback.player import Exchange, Player
 from tests.loopback.server import Loopback
-from tests.loopback.trouble import Fault, Rate
 
 __all__ = [
     "Attachment",
@@ -25,8 +27,10 @@ __all__ = [
     "Fault",
     "Guild",
     "Loopback",
+    "Menu",
     "Message",
     "Permission",
     "Player",
+    "Portal",
     "Rate",
 ]

@@ -1,15 +1,18 @@
 """A request's JSON and files, and the message that they make."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import orjson
 
-from tests.loopback import sizes
+from tests.loopback import validation
 from tests.loopback.errors import ApiError, Code
-from tests.loopback.model import COMPONENTS_V2, EPHEMERAL, LOADING, Attachment, Permission
+from tests.loopback.model import COMPONENTS_V2, EPHEMERAL, LOADING, Attachment, Permission, media
 
 _PART_NAME = re.compile(rb'\bname="([^"]*)"(?:; filename="([^"]*)")?')
+_MENTION = re.compile(r"<@!?(\d+)>|<@(&\d+)>|@(?:everyone|here)")
+_UPLOADED = "attachment://"
 
 
 class Body(NamedTuple):
@@ -17,12 +20,13 @@ class Body(NamedTuple):
 
     json: dict | list
     files: dict
+    query: Mapping
 
 
-def parse(content_type, raw):
+def parse(content_type, raw, query):
     """Split the bytes by hand: aiohttp's streaming reader would be a load test's bottleneck."""
     if not content_type.startswith("multipart/"):
-        return Body(orjson.loads(raw) if raw else {}, {})
+        return Body(orjson.loads(raw) if raw else {}, {}, query)
     boundary = content_type.partition("boundary=")[2].strip('"').encode()
     fields, files = {}, {}
     for part in raw.split(b"--" + boundary)[1:-1]:
@@ -33,7 +37,7 @@ def parse(content_type, raw):
             fields = orjson.loads(content)
         else:
             files[int(name.removeprefix(b"files[").removesuffix(b"]"))] = filename.decode(), content
-    return Body(fields, files)
+    return Body(fields, files, query)
 
 
 def need(channel, permission):
@@ -58,8 +62,41 @@ def written(message, body, world):
         allowed_mentions=fields.get("allowed_mentions"),
         **changes,
     )
-    sizes.check_message(message, world.file_limit)
+    if message.flags & COMPONENTS_V2:
+        message = message._replace(attachments=_shown(message))
+    validation.check_message(message, world.file_limit)
     return message
+
+
+def posted(blank, body, world, default_mentions):
+    """A new message, with those whom it notifies."""
+    message = written(blank, body, world)
+    allowed = message.allowed_mentions
+    allowed = {"parse": default_mentions} if allowed is None else allowed
+    parse, pinged = allowed.get("parse") or (), set()
+    if not (parse or allowed.get("users") or allowed.get("roles") or message.reply_to):
+        return message
+    for user, role in _MENTION.findall(message._replace(embeds=()).text):
+        kind, name = ("users", user) if user else ("roles", role[1:]) if role else ("everyone", "")
+        if kind in parse or name in map(str, allowed.get(kind) or ()):
+            pinged.add(int(user) if user else role or kind)
+    if message.reply_to and allowed.get("replied_user", message.allowed_mentions is None):
+        pinged.add(message.channel.by_id[message.reply_to].author.id)
+    if message.ephemeral or not pinged:
+        return message
+    message = message._replace(pinged=frozenset(pinged))
+    world.pings.extend((each, message) for each in pinged)
+    return message
+
+
+def _shown(message):
+    """Components V2 show only the files that they name, with the alt text given there."""
+    files, shown = {_UPLOADED + file.filename: file for file in message.attachments}, []
+    for url, alt in media(message.components):
+        if url.startswith(_UPLOADED):
+            validation.require(url in files, f"{url} is not attached")
+            shown.append(files[url]._replace(alt=alt))
+    return tuple(shown)
 
 
 def edited(message, body, world):

@@ -71,3 +71,16 @@ def ann(server):
 @pytest.fixture
 async def client(connect, channel):
     return await connect()
+
+
+@pytest.fixture
+def place(client, channel):
+    return client.get_channel(channel.id)
+
+
+@pytest.fixture
+async def board(place, channel):
+    await place.send(
+        "board", view=discord.ui.View().add_item(discord.ui.Button(label="Tap", custom_id="tap"))
+    )
+    return channel.messages[-1]

@@ -147,7 +147,8 @@ class Gateway:
         }
         session.dispatch("READY", ready)
         for guild in guilds if session.intents & GUILDS else ():
-            session.dispatch("GUILD_CREATE", payloads.guild(guild, world.bot))
+            if guild.available:
+                session.dispatch("GUILD_CREATE", payloads.guild(guild, world.bot))
         return None
 
     def _resume(self, connection, data):

@@ -5,7 +5,7 @@ import time
 import weakref
 from collections import OrderedDict
 
-from tests.loopback import bodies, payloads, sizes
+from tests.loopback import bodies, payloads, validation
 from tests.loopback.errors import ApiError, Code, Refusal
 from tests.loopback.model import EPHEMERAL, LOADING, Message
 
@@ -26,7 +26,7 @@ class Interaction:
         self.created = time.monotonic()
         self.acknowledged_after = None
         self.expired = False
-        self.follow_ups = 0
+        self.follow_ups = []
         self.alarm = None
         self._exchange = weakref.ref(exchange)
 
@@ -88,7 +88,9 @@ class Interactions:
         if event is None or event.expired or time.monotonic() - event.created > self.deadline:
             raise ApiError(Code.UNKNOWN_INTERACTION)
         response = body.json["type"]
-        sizes.require(event.allows(response), f"response {response} to interaction {event.kind}")
+        validation.require(
+            event.allows(response), f"response {response} to interaction {event.kind}"
+        )
         message = self._respond(event, response, body._replace(json=body.json.get("data") or {}))
         event.acknowledged_after = time.monotonic() - event.created
         event.alarm.cancel()
@@ -108,17 +110,17 @@ class Interactions:
         if response == _UPDATE:
             return bodies.edited(world.find_message(event.channel, event.source_id), body, world)
         if response == _REPLY:
-            return bodies.written(self._blank(event, body), body, world)
+            return bodies.posted(self._blank(event, body), body, world, ["users"])
         if response == _DEFER:
             blank = self._blank(event, body)
             return blank._replace(flags=blank.flags | LOADING)
         if response == _DEFER_UPDATE:
             event.original_id = event.source_id
         elif response == _CHOICES:
-            sizes.check_choices(body.json["choices"])
+            validation.check_choices(body.json["choices"])
             event.deliver(body.json["choices"])
         else:
-            sizes.check_modal(body.json)
+            validation.check_modal(body.json)
             event.deliver(body.json)
         return None
 
@@ -126,6 +128,9 @@ class Interactions:
         if event.channel.deleted:
             raise ApiError(Code.UNKNOWN_CHANNEL)
         flags = (body.json.get("flags") or 0) & EPHEMERAL
+        guild = event.channel.guild
+        if guild and not (guild.has_bot or guild.external_apps):
+            flags = EPHEMERAL
         if event.channel.locked and not flags:
             raise ApiError(Code.THREAD_LOCKED)
         return Message(self._world.new_id(), event.channel, self._world.bot, flags=flags)
@@ -147,6 +152,8 @@ class Interactions:
 
     def _message(self, event, name):
         message_id = event.original_id if name == "@original" else int(name)
+        if message_id != event.original_id and message_id not in event.follow_ups:
+            raise ApiError(Code.UNKNOWN_MESSAGE, "not this token's")
         return self._world.find_message(event.channel, message_id)
 
     def _get(self, world, body, token, name):
@@ -165,8 +172,8 @@ class Interactions:
         # The first follow-up fills a deferred reply, and cannot change who sees it.
         if original and original.flags & LOADING:
             return self._edit(world, body, token, "@original")
-        if not event.channel.has_bot and event.follow_ups >= _USER_INSTALL_FOLLOW_UPS:
+        if not event.channel.has_bot and len(event.follow_ups) >= _USER_INSTALL_FOLLOW_UPS:
             raise ApiError(Code.TOO_MANY_FOLLOW_UPS)
-        message = bodies.written(self._blank(event, body), body, world)
-        event.follow_ups += 1
+        message = bodies.posted(self._blank(event, body), body, world, ["users"])
+        event.follow_ups.append(message.id)
         return self._publish(event, message)

@@ -9,7 +9,8 @@ from weakref import WeakSet
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
 COMPONENTS_V2 = 1 << 15
-ROW, BUTTON, SELECT, TEXT_INPUT, TEXT_DISPLAY = 1, 2, 3, 4, 10
+ROW, BUTTON, SELECT, TEXT_INPUT = 1, 2, 3, 4
+SECTION, TEXT_DISPLAY, THUMBNAIL, GALLERY, FILE, SEPARATOR, CONTAINER = 9, 10, 11, 12, 13, 14, 17
 _DISCORD_EPOCH_MS = 1420070400000
 
 
@@ -22,7 +23,8 @@ class Permission(IntFlag):
     HISTORY = 1 << 16
     CREATE_THREADS = 1 << 35
     SEND_IN_THREADS = 1 << 38
-    INVITED = VIEW | SEND | EMBED | ATTACH | HISTORY | SEND_IN_THREADS
+    EXTERNAL_APPS = 1 << 50
+    INVITED = VIEW | SEND | EMBED | ATTACH | HISTORY | CREATE_THREADS | SEND_IN_THREADS
 
 
 class Snowflakes:
@@ -42,22 +44,31 @@ class User:
     name: str
     bot: bool = False
     manager: bool = False
+    starts_threads: bool = True
     accepts_dms: bool = True
     locale: str = "en-US"
 
 
 @dataclass(eq=False)
 class Guild:
-    """Without `has_bot`, only those who installed the app for themselves can use it here."""
+    """Without `has_bot`, only those who installed the app for themselves can use it here.
+
+    Without `external_apps` as well, every reply to them is made ephemeral. Everyone is a member
+    but the users whose ids are in `departed`.
+    """
 
     id: int
     has_bot: bool = True
+    external_apps: bool = True
+    locale: str = "en-US"
+    available: bool = True
+    departed: set = field(default_factory=set, repr=False)
     channels: list = field(default_factory=list, repr=False)
 
 
 @dataclass(eq=False)
 class Channel:
-    """A guild's channel, a thread under `parent`, or a DM with `recipient`."""
+    """A guild's channel or forum, a thread under `parent`, or a DM with `recipient`."""
 
     id: int
     guild: Guild | None = None
@@ -66,9 +77,13 @@ class Channel:
     name: str = "general"
     granted: Permission = Permission.INVITED
     has_bot: bool = True
+    forum: bool = False
     archived: bool = False
     locked: bool = False
     deleted: bool = False
+    # Messages with a lower id count as over an hour old.
+    old_before: int = 0
+    members: set = field(default_factory=set, repr=False)
     by_id: dict = field(default_factory=dict, repr=False)
     listeners: WeakSet = field(default_factory=WeakSet, repr=False)
 
@@ -104,8 +119,22 @@ class Button(NamedTuple):
     emoji: str | None
 
 
+class Menu(NamedTuple):
+    """A string select. `options` maps each label to its value."""
+
+    placeholder: str | None
+    custom_id: str
+    disabled: bool
+    options: dict
+    most: int
+
+
 class Message(NamedTuple):
-    """A message at one moment. An edit makes a new value, so a kept one goes stale."""
+    """A message at one moment. An edit makes a new value, so a kept one goes stale.
+
+    `pinged` has those whom it notified when it was posted: user ids, "everyone", and "&ID" for a
+    role. An edit notifies nobody.
+    """
 
     id: int
     channel: Channel
@@ -119,6 +148,7 @@ class Message(NamedTuple):
     nonce: str | None = None
     allowed_mentions: dict | None = None
     edits: int = 0
+    pinged: frozenset = frozenset()
 
     @property
     def ephemeral(self):
@@ -144,12 +174,36 @@ class Message(NamedTuple):
             if part["type"] == BUTTON
         ]
 
+    @property
+    def menus(self):
+        return [
+            Menu(
+                part.get("placeholder"),
+                part["custom_id"],
+                part.get("disabled", False),
+                {option["label"]: option["value"] for option in part["options"]},
+                part.get("max_values", 1),
+            )
+            for part in walk(self.components)
+            if part["type"] == SELECT
+        ]
+
 
 def walk(components):
     for part in components:
         yield part
-        yield from walk(part.get("components", ()))
-        yield from walk(part[key] for key in ("accessory", "component") if key in part)
+        if "components" in part:
+            yield from walk(part["components"])
+        if inner := part.get("accessory") or part.get("component"):
+            yield inner
+
+
+def media(components):
+    """The address and alt text of each picture or file that Components V2 show."""
+    for part in walk(components):
+        if part["type"] in {GALLERY, THUMBNAIL, FILE}:
+            for item in part.get("items", [part]):
+                yield (item.get("media") or item["file"])["url"], item.get("description")
 
 
 def embed_texts(embed):

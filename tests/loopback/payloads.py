@@ -7,7 +7,9 @@ from tests.loopback.model import Permission
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 _EVERY_PERMISSION = sum(Permission)
 _MENTION = re.compile(r"<@!?([0-9]+)>")
-_TEXT, _DM, _PUBLIC_THREAD = 0, 1, 11
+_TEXT, _DM, _PUBLIC_THREAD, _FORUM = 0, 1, 11, 15
+_EVERYONE = int(Permission.INVITED & ~Permission.CREATE_THREADS)
+_GRANTED = {"manager": Permission.MANAGE_GUILD, "starts_threads": Permission.CREATE_THREADS}
 _REPLY = 19
 
 
@@ -23,26 +25,32 @@ def user(person):
 
 
 def member(person, server):
-    permissions = Permission.INVITED | (Permission.MANAGE_GUILD if person.manager else 0)
+    roles, permissions = [], _everyone(server)
+    for role, (trait, granted) in enumerate(_GRANTED.items(), server.id + 1):
+        if getattr(person, trait):
+            roles.append(str(role))
+            permissions |= granted.value
     return {
         "user": user(person),
-        "roles": [_managers_role(server)] if person.manager else [],
-        "permissions": str(int(permissions)),
+        "roles": roles,
+        "permissions": str(permissions),
         "joined_at": _LONG_AGO,
         "flags": 0,
     }
 
 
-def _managers_role(server):
-    return str(server.id + 1)
+def _everyone(server):
+    return _EVERYONE | (Permission.EXTERNAL_APPS.value if server.external_apps else 0)
 
 
 def guild(server, bot):
-    roles = {str(server.id): Permission.INVITED, _managers_role(server): Permission.MANAGE_GUILD}
+    granted = (_everyone(server), *_GRANTED.values())
+    roles = {str(role): each for role, each in enumerate(granted, server.id)}
     return {
         "id": str(server.id),
         "name": "Card room",
         "owner_id": "1",
+        "preferred_locale": server.locale,
         "unavailable": False,
         "member_count": 1,
         "members": [member(bot, server)],
@@ -71,7 +79,8 @@ def channel(place, bot):
             "allow": str(allow),
             "deny": str(_EVERY_PERMISSION & ~allow),
         }
-        return {**common, "type": _TEXT, "position": 0, "permission_overwrites": [overwrite]}
+        kind = _FORUM if place.forum else _TEXT
+        return {**common, "type": kind, "position": 0, "permission_overwrites": [overwrite]}
     return {
         **common,
         "type": _PUBLIC_THREAD,
@@ -135,7 +144,8 @@ def interaction(event, kind, data, world):
     if place.guild:
         where = {
             "guild_id": str(place.guild.id),
-            "guild": {"id": str(place.guild.id), "locale": "en-US", "features": []},
+            "guild": {"id": str(place.guild.id), "locale": place.guild.locale, "features": []},
+            "guild_locale": place.guild.locale,
             "member": member(person, place.guild),
             "context": 0,
         }

@@ -17,7 +17,8 @@ class Exchange:
 
     An answer is a Message, or the JSON of a modal or of autocomplete choices; deferring is none.
     A typed `message` is answered by any new message of the bot's in that channel, unless it is a
-    reply to another. `repeat()` delivers the act's event again.
+    reply to another, and by an edit there that uploads a picture. `repeat()` delivers the
+    act's event again.
     """
 
     def __init__(self):
@@ -54,6 +55,8 @@ class Player:
 
     def say(self, channel, text, files=None):
         """Type a message; `files` maps names to bytes."""
+        if channel.forum:
+            raise LookupError("a forum holds only threads")
         server, exchange = self._server, Exchange()
         attached = tuple(Attachment(server.new_id(), *file) for file in (files or {}).items())
         message = Message(server.new_id(), channel, self.user, text, attachments=attached)
@@ -85,13 +88,15 @@ class Player:
         data = {"component_type": BUTTON, "custom_id": custom_id}
         return self._interact(COMPONENT, message.channel, data, message)
 
-    def select(self, message, *values):
-        """Choose from the menu that offers these values."""
-        for part in walk(message.components):
-            if set(values) <= {option["value"] for option in part.get("options", ())}:
-                data = {"component_type": SELECT, "custom_id": part["custom_id"], "values": values}
+    def select(self, message, *names):
+        """Choose the options with these labels or values, from the menu that offers them."""
+        for menu in message.menus:
+            values = [menu.options.get(name, name) for name in names]
+            offered = set(values) <= set(menu.options.values())
+            if offered and not menu.disabled and len(values) <= menu.most:
+                data = {"component_type": SELECT, "custom_id": menu.custom_id, "values": values}
                 return self._interact(COMPONENT, message.channel, data, message)
-        raise LookupError(f"no menu offers {values}")
+        raise LookupError(f"no enabled menu offers {names} among {message.menus}")
 
     def submit(self, channel, modal, *texts, message=None):
         """Fill a modal's inputs in order. `message` is the one whose button opened it."""
@@ -114,7 +119,9 @@ class Player:
             payload["message"] = payloads.message(message, server)
 
         def send():
-            server.gateway.dispatch(channel.guild, "INTERACTION_CREATE", payload)
+            # With an endpoint URL, Discord posts interactions there instead.
+            if not server.portal.interactions_endpoint_url:
+                server.gateway.dispatch(channel.guild, "INTERACTION_CREATE", payload)
 
         exchange.interaction, exchange.repeat = event, send
         send()
@@ -155,6 +162,8 @@ class Player:
             group, found = "attachments", payloads.attachment(file, server.upload(file))
         elif option["type"] == _CHANNEL:
             group, found = "channels", payloads.channel(value, server.bot) | {"permissions": "0"}
+            if found["type"] not in option.get("channel_types", [found["type"]]):
+                raise LookupError(f"{option['name']} does not offer this kind of channel")
         elif option["type"] == _USER:
             group, found = "users", payloads.user(value.user)
         else:

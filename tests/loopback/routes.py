@@ -1,26 +1,17 @@
 """The REST routes that take the bot's token."""
 
-from tests.loopback import bodies, payloads, sizes
+import time
+
+from tests.loopback import bodies, payloads, validation
 from tests.loopback.errors import ApiError, Code
 from tests.loopback.model import Message, Permission
+
+# Discord says "a few minutes".
+_NONCE_SECONDS = 120
 
 
 def me(world, body):
     return payloads.user(world.bot)
-
-
-def application(world, body):
-    return {
-        "id": str(world.bot.id),
-        "name": world.bot.name,
-        "description": "",
-        "icon": None,
-        "bot_public": True,
-        "bot_require_code_grant": False,
-        "owner": payloads.user(world.bot),
-        "verify_key": "",
-        "flags": world.application_flags,
-    }
 
 
 def gateway(world, body):
@@ -28,17 +19,21 @@ def gateway(world, body):
     return {"url": world.gateway_url, "shards": world.shards, "session_start_limit": limit}
 
 
-def list_commands(world, body):
-    return list(world.commands.values())
+def list_guilds(world, body):
+    after, most = int(body.query.get("after", 0)), int(body.query.get("limit", 200))
+    joined = sorted(guild.id for guild in world.guilds if guild.has_bot and guild.id > after)
+    return [{"id": str(guild_id), "name": "Card room"} for guild_id in joined[:most]]
 
 
-def sync_commands(world, body):
-    sizes.check_commands(body.json)
-    world.commands = {
-        each["name"]: {**each, "id": str(world.new_id()), "application_id": str(world.bot.id)}
-        for each in body.json
-    }
-    return list_commands(world, body)
+def get_guild(world, body, guild_id):
+    return payloads.guild(_guild(world, guild_id), world.bot)
+
+
+def get_member(world, body, guild_id, user_id):
+    guild, user = _guild(world, guild_id), _user(world, user_id)
+    if user.id in guild.departed:
+        raise ApiError(Code.UNKNOWN_MEMBER)
+    return payloads.member(user, guild)
 
 
 def get_user(world, body, user_id):
@@ -61,23 +56,29 @@ def create_message(world, body, channel_id):
     channel, fields = _channel(world, channel_id), body.json
     if channel.recipient and not channel.recipient.accepts_dms:
         raise ApiError(Code.CANNOT_DM)
+    if channel.forum:
+        raise ApiError(Code.NOT_A_TEXT_CHANNEL)
     if channel.locked:
         raise ApiError(Code.THREAD_LOCKED)
     bodies.need(channel, Permission.SEND_IN_THREADS if channel.parent else Permission.SEND)
     nonce = str(fields["nonce"]) if "nonce" in fields else None
     if nonce and fields.get("enforce_nonce"):
-        for earlier in channel.by_id.values():
-            if earlier.nonce == nonce:
-                return payloads.message(earlier, world)
+        # A nonce belongs to its author, whatever the channel.
+        sent, payload = world.nonces.get(nonce, (None, None))
+        if payload and time.monotonic() - sent < _NONCE_SECONDS:
+            return payload
     reply_to = _reply_target(channel, fields.get("message_reference"))
     blank = Message(world.new_id(), channel, world.bot, reply_to=reply_to, nonce=nonce)
-    message = bodies.written(blank, body, world)
+    message = bodies.posted(blank, body, world, ["users", "roles", "everyone"])
     if channel.archived:
         world.unarchive(channel)
     for exchange in channel.listeners:
         if reply_to in {None, exchange.message.id}:
             exchange.deliver(message)
-    return world.store(message)
+    payload = world.store(message)
+    if nonce:
+        world.nonces[nonce] = time.monotonic(), payload
+    return payload
 
 
 def get_message(world, body, channel_id, message_id):
@@ -87,7 +88,14 @@ def get_message(world, body, channel_id, message_id):
 
 
 def edit_message(world, body, channel_id, message_id):
-    return world.store(bodies.edited(_own_message(world, channel_id, message_id), body, world))
+    message = _own_message(world, channel_id, message_id)
+    channel = message.channel
+    if message.id < channel.old_before and (seconds := world.limits.wait_for_old_edit(channel)):
+        raise ApiError(Code.TOO_MANY_OLD_EDITS, retry_after=seconds)
+    message = bodies.edited(message, body, world)
+    for exchange in channel.listeners if body.files else ():
+        exchange.deliver(message)
+    return world.store(message)
 
 
 def delete_message(world, body, channel_id, message_id):
@@ -101,10 +109,28 @@ def create_thread(world, body, channel_id, message_id):
     channel = _channel(world, channel_id)
     if channel.guild is None or channel.parent:
         raise ApiError(Code.WRONG_CHANNEL_TYPE)
+    validation.require(not channel.forum, "a forum's thread needs a first message")
     bodies.need(channel, Permission.CREATE_THREADS)
-    sizes.require(1 <= len(body.json["name"]) <= 100, "the thread's name")
+    validation.require(1 <= len(body.json["name"]) <= 100, "the thread's name")
     thread_id = message_id and _message(world, channel_id, message_id).id
     return payloads.channel(world.add_thread(channel, body.json["name"], thread_id), world.bot)
+
+
+def add_thread_member(world, body, channel_id, user_id):
+    thread = _channel(world, channel_id)
+    if thread.parent is None:
+        raise ApiError(Code.WRONG_CHANNEL_TYPE)
+    if thread.archived:
+        raise ApiError(Code.THREAD_ARCHIVED)
+    bodies.need(thread, Permission.SEND_IN_THREADS)
+    thread.members.add(_user(world, user_id).id)
+
+
+def _guild(world, guild_id):
+    for guild in world.guilds:
+        if guild.id == int(guild_id) and guild.has_bot:
+            return guild
+    raise ApiError(Code.UNKNOWN_GUILD)
 
 
 def _user(world, user_id):
@@ -143,7 +169,9 @@ def _reply_target(channel, reference):
         raise ApiError(Code.NO_HISTORY)
     if int(reference["message_id"]) in channel.by_id:
         return int(reference["message_id"])
-    sizes.require(not reference.get("fail_if_not_exists", True), "a reply to a deleted message")
+    validation.require(
+        not reference.get("fail_if_not_exists", True), "a reply to a deleted message"
+    )
     return None
 
 
@@ -159,8 +187,9 @@ ROUTES = (
     (r"POST /users/@me/channels", create_dm),
     (r"GET /users/@me", me),
     (r"GET /users/(\d+)", get_user),
-    (r"GET (?:/oauth2)?/applications/@me", application),
+    (r"GET /users/@me/guilds", list_guilds),
+    (r"GET /guilds/(\d+)", get_guild),
+    (r"GET /guilds/(\d+)/members/(\d+)", get_member),
+    (r"PUT /channels/(\d+)/thread-members/(\d+)", add_thread_member),
     (r"GET /gateway/bot", gateway),
-    (r"GET /applications/\d+/commands", list_commands),
-    (r"PUT /applications/\d+/commands", sync_commands),
 )

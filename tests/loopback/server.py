@@ -5,11 +5,11 @@ from collections import deque
 
 from aiohttp import web
 
+from tests.loopback.faults import Fault
 from tests.loopback.interactions import Interactions
 from tests.loopback.model import User
 from tests.loopback.player import Player
 from tests.loopback.rest import PREFIX, Rest
-from tests.loopback.trouble import Fault
 from tests.loopback.world import World
 
 _HOST = "127.0.0.1"
@@ -20,13 +20,13 @@ class Loopback(World):
 
     `requests` lists what arrived, and `refused` what was turned down, injected faults apart.
     `violations` holds the refusals that are the bot's own fault, and the interactions that it
-    left unacknowledged.
+    left unacknowledged. `pings` has a pair (who, message) for each notification.
     """
 
-    def __init__(self, *, channel_rate=None, global_rate=None, **options):
+    def __init__(self, **options):
         super().__init__(**options)
         self.interactions = Interactions(self)
-        self.rest = Rest(self, self.interactions, channel_rate, global_rate)
+        self.rest = Rest(self, self.interactions)
         self._uploads = deque(maxlen=100)
         self._runner = None
 
@@ -54,7 +54,7 @@ class Loopback(World):
         }
 
     def add_player(self, name="player", **traits):
-        """`traits` are `manager`, `accepts_dms` and `locale`."""
+        """`traits` are `manager`, `starts_threads`, `accepts_dms` and `locale`."""
         user = User(self.new_id(), name, **traits)
         self.users[user.id] = user
         return Player(self, user)

@@ -26,17 +26,6 @@ async def code_of(request):
     return caught.value.code
 
 
-@pytest.fixture
-def place(client, channel):
-    return client.get_channel(channel.id)
-
-
-@pytest.fixture
-async def board(place, channel):
-    await place.send("board", view=view("tap"))
-    return channel.messages[-1]
-
-
 async def test_a_messages_life(server, client, channel, ann):
     exchange = ann.say(channel, "import", {"deal.txt": b"#617"})
     heard = await client.hear()
@@ -58,7 +47,7 @@ async def test_a_messages_life(server, client, channel, ann):
 
 
 async def test_sizes(server, place):
-    server.file_limit = 100
+    server.file_limit, server.limits.channel_rate = 100, None
     await place.send("x" * 2000, file=file(bytes(100), "x" * 1024), view=view("x" * 100))
     too_much = [
         ({"content": "x" * 2001}, 50035),
@@ -92,8 +81,9 @@ async def test_permissions(server, client, channel, ann, board, permission, name
 
 
 async def test_threads_and_dms(server, client, channel, place, ann):
+    server.set_permissions(channel, Permission.INVITED & ~Permission.CREATE_THREADS)
     assert await code_of(place.create_thread(name="game")) == 50013
-    server.set_permissions(channel, Permission.INVITED | Permission.CREATE_THREADS)
+    server.set_permissions(channel, Permission.INVITED)
     thread = await (await place.send("here")).create_thread(name="game")
     sent = await thread.send("board")
     server.archive(server.channels[thread.id], locked=True)
@@ -134,7 +124,7 @@ async def test_faults(server, channel, place):
 
 @pytest.mark.parametrize("scope", ["channel_rate", "global_rate"])
 async def test_rate_limits(server, channel, scope):
-    setattr(server.rest, scope, Rate(2, 600))
+    setattr(server.limits, scope, Rate(2, 600))
     url = f"{server.environment['FREECELL_API_URL']}/channels/{channel.id}/messages"
     async with aiohttp.ClientSession(headers={"Authorization": f"Bot {server.token}"}) as session:
         answers = [await session.post(url, json={"content": "x"}) for _ in range(3)]
@@ -143,7 +133,7 @@ async def test_rate_limits(server, channel, scope):
 
 
 async def test_discord_py_waits_out_a_rate_limit(server, channel, place):
-    server.rest.channel_rate, server.rest.global_rate = Rate(2, 0.05), Rate(3, 0.1)
+    server.limits.channel_rate, server.limits.global_rate = Rate(2, 0.05), Rate(3, 0.1)
     for number in range(6):
         await place.send(str(number))
     assert [each.text for each in channel.messages] == list("012345")

@@ -2,9 +2,12 @@
 
 from collections import deque
 
-from tests.loopback import payloads
+from cachetools import FIFOCache
+
+from tests.loopback import application, payloads
 from tests.loopback.errors import ApiError, Code
 from tests.loopback.gateway import DIRECT_MESSAGES, GUILD_MESSAGES, GUILDS, MESSAGE_CONTENT, Gateway
+from tests.loopback.limits import CHANNEL_RATE, GLOBAL_RATE, Limits
 from tests.loopback.model import Channel, Guild, Permission, Snowflakes, User
 
 _MESSAGE_CONTENT_LIMITED = 1 << 19
@@ -14,7 +17,20 @@ _RECORDS_KEPT = 10_000
 class World:
     """`history` is how many messages a channel keeps; older ones count as deleted."""
 
-    def __init__(self, *, message_content=True, shards=1, history=200):
+    def __init__(
+        self,
+        *,
+        message_content=True,
+        shards=1,
+        history=200,
+        portal=None,
+        channel_rate=CHANNEL_RATE,
+        global_rate=GLOBAL_RATE,
+    ):
+        self.portal = portal or application.Portal()
+        self.limits = Limits(channel_rate, global_rate)
+        self.nonces = FIFOCache(_RECORDS_KEPT)
+        self.pings = deque(maxlen=_RECORDS_KEPT)
         self.message_content, self.shards, self.history = message_content, shards, history
         self.token = "loopback.bot.token"
         self.file_limit = 10 * 2**20
@@ -37,15 +53,45 @@ class World:
     def application_flags(self):
         return _MESSAGE_CONTENT_LIMITED if self.message_content else 0
 
-    def add_guild(self, *, shard=0, has_bot=True):
-        guild = Guild(((len(self.guilds) + 1) * self.shards + shard) << 22, has_bot)
+    def enable_activities(self):
+        """This gives the application an Entry Point command, `launch`."""
+        application.add_entry_point(self)
+
+    def expire_nonces(self):
+        self.nonces.clear()
+
+    def age_messages(self, channel):
+        """As if an hour had passed for the messages that are in the channel now."""
+        channel.old_before = self.new_id()
+
+    def add_guild(self, *, shard=0, has_bot=True, **traits):
+        """`traits` are `external_apps` and `locale`."""
+        guild = Guild(((len(self.guilds) + 1) * self.shards + shard) << 22, has_bot, **traits)
         self.guilds.append(guild)
         if has_bot:
             self.gateway.dispatch(guild, "GUILD_CREATE", payloads.guild(guild, self.bot), GUILDS)
         return guild
 
-    def add_channel(self, guild, permissions=Permission.INVITED):
-        return self._add(Channel(self.new_id(), guild, granted=permissions, has_bot=guild.has_bot))
+    def remove_guild(self, guild):
+        """The bot is kicked. A bot that is offline is not told."""
+        guild.has_bot = False
+        for channel in guild.channels:
+            channel.has_bot = False
+        self.gateway.dispatch(guild, "GUILD_DELETE", {"id": str(guild.id)}, GUILDS)
+
+    def set_available(self, guild, available):
+        """An outage begins or ends."""
+        guild.available = available
+        if available:
+            self.gateway.dispatch(guild, "GUILD_CREATE", payloads.guild(guild, self.bot), GUILDS)
+        else:
+            outage = {"id": str(guild.id), "unavailable": True}
+            self.gateway.dispatch(guild, "GUILD_DELETE", outage, GUILDS)
+
+    def add_channel(self, guild, permissions=Permission.INVITED, *, forum=False):
+        return self._add(
+            Channel(self.new_id(), guild, granted=permissions, has_bot=guild.has_bot, forum=forum)
+        )
 
     def add_thread(self, parent, name="thread", thread_id=None):
         thread_id = thread_id or self.new_id()
@@ -77,6 +123,9 @@ class World:
         self._announce(thread, "UPDATE")
 
     def delete_channel(self, channel, *, announce=True):
+        """Its threads go with it, unannounced."""
+        for thread in [each for each in channel.guild.channels if each.parent is channel]:
+            self.delete_channel(thread, announce=False)
         channel.deleted = True
         channel.guild.channels.remove(channel)
         if announce:

@@ -4,6 +4,7 @@ import pytest
 import pytest_asyncio
 
 from tests.loopback import Loopback
+from tests.loopback.limits import CHANNEL_RATE
 from tests.loopback.process import BotProcess
 
 
@@ -29,7 +30,7 @@ def discord(running):
     running.refused.clear()
     yield running
     running.rest.faults.clear()
-    running.rest.channel_rate = None
+    running.limits.channel_rate = CHANNEL_RATE
 
 
 @pytest.fixture

@@ -39,6 +39,7 @@ async def test_every_command_stays_within_discords_sizes(discord, channel, local
     for text_mode in ("off", "on"):
         await player.slash(channel, "settings", text_mode=text_mode)
         for name in COMMAND_NAMES:
+            channel = discord.add_channel(channel.guild)
             await player.slash(channel, "new", deal=1)
             await player.slash(channel, "move", move="3 c1")
             answer = await player.say(channel, f"!{name}")
@@ -75,7 +76,7 @@ async def test_a_fast_typist_has_every_move_applied_and_gets_the_newest_board(
     discord, channel, ann
 ):
     await ann.slash(channel, "new", deal=1)
-    discord.rest.channel_rate = Rate(2, 0.5)
+    discord.limits.channel_rate = Rate(2, 0.5)
     for text in ["m 3 c1", *SHUFFLE * 25, "m 1 2", *SHUFFLE * 25]:
         ann.say(channel, text)
     await only_board(discord, channel, 101)
@@ -152,7 +153,7 @@ async def test_a_move_whose_channel_closes_is_answered_by_dm(discord, channel, a
 
 
 async def test_without_attach_files_the_board_is_text(discord, channel, ann):
-    discord.set_permissions(channel, Permission.INVITED & ~Permission.ATTACH & ~Permission.HISTORY)
+    discord.set_permissions(channel, Permission.VIEW | Permission.SEND)
     board = await ann.slash(channel, "new", deal=1)
     assert "c1 6 of spades" in (await ann.click(board, SIX_OF_SPADES)).text
     assert "c2 2 of hearts" in (await ann.say(channel, "m 3 c")).text

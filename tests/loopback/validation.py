@@ -6,15 +6,25 @@ from tests.loopback.errors import ApiError, Code
 from tests.loopback.model import (
     BUTTON,
     COMPONENTS_V2,
+    CONTAINER,
+    FILE,
+    GALLERY,
     ROW,
+    SECTION,
     SELECT,
+    SEPARATOR,
     TEXT_DISPLAY,
     TEXT_INPUT,
+    THUMBNAIL,
     embed_texts,
     walk,
 )
 
 _COMMAND_NAME = re.compile(r"[-\w]{1,32}")
+_LINK = 5
+_IN_CONTAINER = {ROW, SECTION, TEXT_DISPLAY, GALLERY, FILE, SEPARATOR}
+# Buttons, text inputs, and the five kinds of select.
+_IN_ROW = {2, 3, 4, 5, 6, 7, 8}
 
 
 def require(condition, detail):
@@ -44,11 +54,22 @@ def check_message(message, file_limit):
     if message.flags & COMPONENTS_V2:
         require(not message.content and not message.embeds, "content beside Components V2")
         _length("components", parts, 40)
+        _kinds("a message", message.components, {*_IN_CONTAINER, CONTAINER})
         _length("text", "".join(p["content"] for p in parts if p["type"] == TEXT_DISPLAY), 4000)
     else:
         _length("rows", message.components, 5)
-        require(all(row["type"] == ROW for row in message.components), "component outside a row")
+        _kinds("a message without the Components V2 flag", message.components, {ROW})
     _check_components(parts)
+    for kind in ("users", "roles") if message.allowed_mentions else ():
+        listed = message.allowed_mentions.get(kind)
+        _length(f"allowed {kind}", listed, 100)
+        parsed = kind in (message.allowed_mentions.get("parse") or ())
+        require(not (listed and parsed), f"{kind} both listed and parsed")
+
+
+def _kinds(holder, parts, allowed):
+    if wrong := {part["type"] for part in parts} - allowed:
+        raise ApiError(Code.INVALID_FORM, f"component {wrong} in {holder}")
 
 
 def _check_components(parts):
@@ -57,22 +78,70 @@ def _check_components(parts):
     for custom_id in custom_ids:
         _length("custom_id", custom_id, 100, 1)
     for part in parts:
-        if part["type"] == ROW:
-            only_buttons = all(each["type"] == BUTTON for each in part["components"])
-            _length("row", part["components"], 5 if only_buttons else 1, 1)
-        elif part["type"] == BUTTON:
-            _length("label", part.get("label"), 80, 0 if part.get("emoji") else 1)
-        elif part["type"] == SELECT:
-            _length("placeholder", part.get("placeholder"), 150)
-            _length("options", part.get("options"), 25, 1)
-            for option in part["options"]:
-                _length("option label", option["label"], 100, 1)
-                _length("option value", option["value"], 100, 1)
-        elif part["type"] == TEXT_INPUT:
-            _length("input label", part.get("label"), 45)
-            _length("placeholder", part.get("placeholder"), 100)
-        for item in part.get("items", ()):
-            _length("alt text", item.get("description"), 1024)
+        if check := _CHECKS.get(part["type"]):
+            check(part)
+
+
+def _check_row(row):
+    _kinds("a row", row["components"], _IN_ROW)
+    only_buttons = all(each["type"] == BUTTON for each in row["components"])
+    _length("row", row["components"], 5 if only_buttons else 1, 1)
+
+
+def _check_button(button):
+    _length("label", button.get("label"), 80, 0 if button.get("emoji") else 1)
+    require(("custom_id" in button) != (button["style"] == _LINK), "a button's custom_id")
+
+
+def _check_select(menu):
+    options = menu.get("options")
+    _length("custom_id", menu.get("custom_id"), 100, 1)
+    _length("placeholder", menu.get("placeholder"), 150)
+    _length("options", options, 25, 1)
+    for option in options:
+        _length("option label", option["label"], 100, 1)
+        _length("option value", option["value"], 100, 1)
+        _length("option description", option.get("description"), 100)
+    require(len({each["value"] for each in options}) == len(options), "a value is not unique")
+    least, most = menu.get("min_values", 1), menu.get("max_values", 1)
+    require(0 <= least <= most and 1 <= most <= len(options), "min_values or max_values")
+    _length("default options", [each for each in options if each.get("default")], most)
+
+
+def _check_input(field):
+    _length("input label", field.get("label"), 45)
+    _length("placeholder", field.get("placeholder"), 100)
+
+
+def _check_section(section):
+    _length("section", section["components"], 3, 1)
+    _kinds("a section", section["components"], {TEXT_DISPLAY})
+    require("accessory" in section, "a section without an accessory")
+    _kinds("an accessory", [section["accessory"]], {BUTTON, THUMBNAIL})
+
+
+def _check_gallery(gallery):
+    _length("gallery", gallery["items"], 10, 1)
+    for item in gallery["items"]:
+        _length("alt text", item.get("description"), 1024)
+
+
+def _check_container(container):
+    _length("container", container["components"], 40, 1)
+    _kinds("a container", container["components"], _IN_CONTAINER)
+
+
+_CHECKS = {
+    ROW: _check_row,
+    BUTTON: _check_button,
+    SELECT: _check_select,
+    TEXT_INPUT: _check_input,
+    SECTION: _check_section,
+    GALLERY: _check_gallery,
+    CONTAINER: _check_container,
+    TEXT_DISPLAY: lambda part: _length("text", part["content"].strip(), 4000, 1),
+    THUMBNAIL: lambda part: _length("alt text", part.get("description"), 1024),
+}
 
 
 def check_modal(modal):
