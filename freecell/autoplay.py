@@ -1,6 +1,6 @@
 """Which card, if any, goes home by itself."""
 
-from freecell.cards import ACE
+from freecell.cards import ACE, Card
 from freecell.moves import CELLS, COLUMNS, Place
 from freecell.position import Pile, Position
 from freecell.rules import builds_on, piles_wanting
@@ -26,9 +26,13 @@ def _is_safe(position: Position, pile: Pile) -> bool:
     card, variant = pile[-1], position.variant
     if variant.twin_foundations:
         if position.is_home(card.twin) or len(piles_wanting(position, card)) == 2:
-            return True
+            # Its children in the other colour are home, but the one in its suit may not be.
+            child = Card(card.rank - 1, card.suit)
+            return not variant.builds_in_suit or card.rank == ACE or position.is_home(child)
+        if card.rank != ACE or variant.builds_in_suit or variant.kings_only:
+            return False
         # The twin Ace can take the place that this one leaves.
-        return card.rank == ACE and (len(pile) == 1 or builds_on(variant, card, pile[-2]))
+        return len(pile) == 1 or builds_on(variant, card, pile[-2])
     if variant.builds_in_suit or card.rank <= 2:
         return True
     clubs, diamonds, hearts, spades = map(len, position.foundations)

@@ -18,7 +18,8 @@ def deal(number: int, variant: Variant = FREECELL) -> Position:
     cards = list(_shuffled(number))
     cells: tuple[Card | None, ...] = (None,) * variant.cells
     if variant.deals_to_cells:
-        cards, cells = cards[: -variant.cells], tuple(cards[-variant.cells :])
+        in_columns = len(cards) - variant.cells
+        cards, cells = cards[:in_columns], tuple(cards[in_columns:])
     columns = tuple(tuple(cards[slot :: len(COLUMNS)]) for slot in range(len(COLUMNS)))
     return Position(variant, columns, cells, empty_foundations(variant))
 

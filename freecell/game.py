@@ -46,11 +46,16 @@ def play(position: Position, move: Move, autoplay: AutoPlay) -> Step:
     return Step(move, cards, *_send_home(after, autoplay))
 
 
+def position_after(position: Position, move: Move, autoplay: AutoPlay) -> Position:
+    """As `play`, with no record of the step."""
+    return _send_home(apply_move(position, move), autoplay)[1]
+
+
 def wins(position: Position, line: Iterable[Move], autoplay: AutoPlay) -> bool:
     """Whether every move is legal, and the last leaves the game won."""
     try:
         for move in line:
-            position = play(position, move, autoplay).position
+            position = position_after(position, move, autoplay)
     except IllegalMoveError:
         return False
     return position.won

@@ -1,10 +1,12 @@
 """Where every card lies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain
+from typing import Self
 
 from freecell.cards import DECK, DECK_INDEX, KING, RED_SUITS, Card, Suit, Wanted
+from freecell.errors import FreeCellError
 from freecell.moves import CELLS, COLUMNS, HOME, Area, Place
 from freecell.variants import Variant
 
@@ -59,6 +61,19 @@ class Position:
     def fitting_cards(self) -> frozenset[Card]:
         """Every card that some foundation would take next."""
         return _fitting_cards(self.variant.twin_foundations, *map(len, self.foundations))
+
+    def with_cells(self, cells: int) -> Self:
+        """The same cards with that many cells; raise FreeCellError if they cannot have them.
+
+        Cards in cells keep their places, unless one is in a cell that goes: then all close up.
+        """
+        variant = self.variant.with_cells(cells)
+        held = self.cells
+        if any(held[cells:]):
+            held = tuple(filter(None, held))
+            if len(held) > cells:
+                raise FreeCellError("cells_in_use", held=len(held), cells=cells)
+        return replace(self, variant=variant, cells=(*held, *[None] * cells)[:cells])
 
     def cards_at(self, place: Place) -> Pile:
         """The cards of a column or a cell; the foundations and an absent cell offer none."""

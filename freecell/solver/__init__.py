@@ -5,7 +5,7 @@ Importing this loads neither Numba nor NumPy.
 
 from freecell.position import Position
 from freecell.solver.loading import is_ready, prepare
-from freecell.solver.solution import Solution, Verdict
+from freecell.solver.solution import Effort, Solution, Verdict
 from freecell.variants import AutoPlay
 
 __all__ = ["Solution", "Verdict", "is_ready", "prepare", "solve"]
@@ -16,16 +16,19 @@ def solve(
     autoplay: AutoPlay,
     *,
     short: bool = False,
+    deep: bool = False,
+    width: int | None = None,
     quick: bool = False,
     replay: bool = True,
 ) -> Solution:
     """Judge the position as it stands: pending automatic moves follow the player's next move.
 
-    `short` spends a hint's budget on a shorter line; `quick` gives up early. The same question
-    always gets the same answer, and several threads may ask at once. Turn `replay` off only if you
-    play the line through the readable rules yourself.
+    `short` spends a hint's budget on a shorter line; with `width`, a beam of that width in its
+    place. `deep` spends up to a second on a line that is never longer than `short`'s. `quick` gives
+    up early. The same question always gets the same answer, and several threads may ask at once.
+    Turn `replay` off only if you play the line through the readable rules yourself.
     """
     prepare()
     from freecell.solver.strategy import decide
 
-    return decide(position, autoplay, short=short, quick=quick, replay=replay)
+    return decide(position, autoplay, Effort(quick, short, deep, width), replay=replay)

@@ -40,8 +40,8 @@ def encode_rules(variant: Variant, eager: bool, ordered: bool, any_order: bool) 
         while wanted := foundation_wants(variant.twin_foundations, pile, height):
             rules["wants"][pile, height] = _cards_where(wanted.matches)
             height += 1
-    for flag in ("twin_foundations", "builds_in_suit", "kings_only"):
-        rules[flag] = getattr(variant, flag)
+    for rule in ("cells", "twin_foundations", "builds_in_suit", "kings_only"):
+        rules[rule] = getattr(variant, rule)
     rules["eager"], rules["ordered"], rules["any_order"] = eager, ordered, any_order
     return array
 
@@ -71,7 +71,8 @@ def encode_root(position: Position, ordered: bool) -> tuple[object, ...]:
         home[index] = len(pile)
         for card in pile:
             under[DECK_INDEX[card]] = layout.AT_HOME
-    piles = (*[(card,) if card else () for card in position.cells], *position.columns)
+    absent = [()] * (layout.CELLS - len(position.cells))
+    piles = (*[(card,) if card else () for card in position.cells], *absent, *position.columns)
     top = []
     for pile, base in zip(piles, _OWN_FLOORS if ordered else _SHARED_FLOORS, strict=True):
         for card in pile:

@@ -9,7 +9,8 @@ import numpy as np
 from freecell.moves import Move
 from freecell.position import Position
 from freecell.solver.encoding import MOVES_BY_CODE, encode_root, encode_rules
-from freecell.solver.kernel import entry, layout
+from freecell.solver.kernel import layout
+from freecell.solver.kernel.entry import kernel
 from freecell.solver.kernel.layout import Array, Weights
 from freecell.solver.kernel.search import ROOT
 
@@ -29,6 +30,7 @@ class Stage(NamedTuple):
     compound: bool = False
     narrow: bool = False
     width: int = 0
+    trimmed: bool = False
     ordered: bool = False
     any_order: bool = False
 
@@ -55,7 +57,7 @@ class Memory:
 
     def run(self, position: Position, eager: bool, stage: Stage) -> Outcome:
         self.nodes[ROOT] = encode_root(position, stage.ordered)
-        length = entry.run(
+        length = kernel.run(
             encode_rules(position.variant, eager, stage.ordered, stage.any_order),
             _encode_plan(stage),
             self.search,
@@ -88,6 +90,5 @@ def search(position: Position, eager: bool, stage: Stage) -> Outcome:
 
 @cache
 def _encode_plan(stage: Stage) -> Array:
-    return np.array(
-        [(*stage.weights, stage.nodes, stage.width, stage.compound, stage.narrow)], layout.PLAN
-    )
+    flags = stage.compound, stage.narrow, stage.trimmed
+    return np.array([(*stage.weights, stage.nodes, stage.width, *flags)], layout.PLAN)

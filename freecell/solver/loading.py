@@ -23,12 +23,12 @@ def prepare() -> None:
     with _lock:
         if _ready.is_set():
             return
-        from freecell.solver.kernel import entry
+        from freecell.solver.kernel.entry import kernel
 
-        if entry.CACHEABLE and not entry.load_cached():
+        if kernel.cacheable and not kernel.load():
             _compile_in_child()
         # Compiles here only if the child could not fill the cache.
-        entry.load_or_compile()
+        kernel.load_or_compile()
         _ready.set()
 
 

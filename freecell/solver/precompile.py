@@ -19,9 +19,9 @@ def main() -> None:
             with suppress(OSError):
                 fcntl.flock(lock, fcntl.LOCK_EX)
         # Imported under the lock: a process that waits stays small, then finds the cache warm.
-        from freecell.solver.kernel import entry
+        from freecell.solver.kernel.entry import kernel
 
-        entry.load_or_compile()
+        kernel.load_or_compile()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the solver answers."""
+"""What the solver is asked, and what it answers."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,6 +12,16 @@ class Verdict(StrEnum):
     WINNABLE = "winnable"
     LOST = "lost"
     UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """How hard to search; `solve` explains the fields."""
+
+    quick: bool = False
+    short: bool = False
+    deep: bool = False
+    width: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """The searches that a solve may run, with their budgets in nodes."""
 
+from functools import cache
 from typing import NamedTuple
 
 from freecell.solver.engine import KEPT_NODES, MOST_NODES, Stage
@@ -8,6 +9,9 @@ from freecell.solver.kernel.layout import Weights
 _QUICK_NODES = 16_000
 _BEAM_NODES = 400_000
 _BEAM_WIDTH = 150
+# A trimmed beam stores about three times its width at each depth.
+_TRIMMED_NODES_PER_PLACE = 4
+_DEEP_WIDTH = 4000
 
 
 class Tuning(NamedTuple):
@@ -19,6 +23,7 @@ class Tuning(NamedTuple):
     short: Weights
 
 
+@cache
 def sprints(tuning: Tuning) -> tuple[Stage, ...]:
     """A search that has not won soon is usually astray, so starting afresh beats going on."""
     return (
@@ -48,3 +53,14 @@ def large_proof(tuning: Tuning) -> Stage:
 
 def beam(tuning: Tuning) -> Stage:
     return Stage(tuning.short, _BEAM_NODES, compound=True, width=_BEAM_WIDTH)
+
+
+def trimmed_beam(tuning: Tuning, width: int, depths: int) -> Stage:
+    """A beam that looks for a line of at most `depths` moves, narrowed to fit the memory."""
+    width = max(1, min(width, MOST_NODES // (_TRIMMED_NODES_PER_PLACE * depths)))
+    nodes = min(MOST_NODES, KEPT_NODES + 2 * _TRIMMED_NODES_PER_PLACE * depths * width)
+    return Stage(tuning.short, nodes, compound=True, width=width, trimmed=True)
+
+
+def deep_beam(tuning: Tuning, depths: int) -> Stage:
+    return trimmed_beam(tuning, _DEEP_WIDTH, depths)

@@ -8,24 +8,22 @@ from freecell.position import Position
 from freecell.rules import apply_move
 from freecell.solver import stages
 from freecell.solver.engine import Outcome, Stage, search
-from freecell.solver.solution import Solution, Verdict
-from freecell.solver.tidy import with_first_empty_places, without_detours
-from freecell.solver.weights import TUNINGS
+from freecell.solver.solution import Effort, Solution, Verdict
+from freecell.solver.tidy import Line, with_first_empty_places, without_detours
+from freecell.solver.weights import tuning_for
 from freecell.variants import AutoPlay
 
-# No search starts later than this. The budgets add up to less, unless the machine is swamped.
+# No search starts after this much CPU time. The budgets add up to less, except on a slow machine.
 _GUARD_SECONDS = 5.0
-_SPRINTS = {key: stages.sprints(tuning) for key, tuning in TUNINGS.items()}
 _SENDING = {source: Move(source, HOME) for source in SOURCES}
 
 _NOT_RUN = Outcome(line=None, exhausted=False, nodes=0)
+_USUAL = Effort()
 _LOST = Solution(Verdict.LOST)
 _UNKNOWN = Solution(Verdict.UNKNOWN)
 
 
-def decide(
-    position: Position, autoplay: AutoPlay, *, short: bool, quick: bool, replay: bool
-) -> Solution:
+def decide(position: Position, autoplay: AutoPlay, effort: Effort, *, replay: bool) -> Solution:
     """Search, then replay the line through the readable rules.
 
     Safe auto-play never loses a game, so `off` is solved as `safe` with its moves made by hand.
@@ -35,7 +33,7 @@ def decide(
     every_move: list[Move] = []
     if by_hand:
         position = _settled(position, mode, every_move)
-    found = find(position, mode is AutoPlay.EAGER, short=short, quick=quick)
+    found = find(position, mode is AutoPlay.EAGER, effort)
     if found.verdict is not Verdict.WINNABLE or not (replay or by_hand):
         return found
     for move in found.moves:
@@ -54,14 +52,14 @@ def _settled(position: Position, mode: AutoPlay, moves: list[Move]) -> Position:
     return position
 
 
-def find(position: Position, eager: bool, *, short: bool = False, quick: bool = False) -> Solution:
+def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
     """The searches alone, under eager or else safe auto-play."""
     if position.won:
         return Solution(Verdict.WINNABLE)
     attempt = _Attempt(position, eager)
-    found = attempt.judge(quick)
-    if short and not quick and found.moves:
-        return attempt.shorten(found)
+    found = attempt.judge(effort.quick)
+    if (effort.short or effort.deep) and not effort.quick and found.moves:
+        return attempt.shorten(found.moves, effort)
     return found
 
 
@@ -71,22 +69,32 @@ class _Attempt:
     def __init__(self, position: Position, eager: bool) -> None:
         self._position = position
         self._eager = eager
-        self._tuning = TUNINGS[position.variant.key]
-        self._deadline = time.monotonic() + _GUARD_SECONDS
+        self._tuning = tuning_for(position.variant)
+        self._deadline = time.thread_time() + _GUARD_SECONDS
 
     def judge(self, quick: bool) -> Solution:
         tuning = self._tuning
-        found = self._hunt(_SPRINTS[self._position.variant.key])
+        found = self._hunt(stages.sprints(tuning))
         found = found or self._prove(stages.small_proof(tuning, quick), ordered=False)
         if not quick:
             found = found or self._hunt(stages.long_runs(tuning))
             found = found or self._prove(stages.large_proof(tuning), ordered=True)
         return found or _UNKNOWN
 
-    def shorten(self, found: Solution) -> Solution:
-        line = min(self._run(stages.beam(self._tuning)).line or found.moves, found.moves, key=len)
+    def shorten(self, line: Line, effort: Effort) -> Solution:
+        tuning = self._tuning
+        if effort.width is None:
+            line = self._shorter(line, stages.beam(tuning))
+        else:
+            line = self._shorter(line, stages.trimmed_beam(tuning, effort.width, len(line)))
+        if effort.deep:
+            line = self._shorter(line, stages.deep_beam(tuning, len(line)))
+        return Solution(Verdict.WINNABLE, line)
+
+    def _shorter(self, line: Line, beam: Stage) -> Line:
+        line = min(self._run(beam).line or line, line, key=len)
         mode = AutoPlay.EAGER if self._eager else AutoPlay.SAFE
-        return Solution(Verdict.WINNABLE, without_detours(self._position, mode, line))
+        return without_detours(self._position, mode, line)
 
     def _hunt(self, tries: tuple[Stage, ...]) -> Solution | None:
         """Look for a win with searches that leave moves out, and so can prove no loss."""
@@ -120,6 +128,6 @@ class _Attempt:
         return _LOST if exhausted else None
 
     def _run(self, stage: Stage) -> Outcome:
-        if time.monotonic() > self._deadline:
+        if time.thread_time() > self._deadline:
             return _NOT_RUN
         return search(self._position, self._eager, stage)

@@ -1,13 +1,20 @@
 """Each game's weights, as `python -m benchmarks.solver.tune GAME` prints them."""
 
 from freecell.solver.kernel.layout import Weights
+from freecell.solver.nearest import nearest_game
 from freecell.solver.stages import Tuning
+from freecell.variants import Variant
 
 
 def _tuning(**rows: tuple[int, ...]) -> Tuning:
     """A row for each feature of `Weights`, and a column for each role of `Tuning`."""
     columns = zip(*(rows[feature] for feature in Weights._fields), strict=True)
     return Tuning(*(Weights(*column) for column in columns))
+
+
+def tuning_for(variant: Variant) -> Tuning:
+    """Any rules can use any weights, which steer a search and prove nothing."""
+    return TUNINGS[nearest_game(variant)]
 
 
 TUNINGS = {

@@ -5,21 +5,19 @@ from itertools import count, islice
 
 import pytest
 
-from freecell import VARIANTS, AutoPlay
+from freecell import AutoPlay
 from freecell.autoplay import next_automatic
 from freecell.game import play
 from freecell.moves import HOME, Move
 from freecell.solver import Verdict, solve
 from freecell.solver.engine import Stage, search
-from freecell.solver.weights import TUNINGS
+from freecell.solver.weights import tuning_for
 from freecell.variants import FORECELL, FREECELL, HALFCELL
 from tests.solver.brute import brute_force, wins
-from tests.tables import endgame
+from tests.solver.games import endgame, every_game, named_games
 
 WINNABLE, LOST, UNKNOWN = Verdict.WINNABLE, Verdict.LOST, Verdict.UNKNOWN
 LIMIT = 500
-
-every_game = pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
 
 
 def crowded(seed, variant):
@@ -29,11 +27,11 @@ def crowded(seed, variant):
 @cache
 def samples(variant):
     """Easy endgames, and endgames with a few dozen positions at most, which brute force can end."""
-    stage = Stage(TUNINGS[variant.key].first, 40)
+    stage = Stage(tuning_for(variant).first, 40)
     outcomes = ((seed, search(crowded(seed, variant), False, stage)) for seed in count())
     closed = (seed for seed, outcome in outcomes if outcome.exhausted and outcome.nodes >= 8)
     return [
-        *(endgame(seed, variant, left=7 + seed % 5, columns=2, cells=3) for seed in range(5)),
+        *(endgame(seed, variant, left=7 + seed % 5, columns=2, cells=3) for seed in range(7)),
         *(crowded(seed, variant) for seed in (*range(6), *islice(closed, 8))),
     ]
 
@@ -51,7 +49,7 @@ def test_verdicts_agree_with_brute_force(variant, mode):
     assert min(verdicts[WINNABLE], verdicts[LOST]) >= 5
 
 
-@every_game
+@named_games
 def test_a_safe_automatic_move_never_loses_a_won_endgame(variant):
     won = 0
     for seed in range(120):

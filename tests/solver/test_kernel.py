@@ -2,7 +2,7 @@
 
 import pytest
 
-from freecell import VARIANTS, AutoPlay, Move, deal, legal_moves
+from freecell import AutoPlay, Move, deal, legal_moves
 from freecell.cards import DECK
 from freecell.game import play
 from freecell.moves import HOME, SOURCES
@@ -10,12 +10,12 @@ from freecell.solver import engine, stages
 from freecell.solver.engine import Memory, Stage
 from freecell.solver.kernel import layout
 from freecell.solver.weights import TUNINGS
-from tests.tables import endgame, random_game
+from tests.solver.games import endgame, every_game
+from tests.tables import random_game
 
 WEIGHTS = TUNINGS["freecell"].first
 PLACES = (*SOURCES, HOME)
 
-every_game = pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
 both_modes = pytest.mark.parametrize("mode", [AutoPlay.SAFE, AutoPlay.EAGER])
 
 

@@ -10,7 +10,8 @@ import pytest
 
 import freecell
 from freecell.solver import is_ready, loading, prepare
-from freecell.solver.kernel import entry
+from freecell.solver.disk_cache import CachedFunction
+from freecell.solver.kernel.entry import kernel
 
 
 def python(code, folder=None):
@@ -33,9 +34,9 @@ def calls(monkeypatch):
 
     monkeypatch.setattr(loading, "_ready", threading.Event())
     monkeypatch.setattr(subprocess, "Popen", Child)
-    monkeypatch.setattr(entry, "CACHEABLE", True)
-    monkeypatch.setattr(entry, "load_cached", lambda: False)
-    monkeypatch.setattr(entry, "load_or_compile", lambda: made.append("load"))
+    monkeypatch.setattr(CachedFunction, "cacheable", True)
+    monkeypatch.setattr(kernel, "load", lambda: False)
+    monkeypatch.setattr(kernel, "load_or_compile", lambda: made.append("load"))
     return made
 
 
@@ -56,13 +57,13 @@ def test_a_cold_cache_is_filled_by_one_child(calls):
 
 
 def test_a_warm_cache_spawns_nothing(calls, monkeypatch):
-    monkeypatch.setattr(entry, "load_cached", lambda: True)
+    monkeypatch.setattr(kernel, "load", lambda: True)
     prepare()
     assert calls == ["load"]
 
 
 def test_without_a_cache_it_compiles_in_process(calls, monkeypatch):
-    monkeypatch.setattr(entry, "CACHEABLE", False)
+    monkeypatch.setattr(CachedFunction, "cacheable", False)
     prepare()
     assert calls == ["load"]
 
@@ -81,7 +82,7 @@ def test_editing_any_kernel_file_cools_the_cache(tmp_path):
     if "NUMBA_CACHE_DIR" in os.environ or not any(package.rglob("*.nbi")):
         pytest.skip("the cache is not inside the package, so a copy would not have it")
     shutil.copytree(package, tmp_path / "freecell")
-    code = "from freecell.solver.kernel import entry; print(entry.load_cached())"
+    code = "from freecell.solver.kernel import entry; print(entry.kernel.load())"
     assert python(code, tmp_path).strip() == "True"
     with (tmp_path / "freecell/solver/kernel/table.py").open("a") as source:
         source.write("# edited\n")

@@ -1,9 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
-from freecell import VARIANTS, AutoPlay, Position, deal, format_move, parse_move
+from freecell import VARIANTS, AutoPlay, Position, Variant, deal, format_move, parse_move
 from freecell.cards import DECK
 from freecell.game import opening, play
 from freecell.moves import CELLS, COLUMNS, HOME, Move
@@ -134,3 +135,11 @@ def test_threads_get_the_same_answers():
     alone = [solve(position, SAFE) for position in positions]
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda position: solve(position, SAFE), positions)) == alone
+
+
+@pytest.mark.parametrize("flags", [*product([False, True], repeat=4)], ids=str)
+def test_any_mix_of_rules_is_solved_without_weights_of_its_own(flags):
+    variant = Variant("new", "New", SAFE, *flags)
+    positions = (start(number, variant) for number in range(1, 40))
+    position = next(each for each in positions if solve(each, SAFE, quick=True).moves)
+    assert wins(position, SAFE, solve(position, SAFE).moves)

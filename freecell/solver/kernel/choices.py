@@ -19,6 +19,7 @@ from freecell.solver.kernel.layout import (
 from freecell.solver.kernel.table import (
     KING,
     count_empty,
+    empty_cells,
     first_empty,
     holds,
     open_cards,
@@ -41,7 +42,7 @@ def list_moves(rules: Rules, plan: Plan, node: Node, moves: Array) -> int:
     that only swap two places are left out. While a column is being dug, only the moves that use
     its uncovered card are listed.
     """
-    cells, columns = count_empty(node, 0, CELLS), count_empty(node, FIRST_COLUMN, PLACES)
+    cells, columns = empty_cells(rules, node), count_empty(node, FIRST_COLUMN, PLACES)
     limit = (cells + 1) << (0 if rules.kings_only else columns)
     room = 0 if not columns else limit if rules.kings_only else limit >> 1
     fitting = wanted(rules, node, 0)
@@ -56,7 +57,7 @@ def list_moves(rules: Rules, plan: Plan, node: Node, moves: Array) -> int:
         sources &= sources - 1
         size = _to_columns(rules, node, moves, size, source, reach)
         if cells and not plan.compound and (source >= CELLS or rules.ordered):
-            size = _into_empty(rules, node, moves, size, source, 1, 0, CELLS)
+            size = _into_empty(rules, node, moves, size, source, 1, 0, rules.cells)
     return size
 
 
@@ -80,7 +81,7 @@ def takeable_cards(rules: Rules, node: Node) -> int:
 @inlined
 def parking_place(rules: Rules, node: Node, source: int) -> int:
     """Where a card that is in the way goes: a cell, or else an empty column."""
-    cell = first_empty(node, 0, CELLS)
+    cell = first_empty(node, 0, rules.cells)
     if cell != NOWHERE or (rules.kings_only and rank_of(node.top[source]) != KING):
         return cell
     return first_empty(node, FIRST_COLUMN, PLACES)

@@ -1,13 +1,12 @@
-"""The one compiled function that Python calls, and its disk cache."""
+"""The one compiled function that Python calls."""
 
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numba
-from numba.core import event
 
+from freecell.solver.disk_cache import CachedFunction
 from freecell.solver.kernel.jit import OPTIONS
 from freecell.solver.kernel.layout import MOVE, NODE, PLAN, RULES, SEARCH, Array
 from freecell.solver.kernel.search import explore, trace
@@ -47,42 +46,4 @@ def _closed_over(digest: str) -> Callable[..., int]:
     return run
 
 
-run: Any = numba.njit(nogil=True, **OPTIONS)(_closed_over(_source_digest()))
-try:
-    run.enable_caching()
-    CACHEABLE = True
-except RuntimeError:  # Numba found no folder that it may write to.
-    CACHEABLE = False
-
-
-class _ColdCacheError(Exception):
-    pass
-
-
-class _RefuseToCompile(event.Listener):  # type: ignore[misc]
-    def on_start(self, started: Any) -> None:  # noqa: ANN401
-        if started.data["dispatcher"] is run:
-            raise _ColdCacheError
-
-    def on_end(self, ended: object) -> None:
-        pass
-
-
-def load_cached() -> bool:
-    """Load the kernel if the disk cache has it; never compile."""
-    try:
-        with event.install_listener("numba:compile", _RefuseToCompile()):
-            run.compile(_SIGNATURE)
-    except _ColdCacheError:
-        return False
-    return True
-
-
-def load_or_compile() -> None:
-    try:
-        run.compile(_SIGNATURE)
-    except OSError:
-        # A full disk fails the save, which comes after the compiled code is in place.
-        if not run.signatures:
-            raise
-    run.disable_compile()
+kernel = CachedFunction(_closed_over(_source_digest()), _SIGNATURE, nogil=True, **OPTIONS)

@@ -22,6 +22,7 @@ from freecell.solver.kernel.table import (
     KING,
     cards_home,
     count_empty,
+    empty_cells,
     holds,
     open_cards,
     rank_of,
@@ -45,7 +46,7 @@ def estimate(rules: Rules, plan: Plan, search: Search, node: Node, index: int) -
     for column in range(COLUMNS):
         scores[column] = search.column_scores[search.parent_row, column]
     _score_columns(rules, plan, node, node.changed & EVERY_COLUMN, scores)
-    score: int = _foundations_score(rules, plan, node) + _space_score(plan, node)
+    score: int = _foundations_score(rules, plan, node) + _space_score(rules, plan, node)
     score += plan.unplayable * size_of(open_cards(node) & ~takeable_cards(rules, node))
     for column in range(COLUMNS):
         score += scores[column]
@@ -71,13 +72,13 @@ def _foundations_score(rules: Rules, plan: Plan, node: Node) -> int:
 
 
 @inlined
-def _space_score(plan: Plan, node: Node) -> int:
-    cells, columns = count_empty(node, 0, CELLS), count_empty(node, FIRST_COLUMN, PLACES)
+def _space_score(rules: Rules, plan: Plan, node: Node) -> int:
+    cells, columns = empty_cells(rules, node), count_empty(node, FIRST_COLUMN, PLACES)
     ranks = 0
     for cell in range(CELLS):
         ranks += rank_of(node.top[cell]) * (node.top[cell] < FLOOR)
     score: int = (
-        plan.cell_used * (CELLS - cells)
+        plan.cell_used * (rules.cells - cells)
         + plan.cell_rank * ranks
         + plan.no_column * (columns == 0)
         + plan.one_space * (cells + columns == 1)

@@ -42,6 +42,8 @@ def reset(search: Search, plan: Plan, slots: Array, queue: Array) -> None:
         slots[slot] = NO_NODE
     for bucket in range(search.buckets):
         queue[bucket] = NO_NODE
+    for depth in range(BEAM_DEPTHS):
+        search.waiting[depth], search.cutoff[depth] = 0, (depth + 1) * SCORES
 
 
 @inlined
@@ -79,6 +81,27 @@ def push(search: Search, nodes: Array, queue: Array, ticket: int, bucket: int) -
     nodes[ticket & ~REVISIT].next = queue[bucket]
     queue[bucket] = ticket
     search.cursor = min(search.cursor, bucket)
+
+
+@inlined
+def is_cut_off(search: Search, bucket: int) -> bool:
+    """Whether a trimmed beam already has its width of nodes that are at least as good."""
+    too_poor: bool = bucket >= search.cutoff[bucket // SCORES]
+    return too_poor
+
+
+@compiled
+def trim(search: Search, plan: Plan, nodes: Array, queue: Array, depth: int) -> None:
+    """Count the node just pushed, and drop the depth's worst if that is one too many."""
+    if search.waiting[depth] < plan.width:
+        search.waiting[depth] += 1
+        return
+    worst = min(search.cutoff[depth], (depth + 1) * SCORES - 1)
+    while queue[worst] == NO_NODE:
+        worst -= 1
+    queue[worst] = nodes[queue[worst]].next
+    # The first bucket is for wins, which are never refused.
+    search.cutoff[depth] = max(worst, depth * SCORES + 1)
 
 
 @inlined

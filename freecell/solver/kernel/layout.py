@@ -2,6 +2,7 @@
 
 A card is its index in `freecell.cards.DECK`, 4 x (rank - 1) + suit, and a set of cards is a bit
 mask. A place is its index in `freecell.moves.SOURCES`: the cells, then the columns.
+A game with fewer cells leaves the last ones empty.
 
 A pile is a linked list: `top[place]` is its open card and `under[card]` is what that card lies on.
 The list ends in a floor, a number from FLOOR up, which is also the `top` of an empty place. So
@@ -78,6 +79,7 @@ RULES = np.dtype(
         ("higher", "i8", CARDS),  # the cards of higher rank
         ("later", "i8", CARDS),  # those of them that follow it on its foundation
         ("salt", "i8", CARDS),
+        ("cells", "i8"),
         ("twin_foundations", "?"),
         ("builds_in_suit", "?"),
         ("kings_only", "?"),
@@ -125,6 +127,7 @@ PLAN = np.dtype(
         ("width", "i8"),  # of the beam; 0 for a best-first search
         ("compound", "?"),  # park cards only on the way to a move that needs it
         ("narrow", "?"),  # take cards off a legal parent only if that can then go home
+        ("trimmed", "?"),  # a beam stores only the nodes that are so far among their depth's best
     ],
     align=True,
 )
@@ -137,6 +140,9 @@ SEARCH = np.dtype(
         ("buckets", "i8"),
         ("beam_depth", "i8"),
         ("beam_taken", "i8"),  # nodes expanded at that depth
+        # Of a trimmed beam, by depth: how many nodes wait, and the first bucket that is too poor.
+        ("waiting", "i8", BEAM_DEPTHS),
+        ("cutoff", "i8", BEAM_DEPTHS),
         # A row for each of the first nodes; later ones share two rows and are scored again.
         ("column_scores", "i2", (SCORED_NODES + 2, COLUMNS)),
         ("parent_row", "i8"),

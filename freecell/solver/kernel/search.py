@@ -6,10 +6,12 @@ from freecell.solver.kernel.frontier import (
     REVISIT,
     bucket_for,
     find_slot,
+    is_cut_off,
     pop,
     push,
     reset,
     revisit,
+    trim,
 )
 from freecell.solver.kernel.jit import compiled, inlined
 from freecell.solver.kernel.layout import (
@@ -21,6 +23,7 @@ from freecell.solver.kernel.layout import (
     NOWHERE,
     OUT_OF_NODES,
     PLACES,
+    SCORES,
     Array,
     Node,
     Plan,
@@ -140,11 +143,15 @@ def _keep(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
     # Only a beam cares that it has found a shorter way to a known position.
     if known != NO_NODE and (not plan.width or nodes[known].depth <= node.depth):
         return
-    slots[slot] = index
-    search.size += 1
     score = estimate(rules, plan, search, node, index)
     bucket = bucket_for(plan, node.depth, score, is_won(node))
+    if plan.trimmed and is_cut_off(search, bucket):
+        return
+    slots[slot] = index
+    search.size += 1
     push(search, nodes, queue, index, bucket)
+    if plan.trimmed:
+        trim(search, plan, nodes, queue, bucket // SCORES)
 
 
 @inlined

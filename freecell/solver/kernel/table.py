@@ -4,6 +4,7 @@ from freecell.solver.kernel.jit import compiled, inlined
 from freecell.solver.kernel.layout import (
     AT_HOME,
     CARDS,
+    CELLS,
     EVERY_COLUMN,
     FIRST_COLUMN,
     FLOOR,
@@ -74,6 +75,12 @@ def count_empty(node: Node, start: int, stop: int) -> int:
     for place in range(start, stop):
         count += node.top[place] >= FLOOR
     return count
+
+
+@inlined
+def empty_cells(rules: Rules, node: Node) -> int:
+    absent: int = CELLS - rules.cells
+    return count_empty(node, 0, CELLS) - absent
 
 
 @compiled
@@ -153,8 +160,10 @@ def _is_safe(rules: Rules, node: Node, card: int) -> bool:
     if rules.twin_foundations:
         twin, base = card ^ _TWIN_BITS, node.under[card]
         if node.under[twin] == AT_HOME or _both_want(rules, node, card):
-            return True
-        return rank == ACE and (base >= FLOOR or holds(rules.children[base], card) == 1)
+            return not rules.builds_in_suit or rank == ACE or node.under[card - SUITS] == AT_HOME
+        if rank != ACE or rules.builds_in_suit or rules.kings_only:
+            return False
+        return base >= FLOOR or holds(rules.children[base], card) == 1
     if rules.builds_in_suit or rank <= TWO:
         return True
     suit = card % SUITS
