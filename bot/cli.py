@@ -85,19 +85,26 @@ def solve(
     autoplay: Annotated[
         AutoPlay | None, typer.Option(case_sensitive=False, help="The game's default if left out.")
     ] = None,
+    cells: Annotated[
+        int | None, typer.Option(metavar="N", help="0 to 4; the game's or file's own if left out.")
+    ] = None,
     short: Annotated[bool, typer.Option("--short", help="Search longer for fewer moves.")] = False,
+    deep: Annotated[
+        bool, typer.Option("--deep", help="Spend up to a second on the fewest moves.")
+    ] = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Solve deals or a board file."""
-    from bot.terminal.solve import solve_deals, solve_file
+    from bot.terminal.solve import SolveOptions, solve_deals, solve_file
 
     game = VARIANTS.get(variant.lower())
     if game is None:
         raise SetupError(f"There is no game {variant!r}. The games are {', '.join(VARIANTS)}.")
+    options = SolveOptions(cells, autoplay, short, deep, as_json)
     if deals is not None and file is None:
-        solve_deals(deals, game, autoplay, short=short, as_json=as_json)
+        solve_deals(deals, game, options)
     elif file is not None and deals is None:
-        solve_file(file, game, autoplay, short=short, as_json=as_json)
+        solve_file(file, game, options)
     else:
         raise SetupError("Give either --deals, such as --deals 1-100,617, or a board file.")
 
