@@ -32,7 +32,7 @@ def run_bot(settings: Settings) -> None:
 
 
 async def _serve_until_signalled(settings: Settings) -> None:
-    serving = asyncio.create_task(_serve(settings))
+    serving = asyncio.create_task(serve(settings))
 
     def stop() -> None:
         # A second signal must not cut short the answers that the first one waits for.
@@ -47,7 +47,8 @@ async def _serve_until_signalled(settings: Settings) -> None:
         await serving
 
 
-async def _serve(settings: Settings) -> None:
+async def serve(settings: Settings) -> None:
+    """Run until cancelled."""
     async with Database(settings.db) as database:
         application = await _describe_application(settings)
         log.info("Saves are in %s", settings.db)

@@ -1,0 +1,50 @@
+"""The real start-up in the test's own process, which costs a tenth of starting another."""
+
+import asyncio
+import os
+from contextlib import asynccontextmanager, suppress
+
+import pytest
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.chat import launch
+from bot.chat.drawing import DrawingPool
+from bot.config import Settings
+from tests.loopback import Loopback
+
+
+@pytest.fixture
+async def discord(compiled, saves, monkeypatch):
+    """The fake Discord, with the environment pointing at it."""
+    for name in list(os.environ):
+        if name.startswith(("DISCORD_", "FREECELL_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(saves.parent)
+    # The bot sets these two; this puts them back afterwards.
+    monkeypatch.setattr(Route, "BASE", Route.BASE)
+    monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
+    monkeypatch.setattr(launch, "DrawingPool", lambda **_: DrawingPool())
+    async with Loopback() as server:
+        for name, value in (server.environment | {"FREECELL_DB": str(saves)}).items():
+            monkeypatch.setenv(name, value)
+        yield server
+
+
+@asynccontextmanager
+async def serving(discord, *, connects=True, **settings):
+    """Yields the task that runs the bot."""
+    identified = discord.gateway.counts["identify"]
+    task = asyncio.create_task(launch.serve(Settings(**settings)))
+    try:
+        if connects:
+            await discord.until(
+                lambda: discord.gateway.counts["identify"] > identified or task.done()
+            )
+            assert not task.done(), task.exception()
+        yield task
+    finally:
+        if not task.cancelling():
+            task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
