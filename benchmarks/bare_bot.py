@@ -1,9 +1,11 @@
 """The peer for load figures: discord.py alone, answering each tap with one fixed picture.
 
-`/new` or any message gets a first picture with a button, "Tap". It runs only against the
-loopback server, which gives it DISCORD_TOKEN, FREECELL_API_URL and FREECELL_GATEWAY_URL.
+`/new` or any message gets a first picture with a button, "Tap". It has the real bot's event loop
+and interpreter settings. It runs only against the loopback server, which gives it DISCORD_TOKEN,
+FREECELL_API_URL and FREECELL_GATEWAY_URL.
 """
 
+import asyncio
 import io
 import os
 import random
@@ -13,6 +15,8 @@ import discord
 import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
+
+from bot.chat.runtime import fast_loop, tune_runtime
 
 # Nothing decodes it, so noise of a board's size will do.
 PICTURE = random.Random(0).randbytes(33 * 1024)
@@ -24,7 +28,7 @@ def picture():
 
 def button():
     view = discord.ui.View(timeout=None)
-    view.add_item(discord.ui.Button(label="Tap", custom_id="tap"))
+    view.add_item(discord.ui.Button(label="Tap", custom_id="move"))
     # A stopped view is not stored, so the client keeps nothing for each message.
     view.stop()
     return view
@@ -62,7 +66,9 @@ def loopback_address(name):
 def main():
     Route.BASE = str(loopback_address("FREECELL_API_URL"))
     DiscordWebSocket.DEFAULT_GATEWAY = loopback_address("FREECELL_GATEWAY_URL")
-    BareBot().run(os.environ["DISCORD_TOKEN"], log_level="WARNING")
+    tune_runtime()
+    with asyncio.Runner(loop_factory=fast_loop) as runner:
+        runner.run(BareBot().start(os.environ["DISCORD_TOKEN"]))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The real entry point under load on loopback, beside a bare discord.py bot.
 
-python -m benchmarks.load [--seconds 20] [--soak 300] [--only rate]
+python -m benchmarks.load [--seconds 10] [--soak 120] [--also latency flood memory]
 """
 
 import argparse
@@ -8,22 +8,27 @@ import asyncio
 import itertools
 import statistics
 import tempfile
-import time
 from collections import Counter
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from benchmarks.crowd import flat_out, flood, gather_crowd, paced
+from benchmarks.crowd import (
+    flat_out,
+    flood,
+    gather_crowd,
+    paced,
+    report_ratio,
+    top_rates,
+    unlimited_discord,
+)
 from bot.chat.runtime import fast_loop, tune_runtime
 from freecell import solver
 from freecell.deals import deal
 from freecell.variants import AutoPlay
 from tests.lines import winning_commands
-from tests.loopback import Loopback
 from tests.loopback.process import BotProcess
 
 PLAYERS = 200
-ROUNDS = 5
 UNDECIDED_DEAL = 136
 HINTERS, REPLAYERS = 10, 2
 
@@ -33,30 +38,10 @@ async def running(module, **options):
     with tempfile.TemporaryDirectory() as folder:
         saves = Path(folder) / "saves.db"
         async with (
-            Loopback(history=2000) as discord,
+            unlimited_discord() as discord,
             BotProcess(discord, saves, module=module) as bot,
         ):
             yield discord, bot, await gather_crowd(discord, PLAYERS, **options)
-
-
-async def top_rates(contenders, seconds):
-    """Taps a second of each, in alternating rounds, since the machine's speed drifts."""
-    rates = {name: [] for name in contenders}
-    cpu = Counter()
-    for _, crowd in contenders.values():
-        await flat_out(crowd, 2)
-    for _ in range(ROUNDS):
-        for name, (bot, crowd) in contenders.items():
-            used, began = bot.cpu_seconds, time.perf_counter()
-            rates[name].append(rate := await flat_out(crowd, seconds / ROUNDS))
-            cpu[name] += (bot.cpu_seconds - used) / (rate * (time.perf_counter() - began)) / ROUNDS
-    for name, (bot, _) in contenders.items():
-        rate, each = statistics.mean(rates[name]), cpu[name] * 1000
-        print(f"{name}: {rate:.0f} taps/s, {each:.2f} ms of CPU a tap, {bot.megabytes:.0f} MB")
-    bare, ours = rates.values()
-    rounds = ", ".join(f"{mine / theirs:.0%}" for mine, theirs in zip(ours, bare, strict=True))
-    print(f"Ratio: {sum(ours) / sum(bare):.0%} (rounds: {rounds})")
-    return statistics.mean(ours)
 
 
 async def ask_for_hints(discord, guild, number, answered):
@@ -128,15 +113,17 @@ async def largest_search(discord, bot, crowd):
 async def main(options):
     solver.prepare()
     async with running("bot", deal=1) as (discord, bot, crowd):
-        async with running("benchmarks.bare_bot") as (_, *bare):
-            contenders = {"Bare bot": bare, "freecell-bot": (bot, crowd)}
-            rate = await top_rates(contenders, options.seconds)
-        if options.only in {None, "latency"}:
+        async with running("benchmarks.bare_bot") as (_, bare, bare_crowd):
+            contenders = {"Bare bot": ([bare], bare_crowd), "freecell-bot": ([bot], crowd)}
+            rates = await top_rates(contenders, options.seconds)
+        report_ratio(rates, "freecell-bot", "Bare bot")
+        rate = statistics.mean(rates["freecell-bot"])
+        if "latency" in options.also:
             await latency(discord, crowd, rate, options.seconds)
-        if options.only in {None, "soak"}:
+        if "memory" in options.also:
             await soak(bot, crowd, options.soak)
             await largest_search(discord, bot, crowd)
-        if options.only in {None, "flood"}:
+        if "flood" in options.also:
             for factor in (1.5, 2, 3):
                 outcomes = await flood(crowd, rate * factor, options.seconds)
                 print(f"{factor} times the top rate: {dict(outcomes)}, {bot.megabytes:.0f} MB")
@@ -145,9 +132,9 @@ async def main(options):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=20)
-    parser.add_argument("--soak", type=int, default=300)
-    parser.add_argument("--only", choices=["rate", "latency", "flood", "soak"])
+    parser.add_argument("--seconds", type=int, default=10)
+    parser.add_argument("--soak", type=int, default=120)
+    parser.add_argument("--also", nargs="+", default=[], choices=["latency", "flood", "memory"])
     # The server and the players share the cores with the bot, so they are made as light as it is.
     tune_runtime()
     with asyncio.Runner(loop_factory=fast_loop) as runner:

@@ -63,7 +63,9 @@ async def test_a_trial_in_a_channel_reports_each_step_and_leaves_nothing(discord
     assert replay.attachments[0].data.startswith(b"GIF")
     assert "discord.py 2." in doctor.output
     assert discord.token not in doctor.output
-    assert not (channel.bot_messages or discord.refused or saves.exists())
+    assert not channel.bot_messages
+    assert not discord.refused
+    assert not saves.exists()
 
 
 async def test_a_trial_says_which_step_failed_and_still_tidies_up(discord):
