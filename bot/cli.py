@@ -9,7 +9,6 @@ from typing import Annotated, NoReturn
 import typer
 
 from bot.config import SetupError, load_settings
-from data import schema
 from data.errors import StoreError
 from freecell.variants import VARIANTS, AutoPlay
 
@@ -131,11 +130,22 @@ def doctor(
 
 
 @app.command()
-def backup(file: Annotated[Path, typer.Argument(help="Where the copy goes.")]) -> None:
-    """Copy the database; safe while the bot runs."""
-    path = load_settings().db
-    schema.backup(path, file)
-    typer.echo(f"Backed up {path} to {file}.")
+def backup(file: Annotated[str, typer.Argument(help="Where the copy goes.")]) -> None:
+    """Copy the database to a SQLite file; safe while the bot runs."""
+    from bot.terminal.copying import back_up
+
+    back_up(load_settings().db, file)
+
+
+@app.command()
+def copy(
+    source: Annotated[str, typer.Argument(help="A file, or a postgresql:// address.")],
+    target: Annotated[str, typer.Argument(help="A new file, or an empty database's address.")],
+) -> None:
+    """Copy every save to another database. Stop the bot first."""
+    from bot.terminal.copying import copy_saves
+
+    copy_saves(source, target)
 
 
 def _fail(error: Exception, code: int) -> NoReturn:

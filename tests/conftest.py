@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 from datetime import UTC, datetime
 
@@ -7,10 +8,27 @@ from hypothesis import settings
 from bot.app import Application
 from bot.service.resources import Resources
 from data.database import Database
+from data.engines import parse_address
 from freecell import solver
+from tests.postgres import MISSING, programs, scratch_postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+ENGINES = ("sqlite", "postgresql")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--engine", choices=ENGINES, help="Leave out the other engine's tests.")
+
+
+def pytest_generate_tests(metafunc):
+    """A test gets SQLite, unless it is marked `engines`: with no names for both, or with some."""
+    marker = metafunc.definition.get_closest_marker("engines")
+    if marker and "engine" in metafunc.fixturenames:
+        chosen = metafunc.config.getoption("engine")
+        engines = [engine for engine in marker.args or ENGINES if chosen in {None, engine}]
+        metafunc.parametrize("engine", engines)
 
 
 class Clock:
@@ -35,8 +53,24 @@ def clock():
 
 
 @pytest.fixture
-def saves(tmp_path):
-    return tmp_path / "saves.db"
+def engine():
+    return "sqlite"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    with scratch_postgres(durable=False) as server:
+        yield server
+
+
+@pytest.fixture
+def saves(engine, tmp_path, request):
+    """The address of a database that does not exist yet."""
+    if engine == "sqlite":
+        return tmp_path / "saves.db"
+    return parse_address(request.getfixturevalue("postgres").fresh_url())
 
 
 @pytest.fixture

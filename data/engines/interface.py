@@ -50,8 +50,8 @@ class Database(Protocol):
         """All or nothing, and on the disk when the block has exited.
 
         An exception or a cancellation inside the block rolls it back. Once the block has ended,
-        a cancellation no longer stops the commit. Blocks must not nest, nor wait for anything
-        but the database.
+        a cancellation may come too late to stop the commit. Blocks must not nest, nor wait for
+        anything but the database.
         """
 
     async def ping(self) -> None:

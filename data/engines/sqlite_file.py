@@ -70,7 +70,7 @@ def check_writable(path: Path) -> None:
         ) from error
 
 
-def prepare(path: Path, version: int | None = None) -> None:
+def prepare(path: Path, version: int | None = None, *, back_up: bool = True) -> None:
     """Create the database or migrate it, after a backup, to `version` or else the latest."""
     scripts = migrations.scripts()[:version]
     found = check(path)
@@ -82,7 +82,7 @@ def prepare(path: Path, version: int | None = None) -> None:
         ) as connection:
             _configure(connection)
             if found < len(scripts):
-                _migrate(connection, path, scripts)
+                _migrate(connection, scripts, path if back_up else None)
     except (OSError, sqlite3.Error) as error:
         raise StoreError(
             f"Cannot set up the database {path}: {error}. "
@@ -156,12 +156,12 @@ def _configure(connection: sqlite3.Connection) -> None:
         connection.execute(setting)
 
 
-def _migrate(connection: sqlite3.Connection, path: Path, scripts: list[str]) -> None:
+def _migrate(connection: sqlite3.Connection, scripts: list[str], back_up: Path | None) -> None:
     connection.execute("BEGIN IMMEDIATE")
     # Read again under the lock: another process may have migrated meanwhile.
     (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if 0 < version < len(scripts):
-        backup(path, path.with_name(f"{path.name}.schema{version}.bak"))
+    if back_up and 0 < version < len(scripts):
+        backup(back_up, back_up.with_name(f"{back_up.name}.schema{version}.bak"))
     for number, script in enumerate(scripts[version:], start=version + 1):
         # `executescript` would commit first, and so give up the lock.
         for statement in migrations.statements(script):

@@ -16,11 +16,15 @@ from data.errors import ConflictError, UnavailableError
 _SHARING_SECONDS = 0.025
 # The longest wait behind this process's own writes, which only a stalled disk reaches.
 _QUEUE_SECONDS = 10.0
-_DUPLICATE = {sqlite3.SQLITE_CONSTRAINT_UNIQUE, sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY}
+_CONFLICTS = {
+    sqlite3.SQLITE_CONSTRAINT_UNIQUE,
+    sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY,
+    sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY,
+}
 
 
 def translated(error: Exception) -> Exception:
-    if getattr(error, "sqlite_errorcode", None) in _DUPLICATE:
+    if getattr(error, "sqlite_errorcode", None) in _CONFLICTS:
         return ConflictError(str(error))
     if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
         return RuntimeError(f"A faulty query: {error}")
