@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from render import shapes
 from render.canvas import Canvas
-from render.layout import CARD_HEIGHT, LANE_Y, SHORT_CARD_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
-from render.marks import Arrow
-from render.palette import Ink
+from render.card_marks import Arrow
+from render.geometry import CARD_HEIGHT, LANE_Y, SHORT_CARD_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
 
 Point = tuple[int, int]
 
@@ -16,56 +15,60 @@ _BEND = 12
 _HEAD_WIDTH = 34
 _HEAD_HEIGHT = 20
 _DROP = 32
+_DASH = 14
+_DASH_GAP = 9
 
 
 def draw_arrow(canvas: Canvas, arrow: Arrow, column_ends: Sequence[int], top: int) -> None:
     """It always ends pointing up at the target."""
     *points, (x, tip) = [(x, top + y) for x, y in _route(arrow, column_ends)]
-    _draw_line(canvas, [*points, (x, tip + _HEAD_HEIGHT // 2)], arrow.ink)
+    _draw_line(canvas, [*points, (x, tip + _HEAD_HEIGHT // 2)], arrow)
     head = shapes.arrowhead(_HEAD_WIDTH, _HEAD_HEIGHT)
     canvas.paint(head, arrow.ink, x - _HEAD_WIDTH // 2, tip)
 
 
 def _route(arrow: Arrow, ends: Sequence[int]) -> list[Point]:
-    source, target = arrow.source, arrow.target
+    source, target, shift = arrow.source, arrow.target, arrow.shift
     if source.in_tray or target.in_tray:
-        leaving = _to_lane(source, target, ends)
+        leaving = _to_lane(source, target, ends, shift)
         if not source.in_tray:
             # The card's own border touches the gutter, so the line can rise straight from it.
             leaving = [(leaving[-1][0], ends[source.slot] - CARD_HEIGHT // 2), leaving[-1]]
-        return [*leaving, *reversed(_to_lane(target, source, ends))]
+        return [*leaving, *reversed(_to_lane(target, source, ends, shift))]
     first, last = sorted((source.slot, target.slot))
     below = max(ends[first : last + 1]) + _DROP
     return [
-        (source.centre, ends[source.slot]),
-        (source.centre, below),
-        (target.centre, below),
-        (target.centre, ends[target.slot]),
+        (source.centre + shift, ends[source.slot]),
+        (source.centre + shift, below),
+        (target.centre + shift, below),
+        (target.centre + shift, ends[target.slot]),
     ]
 
 
-def _to_lane(spot: Spot, other: Spot, ends: Sequence[int]) -> list[Point]:
+def _to_lane(spot: Spot, other: Spot, ends: Sequence[int], shift: int) -> list[Point]:
+    x = spot.centre + shift
     if spot.in_tray:
-        return [(spot.centre, TOP_ROW_Y + SHORT_CARD_HEIGHT - 4), (spot.centre, LANE_Y)]
+        return [(x, TOP_ROW_Y + SHORT_CARD_HEIGHT - 4), (x, LANE_Y)]
     rightwards = other.slot > spot.slot or spot.slot == 0
     gutter = spot.left + SLOT_WIDTH * rightwards
     end = ends[spot.slot]
-    return [(spot.centre, end), (spot.centre, end + _DROP), (gutter, end + _DROP), (gutter, LANE_Y)]
+    return [(x, end), (x, end + _DROP), (gutter, end + _DROP), (gutter, LANE_Y)]
 
 
-def _draw_line(canvas: Canvas, points: Sequence[Point], ink: Ink) -> None:
+def _draw_line(canvas: Canvas, points: Sequence[Point], arrow: Arrow) -> None:
     """Straight runs between the points, joined by quarters of a ring."""
-    half = _LINE // 2
+    half, ink = _LINE // 2, arrow.ink
     reach = _BEND + half
     for index, (start, end) in enumerate(pairwise(points)):
         dx, dy = _heading(start, end)
         before, after = _BEND * (index > 0), _BEND * (index < len(points) - 2)
         left, right = sorted((start[0] + dx * before, end[0] - dx * after))
         upper, lower = sorted((start[1] + dy * before, end[1] - dy * after))
-        if dx:
-            canvas.fill(ink, left, upper - half, right - left, _LINE)
-        else:
-            canvas.fill(ink, left - half, upper, _LINE, lower - upper)
+        for first, length in _dashes(*((left, right) if dx else (upper, lower)), arrow.dashed):
+            if dx:
+                canvas.fill(ink, first, upper - half, length, _LINE)
+            else:
+                canvas.fill(ink, left - half, first, _LINE, length)
     ring = shapes.frame(2 * reach, 2 * reach, reach, _LINE)
     for previous, corner, following in zip(points, points[1:], points[2:], strict=False):
         (ax, ay), (bx, by) = _heading(corner, previous), _heading(corner, following)
@@ -74,6 +77,13 @@ def _draw_line(canvas: Canvas, points: Sequence[Point], ink: Ink) -> None:
         quarter = rows[:, :reach] if opens_right else rows[:, reach:]
         x = corner[0] - (half if opens_right else _BEND)
         canvas.paint(quarter, ink, x, corner[1] - (half if opens_down else _BEND))
+
+
+def _dashes(start: int, end: int, dashed: bool) -> list[tuple[int, int]]:
+    """The start and length of each stretch of ink."""
+    if not dashed:
+        return [(start, end - start)]
+    return [(first, min(_DASH, end - first)) for first in range(start, end, _DASH + _DASH_GAP)]
 
 
 def _heading(start: Point, end: Point) -> Point:

@@ -1,6 +1,7 @@
-"""A surface of palette indices, and the two ways to put something on it."""
+"""A surface of palette indices, and the ways to put something on it."""
 
-from typing import NamedTuple
+import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from render.palette import Ink, Pixels, blends
 # NumPy gives up the GIL to copy more items than this, and beside a busy event loop getting it
 # back takes far longer than the copy.
 _ITEMS_UNDER_GIL = 500
+
+# Masks of one size, each with its ink, from the lowest up.
+Layers = tuple[tuple[Pixels, Ink], ...]
 
 
 class Sprite(NamedTuple):
@@ -20,6 +24,10 @@ class Sprite(NamedTuple):
     @property
     def height(self) -> int:
         return len(self.data) // self.width
+
+    @property
+    def pixels(self) -> Pixels:
+        return np.frombuffer(self.data, np.uint8).reshape(-1, self.width)
 
 
 class Canvas:
@@ -33,6 +41,11 @@ class Canvas:
     @property
     def pixels(self) -> Pixels:
         return np.frombuffer(self.rows, np.uint8).reshape(self.height, -1)[:, 1:]
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.rows = self.rows.copy()
+        return twin
 
     def sprite(self) -> Sprite:
         return Sprite(self.width, self.pixels.tobytes())
@@ -51,10 +64,24 @@ class Canvas:
 
     def paint(self, mask: Pixels, ink: Ink, x: int, y: int) -> None:
         """The slow way: blend ink through a mask of coverage, clipped to the canvas."""
-        mask = mask[max(-y, 0) : max(self.height - y, 0), max(-x, 0) : max(self.width - x, 0)]
-        x, y = max(x, 0), max(y, 0)
-        area = self.pixels[y : y + mask.shape[0], x : x + mask.shape[1]]
+        area, mask = self._overlap(mask, x, y)
         area[...] = blends(ink)[area, mask]
 
     def paint_centred(self, mask: Pixels, ink: Ink, x: int, y: int) -> None:
         self.paint(mask, ink, x - mask.shape[1] // 2, y - mask.shape[0] // 2)
+
+    def paint_layers(self, layers: Layers, x: int, y: int) -> None:
+        """Paint each, centred on the point."""
+        for mask, ink in layers:
+            self.paint_centred(mask, ink, x, y)
+
+    def overlay(self, pixels: Pixels, x: int, y: int) -> None:
+        """Copy all but the bare felt of `pixels`, clipped to the canvas."""
+        area, pixels = self._overlap(pixels, x, y)
+        np.copyto(area, pixels, where=pixels != Ink.FELT)
+
+    def _overlap(self, pixels: Pixels, x: int, y: int) -> tuple[Pixels, Pixels]:
+        """The part of the canvas that `pixels` would cover, and the part of them that covers it."""
+        pixels = pixels[max(-y, 0) : max(self.height - y, 0), max(-x, 0) : max(self.width - x, 0)]
+        x, y = max(x, 0), max(y, 0)
+        return self.pixels[y : y + pixels.shape[0], x : x + pixels.shape[1]], pixels

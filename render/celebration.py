@@ -1,68 +1,121 @@
-"""What fills the empty table of a won game."""
+"""What fills the table of a won game."""
 
 import math
 import random
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from freecell.cards import KING, Card, Suit
 from render import shapes
 from render.canvas import Canvas, Sprite
-from render.cards import print_on
-from render.layout import CARD_HEIGHT, CARD_RADIUS, CARD_WIDTH, TRAY_HEIGHT, WIDTH
-from render.palette import SUIT_INKS, Ink
-from render.text import fit, write
+from render.captions import Highlight, HighlightKind
+from render.card_faces import print_on
+from render.emblems import emblem
+from render.geometry import CARD_HEIGHT, CARD_RADIUS, CARD_WIDTH, INNER_WIDTH, WIDTH
+from render.lettering import fit, write
+from render.lighting import light_rays
+from render.palette import Ink
+from render.plaques import MOST_HIGHLIGHTS, draw_plaques, plaques_height
 
-_FAN_HEIGHT = 190
-_HEADLINE_HEIGHT = 110
-_LINE_HEIGHT = 48
-_TEXT_ROOM = WIDTH - 80
-# The least height of a table with a headline alone.
-HEADLINE_TABLE_HEIGHT = TRAY_HEIGHT + _FAN_HEIGHT + _HEADLINE_HEIGHT + 10
+_CREST_HEIGHT = 232
+_RIBBON_HEIGHT = 60
+_HEADLINE_HEIGHT = 100
+_LINE_HEIGHT = 46
+_MOST_LINES = 4
+_PADDING = 14
 
 
-def draw_celebration(canvas: Canvas, banner: Sequence[str], top: int, height: int) -> None:
-    """Replace the columns with a fan of Kings, the headline, and as many lines as fit."""
-    spare = height - HEADLINE_TABLE_HEIGHT
-    lines = banner[1 : 1 + spare // _LINE_HEIGHT]
-    canvas.fill(Ink.FELT, 0, top + TRAY_HEIGHT, WIDTH, height - TRAY_HEIGHT)
-    y = top + TRAY_HEIGHT + (spare - len(lines) * _LINE_HEIGHT) * 2 // 5
-    canvas.paste(_fan(), 0, y)
-    y += _FAN_HEIGHT
-    headline = fit(banner[0] if banner else "", 80, _TEXT_ROOM)
-    write(canvas, headline, WIDTH // 2, y + _HEADLINE_HEIGHT // 2, Ink.GOLD, Ink.FELT)
-    y += _HEADLINE_HEIGHT + _LINE_HEIGHT // 2
-    for index, line in enumerate(lines):
+def celebration_height(banner: Sequence[str], highlights: Sequence[Highlight]) -> int:
+    """The least height that shows everything."""
+    return (
+        _CREST_HEIGHT
+        + _RIBBON_HEIGHT * bool(highlights)
+        + _HEADLINE_HEIGHT * any(banner[:1])
+        + _LINE_HEIGHT * len(banner[1 : 1 + _MOST_LINES])
+        + plaques_height(highlights[1:MOST_HIGHLIGHTS])
+        + 3 * _PADDING
+    )
+
+
+def draw_celebration(
+    canvas: Canvas, banner: Sequence[str], highlights: Sequence[Highlight], top: int, height: int
+) -> None:
+    """The first highlight's emblem between the Kings, the banner, and the other highlights.
+
+    The rows must be bare felt, and at least `celebration_height` of them.
+    """
+    y = top + _PADDING // 2 + (height - celebration_height(banner, highlights)) * 2 // 5
+    centre = y + _CREST_HEIGHT // 2
+    first = highlights[0] if highlights else None
+    canvas.paste(_crest(first.kind, first.number) if first else _crest(None, None), 0, y)
+    y += _CREST_HEIGHT
+    if first:
+        _draw_ribbon(canvas, first.text, y + _RIBBON_HEIGHT // 2 - 2)
+        y += _RIBBON_HEIGHT
+    if any(banner[:1]):
+        headline = fit(banner[0], 80, INNER_WIDTH)
+        ink = Ink.TEXT if first else Ink.GOLD
+        write(canvas, headline, WIDTH // 2, y + _HEADLINE_HEIGHT // 2, ink, Ink.FELT)
+        y += _HEADLINE_HEIGHT
+    for index, line in enumerate(banner[1 : 1 + _MOST_LINES]):
         ink = Ink.SOFT if index else Ink.TEXT
-        write(canvas, fit(line, 34, _TEXT_ROOM), WIDTH // 2, y, ink, Ink.FELT)
+        write(canvas, fit(line, 34, INNER_WIDTH), WIDTH // 2, y + 20, ink, Ink.FELT)
         y += _LINE_HEIGHT
+    draw_plaques(canvas, highlights[1:MOST_HIGHLIGHTS], y + _PADDING)
+    light_rays(canvas, top, top + height, centre)
 
 
-@cache
-def _fan() -> Sprite:
-    canvas = Canvas(WIDTH, _FAN_HEIGHT, Ink.FELT)
-    _scatter_confetti(canvas)
-    outline = shapes.box(CARD_WIDTH + 4, CARD_HEIGHT + 4, CARD_RADIUS + 2)
-    face = shapes.box(CARD_WIDTH, CARD_HEIGHT, CARD_RADIUS)
-    suits = (Suit.CLUBS, Suit.DIAMONDS, Suit.SPADES, Suit.HEARTS)
-    for suit, degrees in zip(suits, (-21, -7, 7, 21), strict=True):
-        x = WIDTH // 2 + round(390 * math.sin(math.radians(degrees)))
-        y = 482 - round(390 * math.cos(math.radians(degrees)))
-        printed = print_on(Card(KING, suit), CARD_HEIGHT)
-        for mask, ink in ((outline, Ink.DARK), (face, Ink.FACE), (printed, SUIT_INKS[suit])):
-            canvas.paint_centred(shapes.turned(mask, -degrees), ink, x, y)
+def _draw_ribbon(canvas: Canvas, text: str, y: int) -> None:
+    """Words on a gold ribbon with forked ends, centred on the row."""
+    line = fit(text, 38, INNER_WIDTH - 140)
+    width = line.width + 56
+    tail = shapes.filled(48, 46, [(0, 0), (1, 0), (1, 1), (0, 1), (0.4, 0.5)])
+    canvas.paint_centred(tail, Ink.AMBER, (WIDTH - width) // 2 - 16, y + 8)
+    canvas.paint_centred(tail[:, ::-1], Ink.AMBER, (WIDTH + width) // 2 + 16, y + 8)
+    canvas.fill(Ink.GOLD, (WIDTH - width) // 2, y - 28, width, 54)
+    write(canvas, line, WIDTH // 2, y - 2, Ink.DARK, Ink.GOLD)
+
+
+@lru_cache(maxsize=24)
+def _crest(kind: HighlightKind | None, number: int | None) -> Sprite:
+    canvas = Canvas(WIDTH, _CREST_HEIGHT, Ink.FELT)
+    canvas.paste(_kings(parted=kind is not None), 0, 0)
+    if kind is not None:
+        x, y = WIDTH // 2, _CREST_HEIGHT // 2 + 2
+        canvas.paint_centred(shapes.disc(220), Ink.GOLD, x, y)
+        canvas.paint_centred(shapes.disc(208), Ink.DARK, x, y)
+        canvas.paint_layers(emblem(kind, 148, number), x, y + 2)
     return canvas.sprite()
 
 
-def _scatter_confetti(canvas: Canvas) -> None:
-    """One piece in each square of a grid, so that none overlap, on both sides of the fan."""
+@cache
+def _kings(*, parted: bool) -> Sprite:
+    """A fan of the four Kings among confetti, which parts to leave room for an emblem."""
+    canvas = Canvas(WIDTH, _CREST_HEIGHT, Ink.FELT)
+    scatter_confetti(canvas, (52, 104, 156), (40, 112, 184))
+    outline = shapes.box(CARD_WIDTH + 4, CARD_HEIGHT + 4, CARD_RADIUS + 2)
+    face = shapes.box(CARD_WIDTH, CARD_HEIGHT, CARD_RADIUS)
+    suits = (Suit.CLUBS, Suit.DIAMONDS, Suit.HEARTS, Suit.SPADES)
+    angles = (-24, -15, 15, 24) if parted else (-21, -7, 7, 21)
+    for index in (0, 1, 3, 2) if parted else range(4):
+        degrees = angles[index]
+        x = WIDTH // 2 + round(520 * math.sin(math.radians(degrees)))
+        y = (630 if parted else 622) - round(520 * math.cos(math.radians(degrees)))
+        printed = print_on(Card(KING, suits[index]), CARD_HEIGHT)
+        for mask, ink in ((outline, Ink.DARK), (face, Ink.FACE), *printed):
+            canvas.paint_centred(shapes.turned(mask, -degrees, 1.1 if parted else 1.4), ink, x, y)
+    return canvas.sprite()
+
+
+def scatter_confetti(canvas: Canvas, across: Sequence[int], down: Sequence[int]) -> None:
+    """A piece near each point of a grid, so that none overlap, and the same on the right."""
     chance = random.Random(52)
     inks = (Ink.GOLD, Ink.HINT, Ink.BAD, Ink.GOLD, Ink.CHOSEN, Ink.GOOD, Ink.TEXT)
-    squares = [(x, y) for x in (40, 94, 148, 202) for y in (38, 96, 154)]
-    for index, (x, y) in enumerate([*squares, *((WIDTH - x, y) for x, y in squares)]):
+    points = [(x, y) for x in across for y in down]
+    for index, (x, y) in enumerate([*points, *((WIDTH - x, y) for x, y in points)]):
         if index % 2:
-            piece = shapes.star(chance.choice((18, 26, 34)))
+            piece = shapes.sparkle(chance.choice((18, 26, 34)))
         else:
             piece = shapes.turned(shapes.pip(Suit(index // 2 % 4), 22), chance.uniform(-35, 35))
-        x, y = x + chance.randint(-14, 14), y + chance.randint(-16, 16)
+        x, y = x + chance.randint(-12, 12), y + chance.randint(-18, 18)
         canvas.paint_centred(piece, inks[index % len(inks)], x, y)

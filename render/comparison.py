@@ -6,14 +6,14 @@ from freecell.moves import Move
 from freecell.position import Position
 from render import png, shapes
 from render.canvas import Canvas
+from render.captions import DEFAULT_LABELS, Labels, Tone
+from render.card_marks import TONE_INKS, CardMarks
+from render.geometry import HEADER_HEIGHT, MARGIN, WIDTH, tight_size
 from render.header import draw_header
-from render.layout import HEADER_HEIGHT, MARGIN, WIDTH, tight_height
+from render.lettering import fit, write
 from render.look import DEFAULT_LOOK, Look
-from render.marks import TONE_INKS, Marks
 from render.palette import Ink
-from render.table import draw_table
-from render.text import fit, write
-from render.words import DEFAULT_LABELS, Labels, Tone
+from render.tableau import draw_table
 
 _CAPTION_HEIGHT = 56
 
@@ -37,15 +37,15 @@ def draw_comparison(
     labels: Labels = DEFAULT_LABELS,
 ) -> bytes:
     """A PNG of one panel above the other: side by side, no phone could show the ranks."""
-    heights = [tight_height(panel.position) for panel in (first, second)]
+    heights = [tight_size([panel.position]).height for panel in (first, second)]
     canvas = Canvas(WIDTH, HEADER_HEIGHT + 2 * _CAPTION_HEIGHT + sum(heights), Ink.FELT)
     draw_header(canvas, title)
     y = HEADER_HEIGHT
     for panel, height in zip((first, second), heights, strict=True):
         _draw_caption(canvas, panel, y)
-        marks = Marks(panel.position)
+        marks = CardMarks(panel.position)
         marks.add_move(panel.move, TONE_INKS[panel.tone])
-        draw_table(canvas, marks, labels, y + _CAPTION_HEIGHT, height)
+        draw_table(canvas, marks, labels, y + _CAPTION_HEIGHT, tight_size([panel.position]))
         y += _CAPTION_HEIGHT + height
     return png.encode(canvas, look)
 

@@ -3,9 +3,10 @@
 import struct
 import time
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 
 import numpy as np
-from PIL import GifImagePlugin, Image
+from PIL import Image
 
 from render.canvas import Canvas
 from render.look import Look
@@ -13,7 +14,11 @@ from render.palette import TRANSPARENT, Pixels, palette
 
 _GLOBAL_PALETTE_OF_256 = 0xF7
 _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
-_KEEP_FRAME = 1
+_CONTROL = b"!\xf9\x04"
+_KEEP_FRAME_WITH_HOLES = 0b101
+_IMAGE = b","
+_SCREEN_BYTES = 13
+_DESCRIPTOR_BYTES = 10
 _PAUSE_SECONDS = 0.0003
 TRAILER = b";"
 
@@ -26,23 +31,37 @@ def header(width: int, height: int, look: Look) -> bytes:
 def frames(canvases: Iterable[tuple[Canvas, int]]) -> Iterator[bytes]:
     """Encode each canvas, shown for so many milliseconds, as its change from the one before.
 
-    Pillow holds the GIL while it encodes a frame, so other threads get a turn on each side.
+    Pillow holds the GIL while it encodes a frame, so other threads get a turn before each.
     """
     before = None
     for canvas, milliseconds in canvases:
         pixels = canvas.pixels
         patch, corner = (pixels, (0, 0)) if before is None else _change(before, pixels)
         time.sleep(_PAUSE_SECONDS)
-        blocks = GifImagePlugin.getdata(
-            Image.fromarray(patch),
-            corner,
-            duration=milliseconds,
-            transparency=TRANSPARENT,
-            disposal=_KEEP_FRAME,
-        )
-        time.sleep(_PAUSE_SECONDS)
-        yield b"".join(blocks)
+        control = struct.pack("<BHBx", _KEEP_FRAME_WITH_HOLES, milliseconds // 10, TRANSPARENT)
+        descriptor = struct.pack("<4Hx", *corner, *patch.shape[::-1])
+        yield b"".join((_CONTROL, control, _IMAGE, descriptor, _compressed(patch)))
         before = pixels
+
+
+def _compressed(patch: Pixels) -> bytes:
+    """The pixels in GIF's LZW, cut out of a file that Pillow saves with this one frame."""
+    file = BytesIO()
+    Image.fromarray(patch).save(file, "GIF", optimize=False, interlace=False)
+    data = file.getvalue()
+    at = _SCREEN_BYTES + _palette_bytes(data[_SCREEN_BYTES - 3])
+    while data[at : at + 1] != _IMAGE:
+        # An extension: two bytes, and then blocks that each start with their length.
+        at += 2
+        while data[at]:
+            at += data[at] + 1
+        at += 1
+    at += _DESCRIPTOR_BYTES
+    return data[at + _palette_bytes(data[at - 1]) : -len(TRAILER)]
+
+
+def _palette_bytes(flags: int) -> int:
+    return 6 << (flags & 7) if flags & 0x80 else 0
 
 
 def _change(before: Pixels, after: Pixels) -> tuple[Pixels, tuple[int, int]]:

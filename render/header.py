@@ -1,19 +1,20 @@
 """The bar across the top of every picture."""
 
 from render.canvas import Canvas
-from render.layout import HEADER_HEIGHT, MARGIN, WIDTH
-from render.marks import TONE_INKS
+from render.captions import Badge
+from render.card_marks import TONE_INKS
+from render.geometry import HEADER_HEIGHT, MARGIN, WIDTH
+from render.lettering import fit, write
 from render.palette import Ink
 from render.pills import pill
-from render.text import fit, write
-from render.words import Badge
 
 _GAP = 16
+_MIDDLE = 47
 
 
 def draw_header(canvas: Canvas, title: str, detail: str = "", badge: Badge | None = None) -> None:
     canvas.fill(Ink.DARK, 0, 0, WIDTH, HEADER_HEIGHT)
-    middle, left, right = HEADER_HEIGHT // 2, MARGIN + 2, WIDTH - MARGIN - 2
+    middle, left, right = _MIDDLE, MARGIN, WIDTH - MARGIN
     if badge is not None:
         sprite = pill(badge.text, TONE_INKS[badge.tone], Ink.DARK, 240)
         canvas.paste(sprite, right - sprite.width, middle - sprite.height // 2)

@@ -26,11 +26,15 @@ THEMES: Mapping[str, Theme] = MappingProxyType(
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """`theme` is "green", "blue", "wine" or "night"; any other raises ValueError."""
+    """`theme` is "green", "blue", "wine" or "night"; any other raises ValueError.
+
+    `mark_next` marks the cards that the foundations want next, wherever they lie.
+    """
 
     theme: str = "green"
     four_colour: bool = False
     high_contrast: bool = False
+    mark_next: bool = False
 
     def __post_init__(self) -> None:
         if self.theme not in THEMES:

@@ -1,7 +1,7 @@
 """One numbering of colours for every picture, so that a look is only a palette.
 
-The first indices are the inks. Each pair of inks that meet along a smooth edge then has a few
-indices for the shades between them.
+The first indices are the felt and its tones, and then come the other inks. Each pair of inks that
+meet along a smooth edge then has a few indices for the shades between them.
 """
 
 from enum import IntEnum, auto
@@ -18,11 +18,13 @@ Pixels = NDArray[np.uint8]
 # Coverage runs from 0 to SOLID. Pictures are shown scaled down, so more shades only cost bytes.
 SOLID = 4
 TRANSPARENT = 255
+# Indices 1 to FELT_TONES are the felt under a lamp, from the lightest to the darkest.
+FELT_TONES = 16
 
 
 class Ink(IntEnum):
     FELT = 0
-    TRAY = auto()
+    TRAY = FELT_TONES + 1
     DARK = auto()
     LINE = auto()
     SOFT = auto()
@@ -43,6 +45,9 @@ class Ink(IntEnum):
     CHOSEN_FACE = auto()
     GOOD_FACE = auto()
     BAD_FACE = auto()
+    AMBER = auto()
+    SILVER = auto()
+    BRONZE = auto()
 
 
 SUIT_INKS = (Ink.CLUBS, Ink.DIAMONDS, Ink.HEARTS, Ink.SPADES)
@@ -65,7 +70,16 @@ _SMOOTH_PAIRS = (
     (Ink.DARK, Ink.FACE),
     (Ink.TRAY, Ink.FACE),
 )
-_SHADES = tuple((*pair, level) for pair in _SMOOTH_PAIRS for level in range(1, SOLID))
+# These meet only in emblems, and the palette has room for just one shade between each pair.
+_HALF_SMOOTH_PAIRS = (
+    *product(_GROUNDS, (Ink.AMBER, Ink.SILVER, Ink.BRONZE)),
+    *product((Ink.FACE, Ink.AMBER, Ink.BAD, *SUIT_INKS), (Ink.GOLD,)),
+    (Ink.FACE, Ink.AMBER),
+)
+_SHADES = (
+    *((*pair, level) for pair in _SMOOTH_PAIRS for level in range(1, SOLID)),
+    *((*pair, SOLID // 2) for pair in _HALF_SMOOTH_PAIRS),
+)
 
 
 @cache
@@ -74,7 +88,7 @@ def blends(ink: Ink) -> Pixels:
     table = np.full((256, SOLID + 1), ink, np.uint8)
     # Where there is no shade between the two, the nearer one stands in.
     table[:, : (SOLID + 1) // 2] = np.arange(256)[:, np.newaxis]
-    for index, (under, over, level) in enumerate(_SHADES, len(Ink)):
+    for index, (under, over, level) in enumerate(_SHADES, max(Ink) + 1):
         if over == ink:
             table[under, level] = index
         elif under == ink:
@@ -87,8 +101,18 @@ def palette(look: Look) -> bytes:
     """Red, green and blue for each of the 256 indices."""
     inks = _colours(look)
     shades = [_mix(inks[under], inks[over], level / SOLID) for under, over, level in _SHADES]
-    colours = [*(inks[ink] for ink in Ink), *shades]
+    felt, *others = (inks[ink] for ink in Ink)
+    colours = [felt, *_felt_tones(look, inks), *others, *shades]
     return b"".join(colour.to_bytes(3) for colour in colours).ljust(3 * 256, b"\0")
+
+
+def _felt_tones(look: Look, inks: dict[Ink, int]) -> list[int]:
+    felt = inks[Ink.FELT]
+    if look.high_contrast:
+        return [felt] * FELT_TONES
+    lit = int.from_bytes(bytes(round(channel * 1.16) for channel in felt.to_bytes(3)))
+    shaded = _mix(felt, inks[Ink.DARK], 0.42)
+    return [_mix(lit, shaded, tone / (FELT_TONES - 1)) for tone in range(FELT_TONES)]
 
 
 def _colours(look: Look) -> dict[Ink, int]:
@@ -120,6 +144,9 @@ def _colours(look: Look) -> dict[Ink, int]:
         Ink.CHOSEN_FACE: 0xF1DEFF,
         Ink.GOOD_FACE: 0xD2F7DC,
         Ink.BAD_FACE: 0xFFDFD9,
+        Ink.AMBER: 0xE59A17,
+        Ink.SILVER: 0xD3DAE4,
+        Ink.BRONZE: 0xE0915A,
     }
 
 

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from render import shapes
 from render.canvas import Canvas, Sprite
-from render.layout import LABEL_HEIGHT
+from render.geometry import LABEL_HEIGHT
+from render.lettering import fit, write
 from render.palette import Ink
-from render.text import fit, write
 
 _SIZE = 26
 _PADDING = 14

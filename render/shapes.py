@@ -26,21 +26,23 @@ def greyscale(mask: Pixels) -> Image.Image:
     return Image.fromarray(mask * np.uint8(255 // SOLID))
 
 
-def turned(mask: Pixels, degrees: float) -> Pixels:
-    """The mask turned anticlockwise about its centre, grown to fit."""
+def turned(mask: Pixels, degrees: float, scale: float = 1) -> Pixels:
+    """The mask scaled, and turned anticlockwise about its centre, grown to fit."""
     image = greyscale(np.pad(mask, 2))
+    size = round(image.width * scale), round(image.height * scale)
+    image = image.resize(size, Image.Resampling.BICUBIC)
     return coverage(image.rotate(degrees, Image.Resampling.BILINEAR, expand=True))
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=64)
 def box(width: int, height: int, radius: int) -> Pixels:
     """A rectangle with round corners."""
     radius = min(radius, width // 2, height // 2)
-    disc = _filled(2 * radius, 2 * radius, _circle(0.5, 0.5, 0.5))
+    corners = filled(2 * radius, 2 * radius, circle(0.5, 0.5, 0.5))
     mask = np.full((height, width), SOLID, np.uint8)
     for rows in (np.s_[:radius], np.s_[-radius:]):
         for columns in (np.s_[:radius], np.s_[-radius:]):
-            mask[rows, columns] = disc[rows, columns]
+            mask[rows, columns] = corners[rows, columns]
     return mask
 
 
@@ -60,57 +62,72 @@ def frame(width: int, height: int, radius: int, line: int, *, dashed: bool = Fal
 
 @lru_cache(maxsize=64)
 def pip(suit: Suit, height: int) -> Pixels:
-    stem = _curve((0.5, 0.55), (0.48, 0.8), (0.44, 0.92), (0.3, 1), (0.4, 1), (0.45, 1), (0.5, 1))
-    heart = _curve(
+    stem = curve((0.5, 0.55), (0.48, 0.8), (0.44, 0.92), (0.3, 1), (0.4, 1), (0.45, 1), (0.5, 1))
+    heart = curve(
         (0.5, 0.24), (0.42, -0.08), (0, -0.04), (0, 0.31), (0, 0.56), (0.33, 0.74), (0.5, 1)
     )
-    spade = _curve((0.5, 0), (0.34, 0.22), (0, 0.36), (0, 0.6), (0, 0.86), (0.38, 0.9), (0.5, 0.62))
-    diamond = _curve(
+    spade = curve((0.5, 0), (0.34, 0.22), (0, 0.36), (0, 0.6), (0, 0.86), (0.38, 0.9), (0.5, 0.62))
+    diamond = curve(
         (0.5, 0), (0.38, 0.18), (0.22, 0.36), (0.04, 0.5), (0.22, 0.64), (0.38, 0.82), (0.5, 1)
     )
-    leaves = [_circle(x, y, 0.225) for x, y in ((0.5, 0.225), (0.225, 0.6), (0.775, 0.6))]
+    leaves = [circle(x, y, 0.225) for x, y in ((0.5, 0.225), (0.225, 0.6), (0.775, 0.6))]
     outlines = {
-        Suit.CLUBS: [*leaves, _circle(0.5, 0.5, 0.12), _mirrored(stem)],
-        Suit.DIAMONDS: [_mirrored(diamond)],
-        Suit.HEARTS: [_mirrored(heart)],
-        Suit.SPADES: [_mirrored(spade), _mirrored(stem)],
+        Suit.CLUBS: [*leaves, circle(0.5, 0.5, 0.12), mirrored(stem)],
+        Suit.DIAMONDS: [mirrored(diamond)],
+        Suit.HEARTS: [mirrored(heart)],
+        Suit.SPADES: [mirrored(spade), mirrored(stem)],
     }
     width = height if suit is Suit.CLUBS else round(height * 0.94)
-    return _filled(width, height, *outlines[suit])
+    return filled(width, height, *outlines[suit])
 
 
 @lru_cache(maxsize=8)
 def arrowhead(width: int, height: int) -> Pixels:
     """It points up."""
-    return _filled(width, height, [(0.5, 0), (1, 1), (0, 1)])
+    return filled(width, height, [(0.5, 0), (1, 1), (0, 1)])
 
 
 @lru_cache(maxsize=8)
 def right_arrow(height: int) -> Pixels:
     shaft = [(0, 0.4), (0.6, 0.4), (0.6, 0.6), (0, 0.6)]
-    return _filled(height * 5 // 4, height, shaft, [(0.55, 0.1), (1, 0.5), (0.55, 0.9)])
+    return filled(height * 5 // 4, height, shaft, [(0.55, 0.1), (1, 0.5), (0.55, 0.9)])
 
 
 @lru_cache(maxsize=8)
 def tick(size: int) -> Pixels:
     outline = [(0, 0.55), (0.15, 0.4), (0.36, 0.6), (0.85, 0.1), (1, 0.25), (0.36, 0.9)]
-    return _filled(size, size, outline)
+    return filled(size, size, outline)
 
 
 @lru_cache(maxsize=8)
 def cross(size: int) -> Pixels:
     bar = [(0.06, 0.21), (0.21, 0.06), (0.94, 0.79), (0.79, 0.94)]
-    return _filled(size, size, bar, [(1 - x, y) for x, y in bar])
+    return filled(size, size, bar, flipped(bar))
 
 
 @lru_cache(maxsize=16)
-def star(size: int) -> Pixels:
-    """A sparkle of four points."""
+def sparkle(size: int) -> Pixels:
+    """A star of four points."""
     half = [(0.5, 0), (0.38, 0.38), (0, 0.5), (0.38, 0.62), (0.5, 1)]
-    return _filled(size, size, _mirrored(half))
+    return filled(size, size, mirrored(half))
 
 
-def _filled(width: int, height: int, *outlines: Outline) -> Pixels:
+def disc(size: int) -> Pixels:
+    return box(size, size, size // 2)
+
+
+def polyline(width: int, height: int, points: Outline, thickness: int) -> Pixels:
+    """A line through points that are given in pixels, with round joints and ends."""
+    image = Image.new("L", (2 * width, 2 * height))
+    draw = ImageDraw.Draw(image)
+    doubled = [(2 * x, 2 * y) for x, y in points]
+    draw.line(doubled, 255, 2 * thickness)
+    for x, y in doubled:
+        draw.ellipse((x - thickness, y - thickness, x + thickness - 1, y + thickness - 1), 255)
+    return coverage(image.reduce(2))
+
+
+def filled(width: int, height: int, *outlines: Outline) -> Pixels:
     """Outlines within the unit square, stretched to the size."""
     image = Image.new("L", (width * _OVERSAMPLING, height * _OVERSAMPLING))
     draw = ImageDraw.Draw(image)
@@ -119,12 +136,20 @@ def _filled(width: int, height: int, *outlines: Outline) -> Pixels:
     return coverage(image.reduce(_OVERSAMPLING))
 
 
-def _circle(x: float, y: float, radius: float) -> Outline:
+def circle(x: float, y: float, radius: float) -> Outline:
     angles = (math.tau * step / 48 for step in range(48))
     return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
 
 
-def _curve(*points: Point) -> Outline:
+def rectangle(left: float, top: float, right: float, bottom: float) -> Outline:
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
+def flipped(outline: Outline) -> Outline:
+    return [(1 - x, y) for x, y in outline]
+
+
+def curve(*points: Point) -> Outline:
     """Cubic Béziers end to end: a start, then two handles and an end for each."""
     return [
         _bezier(points[start : start + 4], step / 16)
@@ -139,5 +164,5 @@ def _bezier(points: Outline, t: float) -> Point:
     return points[0]
 
 
-def _mirrored(half: Outline) -> Outline:
-    return [*half, *((1 - x, y) for x, y in reversed(half))]
+def mirrored(half: Outline) -> Outline:
+    return [*half, *reversed(flipped(half))]

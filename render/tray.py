@@ -3,12 +3,14 @@
 from functools import lru_cache
 
 from freecell.cards import RED_SUITS, Suit, Wanted, rank_label
-from freecell.moves import CELLS, COLUMNS, HOME
+from freecell.moves import CELLS, COLUMNS, HOME, Place
 from freecell.position import TWIN_PILE_SIZE, Pile
 from render import shapes
 from render.canvas import Canvas, Sprite
-from render.cards import empty_place, tray_card
-from render.layout import (
+from render.captions import Labels
+from render.card_marks import CardMarks
+from render.card_sprites import empty_place, tray_card
+from render.geometry import (
     CARD_WIDTH,
     COLUMNS_Y,
     LABEL_HEIGHT,
@@ -22,52 +24,55 @@ from render.layout import (
     foundation_spot,
     spot_of,
 )
-from render.marks import Marks
+from render.lettering import fit, text_mask, write
 from render.palette import SUIT_INKS, Ink
 from render.pills import pill
-from render.text import fit, lettering, write
-from render.words import Labels
 
 _HOME_CENTRE = Spot(6, in_tray=True).left
 _LABELS_Y = 2
 
 
-def draw_tray(canvas: Canvas, marks: Marks, labels: Labels, top: int) -> None:
+def draw_tray(canvas: Canvas, marks: CardMarks, labels: Labels, top: int) -> None:
     """Everything above the columns' cards, their labels included."""
     position = marks.position
     twins = position.variant.twin_foundations
-    canvas.paste(_backdrop(labels.home, twins=twins), 0, top)
+    canvas.paste(_backdrop(labels.home, position.cell_places, twins), 0, top)
     for place, ink in marks.labels.items():
         if place == HOME:
             _label_home(canvas, labels.home, ink, top)
         else:
             _label(canvas, str(place), spot_of(place), ink, top)
-    for place in CELLS:
+    for place in position.cell_places:
         _draw_pile(canvas, marks, position.cards_at(place), spot_of(place), (), top)
     for index, pile in enumerate(position.foundations):
         spot, wanted = foundation_spot(position, index), position.wanted(index)
         _draw_pile(canvas, marks, pile, spot, () if pile else _suits(wanted), top)
         if twins:
             outer = Spot(spot.slot + (1 if index else -1), in_tray=True)
-            canvas.paste(_progress(len(pile), wanted, labels.next), outer.left, top)
+            progress = _progress(len(pile), wanted, labels.next, marks.mark_next)
+            canvas.paste(progress, outer.left, top)
 
 
 def _draw_pile(
-    canvas: Canvas, marks: Marks, pile: Pile, spot: Spot, suits: tuple[Suit, ...], top: int
+    canvas: Canvas, marks: CardMarks, pile: Pile, spot: Spot, suits: tuple[Suit, ...], top: int
 ) -> None:
     mark = marks.targets.get(spot)
     if pile:
-        sprite = tray_card(pile[-1], mark or marks.cards.get(pile[-1]))
+        sprite = tray_card(pile[-1], mark or marks.cards.get(pile[-1]), pile[-1] in marks.wanted)
     else:
         sprite = empty_place(mark, in_tray=True, suits=suits)
     canvas.paste(sprite, spot.left, top + TOP_ROW_Y)
 
 
-@lru_cache(maxsize=16)
-def _backdrop(home: str, *, twins: bool) -> Sprite:
+@lru_cache(maxsize=32)
+def _backdrop(home: str, cells: tuple[Place, ...], twins: bool) -> Sprite:
     canvas = Canvas(WIDTH, COLUMNS_Y, Ink.FELT)
     canvas.fill(Ink.TRAY, 0, 0, WIDTH, TRAY_HEIGHT)
-    for place in (*CELLS, *COLUMNS):
+    canvas.fill(Ink.LINE, 0, TRAY_HEIGHT - 2, WIDTH, 2)
+    for place in CELLS[len(cells) :]:
+        middle = TOP_ROW_Y + SHORT_CARD_HEIGHT // 2
+        canvas.paint_centred(shapes.cross(22), Ink.LINE, spot_of(place).centre, middle)
+    for place in (*cells, *COLUMNS):
         _label(canvas, str(place), spot_of(place), None, 0)
     reach = WIDTH - MARGIN - _HOME_CENTRE - SLOT_WIDTH * twins
     bracket = shapes.frame(2 * reach, 40, 8, 2)[:12]
@@ -96,7 +101,7 @@ def _suits(wanted: Wanted | None) -> tuple[Suit, ...]:
 
 
 @lru_cache(maxsize=192)
-def _progress(height: int, wanted: Wanted | None, caption: str) -> Sprite:
+def _progress(height: int, wanted: Wanted | None, caption: str, inverted: bool) -> Sprite:
     """A HalfCell pile's count and the card it wants, whose two suits spell out its colour."""
     canvas = Canvas(SLOT_WIDTH, TOP_ROW_Y + SHORT_CARD_HEIGHT, Ink.TRAY)
     left, centre = (SLOT_WIDTH - CARD_WIDTH) // 2, SLOT_WIDTH // 2
@@ -111,10 +116,13 @@ def _progress(height: int, wanted: Wanted | None, caption: str) -> Sprite:
         return canvas.sprite()
     write(canvas, fit(caption, 23, CARD_WIDTH), centre, TOP_ROW_Y + 26, Ink.SOFT, Ink.TRAY)
     y = canvas.height - 20
-    canvas.paint_centred(shapes.box(CARD_WIDTH + 2, 40, 16), Ink.FACE, centre, y)
+    canvas.paint_centred(shapes.box(CARD_WIDTH + 2, 40, 10), Ink.FACE, centre, y)
     suits = _suits(wanted)
-    rank = lettering(rank_label(wanted.rank), 36, 32)
-    canvas.paint(rank, SUIT_INKS[suits[-1]], left + 23 - rank.shape[1] // 2, y - 14)
-    for suit, x in zip(suits, (54, 79), strict=True):
-        canvas.paint_centred(shapes.pip(suit, 24), SUIT_INKS[suit], left + x, y)
+    if inverted:
+        canvas.paint_centred(shapes.box(CARD_WIDTH - 2, 36, 8), SUIT_INKS[suits[-1]], centre, y)
+    inks = [Ink.FACE if inverted else SUIT_INKS[suit] for suit in suits]
+    rank = text_mask(rank_label(wanted.rank), 36, 32)
+    canvas.paint(rank, inks[-1], left + 22 - rank.shape[1] // 2, y - 14)
+    for suit, ink, x in zip(suits, inks, (53, 78), strict=True):
+        canvas.paint_centred(shapes.pip(suit, 24), ink, left + x, y)
     return canvas.sprite()

@@ -4,12 +4,12 @@ from functools import cache
 from io import BytesIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from freecell.cards import DECK
 from render import Look, draw_board
-from render.layout import COLUMNS_Y, HEADER_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
-from render.palette import Ink, palette
+from render.geometry import COLUMNS_Y, HEADER_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
+from render.palette import FELT_TONES, Ink, palette
 from tests.tables import table
 
 PLAIN = Look()
@@ -32,6 +32,18 @@ def colour(ink, look=PLAIN):
 def where(pixels, ink, look=PLAIN):
     red, green, blue = colour(ink, look)
     return (pixels[..., 0] == red) & (pixels[..., 1] == green) & (pixels[..., 2] == blue)
+
+
+def felt(pixels, look=PLAIN):
+    """Where bare felt shows, in any light."""
+    return np.any([where(pixels, tone, look) for tone in range(FELT_TONES + 1)], axis=0)
+
+
+def frames(data):
+    return [
+        (np.asarray(frame.convert("RGB")), frame.info["duration"])
+        for frame in ImageSequence.Iterator(Image.open(BytesIO(data)))
+    ]
 
 
 def column(pixels, slot, top=COLUMNS_TOP):

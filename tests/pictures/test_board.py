@@ -10,9 +10,9 @@ from freecell import VARIANTS, deal
 from freecell.cards import DECK
 from freecell.variants import HALFCELL
 from render import Badge, Labels, Look, Tone, can_draw, draw_board
-from render.layout import HEADER_HEIGHT, MARGIN
+from render.geometry import CARD_WIDTH, HEADER_HEIGHT, MARGIN, SLOT_WIDTH
 from render.palette import Ink
-from tests.pictures.reading import COLUMNS_TOP, board, read, read_columns, tray, where
+from tests.pictures.reading import COLUMNS_TOP, board, felt, read, read_columns, tray, where
 from tests.tables import endgame, random_game, table
 
 WON = table(home=(13, 13, 13, 13))
@@ -44,9 +44,11 @@ def test_all_cards_differ_in_greyscale_at_the_width_of_a_phone():
     for start in range(0, len(DECK), 4):
         pixels = board(table(*map(str, DECK[start : start + 4])))
         for slot in range(4):
-            left = MARGIN + 108 * slot
-            strip = Image.fromarray(pixels[COLUMNS_TOP : COLUMNS_TOP + 42, left : left + 98])
-            strips.append(np.asarray(strip.convert("L").resize((38, 16), Image.Resampling.BOX)))
+            left = MARGIN + SLOT_WIDTH * slot
+            strip = Image.fromarray(
+                pixels[COLUMNS_TOP : COLUMNS_TOP + 42, left : left + CARD_WIDTH]
+            )
+            strips.append(np.asarray(strip.convert("L").resize((37, 16), Image.Resampling.BOX)))
     grey = np.array(strips, int).reshape(len(DECK), -1)
     clearly_different = (abs(grey[:, None] - grey) > 64).sum(axis=2)
     assert clearly_different[~np.eye(len(DECK), dtype=bool)].min() >= 8
@@ -57,7 +59,7 @@ def test_a_long_column_is_whole_and_within_the_size_budget(length):
     position = with_column_of(length)
     pixels = board(position)
     assert read_columns(pixels) == position.columns
-    assert where(pixels[-20:], Ink.FELT).all()
+    assert felt(pixels[-20:]).all()
     assert len(draw_board(position, title="FreeCell #617", detail="Move 12 · par 38")) < 60_000
 
 
@@ -123,7 +125,7 @@ def test_the_banner_shows_only_once_the_game_is_won():
     banner = ["Solved!", "41 moves"]
     assert draw_board(deal(1), banner=banner) == draw_board(deal(1))
     assert len({draw_board(WON, banner=banner[:lines]) for lines in range(3)}) == 3
-    assert where(board(WON, banner=banner * 20)[-4:], Ink.FELT).all()
+    assert felt(board(WON, banner=banner * 20)[-20:]).all()
 
 
 @pytest.mark.parametrize(

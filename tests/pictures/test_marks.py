@@ -11,6 +11,7 @@ from tests.pictures.reading import (
     COLUMNS_TOP,
     board,
     column,
+    felt,
     read,
     read_columns,
     slots_with,
@@ -77,11 +78,11 @@ def test_a_hint_joins_the_cards_to_their_target_and_hides_nothing(move, target):
     arrow = joined_to(where(pixels, Ink.HINT), y, x)
     in_tray, slot = target
     if in_tray:
-        assert tray(arrow, slot)[-1, 44:64].any()
+        assert tray(arrow, slot)[-1, 43:61].any()
     else:
         plain = column(board(POSITION), slot)[:, 54]
-        end = np.flatnonzero(~where(plain, Ink.FELT))[-1]
-        assert column(arrow, slot)[end + 14, 44:64].all()
+        end = np.flatnonzero(~felt(plain))[-1]
+        assert column(arrow, slot)[end + 14, 43:61].all()
 
 
 def test_a_halfcell_hint_points_at_the_pile_that_takes_the_card():
@@ -124,7 +125,7 @@ def test_marks_differ_in_outline_and_not_only_in_hue():
         {"targets": [COLUMNS[0]]},
     ]
     outlines = [
-        board(step.position, **marks)[COLUMNS_TOP:, :116].mean(axis=2) > 128 for marks in options
+        board(step.position, **marks)[COLUMNS_TOP:, :128].mean(axis=2) > 128 for marks in options
     ]
     for index, first in enumerate(outlines):
         for second in outlines[:index]:

@@ -8,9 +8,9 @@ import pytest
 from freecell import Move, deal
 from freecell.moves import CELLS, COLUMNS
 from render import Panel, StatsRow, Tone, draw_comparison, draw_share, draw_stats
-from render.layout import COLUMNS_Y, MARGIN
+from render.geometry import COLUMNS_Y, HEADER_HEIGHT, MARGIN
 from render.palette import Ink
-from tests.pictures.reading import decode, read_columns, where
+from tests.pictures.reading import decode, felt, read_columns, where
 from tests.tables import random_game, table
 
 WON = table(home=(13, 13, 13, 13))
@@ -49,8 +49,8 @@ def test_a_comparison_shows_each_board_at_full_size_under_its_own_tone():
     bad, good = (np.flatnonzero(where(pixels[:, 0], ink)) for ink in (Ink.BAD, Ink.GOOD))
     upper, lower = pixels[bad[-1] + 1 : good[0]], pixels[good[-1] + 1 :]
     assert read_columns(upper, COLUMNS_Y) == read_columns(lower, COLUMNS_Y) == position.columns
-    assert np.nonzero(where(upper, Ink.BAD_FACE))[1].max() < 120
-    assert np.nonzero(where(lower, Ink.GOOD_FACE))[1].min() > 760
+    assert np.nonzero(where(upper, Ink.BAD_FACE))[1].max() < 128
+    assert np.nonzero(where(lower, Ink.GOOD_FACE))[1].min() > 752
 
 
 def test_the_bar_of_wins_is_in_proportion():
@@ -78,6 +78,6 @@ def test_everything_given_to_the_stats_shows():
 def test_long_words_stay_on_their_stats_card():
     words = "Längste Siegesserie " * 9
     row = StatsRow(words, [(words, "1234567890" * 3)] * 4, 0.5, "\n".join([words] * 5))
-    pixels = decode(draw_stats(title="", rows=[row]))[50:]
+    pixels = decode(draw_stats(title="", rows=[row]))[HEADER_HEIGHT:]
     for margin in (pixels[:, :MARGIN], pixels[:, -MARGIN:], pixels[-MARGIN:]):
-        assert where(margin, Ink.FELT).all()
+        assert felt(margin).all()

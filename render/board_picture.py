@@ -7,14 +7,14 @@ from freecell.moves import Move, Place
 from freecell.position import Position
 from render import png
 from render.canvas import Canvas
-from render.celebration import draw_celebration
+from render.captions import DEFAULT_LABELS, Badge, Highlight, Labels
+from render.card_marks import CardMarks
+from render.celebration import celebration_height, draw_celebration
+from render.geometry import HEADER_HEIGHT, WIDTH, stepped_size
 from render.header import draw_header
-from render.layout import HEADER_HEIGHT, WIDTH, stepped_height
 from render.look import DEFAULT_LOOK, Look
-from render.marks import Marks
 from render.palette import Ink
-from render.table import draw_table
-from render.words import DEFAULT_LABELS, Badge, Labels
+from render.tableau import draw_table
 
 
 def draw_board(
@@ -30,30 +30,27 @@ def draw_board(
     banner: Sequence[str] = (),
     look: Look = DEFAULT_LOOK,
     labels: Labels = DEFAULT_LABELS,
+    highlights: Sequence[Highlight] = (),
 ) -> bytes:
     """The position as a PNG, 880 pixels wide. No mark hides a card's rank or suit.
 
     `last` marks the step that led here, `hint` a move to make, `chosen` the last so many cards
     of a place, and `targets` where those may go. `banner`, a headline and up to four smaller
-    lines, shows only once the game is won. Words are shrunk or cut short to fit. Safe to call
-    from any thread.
+    lines, and up to four `highlights` show only once the game is won. Words are shrunk or cut
+    short to fit. Safe to call from any thread.
     """
-    marks = Marks(position)
-    marks.add_last(last)
-    if hint is not None:
-        marks.add_move(hint, Ink.HINT)
-    marks.add_choice(chosen, targets)
-    canvas = board_canvas(marks, stepped_height([position]), banner, labels)
+    size = stepped_size(position)
+    if position.won:
+        size = size.at_least(celebration_height(banner, highlights))
+    canvas = Canvas(WIDTH, HEADER_HEIGHT + size.height, Ink.FELT)
     draw_header(canvas, title, detail, badge)
+    if position.won:
+        draw_celebration(canvas, banner, highlights, HEADER_HEIGHT, size.height)
+    else:
+        marks = CardMarks(position, look.mark_next)
+        marks.add_last(last)
+        if hint is not None:
+            marks.add_move(hint, Ink.HINT)
+        marks.add_choice(chosen, targets)
+        draw_table(canvas, marks, labels, HEADER_HEIGHT, size)
     return png.encode(canvas, look)
-
-
-def board_canvas(
-    marks: Marks, height: int, banner: Sequence[str], labels: Labels, footer: int = 0
-) -> Canvas:
-    """A table of that height, with room for the header above it and a footer below."""
-    canvas = Canvas(WIDTH, HEADER_HEIGHT + height + footer, Ink.FELT)
-    draw_table(canvas, marks, labels, HEADER_HEIGHT, height)
-    if marks.position.won:
-        draw_celebration(canvas, banner, HEADER_HEIGHT, height)
-    return canvas

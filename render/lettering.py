@@ -28,7 +28,7 @@ _ASCENT = 0.95
 _DESCENT = 0.25
 
 
-class Line(NamedTuple):
+class FittedText(NamedTuple):
     """Text that has been measured."""
 
     pieces: list[str]
@@ -41,7 +41,17 @@ def can_draw(text: str) -> bool:
     return all(map(_in_font, _tidy(text)))
 
 
-def fit(text: str, size: int, room: int) -> Line:
+def drawable_name(name: str, fallback: str = "") -> str:
+    """The name with plain letters for fancy ones and no emoji, or else `fallback`."""
+    name = _tidy(name)[:_LONGEST_TEXT]
+    plain = "".join(c if _in_font(c) else unicodedata.normalize("NFKC", c) for c in name)
+    kept = _tidy("".join(filter(_in_font, plain)))
+    letters = sum(map(str.isalnum, kept))
+    # A foreign letter or two is usually an ornament around the name.
+    return kept if kept and 3 * letters >= 2 * sum(map(str.isalnum, plain)) else fallback
+
+
+def fit(text: str, size: int, room: int) -> FittedText:
     """One line within the room: smaller if need be, and cut short if that is not enough."""
     text = _tidy(text)[:_LONGEST_TEXT]
     smallest = round(size * _SMALLEST_SHARE)
@@ -56,7 +66,7 @@ def fit(text: str, size: int, room: int) -> Line:
 
 def write(
     canvas: Canvas,
-    line: Line,
+    line: FittedText,
     x: int,
     y: int,
     ink: Ink,
@@ -72,8 +82,8 @@ def write(
         x += _width(piece, line.size)
 
 
-@lru_cache(maxsize=64)
-def lettering(text: str, size: int, widest: int) -> Pixels:
+@lru_cache(maxsize=128)
+def text_mask(text: str, size: int, widest: int) -> Pixels:
     """A mask that starts at the top of the capitals, squeezed to be no wider than `widest`."""
     large = _image(text, 3 * size)
     left, _, right, bottom = large.getbbox() or (0, 0, *large.size)
@@ -86,9 +96,9 @@ def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace(_AS_EMOJI, "").split())
 
 
-def _measure(text: str, size: int) -> Line:
+def _measure(text: str, size: int) -> FittedText:
     pieces = _PIECE.findall(text)
-    return Line(pieces, size, sum(_width(piece, size) for piece in pieces))
+    return FittedText(pieces, size, sum(_width(piece, size) for piece in pieces))
 
 
 @lru_cache(maxsize=4096)
@@ -132,7 +142,7 @@ def _in_font(character: str) -> bool:
     return character == " " or _image(character, 24) != _image(_NO_SUCH_CHARACTER, 24)
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=48)
 def _font(size: int) -> ImageFont.FreeTypeFont:
     # The basic layout is in every build of Pillow, so pictures are the same on every host.
     return ImageFont.truetype(BytesIO(_font_file()), size, layout_engine=ImageFont.Layout.BASIC)

@@ -4,10 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from freecell.cards import Card, Suit, rank_label
+from freecell.cards import Card, Suit
 from render import shapes
 from render.canvas import Canvas, Sprite
-from render.layout import (
+from render.card_faces import print_on
+from render.card_marks import Departure, Mark, MarkStyle
+from render.geometry import (
     CARD_HEIGHT,
     CARD_RADIUS,
     CARD_WIDTH,
@@ -15,32 +17,29 @@ from render.layout import (
     SHORT_CARD_HEIGHT,
     SLOT_WIDTH,
 )
-from render.marks import Mark, Role
-from render.palette import SOLID, SUIT_INKS, TINTS, Ink, Pixels
-from render.text import lettering
+from render.lettering import fit, write
+from render.palette import SOLID, TINTS, Ink
 
 _LEFT = (SLOT_WIDTH - CARD_WIDTH) // 2
 _BORDER = 5
-_INDEX_TOP = 6
-_INDEX_PIP = 31
 _DOG_EAR = 24
 
 
-@lru_cache(maxsize=768)
-def column_card(card: Card, mark: Mark | None, beneath: Ink | None) -> Sprite:
+@lru_cache(maxsize=1024)
+def column_card(card: Card, mark: Mark | None, beneath: Ink | None, wanted: bool = False) -> Sprite:
     """`beneath` is the face of the card that shows at this one's upper corners."""
     canvas = Canvas(SLOT_WIDTH, CARD_HEIGHT + SHADOW, Ink.FELT)
     if beneath is not None:
         canvas.fill(Ink.EDGE, _LEFT, 0, CARD_WIDTH, CARD_RADIUS)
         canvas.fill(beneath, _LEFT + 1, 0, CARD_WIDTH - 2, CARD_RADIUS)
-    _paint_card(canvas, card, mark, CARD_HEIGHT, Ink.FELT)
+    _paint_card(canvas, card, mark, CARD_HEIGHT, Ink.FELT, wanted)
     return canvas.sprite()
 
 
 @lru_cache(maxsize=256)
-def tray_card(card: Card, mark: Mark | None) -> Sprite:
+def tray_card(card: Card, mark: Mark | None, wanted: bool) -> Sprite:
     canvas = Canvas(SLOT_WIDTH, SHORT_CARD_HEIGHT + SHADOW, Ink.TRAY)
-    _paint_card(canvas, card, mark, SHORT_CARD_HEIGHT, Ink.TRAY)
+    _paint_card(canvas, card, mark, SHORT_CARD_HEIGHT, Ink.TRAY, wanted)
     return canvas.sprite()
 
 
@@ -63,34 +62,40 @@ def empty_place(mark: Mark | None, *, in_tray: bool, suits: tuple[Suit, ...] = (
 
 
 def face_of(mark: Mark | None) -> Ink:
-    return Ink.FACE if mark is None or mark.role is Role.TARGET else TINTS[mark.ink]
+    return Ink.FACE if mark is None or mark.style is MarkStyle.TARGET else TINTS[mark.ink]
 
 
-def print_on(card: Card, height: int) -> Pixels:
-    """What is printed on a card: rank and suit side by side, and a large pip below."""
-    mask = np.zeros((height, CARD_WIDTH), np.uint8)
+@lru_cache(maxsize=256)
+def departed_card(departure: Departure, height: int, ground: Ink) -> Sprite:
+    """The outline of a card that has left, with its name and an arrow the way that it went.
 
-    def add(shape: Pixels, x: int, y: int) -> None:
-        mask[y : y + shape.shape[0], x : x + shape.shape[1]] |= shape
+    A low one is the foot of the outline, which shows beneath the card that it lay on.
+    """
+    canvas = Canvas(SLOT_WIDTH, height, ground)
+    whole = max(height, SHORT_CARD_HEIGHT)
+    name = fit(departure.card.label, 28, 62)
+    arrow = np.rot90(shapes.right_arrow(19), departure.quarter_turns)
+    left, y = (SLOT_WIDTH - name.width - 25) // 2, height // 2 - 2 * (height < whole)
+    leftwards = departure.quarter_turns == 2
+    write(canvas, name, left + 25 * leftwards, y + 1, Ink.GOLD, ground, "left")
+    canvas.paint_centred(arrow, Ink.GOLD, left + (11 if leftwards else name.width + 13), y)
+    outline = shapes.frame(CARD_WIDTH, whole, CARD_RADIUS, 2)
+    canvas.paint(outline, Ink.GOLD, _LEFT, height - whole)
+    return canvas.sprite()
 
-    rank, pip = lettering(rank_label(card.rank), 43, 46), shapes.pip(card.suit, _INDEX_PIP)
-    add(rank, (29 if card.rank == 10 else 31) - rank.shape[1] // 2, _INDEX_TOP)
-    add(pip, (74 if card.rank == 10 else 72) - pip.shape[1] // 2, _INDEX_TOP + 1)
-    large = shapes.pip(card.suit, round((height - 46) * 0.78))
-    add(large, (CARD_WIDTH - large.shape[1]) // 2, (height + 42 - large.shape[0]) // 2)
-    return mask
 
-
-def _paint_card(canvas: Canvas, card: Card, mark: Mark | None, height: int, ground: Ink) -> None:
+def _paint_card(
+    canvas: Canvas, card: Card, mark: Mark | None, height: int, ground: Ink, wanted: bool
+) -> None:
     shadow = Ink.TRAY if ground is Ink.FELT else Ink.DARK
     outline = shapes.box(CARD_WIDTH, height, CARD_RADIUS)
     canvas.paint(outline[-2 * CARD_RADIUS :], shadow, _LEFT, height + SHADOW - 2 * CARD_RADIUS)
-    role = None if mark is None else mark.role
-    if mark is not None and role is Role.MOVING:
+    style = None if mark is None else mark.style
+    if mark is not None and style is MarkStyle.MOVING:
         canvas.paint(shapes.box(CARD_WIDTH + 6, height, CARD_RADIUS + 2), mark.ink, _LEFT - 3, 0)
         inside = shapes.box(CARD_WIDTH - 6, height - 10, CARD_RADIUS - 3)
         canvas.paint(inside, face_of(mark), _LEFT + 3, 4)
-    elif mark is not None and role is Role.TARGET:
+    elif mark is not None and style is MarkStyle.TARGET:
         canvas.paint(outline, Ink.DARK, _LEFT, 0)
         inside = shapes.box(CARD_WIDTH - 6, height - 10, CARD_RADIUS - 3)
         canvas.paint(inside, Ink.FACE, _LEFT + 3, _BORDER)
@@ -99,9 +104,10 @@ def _paint_card(canvas: Canvas, card: Card, mark: Mark | None, height: int, grou
         canvas.paint(outline, Ink.EDGE, _LEFT, 0)
         inside = shapes.box(CARD_WIDTH - 2, height - 3, CARD_RADIUS - 1)
         canvas.paint(inside, face_of(mark), _LEFT + 1, 2)
-    if role is Role.MOVED:
+    if style is MarkStyle.MOVED:
         _paint_dog_ear(canvas, height, ground, shadow)
-    canvas.paint(print_on(card, height), SUIT_INKS[card.suit], _LEFT, 0)
+    for mask, ink in print_on(card, height, wanted):
+        canvas.paint(mask, ink, _LEFT, 0)
 
 
 def _paint_dashes(canvas: Canvas, ink: Ink, height: int) -> None:

@@ -1,18 +1,20 @@
 """Where things lie on the table, in pixels. A table's own top is y = 0."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from freecell.moves import CELLS, Area, Place
 from freecell.position import Position
 
 WIDTH = 880
-MARGIN = 13
-HEADER_HEIGHT = 50
+# Some chat apps crop a preview, so nothing that matters lies in the outer 3%.
+MARGIN = 28
+INNER_WIDTH = WIDTH - 2 * MARGIN
+HEADER_HEIGHT = 72
 
 # A slot is a card and half of the gutter on each side.
-SLOT_WIDTH = 108
-CARD_WIDTH = 98
+SLOT_WIDTH = 104
+CARD_WIDTH = 96
 CARD_HEIGHT = 108
 SHORT_CARD_HEIGHT = 84
 CARD_RADIUS = 10
@@ -30,7 +32,7 @@ FOOT = 42
 PULL = 12
 
 _WIDEST_STRIP = 47
-_NARROWEST_STRIP = 42
+NARROWEST_STRIP = 42
 # The table's height changes only at these column lengths, so that the chat seldom jumps.
 _STEPS = (9, 13, 19, 30, 52)
 
@@ -60,25 +62,35 @@ def foundation_spot(position: Position, pile: int) -> Spot:
     return Spot(len(CELLS) + pile + position.variant.twin_foundations, in_tray=True)
 
 
-def stepped_height(positions: Iterable[Position]) -> int:
-    """The height of a table that holds any of the positions."""
-    longest = max(max(map(len, position.columns)) for position in positions)
-    return _height(next((step for step in _STEPS if step >= longest), longest), _NARROWEST_STRIP)
+class TableSize(NamedTuple):
+    """A table's height, and the most that shows of a covered card."""
+
+    height: int
+    widest_strip: int
+
+    def at_least(self, height: int) -> Self:
+        return self._replace(height=max(self.height, height))
+
+    def strip(self, cards: int) -> int:
+        """How much shows of each covered card in a column of so many."""
+        room = self.height - COLUMNS_Y - CARD_HEIGHT - FOOT
+        return min(self.widest_strip, room // max(cards - 1, 1))
 
 
-def tight_height(position: Position) -> int:
-    return _height(max(3, *map(len, position.columns)), _WIDEST_STRIP)
+def stepped_size(position: Position) -> TableSize:
+    longest = _longest([position])
+    step = next((step for step in _STEPS if step >= longest), longest)
+    return TableSize(_height(step), _WIDEST_STRIP)
 
 
-def strip(cards: int, table_height: int) -> int:
-    """How much shows of each covered card in a column of so many."""
-    room = table_height - COLUMNS_Y - CARD_HEIGHT - FOOT
-    return min(_WIDEST_STRIP, room // max(cards - 1, 1))
+def tight_size(positions: Iterable[Position]) -> TableSize:
+    """The least table that holds any of the positions."""
+    return TableSize(_height(max(_longest(positions), 3)), NARROWEST_STRIP)
 
 
-def column_end(cards: int, table_height: int) -> int:
-    return COLUMNS_Y + max(cards - 1, 0) * strip(cards, table_height) + CARD_HEIGHT
+def _longest(positions: Iterable[Position]) -> int:
+    return max(max(map(len, position.columns)) for position in positions)
 
 
-def _height(cards: int, showing: int) -> int:
-    return COLUMNS_Y + (cards - 1) * showing + CARD_HEIGHT + FOOT
+def _height(cards: int) -> int:
+    return COLUMNS_Y + (cards - 1) * NARROWEST_STRIP + CARD_HEIGHT + FOOT

@@ -24,4 +24,28 @@ class Badge:
     tone: Tone
 
 
+class HighlightKind(Enum):
+    """Each has an emblem of its own."""
+
+    RACE = auto()
+    DAILY = auto()
+    CHALLENGE = auto()
+    BEST = auto()
+    SERVER_BEST = auto()
+    UNDER_PAR = auto()
+    SHORTEST = auto()
+    STREAK = auto()
+    HARD_DEAL = auto()
+    HELPED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """Something special about a win. `number` is the place in a race or the rank in a daily."""
+
+    kind: HighlightKind
+    text: str
+    number: int | None = None
+
+
 DEFAULT_LABELS = Labels()

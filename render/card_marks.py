@@ -10,14 +10,14 @@ from freecell.game import Step
 from freecell.moves import HOME, Move, Place
 from freecell.position import Position
 from freecell.rules import foundation_for
-from render.layout import Spot, foundation_spot, spot_of
+from render.captions import Tone
+from render.geometry import Spot, foundation_spot, spot_of
 from render.palette import Ink
-from render.words import Tone
 
 TONE_INKS = {Tone.GOOD: Ink.GOOD, Tone.BAD: Ink.BAD, Tone.NEUTRAL: Ink.GOLD}
 
 
-class Role(IntEnum):
+class MarkStyle(IntEnum):
     """Each has a shape of its own, so that none depends on hue."""
 
     MOVED = auto()  # tinted, with a dog-ear
@@ -26,48 +26,66 @@ class Role(IntEnum):
 
 
 class Mark(NamedTuple):
-    role: Role
+    style: MarkStyle
     ink: Ink
 
 
-MOVED = Mark(Role.MOVED, Ink.GOLD)
+MOVED = Mark(MarkStyle.MOVED, Ink.GOLD)
 
 
 class Arrow(NamedTuple):
     source: Spot
     target: Spot
     ink: Ink
+    dashed: bool = False
+    # How far its ends lie from the middle of their cards, so that two arrows can share a card.
+    shift: int = 0
+
+
+class Departure(NamedTuple):
+    """A card that has just left a place, and which way it went, anticlockwise from rightwards."""
+
+    card: Card
+    quarter_turns: int
 
 
 @dataclass(slots=True)
-class Marks:
+class CardMarks:
     """What to mark on one position. A later mark replaces an earlier one on the same card."""
 
     position: Position
+    mark_next: bool = False
     cards: dict[Card, Mark] = field(default_factory=dict)
     targets: dict[Spot, Mark] = field(default_factory=dict)
     labels: dict[Place, Ink] = field(default_factory=dict)
-    vacated: set[Place] = field(default_factory=set)
+    departures: dict[Place, Departure] = field(default_factory=dict)
     pulled: tuple[Place, int] | None = None
-    arrow: Arrow | None = None
+    arrows: list[Arrow] = field(default_factory=list)
+
+    @property
+    def wanted(self) -> frozenset[Card]:
+        return self.position.fitting_cards if self.mark_next else frozenset()
 
     def add_last(self, step: Step | None) -> None:
         if step is None:
             return
         cards = (*step.cards, *(sent.card for sent in step.automatic))
         self.cards.update(dict.fromkeys(cards, MOVED))
-        self.vacated.update(move.source for move in step.all_moves)
+        for source, card in step.automatic:
+            self.departures.setdefault(source, _departure(card, Move(source, HOME)))
+        if step.move is not None and step.cards:
+            self.departures[step.move.source] = _departure(step.cards[0], step.move)
 
-    def add_move(self, move: Move, ink: Ink) -> None:
+    def add_move(self, move: Move, ink: Ink, *, dashed: bool = False, shift: int = 0) -> None:
         card = self._add_moving(move.source, move.count, ink)
         target = self._add_target(move.target, card, ink)
         if card is not None and target is not None and move.source != move.target:
-            self.arrow = Arrow(spot_of(move.source), target, ink)
+            self.arrows.append(Arrow(spot_of(move.source), target, ink, dashed, shift))
 
     def add_choice(self, chosen: tuple[Place, int] | None, targets: Sequence[Place]) -> None:
         card = None if chosen is None else self._add_moving(*chosen, Ink.CHOSEN)
         # An arrow needs the room that pulled cards would take.
-        self.pulled = None if card is None or self.arrow else chosen
+        self.pulled = None if card is None or self.arrows else chosen
         for place in targets:
             self._add_target(place, card, Ink.CHOSEN)
 
@@ -75,7 +93,7 @@ class Marks:
         cards = self.position.cards_at(place)[-count:] if count > 0 else ()
         if not cards:
             return None
-        self.cards.update(dict.fromkeys(cards, Mark(Role.MOVING, ink)))
+        self.cards.update(dict.fromkeys(cards, Mark(MarkStyle.MOVING, ink)))
         self.labels[place] = ink
         return cards[-1]
 
@@ -87,5 +105,15 @@ class Marks:
             spot = foundation_spot(self.position, pile)
         else:
             return None
-        self.targets[spot] = Mark(Role.TARGET, ink)
+        self.targets[spot] = Mark(MarkStyle.TARGET, ink)
         return spot
+
+
+def _departure(card: Card, move: Move) -> Departure:
+    source = spot_of(move.source)
+    if move.target == HOME:
+        return Departure(card, 0 if source.in_tray else 1)
+    target = spot_of(move.target)
+    if source.in_tray != target.in_tray:
+        return Departure(card, 1 if target.in_tray else 3)
+    return Departure(card, 0 if target.slot > source.slot else 2)

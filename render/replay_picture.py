@@ -1,0 +1,162 @@
+"""A game as an animation."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from freecell.cards import KING, Card
+from freecell.game import Game
+from freecell.moves import HOME, Area
+from freecell.position import Position
+from render import gif
+from render.canvas import Canvas
+from render.captions import DEFAULT_LABELS, Highlight, Labels
+from render.card_marks import CardMarks, Mark, MarkStyle
+from render.card_sprites import column_card
+from render.celebration import celebration_height, draw_celebration
+from render.geometry import (
+    CARD_HEIGHT,
+    COLUMNS_Y,
+    HEADER_HEIGHT,
+    TOP_ROW_Y,
+    WIDTH,
+    TableSize,
+    foundation_spot,
+    spot_of,
+    tight_size,
+)
+from render.header import draw_header
+from render.look import DEFAULT_LOOK, Look
+from render.palette import Ink
+from render.replay_script import FRAME_MS, Flight, Scene, sliding_scenes, still_scenes
+from render.tableau import draw_table
+
+MOST_BYTES = 1_950_000
+# Frames in the air for each move, by the most moves that a game may have.
+_SLIDES = ((64, 4), (90, 3), (120, 2), (170, 1))
+_MOST_STILLS = 80
+_BOUNCE_FRAMES = 26
+_LAST_MS = 2400
+_IN_AIR = Mark(MarkStyle.MOVING, Ink.GOLD)
+
+Shot = tuple[Canvas, int]
+
+
+def draw_replay(
+    game: Game,
+    *,
+    title: str,
+    detail: Sequence[str] | Callable[[int], str],
+    banner: Sequence[str] = (),
+    highlights: Sequence[Highlight] = (),
+    look: Look = DEFAULT_LOOK,
+    labels: Labels = DEFAULT_LABELS,
+) -> bytes:
+    """A looping GIF under 2 MB, in which `detail[n]` or `detail(n)` words move n, from 0.
+
+    The longer the game, the fewer frames a move has, and a very long one skips moves.
+    """
+    if not callable(detail) and len(detail) <= game.moves:
+        raise ValueError(f"moves 0 to {game.moves} need a caption each, but got {len(detail)}")
+    caption = detail if callable(detail) else detail.__getitem__
+    for script in _scripts(game):
+        scenes = list(script)
+        size = tight_size(scene.lying for scene in scenes)
+        if game.position.won:
+            size = size.at_least(celebration_height(banner, highlights))
+        painter = _ScenePainter(title, caption, labels, size)
+        ending = painter.ending(scenes[-1], banner, highlights)
+        data = bytearray(gif.header(WIDTH, HEADER_HEIGHT + size.height, look))
+        for frame in gif.frames(chain(map(painter.shot, scenes[:-1]), ending)):
+            data += frame
+            if len(data) >= MOST_BYTES:
+                break
+        else:
+            break
+    return bytes(data + gif.TRAILER)
+
+
+def _scripts(game: Game) -> Iterator[Iterable[Scene]]:
+    """Ways to show the game, each with fewer frames than the one before."""
+    slides = [frames for most, frames in _SLIDES if game.moves <= most]
+    for frames in slides[::2]:
+        yield sliding_scenes(game, frames)
+    shown = min(game.moves, _MOST_STILLS)
+    while shown:
+        yield still_scenes(game, shown)
+        shown //= 2
+
+
+@dataclass(frozen=True, slots=True)
+class _ScenePainter:
+    title: str
+    caption: Callable[[int], str]
+    labels: Labels
+    size: TableSize
+
+    def shot(self, scene: Scene) -> Shot:
+        canvas = self._bare(scene.number)
+        draw_table(canvas, CardMarks(scene.lying), self.labels, HEADER_HEIGHT, self.size)
+        for flight, share in scene.flying:
+            self._draw_flight(canvas, flight, share * share * (3 - 2 * share))
+        return canvas, scene.milliseconds
+
+    def ending(
+        self, scene: Scene, banner: Sequence[str], highlights: Sequence[Highlight]
+    ) -> Iterator[Shot]:
+        """The last scene, and after a win the cards bouncing off and the celebration."""
+        canvas, _ = self.shot(scene)
+        if scene.lying.won:
+            yield canvas, 5 * FRAME_MS
+            yield from self._bounce(canvas, scene.lying)
+            canvas = self._bare(scene.number)
+            draw_celebration(canvas, banner, highlights, HEADER_HEIGHT, self.size.height)
+        yield canvas, _LAST_MS
+
+    def _bare(self, number: int) -> Canvas:
+        canvas = Canvas(WIDTH, HEADER_HEIGHT + self.size.height, Ink.FELT)
+        draw_header(canvas, self.title, self.caption(number))
+        return canvas
+
+    def _draw_flight(self, canvas: Canvas, flight: Flight, share: float) -> None:
+        x, y = self._corner(flight.before, flight.cards[0])
+        to_x, to_y = self._corner(flight.after, flight.cards[0])
+        x, y = round(x + (to_x - x) * share), round(y + (to_y - y) * share)
+        for index, card in enumerate(flight.cards):
+            sprite = column_card(card, _IN_AIR, None)
+            canvas.overlay(sprite.pixels, x, y + index * self.size.widest_strip)
+
+    def _corner(self, position: Position, card: Card) -> tuple[int, int]:
+        place, count = position.locate(card)
+        if place == HOME:
+            pile = next(n for n, cards in enumerate(position.foundations) if card in cards)
+            return foundation_spot(position, pile).left, HEADER_HEIGHT + TOP_ROW_Y
+        if place.area is Area.CELL:
+            return spot_of(place).left, HEADER_HEIGHT + TOP_ROW_Y
+        depth = len(position.cards_at(place)) - count
+        return spot_of(place).left, HEADER_HEIGHT + COLUMNS_Y + depth * self.size.widest_strip
+
+    def _bounce(self, canvas: Canvas, won: Position) -> Iterator[Shot]:
+        """The Kings leap from the foundations and bounce along the table, leaving trails."""
+        kings = [card for pile in won.foundations for card in pile if card.rank == KING]
+        drop = canvas.height - CARD_HEIGHT - HEADER_HEIGHT - TOP_ROW_Y
+        for frame in range(_BOUNCE_FRAMES):
+            canvas = canvas.copy()
+            for index, king in enumerate(kings):
+                x, y = self._corner(won, king)
+                for stamp in (2 * frame, 2 * frame + 1):
+                    time = (stamp - 2 * index) / 17
+                    if time > 0:
+                        left = x + round(time * (-215, -130, -270, -75)[index])
+                        top = y + round(drop * _fallen(time))
+                        canvas.overlay(column_card(king, None, None).pixels, left, top)
+            yield canvas, FRAME_MS + 10
+
+
+def _fallen(time: float) -> float:
+    """How far a bouncing thing is from its start, as a share of the drop, which takes time 1."""
+    speed, middle = 1.0, 0.0
+    while time > middle + speed and speed > 0.1:
+        middle += speed * 1.75
+        speed *= 0.75
+    return min(1 - speed**2 + (time - middle) ** 2, 1)
