@@ -11,7 +11,7 @@ from bot.chat.login import UnreachableError, logged_in
 from bot.config import Settings, SetupError, load_settings
 from bot.doctor.channel import try_channel
 from bot.doctor.finding import Finding
-from data import schema
+from data import engines
 from data.errors import StoreError
 from freecell import solver
 from freecell.deals import deal
@@ -53,13 +53,12 @@ def _versions() -> Finding:
 
 async def _database(settings: Settings) -> Finding:
     try:
-        found = schema.check(settings.db)
-        schema.check_writable(settings.db)
+        found = await engines.check(settings.db)
     except StoreError as error:
         return Finding("FAIL", "database", str(error))
     if found == 0:
         return Finding("ok", "database", f"{settings.db} will be set up at the first start.")
-    if found < len(schema.migrations()):
+    if found < engines.latest_schema():
         return Finding("note", "database", f"{settings.db} will be migrated at the next start.")
     return Finding("ok", "database", f"{settings.db} is sound and writable, at schema {found}.")
 
