@@ -6,17 +6,28 @@ import multiprocessing
 import os
 import signal
 import threading
-import time
-from collections.abc import Callable
+import traceback
+from collections import deque
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 
 log = logging.getLogger(__name__)
 
+Job = Callable[[], bytes]
+
 # A board takes about a millisecond, so this is far more than a full queue needs.
 DRAW_SECONDS = 4.0
 _START_SECONDS = 60.0
 _MOST_WAITING = 1000
+_LARGEST_BATCH = 100
+
+
+class DrawingError(Exception):
+    """A job failed. The message is its traceback, which would not survive being pickled."""
+
+
+Outcome = bytes | DrawingError | None
 
 
 class _Worker:
@@ -24,85 +35,102 @@ class _Worker:
 
     def __init__(self, *, in_process: bool) -> None:
         others = set(multiprocessing.active_children())
-        self.pool: Executor = (
+        self._pool: Executor = (
             # Not forked: the bot has threads and open sockets by now.
             ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
             if in_process
             else ThreadPoolExecutor(1, "draw")
         )
-        self._last_progress = time.perf_counter()
-        self.started = self.pool.submit(_load_render)
-        self.started.add_done_callback(lambda _: self.note_progress())
+        self._starting = self._pool.submit(_load_render)
+        self.started = False
         # Before Python 3.14 a pool can neither name nor kill its processes.
         self._processes = set(multiprocessing.active_children()) - others
 
-    def note_progress(self) -> None:
-        self._last_progress = time.perf_counter()
-
-    @property
-    def hung(self) -> bool:
-        """Only meaningful while a job is waiting."""
-        allowed = DRAW_SECONDS if self.started.done() else _START_SECONDS
-        return time.perf_counter() - self._last_progress > allowed * 0.9
+    async def draw(self, jobs: list[Job]) -> list[Outcome]:
+        """Raises TimeoutError or BrokenExecutor."""
+        if not self.started:
+            await asyncio.wait_for(asyncio.wrap_future(self._starting), _START_SECONDS)
+            self.started = True
+        async with asyncio.timeout(DRAW_SECONDS):
+            return await asyncio.wrap_future(self._pool.submit(_draw_each, jobs))
 
     def stop(self) -> None:
-        """Jobs that wait for a process fail with BrokenExecutor."""
         for process in self._processes:
             process.kill()
-        self.pool.shutdown(wait=False)
+        self._pool.shutdown(wait=False)
 
 
 class DrawingPool:
     """With `in_process`, a busy bot uses a second core, and a hung worker can be killed."""
 
     def __init__(self, *, in_process: bool = False) -> None:
-        self.waiting = 0
         self.replacements = 0
         self._in_process = in_process
         self._worker = self._new_worker()
+        self._queue: deque[tuple[Job, asyncio.Future[Outcome]]] = deque()
+        self._feeding: asyncio.Task[None] | None = None
+
+    @property
+    def waiting(self) -> int:
+        return len(self._queue)
 
     async def ready(self) -> None:
-        """Wait for the worker to start, so that the first board does not have to."""
-        with suppress(BrokenExecutor, TimeoutError):
-            await asyncio.wait_for(asyncio.wrap_future(self._worker.started), _START_SECONDS)
+        """Call before drawing, so that the first board need not wait for the worker to start."""
+        await self._draw_batch([])
 
-    async def draw(self, job: Callable[[], bytes]) -> bytes | None:
-        """The picture, or None if it cannot be had in time. The job's own errors are raised."""
+    async def draw(self, job: Job) -> bytes | None:
+        """The picture, or None if it cannot be had in time. Raises DrawingError."""
         if self.waiting >= _MOST_WAITING:
             return None
-        self.waiting += 1
-        try:
-            for _ in range(2):
-                worker = self._worker
-                try:
-                    async with asyncio.timeout(DRAW_SECONDS):
-                        picture = await asyncio.get_running_loop().run_in_executor(worker.pool, job)
-                except BrokenExecutor:
-                    self._replace(worker, "died")
-                except TimeoutError:
-                    if worker.hung:
-                        self._replace(worker, "hung")
-                    return None
-                else:
-                    worker.note_progress()
-                    return picture
-            return None
-        finally:
-            self.waiting -= 1
+        result: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self._queue.append((job, result))
+        if self._feeding is None or self._feeding.done():
+            self._feeding = asyncio.create_task(self._feed())
+        outcome = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DRAW_SECONDS):
+                outcome = await result
+        if isinstance(outcome, DrawingError):
+            raise outcome
+        return outcome
 
     def close(self) -> None:
+        if self._feeding:
+            self._feeding.cancel()
         self._worker.stop()
 
-    def _replace(self, worker: _Worker, fault: str) -> None:
-        if worker is not self._worker:
-            return
+    async def _feed(self) -> None:
+        """Jobs that waited go together: a trip to the process costs about as much as a board."""
+        while self._queue:
+            taken = [self._queue.popleft() for _ in range(min(self.waiting, _LARGEST_BATCH))]
+            batch = [(job, result) for job, result in taken if not result.done()]
+            outcomes = await self._draw_batch([job for job, _ in batch])
+            for (_, result), outcome in zip(batch, outcomes, strict=True):
+                if not result.done():
+                    result.set_result(outcome)
+
+    async def _draw_batch(self, jobs: list[Job]) -> Sequence[Outcome]:
+        # A second try, since the worker may have died before these jobs came.
+        for _ in range(2):
+            try:
+                return await self._worker.draw(jobs)
+            except BrokenExecutor:
+                self._replace("died")
+            except TimeoutError:
+                self._replace("hung")
+                break
+            except Exception:
+                # Such as a job that cannot be pickled.
+                return [DrawingError(traceback.format_exc())] * len(jobs)
+        return [None] * len(jobs)
+
+    def _replace(self, fault: str) -> None:
         log.warning("The drawing worker %s, and is being replaced", fault)
-        started = worker.started
-        if not started.done() or started.cancelled() or started.exception():
+        if self._in_process and not self._worker.started:
             # Another process would fail in the same way, at the cost of a start for each board.
             log.warning("The drawing process did not start; drawing in a thread from now on")
             self._in_process = False
-        worker.stop()
+        self._worker.stop()
         self.replacements += 1
         self._worker = self._new_worker()
 
@@ -113,6 +141,16 @@ class DrawingPool:
             log.warning("No drawing process (%s); drawing in a thread from now on", error)
             self._in_process = False
             return _Worker(in_process=False)
+
+
+def _draw_each(jobs: list[Job]) -> list[Outcome]:
+    outcomes: list[Outcome] = []
+    for job in jobs:
+        try:
+            outcomes.append(job())
+        except Exception:
+            outcomes.append(DrawingError(traceback.format_exc()))
+    return outcomes
 
 
 def _load_render() -> None:
