@@ -1,10 +1,10 @@
 FROM python:3.12-slim
 
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/constraints.txt /src \
+RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[postgres]" \
     && rm -r /src \
     && useradd --system --uid 10001 freecell \
-    && install -d -o freecell /data
+    && install -d -m 700 -o freecell /data
 
 # The solver compiles for the machine it runs on, so its cache lives beside the saves.
 ENV FREECELL_DB=/data/freecell.db NUMBA_CACHE_DIR=/data/cache

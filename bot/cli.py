@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from bot.config import SetupError, load_settings
-from data.errors import StoreError
+from data.errors import StoreError, UnavailableError
 from freecell.variants import VARIANTS, AutoPlay
 
 # Starting again will not help until the host mends something.
@@ -43,7 +43,8 @@ def run() -> None:
     start_logging(settings.log_level, token)
     try:
         run_bot(settings)
-    except UnreachableError as error:
+    # A database server that is down may be up at the next start, as after a reboot.
+    except (UnreachableError, UnavailableError) as error:
         _fail(error, EXIT_FAILED)
 
 
