@@ -11,19 +11,20 @@ from functools import partial
 from io import BytesIO
 from itertools import product
 
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from freecell import VARIANTS, AutoPlay, Card, Game, Move, Suit, deal, legal_moves
 from freecell.cards import DECK
 from freecell.moves import CELLS, COLUMNS, HOME
 from freecell.rules import is_stuck
-from render import THEMES, Badge, Look, Tone, draw_board, draw_replay
+from render import THEMES, Badge, Highlight, HighlightKind, Look, Tone, draw_board, draw_replay
 
 MOST_FRAME_BYTES = 60_000
 MOST_SHARE_OF_PILLOW = 0.25
 MOST_REPLAY_BYTES = 2_000_000
 MOST_REPLAY_SECONDS = 2
-LOOKS = [Look(*choice) for choice in product(THEMES, (False, True), (False, True))]
+MOST_SECONDS_FOR_50_MOVES = 15
+LOOKS = [Look(*choice) for choice in product(THEMES, *[(False, True)] * 3)]
 
 
 def wander(start, moves, seed):
@@ -49,6 +50,18 @@ def boards(seed):
         return partial(draw_board, position, title=title, detail=detail, look=look, **marks)
 
     kinds = {"after a move": [], "with a hint": [], "with a choice": [], "19-card column": []}
+    won = long_win(2).position
+    kinds["a win"] = [
+        call(
+            won,
+            banner=["Solved!", f"{chance.randrange(99)} moves · par 38 · 4:12"],
+            highlights=[
+                Highlight(kind, f"{chance.randrange(20)} under par", chance.randrange(1, 9))
+                for kind in chance.sample(list(HighlightKind), chance.randrange(5))
+            ],
+        )
+        for _ in range(100)
+    ]
     for variant in list(VARIANTS.values()) * 25:
         step = wander(deal(chance.randrange(1, 32000), variant), 3, seed).steps[-1]
         position = step.position
@@ -121,28 +134,30 @@ def longest_stall_ms(call):
 
 
 def report_replays():
-    print("\n| Replay | Frames | KB | CPU s | Wall s | Longest stall, ms | Peak MB |")
+    print("\n| Replay | Frames | Plays for, s | KB | CPU s | Longest stall, ms | Peak MB |")
     print("|---|---|---|---|---|---|---|")
     met = True
-    for moves in (100, 5000):
+    for moves in (50, 100, 5000):
         game = long_win(moves)
         call = partial(
             draw_replay, game, title="FreeCell #1", detail="Move {}".format, banner=["Solved!"]
         )
-        start = time.perf_counter()
         milliseconds, data = cpu_ms(call)
-        seconds = time.perf_counter() - start
+        frames = ImageSequence.Iterator(Image.open(BytesIO(data)))
+        durations = [frame.info["duration"] / 1000 for frame in frames]
         # Other processes can only add to a stall, so the least of several runs is the truest.
-        stall = min(longest_stall_ms(call) for _ in range(5))
+        stall = min(longest_stall_ms(call) for _ in range(3))
         tracemalloc.start()
         call()
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         print(
-            f"| {game.moves} moves | {Image.open(BytesIO(data)).n_frames} | {len(data) / 1000:.0f} "
-            f"| {milliseconds / 1000:.2f} | {seconds:.2f} | {stall:.1f} | {peak / 1e6:.0f} |"
+            f"| {game.moves} moves | {len(durations)} | {sum(durations):.1f} "
+            f"| {len(data) / 1000:.0f} | {milliseconds / 1000:.2f} "
+            f"| {stall:.1f} | {peak / 1e6:.0f} |"
         )
-        met &= len(data) < MOST_REPLAY_BYTES and seconds < MOST_REPLAY_SECONDS
+        met &= len(data) < MOST_REPLAY_BYTES and milliseconds < 1000 * MOST_REPLAY_SECONDS
+        met &= moves > 50 or sum(durations) <= MOST_SECONDS_FOR_50_MOVES
     return met
 
 

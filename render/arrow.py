@@ -31,7 +31,7 @@ def _route(arrow: Arrow, ends: Sequence[int]) -> list[Point]:
     source, target, shift = arrow.source, arrow.target, arrow.shift
     if source.in_tray or target.in_tray:
         leaving = _to_lane(source, target, ends, shift)
-        if not source.in_tray:
+        if not source.in_tray and not shift:
             # The card's own border touches the gutter, so the line can rise straight from it.
             leaving = [(leaving[-1][0], ends[source.slot] - CARD_HEIGHT // 2), leaving[-1]]
         return [*leaving, *reversed(_to_lane(target, source, ends, shift))]

@@ -15,6 +15,7 @@ from render.geometry import Spot, foundation_spot, spot_of
 from render.palette import Ink
 
 TONE_INKS = {Tone.GOOD: Ink.GOOD, Tone.BAD: Ink.BAD, Tone.NEUTRAL: Ink.GOLD}
+_RIVAL_SHIFT = 18
 
 
 class MarkStyle(IntEnum):
@@ -81,6 +82,19 @@ class CardMarks:
         target = self._add_target(move.target, card, ink)
         if card is not None and target is not None and move.source != move.target:
             self.arrows.append(Arrow(spot_of(move.source), target, ink, dashed, shift))
+
+    def add_rival_moves(self, played: Move, better: Move) -> None:
+        """The played move's arrow is dashed and on top, so that both show on a shared path.
+
+        What the two have in common is marked in a third colour.
+        """
+        shared = {played.source, played.target} & {better.source, better.target}
+        shift = _RIVAL_SHIFT if shared else 0
+        self.add_move(better, Ink.GOOD, shift=shift)
+        self.add_move(played, Ink.BAD, dashed=True, shift=-shift)
+        if played.source == better.source:
+            self._add_moving(played.source, min(played.count, better.count), Ink.GOLD)
+        self.labels.update(dict.fromkeys(shared, Ink.GOLD))
 
     def add_choice(self, chosen: tuple[Place, int] | None, targets: Sequence[Place]) -> None:
         card = None if chosen is None else self._add_moving(*chosen, Ink.CHOSEN)

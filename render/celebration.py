@@ -76,7 +76,7 @@ def _draw_ribbon(canvas: Canvas, text: str, y: int) -> None:
     write(canvas, line, WIDTH // 2, y - 2, Ink.DARK, Ink.GOLD)
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=12)
 def _crest(kind: HighlightKind | None, number: int | None) -> Sprite:
     canvas = Canvas(WIDTH, _CREST_HEIGHT, Ink.FELT)
     canvas.paste(_kings(parted=kind is not None), 0, 0)

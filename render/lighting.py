@@ -34,7 +34,7 @@ def _apply(canvas: Canvas, top: int, tones: Pixels) -> None:
     np.maximum(rows, tones, out=rows)
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=8)
 def _fall_off(height: int) -> Pixels:
     """Most rows repeat the one above, which costs no bytes. A round pool would add a quarter."""
     down = _tones(0.08 + 0.8 * np.linspace(-0.2, 1, height) ** 2)
@@ -43,7 +43,7 @@ def _fall_off(height: int) -> Pixels:
     return _as_rows(down[:, np.newaxis] + across)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _rays(height: int, centre: int) -> Pixels:
     x = np.arange(WIDTH, dtype=np.float32) - (WIDTH - 1) / 2
     y = np.arange(height, dtype=np.float32)[:, np.newaxis] - centre

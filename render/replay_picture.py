@@ -32,10 +32,15 @@ from render.replay_script import FRAME_MS, Flight, Scene, sliding_scenes, still_
 from render.tableau import draw_table
 
 MOST_BYTES = 1_950_000
-# Frames in the air for each move, by the most moves that a game may have.
+# Frames in the air for each move, by the most moves of one card that fit in the file with them.
 _SLIDES = ((64, 4), (90, 3), (120, 2), (170, 1))
-_MOST_STILLS = 80
+# What each further card of a run adds to the file, as a share of the first.
+_FURTHER_CARD = 0.4
+_MOST_STILLS = 70
 _BOUNCE_FRAMES = 26
+_BOUNCE_MS = 40
+# How far left each King drifts, in pixels, in the time of its first fall.
+_DRIFTS = (215, 130, 270, 75)
 _LAST_MS = 2400
 _IN_AIR = Mark(MarkStyle.MOVING, Ink.GOLD)
 
@@ -55,6 +60,7 @@ def draw_replay(
     """A looping GIF under 2 MB, in which `detail[n]` or `detail(n)` words move n, from 0.
 
     The longer the game, the fewer frames a move has, and a very long one skips moves.
+    The look's `mark_next` is ignored, since a viewer has no move to find.
     """
     if not callable(detail) and len(detail) <= game.moves:
         raise ValueError(f"moves 0 to {game.moves} need a caption each, but got {len(detail)}")
@@ -78,7 +84,8 @@ def draw_replay(
 
 def _scripts(game: Game) -> Iterator[Iterable[Scene]]:
     """Ways to show the game, each with fewer frames than the one before."""
-    slides = [frames for most, frames in _SLIDES if game.moves <= most]
+    load = sum(1 + _FURTHER_CARD * (len(step.cards) - 1) for step in game.steps[1:])
+    slides = [frames for most, frames in _SLIDES if load <= most]
     for frames in slides[::2]:
         yield sliding_scenes(game, frames)
     shown = min(game.moves, _MOST_STILLS)
@@ -147,10 +154,10 @@ class _ScenePainter:
                 for stamp in (2 * frame, 2 * frame + 1):
                     time = (stamp - 2 * index) / 17
                     if time > 0:
-                        left = x + round(time * (-215, -130, -270, -75)[index])
+                        left = x - round(time * _DRIFTS[index])
                         top = y + round(drop * _fallen(time))
                         canvas.overlay(column_card(king, None, None).pixels, left, top)
-            yield canvas, FRAME_MS + 10
+            yield canvas, _BOUNCE_MS
 
 
 def _fallen(time: float) -> float:

@@ -16,6 +16,7 @@ _FIRST_MS = 700
 _MOVES_MS = 9000
 _SHORTEST_REST_MS = 60
 _LONGEST_REST_MS = 450
+_STILL_MS = 200
 
 
 class Flight(NamedTuple):
@@ -71,7 +72,7 @@ def still_scenes(game: Game, shown: int) -> Iterator[Scene]:
     yield Scene(0, game.start, (), _FIRST_MS)
     for index in range(1, shown + 1):
         number = game.moves * index // shown
-        yield Scene(number, game.steps[number].position, (), 200)
+        yield Scene(number, game.steps[number].position, (), _STILL_MS)
 
 
 def _flight(position: Position, move: Move) -> Flight:

@@ -87,9 +87,9 @@ class NeededGraph:
             canvas.paint_centred(digit, Ink.DARK if index == selected else Ink.TEXT, taken, head)
 
     def _draw_lost(self, first: int, last: int, label: str) -> None:
-        """From halfway through the losing move to halfway through the one that left the stretch."""
-        left = self._x(max(first - 0.5, 0))
-        width = max(self._x(min(last + 0.5, len(self._needed) - 1)) - left, 8)
+        """From the position before the losing move to the first one after the stretch."""
+        left = self._x(max(first - 1, 0))
+        width = max(self._x(min(last + 1, len(self._needed) - 1)) - left, 8)
         height = self._height - 8
         stripes = np.add.outer(np.arange(height), np.arange(left, left + width)) % 16 < 3
         left += _LEFT
@@ -101,7 +101,7 @@ class NeededGraph:
             self._canvas.paint_centred(shapes.box(words.width + 16, 42, 6), Ink.BAD, x, y + 1)
             write(self._canvas, words, x, y, Ink.DARK, Ink.BAD)
 
-    def _x(self, move: float) -> int:
+    def _x(self, move: int) -> int:
         return round(8 + (_WIDTH - 16) * move / max(len(self._needed) - 1, 1))
 
     def _y(self, move: int) -> int:

@@ -21,7 +21,6 @@ _MOST_MOMENTS = 3
 _GRAPH_HEIGHT = 164
 _LONE_GRAPH_HEIGHT = 340
 _KEY_HEIGHT = 68
-_SHIFT = 18
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +80,7 @@ def _board(moment: Moment, y: int, look: Look, labels: Labels) -> Canvas:
         marks.add_move(moment.played, Ink.BAD, dashed=True)
         _draw_key(canvas, moment.played_text, Ink.BAD, MARGIN, middle, INNER_WIDTH)
     else:
-        # The dashed arrow lies on top, so that both show where they share a path.
-        marks.add_move(moment.better, Ink.GOOD, shift=_SHIFT)
-        marks.add_move(moment.played, Ink.BAD, dashed=True, shift=-_SHIFT)
+        marks.add_rival_moves(moment.played, moment.better)
         half = INNER_WIDTH // 2 - 5
         _draw_key(canvas, moment.played_text, Ink.BAD, MARGIN, middle, half)
         _draw_key(canvas, moment.better_text, Ink.GOOD, WIDTH - MARGIN - half, middle, half)

@@ -1,18 +1,22 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from io import BytesIO
+from itertools import combinations
+from typing import get_type_hints
 
 import numpy as np
 import pytest
 from PIL import Image
 
+import render
 from freecell import VARIANTS, deal
 from freecell.cards import DECK
-from freecell.variants import HALFCELL
+from freecell.variants import FREECELL, HALFCELL
 from render import Badge, Labels, Look, Tone, can_draw, draw_board
 from render.geometry import CARD_WIDTH, HEADER_HEIGHT, MARGIN, SLOT_WIDTH
-from render.palette import Ink
-from tests.pictures.reading import COLUMNS_TOP, board, felt, read, read_columns, tray, where
+from render.palette import TRANSPARENT, Ink, blends, palette
+from tests.pictures.reading import COLUMNS_TOP, board, column, felt, read, read_columns, tray, where
 from tests.tables import endgame, random_game, table
 
 WON = table(home=(13, 13, 13, 13))
@@ -151,3 +155,38 @@ def test_threads_draw_what_one_thread_draws():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(draw, range(1, 25)))
     assert together == [draw(number) for number in range(1, 25)]
+
+
+@pytest.mark.parametrize("cells", range(5))
+def test_only_the_cells_that_a_game_has_are_drawn_and_named(cells):
+    pixels = board(deal(1, FREECELL.with_cells(cells)))
+    assert [slot for slot in range(4) if where(tray(pixels, slot), Ink.DARK).any()] == [
+        *range(cells)
+    ]
+    labels = [where(column(pixels, slot, HEADER_HEIGHT)[:34], Ink.TEXT).any() for slot in range(4)]
+    assert labels == [slot < cells for slot in range(4)]
+
+
+@pytest.mark.parametrize("length", [9, 13, 19])
+def test_a_crop_of_three_in_a_hundred_takes_no_word_and_no_card(length):
+    pixels = board(with_column_of(length), title="Wj " * 40, detail="Wj " * 40).copy()
+    down, across = (int(side * 0.03) for side in pixels.shape[:2])
+    pixels[down:-down, across:-across] = 0
+    assert not any(where(pixels, ink).any() for ink in (Ink.TEXT, Ink.FACE, Ink.EDGE))
+
+
+def test_each_court_rank_has_its_own_emblem_in_the_ink_of_its_suit():
+    pixels = board(table("TH", "JH", "QH", "KH"))
+    bodies = [where(column(pixels, slot)[46:108], Ink.HEARTS) for slot in range(4)]
+    assert all((first != second).sum() > 300 for first, second in combinations(bodies, 2))
+
+
+def test_the_types_that_draw_board_takes_are_public():
+    hints = " ".join(map(str, get_type_hints(draw_board).values()))
+    needed = set(re.findall(r"render\.\w+\.(\w+)", hints))
+    assert needed | {"Tone", "HighlightKind", "draw_board"} == set(render.__all__)
+
+
+def test_the_palette_has_room_for_every_shade():
+    assert len(palette(Look())) == 768
+    assert max(blends(ink)[: max(Ink) + 1].max() for ink in Ink) < TRANSPARENT

@@ -45,6 +45,12 @@ def test_every_look_is_a_different_picture():
     assert len({draw_board(deal(1), look=look) for look in LOOKS}) == 16
 
 
+@pytest.mark.parametrize("look", LOOKS, ids=str)
+def test_words_stand_out_on_the_lightest_felt(look):
+    for ink in (Ink.TEXT, Ink.SOFT):
+        assert contrast(colour(ink, look), colour(1, look)) >= 4
+
+
 def test_an_unknown_theme_is_refused_with_the_choices():
     with pytest.raises(ValueError, match="green, blue, wine, night"):
         Look("pink")

@@ -3,9 +3,15 @@ import pytest
 from PIL import Image, ImageDraw
 
 from freecell import AutoPlay, Move
+from freecell.cards import DECK
 from freecell.game import play
 from freecell.moves import CELLS, COLUMNS, HOME
 from freecell.variants import HALFCELL
+from render import Look
+from render.card_faces import print_on
+from render.card_marks import Departure
+from render.card_sprites import departed_card
+from render.geometry import CARD_HEIGHT, NARROWEST_STRIP
 from render.palette import Ink
 from tests.pictures.reading import (
     COLUMNS_TOP,
@@ -135,3 +141,59 @@ def test_marks_differ_in_outline_and_not_only_in_hue():
 def test_marks_on_an_empty_place_draw_no_arrow():
     pixels = board(POSITION, hint=Move(COLUMNS[2], HOME), chosen=(CELLS[0], 3), targets=[HOME])
     assert (pixels[COLUMNS_TOP - 50 :] == board(POSITION)[COLUMNS_TOP - 50 :]).all()
+
+
+@pytest.mark.parametrize(
+    ("move", "way"),
+    [
+        (Move(COLUMNS[3], COLUMNS[1], 3), "left"),
+        (Move(COLUMNS[3], COLUMNS[5]), "right"),
+        (Move(COLUMNS[0], CELLS[0]), "up"),
+        (Move(COLUMNS[7], HOME), "up"),
+        (Move(CELLS[3], HOME), "right"),
+        (Move(CELLS[1], CELLS[0]), "left"),
+        (Move(CELLS[1], COLUMNS[2]), "down"),
+    ],
+)
+def test_where_a_card_lay_is_its_outline_with_its_name_and_the_way_it_went(move, way):
+    step = play(POSITION, move, AutoPlay.OFF)
+    cut = tray if move.source in CELLS else column
+    shown = where(cut(board(step.position, last=step), move.source.slot), Ink.GOLD)
+    departure = Departure(step.cards[0], ["right", "up", "left", "down"].index(way))
+    height = 84 if move.source in CELLS else 38
+    expected = departed_card(departure, height, Ink.FELT).pixels == Ink.GOLD
+    assert (shown[shown.any(axis=1)] == expected[expected.any(axis=1)]).all()
+
+
+def banded(position, look):
+    """The cards whose index is dark in greyscale, in the cells and the columns."""
+    grey = board(position, look=look) @ (0.3, 0.59, 0.11)
+    strips = {card: tray(grey, slot) for slot, card in enumerate(position.cells) if card}
+    for slot, pile in enumerate(position.columns):
+        strips |= {card: column(grey, slot)[47 * depth :] for depth, card in enumerate(pile)}
+    return {str(card) for card, strip in strips.items() if (strip[6:38, 8:96] < 160).mean() > 0.55}
+
+
+@pytest.mark.parametrize("four_colour", [False, True])
+@pytest.mark.parametrize(
+    ("position", "wanted"),
+    [
+        (table("2C KS 2H", "AS 9D", "3C TH", cells="2D", home=(1, 1, 1, 0)), "2C 2D 2H AS"),
+        (table("2C KS AS", "2S AC 2H", "TD", variant=HALFCELL, home=(1, 0)), "2C 2S AC AS"),
+    ],
+    ids=["FreeCell", "HalfCell"],
+)
+def test_the_cards_wanted_next_are_marked_wherever_they_lie(position, wanted, four_colour):
+    assert banded(position, Look(four_colour=four_colour, mark_next=True)) == set(wanted.split())
+    assert not banded(position, Look(four_colour=four_colour))
+
+
+def test_a_wanted_card_keeps_its_whole_rank_and_suit_in_the_narrowest_strip():
+    prints = set()
+    for card in DECK:
+        *_, (band, _), (white, _) = print_on(card, CARD_HEIGHT, wanted=True)
+        index = white[: NARROWEST_STRIP + 4] > 0
+        assert band[: NARROWEST_STRIP + 4][index].all()
+        assert not band[NARROWEST_STRIP - 1].any()
+        prints.add(index.tobytes())
+    assert len(prints) == 52

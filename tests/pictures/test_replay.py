@@ -82,7 +82,7 @@ def test_fifty_moves_slide_within_fifteen_seconds_and_two_megabytes():
         durations.append(image.info["duration"])
     assert len(data) < 2_000_000
     assert sum(durations) <= 15_000
-    assert durations.count(FRAME_MS) >= 2 * 50 + 52
+    assert durations.count(FRAME_MS) >= 3 * 50 + 52
 
 
 def test_a_game_with_no_moves_is_one_frame():
