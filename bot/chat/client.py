@@ -14,8 +14,12 @@ from bot.chat.drawing import DrawingPool
 from bot.chat.intake import Intake
 from bot.chat.interactions import InteractionResponder
 from bot.chat.live import LiveMessages
+from bot.chat.outbox import Outbox
 from bot.chat.outgoing import MessageBuilder
+from bot.chat.posting import Poster
+from bot.chat.rate_limits import RateLimiter
 from bot.chat.registration import keep_registering
+from bot.chat.replies import Replies
 from bot.chat.tasks import Tasks
 from bot.chat.typed import TypedChat
 from bot.core.grammar import as_command
@@ -28,6 +32,7 @@ log = logging.getLogger(__name__)
 
 _SUGGEST_SECONDS = 2.0
 _REGISTER_SECONDS = 3.0
+_TIDY_SECONDS = 3.0
 _TAPS = {discord.InteractionType.component, discord.InteractionType.modal_submit}
 
 
@@ -40,7 +45,7 @@ class Commands(app_commands.CommandTree["FreeCellClient"]):
     ) -> None:
         log.error("A slash command failed", exc_info=error)
         if not interaction.response.is_done():
-            await _refuse(interaction, "broken")
+            await _refuse(interaction, "refusal.broken")
 
 
 class FreeCellClient(discord.AutoShardedClient):
@@ -54,7 +59,9 @@ class FreeCellClient(discord.AutoShardedClient):
         shard_ids: list[int] | None = None,
     ) -> None:
         """The client closes `drawing`. Without one it draws on a thread."""
+        self.limiter = RateLimiter(len(shard_ids) / shard_count if shard_ids and shard_count else 1)
         super().__init__(
+            http_trace=self.limiter.trace,
             intents=discord.Intents(guilds=True, messages=True, message_content=reads_chat),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -64,9 +71,14 @@ class FreeCellClient(discord.AutoShardedClient):
         self._app = app
         self.drawing = drawing or DrawingPool()
         self._builder = MessageBuilder(self.drawing)
-        self._live = LiveMessages(self, app.resources)
-        self._typed = TypedChat(self, app, self._builder, self._live)
-        self._tasks = Tasks(self, app.resources)
+        poster = Poster(self, app.resources.clock)
+        self.outbox = Outbox(self, self._builder, poster)
+        self._live = LiveMessages(self.outbox, app.resources)
+        self._replies = Replies(self._builder, poster, self.outbox, self._live)
+        self._typed = TypedChat(
+            self, app, self._builder, self.limiter, poster, self._live, self._replies
+        )
+        self._tasks = Tasks(self, self.outbox, app.resources)
         self.intake = Intake(app.resources.clock)
         self._registering: asyncio.Task[None] | None = None
         self.tree = Commands(
@@ -104,22 +116,24 @@ class FreeCellClient(discord.AutoShardedClient):
             or intake.repeats(message.id)
         ):
             return
-        with intake.holding(interaction=False):
+        with intake.holding_message():
             if reply := await self._typed.answer(message):
-                await self._tasks.after(reply)
+                self._tasks.after(reply)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _TAPS or interaction.data is None:
             return
+        if self._ignores(interaction):
+            return
         tap = Tap.decode(str(interaction.data.get("custom_id")))
         if tap is None:
-            await _refuse(interaction, "old_button")
+            await _refuse(interaction, "refusal.old_button")
         elif modal.opens_box(tap) and tap.owner == interaction.user.id:
-            await rest.best_effort(
-                "open the box", interaction.response.send_modal(modal.move_box(tap))
+            await rest.persist(
+                "open the box", partial(interaction.response.send_modal, modal.move_box(tap))
             )
         elif self.intake.is_double(interaction.user.id, tap):
-            await rest.best_effort("acknowledge a tap", interaction.response.defer())
+            await rest.persist("acknowledge a tap", interaction.response.defer)
         else:
             if interaction.type is discord.InteractionType.modal_submit:
                 tap = tap._replace(command=as_command(modal.typed_text(interaction.data)))
@@ -129,6 +143,8 @@ class FreeCellClient(discord.AutoShardedClient):
     async def _on_slash(
         self, interaction: discord.Interaction, text: str, attachment: discord.Attachment | None
     ) -> None:
+        if self._ignores(interaction):
+            return
         caller = callers.from_interaction(interaction, attachment)
         await self._answer(interaction, partial(self._app.command, caller, text))
 
@@ -147,18 +163,21 @@ class FreeCellClient(discord.AutoShardedClient):
     async def _answer(
         self, interaction: discord.Interaction, work: Callable[[], Awaitable[Reply]]
     ) -> None:
-        intake = self.intake
-        if intake.repeats(interaction.id):
+        player = interaction.user.id
+        if refusal := self.intake.refusal_for(player):
+            await _refuse(interaction, refusal)
             return
-        if intake.stopping or intake.full:
-            await _refuse(interaction, "stopping" if intake.stopping else "busy")
-            return
-        with intake.holding(interaction=True):
-            responder = InteractionResponder(interaction, self._builder, self._live)
-            await self._tasks.after(await responder.answer(work()))
+        with self.intake.holding_interaction(player):
+            responder = InteractionResponder(interaction, self._builder, self._live, self._replies)
+            self._tasks.after(await responder.answer(work()))
+
+    def _ignores(self, interaction: discord.Interaction) -> bool:
+        """A move that could not be answered is better not made."""
+        return self.intake.repeats(interaction.id) or self.limiter.blocks_interactions
 
     async def close(self) -> None:
         self._tasks.stop()
+        await self.outbox.finish(_TIDY_SECONDS)
         if self._registering:
             self._registering.cancel()
         await super().close()
@@ -167,5 +186,5 @@ class FreeCellClient(discord.AutoShardedClient):
 
 async def _refuse(interaction: discord.Interaction, key: str) -> None:
     """Without the database, which may be the trouble."""
-    text = words_for(interaction.locale.value)(f"refusal.{key}")
-    await rest.best_effort("refuse", interaction.response.send_message(text, ephemeral=True))
+    text = words_for(interaction.locale.value)(key)
+    await rest.persist("refuse", partial(interaction.response.send_message, text, ephemeral=True))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import discord
 from cachetools import TTLCache
 
-from bot.chat import rest
+from bot.chat.outbox import Outbox
 from bot.service.resources import Resources
 from bot.views.reply import Reply, Role
 from data import races, seats
@@ -16,46 +16,60 @@ _TOKEN_SECONDS = 14 * 60
 _REMEMBERED = 10_000
 
 
-class Board(NamedTuple):
+class LiveBoard(NamedTuple):
     message: int | None
     order: int
-    # A private board, or one in a channel that the bot cannot see, is deleted only through this.
+    # An ephemeral board, or one in a channel that the bot cannot see, is reached only through this.
     hook: discord.Webhook | None = None
+    ephemeral: bool = False
+    # How many typed messages it has answered by an edit, each of which pushed it up the channel.
+    typed_edits: int = 0
 
 
 class LiveMessages:
-    def __init__(self, client: discord.Client, resources: Resources) -> None:
-        self._client = client
+    def __init__(self, outbox: Outbox, resources: Resources) -> None:
+        self._outbox = outbox
         self._resources = resources
         # No longer than an interaction's token lives; after that the database is enough.
-        self._boards: TTLCache[tuple[int, int], Board] = TTLCache(
+        self._boards: TTLCache[tuple[int, int], LiveBoard] = TTLCache(
             _REMEMBERED, _TOKEN_SECONDS, resources.clock
         )
 
+    def board(self, player: int, channel: int) -> LiveBoard | None:
+        return self._boards.get((player, channel))
+
     async def shown(
-        self, reply: Reply, channel: int, message: int, hook: discord.Webhook | None = None
+        self,
+        reply: Reply,
+        channel: int,
+        message: int,
+        hook: discord.Webhook | None = None,
+        *,
+        ephemeral: bool = False,
+        typed_edits: int = 0,
     ) -> None:
         """Record the message that shows the reply, and remove the one that it replaces.
 
         Pass the interaction's `hook` where the message is out of the channel's reach.
         """
+        board = LiveBoard(message, reply.order, hook, ephemeral, typed_edits)
         if reply.role is Role.BOARD and reply.save:
-            await self._replace(reply.save.owner, channel, Board(message, reply.order, hook))
+            await self._replace(reply.save.owner, channel, board)
         elif reply.race:
             with suppress(StoreError):
                 earlier = await races.note_shown(self._resources.database, reply.race, message)
-                await self._delete(channel, earlier)
+                self._delete(channel, earlier)
 
     async def board_left(self, player: int, channel: int, order: int) -> None:
-        await self._replace(player, channel, Board(None, order))
+        await self._replace(player, channel, LiveBoard(None, order))
 
-    async def _replace(self, player: int, channel: int, board: Board) -> None:
+    async def _replace(self, player: int, channel: int, board: LiveBoard) -> None:
         seat, resources = (player, channel), self._resources
         earlier = self._boards.get(seat)
         same_message = earlier is not None and earlier.message == board.message
         if earlier and earlier.order > board.order:
             if not same_message:
-                await self._delete(channel, board.message, board.hook)
+                self._delete(channel, board.message, board.hook)
             return
         self._boards[seat] = board
         if same_message:
@@ -68,14 +82,12 @@ class LiveMessages:
         except StoreError:
             stored = None
         if earlier:
-            await self._delete(channel, earlier.message, earlier.hook)
+            self._delete(channel, earlier.message, earlier.hook)
         elif stored != board.message:
-            await self._delete(channel, stored)
+            self._delete(channel, stored)
 
-    async def _delete(
+    def _delete(
         self, channel: int, message: int | None, hook: discord.Webhook | None = None
     ) -> None:
         if message is not None:
-            old = self._client.get_partial_messageable(channel).get_partial_message(message)
-            deleting = hook.delete_message(message) if hook else old.delete()
-            await rest.best_effort("remove an old message", deleting)
+            self._outbox.delete(channel, message, hook)

@@ -56,7 +56,12 @@ class OutgoingMessage:
     data: bytes = b""
 
     def for_sending(self) -> dict[str, Any]:
-        return {"content": self.content, "files": self._files(), "view": self._view()}
+        return {
+            "content": self.content,
+            "files": self._files(),
+            "view": self._view(),
+            "allowed_mentions": self._mentions(),
+        }
 
     def for_editing(self) -> dict[str, Any]:
         return {"content": self.content, "attachments": self._files(), "view": self._view()}
@@ -79,6 +84,10 @@ class OutgoingMessage:
         content = f"**{escape(self.signature)}** · {self.text}" if self.signature else self.text
         content = _visible(content)
         return content if len(content) <= CONTENT_LIMIT else content[: CONTENT_LIMIT - 1] + "…"
+
+    def _mentions(self) -> discord.AllowedMentions:
+        users = [discord.Object(user) for user in self.reply.pings]
+        return discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
 
     def _view(self) -> discord.ui.View:
         return _view(self.reply.buttons)

@@ -1,59 +1,147 @@
-"""Sending a message to a channel, whatever the channel has become."""
+"""Posting, editing and deleting in channels and DMs, with the bot's own token."""
 
 import asyncio
 import secrets
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager
 
 import discord
+from cachetools import LRUCache, TTLCache
 
-from bot.chat import callers, rest
-from bot.chat.live import LiveMessages
+from bot.chat import rest
 from bot.chat.outgoing import OutgoingMessage
-from bot.views.reply import Reply
+from bot.chat.rest import Priority
 
 _MISSING_PERMISSIONS = 50013
-_TRIES = 3
-_PAUSE_SECONDS = 0.5
-_THREAD_NAME_LIMIT = 100
+# Discord remembers a nonce for "a few minutes".
+_NONCE_SECONDS = 60
+# Each DM that is refused counts towards a block of the bot's address.
+_CLOSED_DM_SECONDS = 60
+_REMEMBERED = 10_000
 
 
-async def post(
-    channel: discord.abc.Messageable, outgoing: OutgoingMessage, nonce: str | None = None
-) -> discord.Message:
-    """Send once at most: Discord drops a retry whose nonce it has seen."""
-    nonce = nonce or secrets.token_hex(10)
-    tries = 0
-    while True:
-        tries += 1
+class Turns:
+    """A first-come queue for each key."""
+
+    def __init__(self) -> None:
+        self.waiting: Counter[Hashable] = Counter()
+        self._locks: dict[Hashable, asyncio.Lock] = {}
+
+    @asynccontextmanager
+    async def take(self, key: Hashable) -> AsyncIterator[None]:
+        self.waiting[key] += 1
         try:
-            return await rest.within(channel.send(**outgoing.for_sending(), nonce=nonce))
-        except rest.FAILURES as error:
-            if outgoing.data and getattr(error, "code", 0) == _MISSING_PERMISSIONS:
-                outgoing = outgoing.without_file()
-            elif rest.is_lasting(error) or tries >= _TRIES:
-                raise
-            else:
-                await asyncio.sleep(_PAUSE_SECONDS)
+            async with self._locks.setdefault(key, asyncio.Lock()):
+                yield
+        finally:
+            self.waiting[key] -= 1
+            if not self.waiting[key]:
+                del self.waiting[key], self._locks[key]
 
 
-async def move_to_thread(
-    live: LiveMessages, channel: object, player: discord.abc.User, outgoing: OutgoingMessage
-) -> Reply:
-    """Post the board in a new thread, and return what to say in the channel it left."""
-    reply, allowed = outgoing.reply, callers.permissions_in(channel)
-    refusal = Reply(reply.words("chat.no_thread"), reply.words, ok=False, private=True)
-    if not isinstance(channel, discord.TextChannel) or not (
-        allowed.create_public_threads and allowed.send_messages_in_threads
-    ):
-        return refusal
-    name = (reply.thread_name or "")[:_THREAD_NAME_LIMIT]
-    try:
-        making = channel.create_thread(name=name, type=discord.ChannelType.public_thread)
-        thread = await rest.within(making)
-        message = await post(thread, outgoing)
-    except rest.FAILURES as error:
-        rest.note_failure("start a thread", error)
-        return refusal
-    await rest.best_effort("add a player to a thread", thread.add_user(player))
-    await live.shown(reply, thread.id, message.id)
-    await live.board_left(player.id, channel.id, reply.order)
-    return Reply(reply.words("chat.thread_made", thread=thread.mention), reply.words, private=True)
+class Poster:
+    """Its methods retry, and then raise one of `rest.FAILURES`.
+
+    Requests that share a bucket of Discord's go one at a time, so that a timeout measures Discord
+    and not the queue, and a slow channel delays only itself.
+    """
+
+    def __init__(self, client: discord.Client, clock: Callable[[], float]) -> None:
+        self._client = client
+        self._turns = Turns()
+        # A user's DM channel never changes.
+        self._dm_channels: LRUCache[int, int] = LRUCache(_REMEMBERED)
+        self._closed_dms: TTLCache[int, bool] = TTLCache(_REMEMBERED, _CLOSED_DM_SECONDS, clock)
+
+    async def post(
+        self,
+        channel: int,
+        outgoing: OutgoingMessage,
+        priority: Priority = Priority.ANSWER,
+        nonce: str | None = None,
+    ) -> int:
+        """The new message's id. Discord drops a retry whose nonce it has seen."""
+        _refuse_secret(outgoing)
+        return await self._post(channel, outgoing, priority, nonce)
+
+    async def edit(
+        self,
+        channel: int,
+        message: int,
+        outgoing: OutgoingMessage,
+        priority: Priority = Priority.ANSWER,
+        *,
+        in_dm: bool = False,
+    ) -> None:
+        if not in_dm:
+            _refuse_secret(outgoing)
+        old = self._client.get_partial_messageable(channel).get_partial_message(message)
+        async with self._turns.take(("edit", channel)):
+            await rest.with_retries(lambda: old.edit(**outgoing.for_editing()), priority)
+
+    async def delete(self, channel: int, message: int) -> None:
+        """Only logs a failure."""
+        old = self._client.get_partial_messageable(channel).get_partial_message(message)
+        async with self._turns.take(("delete", channel)):
+            await rest.persist("remove an old message", old.delete, Priority.TIDYING)
+
+    async def dm(
+        self,
+        user: int,
+        outgoing: OutgoingMessage,
+        priority: Priority = Priority.ANSWER,
+        nonce: str | None = None,
+    ) -> tuple[int, int] | None:
+        """The channel and the message; None if the user takes no DMs from the bot."""
+        if user in self._closed_dms:
+            return None
+        try:
+            channel = self._dm_channels.get(user) or await self._open_dm(user, priority)
+            return channel, await self._post(channel, outgoing, priority, nonce)
+        except discord.Forbidden:
+            self._closed_dms[user] = True
+            return None
+
+    def dm_channel(self, user: int) -> int | None:
+        """None if it has not been used yet."""
+        return self._dm_channels.get(user)
+
+    def note_dm_from(self, user: int, channel: int) -> None:
+        self._dm_channels[user] = channel
+        self._closed_dms.pop(user, None)
+
+    async def _open_dm(self, user: int, priority: Priority) -> int:
+        async with self._turns.take(("open", priority)):
+            opened = await rest.with_retries(
+                lambda: self._client.create_dm(discord.Object(user)), priority
+            )
+        self._dm_channels[user] = opened.id
+        return opened.id
+
+    async def _post(
+        self, channel: int, outgoing: OutgoingMessage, priority: Priority, nonce: str | None
+    ) -> int:
+        where, nonce = self._client.get_partial_messageable(channel), nonce or secrets.token_hex(10)
+
+        async def send(version: OutgoingMessage) -> int:
+            sent = await rest.with_retries(
+                lambda: where.send(**version.for_sending(), nonce=nonce),
+                priority,
+                # An answer is better doubled than lost, and an announcement better lost.
+                repeatable_for=None if priority is Priority.ANSWER else _NONCE_SECONDS,
+            )
+            return sent.id
+
+        async with self._turns.take(("post", channel)):
+            try:
+                return await send(outgoing)
+            except discord.Forbidden as error:
+                if not outgoing.data or error.code != _MISSING_PERMISSIONS:
+                    raise
+                return await send(outgoing.without_file())
+
+
+def _refuse_secret(outgoing: OutgoingMessage) -> None:
+    if outgoing.reply.secret:
+        raise ValueError("A secret reply can be sent only by DM or as an ephemeral message")

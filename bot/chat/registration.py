@@ -40,7 +40,7 @@ async def keep_registering(tree: app_commands.CommandTree[Any]) -> None:
     while True:
         try:
             await _register(tree)
-        except (*rest.FAILURES, discord.RateLimited) as error:
+        except rest.FAILURES as error:
             # Discord's text names the field that it refused, and can quote only our commands.
             reason = error if isinstance(error, discord.DiscordException) else type(error).__name__
             log.warning("Slash commands not registered; next try in %.0f s: %s", pause, reason)
@@ -56,15 +56,18 @@ async def keep_registering(tree: app_commands.CommandTree[Any]) -> None:
 async def _register(tree: app_commands.CommandTree[Any]) -> None:
     client: discord.Client = tree.client
     # Fetched each time, since the host may have mended the application after a refusal.
-    application = await client.application_info()
+    application = await rest.within(client.application_info())
     assert tree.translator is not None
     declared = [
         await command.get_translated_payload(tree, tree.translator)
         for command in tree.get_commands()
     ]
     wanted = _supported(declared, application)
-    existing: list[Payload] = await client.http.request(
-        Route("GET", _PATH, application_id=application.id), params={"with_localizations": "true"}
+    existing: list[Payload] = await rest.within(
+        client.http.request(
+            Route("GET", _PATH, application_id=application.id),
+            params={"with_localizations": "true"},
+        )
     )
     entry_points = [each for each in existing if each.get("type") == _ENTRY_POINT]
     if same_commands(wanted, [each for each in existing if each not in entry_points]):
@@ -75,7 +78,7 @@ async def _register(tree: app_commands.CommandTree[Any]) -> None:
         for each in entry_points
     ]
     route = Route("PUT", _PATH, application_id=application.id)
-    await client.http.request(route, json=wanted + kept)
+    await rest.within(client.http.request(route, json=wanted + kept))
     log.info("Registered %d slash commands", len(wanted))
 
 

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from enum import IntEnum
+from typing import NamedTuple, TypeVar
 
 import aiohttp
 import discord
@@ -13,18 +15,90 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # TimeoutError is an OSError.
-FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
-# Longer than a channel's rate-limit window, which discord.py sits out inside the call.
-PATIENCE_SECONDS = 15.0
+FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+TIMEOUT_SECONDS = 10.0
+TOO_MANY_OLD_EDITS = 30046
+MOST_TRIES = 4
+_FIRST_PAUSE_SECONDS = 0.25
 
 
-async def within(call: Awaitable[T], seconds: float = PATIENCE_SECONDS) -> T:
-    async with asyncio.timeout(seconds):
-        return await call
+class Priority(IntEnum):
+    """Which requests go first when some must wait."""
+
+    ANSWER = 0
+    BACKGROUND = 1
+    TIDYING = 2
+
+
+class Attempt(NamedTuple):
+    """What the rate limiter needs to know about the call that is making a request."""
+
+    task: object
+    timeout: asyncio.Timeout
+    seconds: float
+    priority: Priority
+    # The loop's time after which the request must not be sent.
+    latest: float | None
+
+
+_attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
+
+
+def current_attempt() -> Attempt | None:
+    """A task that was started during a call inherits its context, but is no part of it."""
+    attempt = _attempt.get()
+    return attempt if attempt and attempt.task is asyncio.current_task() else None
+
+
+async def within(
+    call: Awaitable[T],
+    seconds: float = TIMEOUT_SECONDS,
+    priority: Priority = Priority.ANSWER,
+    latest: float | None = None,
+) -> T:
+    """One try. Time spent waiting for a rate limit does not count against `seconds`."""
+    async with asyncio.timeout(seconds) as timeout:
+        token = _attempt.set(Attempt(asyncio.current_task(), timeout, seconds, priority, latest))
+        try:
+            return await call
+        finally:
+            _attempt.reset(token)
+
+
+async def with_retries(
+    call: Callable[[], Awaitable[T]],
+    priority: Priority = Priority.ANSWER,
+    *,
+    seconds: float = TIMEOUT_SECONDS,
+    repeatable_for: float | None = None,
+) -> T:
+    """The only retries there are: inside `within`, the rate limiter stops discord.py's own.
+
+    A try that may have taken effect is repeated for at most `repeatable_for` seconds, and its
+    error is the one raised if the later tries fail too.
+    """
+    uncertain: Exception | None = None
+    latest, tries = None, 0
+    while True:
+        try:
+            return await within(call(), seconds, priority, latest)
+        except FAILURES as error:
+            tries += 1
+            if is_lasting(error):
+                raise
+            if uncertain is None and may_have_arrived(error):
+                uncertain = error
+                if repeatable_for is not None:
+                    latest = asyncio.get_running_loop().time() + repeatable_for
+            if tries == MOST_TRIES or isinstance(error, discord.RateLimited):
+                raise uncertain or error from None
+            # After a 429 the rate limiter holds the next try for as long as Discord asked.
+            if getattr(error, "status", None) != 429:
+                await asyncio.sleep(_FIRST_PAUSE_SECONDS * 2 ** (tries - 1))
 
 
 async def best_effort(purpose: str, call: Awaitable[T]) -> T | None:
-    """For a call that play can do without."""
+    """One try at a call that play can do without."""
     try:
         return await within(call)
     except FAILURES as error:
@@ -32,9 +106,33 @@ async def best_effort(purpose: str, call: Awaitable[T]) -> T | None:
         return None
 
 
+async def persist(
+    purpose: str, call: Callable[[], Awaitable[T]], priority: Priority = Priority.ANSWER
+) -> T | None:
+    """Like `best_effort`, with retries."""
+    try:
+        return await with_retries(call, priority)
+    except FAILURES as error:
+        note_failure(purpose, error)
+        return None
+
+
+def code_of(error: Exception) -> int:
+    return error.code if isinstance(error, discord.HTTPException) else 0
+
+
 def is_lasting(error: Exception) -> bool:
     """Whether the same request would be refused again."""
-    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+    if not isinstance(error, discord.HTTPException):
+        return False
+    return error.code == TOO_MANY_OLD_EDITS or (error.status < 500 and error.status != 429)
+
+
+def may_have_arrived(error: Exception) -> bool:
+    """Whether Discord may have acted on the request, and only its answer was lost."""
+    if isinstance(error, discord.HTTPException):
+        return error.status >= 500 and error.status != 503
+    return not isinstance(error, discord.RateLimited | aiohttp.ClientConnectorError)
 
 
 def note_failure(purpose: str, error: Exception) -> None:

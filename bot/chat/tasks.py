@@ -1,14 +1,13 @@
 """What happens without a command: race messages, abandoned races, the daily's post."""
 
 import logging
-import time
+from functools import partial
 
 import discord
+from cachetools import TTLCache
 from discord.ext import tasks
 
-from bot.chat import callers, rest
-from bot.chat.outgoing import OutgoingMessage
-from bot.chat.posting import post
+from bot.chat.outbox import Outbox
 from bot.core.actions.daily import announcement
 from bot.core.actions.race import close_overdue
 from bot.core.views.race import show_race
@@ -25,14 +24,17 @@ log = logging.getLogger(__name__)
 # Within a channel's rate limit, however many racers are moving.
 _RACE_SECONDS = 3
 _DAILY_SECONDS = 60
+_REMEMBERED = 10_000
 
 
 class Tasks:
-    def __init__(self, client: discord.AutoShardedClient, resources: Resources) -> None:
+    def __init__(
+        self, client: discord.AutoShardedClient, outbox: Outbox, resources: Resources
+    ) -> None:
         self._client = client
+        self._outbox = outbox
         self._resources = resources
-        self._refreshing = False
-        self._refreshed_at = float("-inf")
+        self._just_shown: TTLCache[int, bool] = TTLCache(_REMEMBERED, _RACE_SECONDS)
         self._loops = [
             tasks.loop(seconds=_RACE_SECONDS)(self._tend_races),
             tasks.loop(seconds=_DAILY_SECONDS)(self._post_dailies),
@@ -47,81 +49,54 @@ class Tasks:
         for loop in self._loops:
             loop.cancel()
 
-    async def after(self, reply: Reply) -> None:
+    def after(self, reply: Reply) -> None:
         """Show a racer's move at once, unless the message was edited a moment ago."""
         save = reply.save
-        if reply.ok and save and save.origin.race is not None:
-            rested = time.perf_counter() - self._refreshed_at >= _RACE_SECONDS
-            if rested or save.status is not Status.PLAYING:
-                await self._tend_races()
+        if not reply.ok or save is None or save.origin.race is None:
+            return
+        if save.origin.race not in self._just_shown or save.status is not Status.PLAYING:
+            self._outbox.start("races", self._tend_races)
 
     def _serves(self, server: int) -> bool:
         ids, count = self._client.shard_ids, self._client.shard_count
         return ids is None or count is None or (server >> 22) % count in ids
 
     async def _tend_races(self) -> None:
-        if self._refreshing:
-            return
-        self._refreshing = True
         try:
             await close_overdue(self._resources)
             for race in await races.outdated(self._resources.database):
                 if self._serves(race.server):
-                    self._refreshed_at = time.perf_counter()
-                    await self._refresh(race)
+                    self._outbox.start(("race", race.id), partial(self._refresh, race))
         except StoreError as error:
             log.warning("Races will be updated later: %s", error)
         except Exception:
             log.exception("Races could not be updated")
-        finally:
-            self._refreshing = False
 
     async def _refresh(self, race: Race) -> None:
-        reply = show_race(race)
-        outgoing, message = OutgoingMessage(reply, reply.text), race.message
-        channel = self._client.get_partial_messageable(race.channel)
-        try:
-            try:
-                await rest.within(
-                    channel.get_partial_message(message or 0).edit(**outgoing.for_editing())
-                )
-            except discord.HTTPException as error:
-                if not rest.is_lasting(error):
-                    raise
-                # Deleted, archived, or too old to edit again.
-                message = (await post(channel, outgoing)).id
-        except rest.FAILURES as error:
-            rest.note_failure("update a race", error)
-            if not rest.is_lasting(error):
-                return
-            # Stop trying: Discord blocks a bot that is refused too often.
-            message = None
-        await races.note_refreshed(self._resources.database, race, message)
+        assert race.message is not None
+        self._just_shown[race.id] = True
+        delivery = await self._outbox.update(race.channel, race.message, show_race(race))
+        # With no message it is not tried again: Discord blocks a bot that is refused too often.
+        if not delivery.retry:
+            await races.note_refreshed(self._resources.database, race, delivery.message)
 
     async def _post_dailies(self) -> None:
         database, day = self._resources.database, day_of(self._resources.clock())
         try:
             for server, channel_id in await servers.awaiting_daily(database, day):
                 guild = self._client.get_guild(server)
-                channel = guild and guild.get_channel_or_thread(channel_id)
-                # Claimed first, so that a crash can skip a post but never double one.
-                if (
-                    guild
-                    and callers.can_post(channel)
-                    and await servers.claim_daily(database, server, day)
-                ):
-                    await self._announce(guild, channel_id, day)
+                if guild and not guild.unavailable and self._outbox.may_post(channel_id):
+                    announcing = partial(self._announce, guild, channel_id, day)
+                    self._outbox.start(("daily", server), announcing)
         except StoreError as error:
             log.warning("The daily will be posted later: %s", error)
         except Exception:
             log.exception("The daily could not be posted")
 
     async def _announce(self, guild: discord.Guild, channel: int, day: str) -> None:
-        reply = announcement(words_for(guild.preferred_locale.value), day)
-        where = self._client.get_partial_messageable(channel)
-        try:
-            await post(where, OutgoingMessage(reply, reply.text), nonce=f"{day}{guild.id % 10**15}")
-        except rest.FAILURES as error:
-            rest.note_failure("post the daily", error)
-            if not rest.is_lasting(error):
-                await servers.release_daily(self._resources.database, guild.id)
+        database = self._resources.database
+        # Claimed first, so that a crash can skip a post but never double one.
+        if await servers.claim_daily(database, guild.id, day):
+            reply = announcement(words_for(guild.preferred_locale.value), day)
+            if (await self._outbox.post(channel, reply, f"daily {guild.id} {day}")).retry:
+                await servers.release_daily(database, guild.id)

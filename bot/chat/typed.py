@@ -6,19 +6,29 @@ from dataclasses import dataclass, field, replace
 import discord
 
 from bot.app import Application
-from bot.chat import callers, rest
-from bot.chat.live import LiveMessages
-from bot.chat.outgoing import MessageBuilder, OutgoingMessage
-from bot.chat.posting import move_to_thread, post
+from bot.chat import callers
+from bot.chat.live import LiveBoard, LiveMessages
+from bot.chat.outgoing import MessageBuilder
+from bot.chat.posting import Poster, Turns
+from bot.chat.rate_limits import RateLimiter
+from bot.chat.replies import Replies
 from bot.views.reply import Reply, Role
 
 _MOST_REFUSALS = 5
 _MOST_NOTES = 10
+# After so many, the player's own messages have pushed the board out of sight.
+_MOST_EDITS = 5
+# A channel counts as crowded when so many more wait to post there than to edit.
+_CROWD = 3
+
+
+def _is_board(reply: Reply) -> bool:
+    return reply.ok and reply.role is Role.BOARD and reply.thread_name is None
 
 
 @dataclass(slots=True)
 class Backlog:
-    """Replies that wait while one is being sent. Of the boards, only the newest matters."""
+    """A player's replies that wait in a channel. Of the boards, only the newest matters."""
 
     refusals: dict[str, Reply] = field(default_factory=dict)
     notes: list[Reply] = field(default_factory=list)
@@ -28,32 +38,50 @@ class Backlog:
         if not reply.ok:
             if len(self.refusals) < _MOST_REFUSALS:
                 self.refusals[reply.text] = reply
-        elif reply.role is Role.BOARD and reply.thread_name is None:
-            self.board = reply
-        else:
+        elif not _is_board(reply):
             self.notes = [*self.notes, reply][-_MOST_NOTES:]
+        elif self.board is None or self.board.order <= reply.order:
+            self.board = reply
 
-    def take(self) -> list[Reply]:
-        """The refusals as one message, and the board last."""
-        due = self.notes
+    @property
+    def first(self) -> Reply | None:
+        """Notes, then refusals, and the board last."""
+        return next(iter([*self.notes, *self.refusals.values()]), self.board)
+
+    def take(self) -> Reply:
+        """The first, or all the refusals as one message, which is secret if any of them is."""
+        if self.notes:
+            return self.notes.pop(0)
         if self.refusals:
-            first, *_ = self.refusals.values()
-            due.append(replace(first, text="\n".join(self.refusals)))
-        if self.board:
-            due.append(self.board)
-        self.refusals, self.notes, self.board = {}, [], None
-        return due
+            refusals, self.refusals = self.refusals, {}
+            return replace(
+                max(refusals.values(), key=lambda each: each.secret), text="\n".join(refusals)
+            )
+        board, self.board = self.board, None
+        assert board is not None
+        return board
 
 
 class TypedChat:
     def __init__(
-        self, client: discord.Client, app: Application, builder: MessageBuilder, live: LiveMessages
+        self,
+        client: discord.Client,
+        app: Application,
+        builder: MessageBuilder,
+        limiter: RateLimiter,
+        poster: Poster,
+        live: LiveMessages,
+        replies: Replies,
     ) -> None:
         self._client = client
         self._app = app
         self._builder = builder
+        self._limiter = limiter
+        self._poster = poster
         self._live = live
+        self._replies = replies
         self._backlogs: dict[tuple[int, int], Backlog] = {}
+        self._turns = Turns()
 
     async def answer(self, message: discord.Message) -> Reply | None:
         # A move that could not be answered is better not made.
@@ -62,6 +90,8 @@ class TypedChat:
         text, mentions = self._mention(message).subn(" ", message.content)
         if not message.content and message.guild:
             return None
+        if message.guild is None:
+            self._poster.note_dm_from(message.author.id, message.channel.id)
         caller = callers.from_message(message, reads_chat=self._client.intents.message_content)
         reply: Reply | None
         if mentions or message.guild is None:
@@ -86,36 +116,44 @@ class TypedChat:
             self._backlogs[seat].add(reply)
             return
         backlog = self._backlogs[seat] = Backlog()
+        backlog.add(reply)
         try:
-            due = [reply]
-            while due:
-                for waiting in due:
-                    await self._send(message, waiting)
-                due = backlog.take()
+            while first := backlog.first:
+                channel = self._destination(message, first)
+                edits = self._is_short_of_requests(channel) and self._board_to_edit(message, first)
+                # Taken and drawn only in its turn, so that a long wait ends in the newest board.
+                async with self._turns.take((channel or seat, bool(edits))):
+                    await self._send(message, backlog.take(), may_edit=bool(edits))
         finally:
             del self._backlogs[seat]
 
-    async def _send(self, message: discord.Message, reply: Reply) -> None:
-        channel, author = message.channel, message.author
-        name = author.display_name if message.guild else ""
-        by_dm = message.guild is not None and reply.secret
-        can_attach = by_dm or callers.permissions_in(channel).attach_files
-        outgoing = await self._builder.build(reply, name=name, can_attach=can_attach)
-        if reply.thread_name is not None:
-            note = await move_to_thread(self._live, channel, author, outgoing)
-            outgoing = await self._builder.build(note, name=name)
-        if by_dm:
-            if not await self._deliver(author, replace(outgoing, signature="")):
-                notice = Reply(reply.words("chat.no_dm"), reply.words, ok=False)
-                await self._deliver(channel, await self._builder.build(notice, name=name))
-        elif not await self._deliver(channel, outgoing) and message.guild and not reply.race:
-            await self._deliver(author, outgoing.headed(reply.words("chat.by_dm")))
+    def _destination(self, message: discord.Message, reply: Reply) -> int | None:
+        return self._poster.dm_channel(message.author.id) if reply.secret else message.channel.id
 
-    async def _deliver(self, where: discord.abc.Messageable, outgoing: OutgoingMessage) -> bool:
-        try:
-            sent = await post(where, outgoing)
-        except rest.FAILURES as error:
-            rest.note_failure("answer a message", error)
-            return False
-        await self._live.shown(outgoing.reply, sent.channel.id, sent.id)
-        return True
+    def _is_short_of_requests(self, channel: int | None) -> bool:
+        """An edit is one request where a post and a deletion are two, and has its own bucket."""
+        waiting = self._turns.waiting
+        return self._limiter.tight or waiting[channel, False] >= waiting[channel, True] + _CROWD
+
+    def _board_to_edit(self, message: discord.Message, reply: Reply) -> LiveBoard | None:
+        channel = self._destination(message, reply)
+        board = self._live.board(message.author.id, channel) if channel else None
+        if board and board.message and not board.hook and _is_board(reply):
+            return board if board.typed_edits < _MOST_EDITS and board.order < reply.order else None
+        return None
+
+    async def _send(self, message: discord.Message, reply: Reply, *, may_edit: bool) -> None:
+        channel, player, replies = message.channel, message.author, self._replies
+        if reply.thread_name is not None:
+            reply = await replies.in_new_thread(player, channel, reply)
+        edit = self._board_to_edit(message, reply) if may_edit else None
+        if message.guild is None:
+            await replies.by_dm(player, await self._builder.build(reply), edit)
+        elif reply.secret:
+            await replies.secretly(player, channel.id, await self._builder.build(reply), edit)
+        else:
+            can_attach = callers.permissions_in(channel).attach_files
+            outgoing = await self._builder.build(
+                reply, name=player.display_name, can_attach=can_attach
+            )
+            await replies.in_channel(player, channel.id, outgoing, edit)

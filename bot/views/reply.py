@@ -67,6 +67,10 @@ class Reply:
     private: bool = False
     # Not for others' eyes, even if that takes a DM.
     secret: bool = False
+    # The command that shows a secret reply again.
+    reopen: str = "board"
+    # The only users whom a mention in the text may notify.
+    pings: tuple[int, ...] = ()
     # Made to be seen by others, so the picture stays even in text mode.
     for_others: bool = False
     in_place: bool = False

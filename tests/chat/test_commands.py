@@ -148,7 +148,9 @@ async def test_a_private_board_is_ephemeral_or_sent_by_dm(chat):
     board = (await ann.slash(channel, "board")).response
     await ann.click(board, label="Undo")
     await ann.send(channel, "m 4 c1")
-    assert chat.bot_messages() == []
+    assert [each.content for each in chat.bot_messages()] == [
+        "**ann** · That is private, so I answer by DM."
+    ]
     assert (
         sum(
             "Cells:" in each.attachments[0].description

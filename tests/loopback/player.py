@@ -17,8 +17,8 @@ class Exchange:
 
     An answer is a Message, or the JSON of a modal or of autocomplete choices; deferring is none.
     A typed `message` is answered by any new message of the bot's in that channel, unless it is a
-    reply to another, and by an edit there that uploads a picture. `repeat()` delivers the
-    act's event again.
+    reply to another, and by an edit there whose buttons carry the player's id. `repeat()`
+    delivers the act's event again.
     """
 
     def __init__(self):

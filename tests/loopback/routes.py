@@ -4,7 +4,7 @@ import time
 
 from tests.loopback import bodies, payloads, validation
 from tests.loopback.errors import ApiError, Code
-from tests.loopback.model import Message, Permission
+from tests.loopback.model import Message, Permission, walk
 
 # Discord says "a few minutes".
 _NONCE_SECONDS = 120
@@ -93,8 +93,10 @@ def edit_message(world, body, channel_id, message_id):
     if message.id < channel.old_before and (seconds := world.limits.wait_for_old_edit(channel)):
         raise ApiError(Code.TOO_MANY_OLD_EDITS, retry_after=seconds)
     message = bodies.edited(message, body, world)
-    for exchange in channel.listeners if body.files else ():
-        exchange.deliver(message)
+    custom_ids = " ".join(part.get("custom_id", "") for part in walk(message.components))
+    for exchange in channel.listeners:
+        if str(exchange.message.author.id) in custom_ids:
+            exchange.deliver(message)
     return world.store(message)
 
 

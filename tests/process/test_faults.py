@@ -68,7 +68,8 @@ async def test_repeated_events_and_a_dropped_gateway_apply_each_move_once(discor
 async def test_a_burst_of_taps_on_one_board_counts_once(discord, channel, ann):
     board = await ann.slash(channel, "new", deal=1)
     answers = await asyncio.gather(*(ann.click(board, SIX_OF_SPADES).answer() for _ in range(100)))
-    assert {moves_shown(answer) for answer in answers} == {1}
+    assert {moves_shown(answer) for answer in answers if answer.attachments} == {1}
+    assert all("still waiting" in answer.text for answer in answers if not answer.attachments)
     assert not discord.violations
 
 
