@@ -65,7 +65,7 @@ def face_of(mark: Mark | None) -> Ink:
     return Ink.FACE if mark is None or mark.style is MarkStyle.TARGET else TINTS[mark.ink]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=640)
 def departed_card(departure: Departure, height: int, ground: Ink) -> Sprite:
     """The outline of a card that has left, with its name and an arrow the way that it went.
 

@@ -1,6 +1,7 @@
 """The emblems of highlights, drawn from outlines in the unit square."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -19,15 +20,23 @@ METALS = {1: Ink.GOLD, 2: Ink.SILVER, 3: Ink.BRONZE}
 _HIGHEST_NUMBER = 999
 
 
-@lru_cache(maxsize=64)
 def emblem(kind: HighlightKind, size: int, number: int | None = None) -> Layers:
     """A square. A race's cup and a daily's medal bear the number, in the metal of that place."""
+    if kind in _DRAWINGS:
+        return _plain_emblem(kind, size)
+    draw, middle = (_cup, 0.3) if kind is HighlightKind.RACE else (_medal, 0.4)
     metal = Ink.GOLD if number is None else METALS.get(number, Ink.SOFT)
-    if kind is HighlightKind.RACE:
-        return (*_layers(_cup(metal), size), *_inscription(number, size, 0.3))
-    if kind is HighlightKind.DAILY:
-        return (*_layers(_medal(metal), size), *_inscription(number, size, 0.4))
+    return (*_metal_emblem(draw, metal, size), *_inscription(number, size, middle))
+
+
+@lru_cache(maxsize=32)
+def _plain_emblem(kind: HighlightKind, size: int) -> Layers:
     return _layers(_DRAWINGS[kind](), size)
+
+
+@lru_cache(maxsize=32)
+def _metal_emblem(draw: Callable[[Ink], Drawing], metal: Ink, size: int) -> Layers:
+    return _layers(draw(metal), size)
 
 
 def _layers(drawing: Drawing, size: int) -> Layers:

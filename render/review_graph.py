@@ -36,7 +36,7 @@ class NeededGraph:
         self._caption, self._caption_y = fit(caption, 27, _WIDTH), top + _CAPTION_HEIGHT // 2
         # A won game leaves the upper right corner free. Otherwise the caption needs its own row.
         left = _WIDTH - self._caption.width - _PIN
-        beneath = (n for n in range(len(needed)) if self._x(n + 1) > left)
+        beneath = (n for n in range(len(needed)) if self._x(min(n + 1, len(needed) - 1)) > left)
         if caption and any(self._y(n) < _CAPTION_HEIGHT + _PIN for n in beneath):
             self._top, self._height = top + _CAPTION_HEIGHT, height - _CAPTION_HEIGHT
 
@@ -46,10 +46,10 @@ class NeededGraph:
         line = np.zeros((self._height, _WIDTH), np.uint8)
         area = line.copy()
         for first, last in _stretches([n is not None for n in self._needed]):
-            points = [(self._x(n), self._y(n)) for n in range(first, last + 1)]
+            points = [self._point(n) for n in range(first, last + 1)]
             line |= shapes.polyline(_WIDTH, self._height, points, 6)
             xs, ys = zip(*points, strict=True)
-            span = np.arange(xs[0], xs[-1])
+            span = np.arange(round(xs[0]), round(xs[-1]))
             area[:, span] = SOLID * (np.arange(self._height)[:, None] > np.interp(span, xs, ys))
         canvas.paint(area, Ink.TRAY, _LEFT, self._top)
         for first, last in _stretches([n in self._lost for n in range(len(self._needed))]):
@@ -102,13 +102,17 @@ class NeededGraph:
             write(self._canvas, words, x, y, Ink.DARK, Ink.BAD)
 
     def _x(self, move: int) -> int:
-        return round(8 + (_WIDTH - 16) * move / max(len(self._needed) - 1, 1))
+        return round(self._point(move)[0])
 
     def _y(self, move: int) -> int:
+        return round(self._point(move)[1])
+
+    def _point(self, move: int) -> shapes.Point:
         """A move with no figure lies at the top."""
         needed = self._needed[move]
         share = 1 if needed is None else max(needed, 0) / self._most
-        return round(self._height - 6 - (self._height - 6 - _PAD) * share)
+        x = 8 + (_WIDTH - 16) * move / max(len(self._needed) - 1, 1)
+        return x, self._height - 6 - (self._height - 6 - _PAD) * share
 
 
 def _stretches(flags: Sequence[bool]) -> list[tuple[int, int]]:

@@ -15,11 +15,12 @@ Point = tuple[float, float]
 Outline = Sequence[Point]
 
 _OVERSAMPLING = 4
+_COVERAGE_OF_GREY = [round(grey * SOLID / 255) for grey in range(256)]
 
 
 def coverage(image: Image.Image) -> Pixels:
     """A greyscale image as a mask."""
-    return np.asarray(image.point([round(grey * SOLID / 255) for grey in range(256)]))
+    return np.asarray(image.point(_COVERAGE_OF_GREY))
 
 
 def greyscale(mask: Pixels) -> Image.Image:
