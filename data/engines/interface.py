@@ -55,7 +55,7 @@ class Database(Protocol):
         """
 
     async def ping(self) -> None:
-        """Raise UnavailableError unless a write could begin now."""
+        """Raise UnavailableError unless a small write can be committed now."""
 
     async def scrub(self) -> None:
         """Remove deleted rows' bytes from the write-ahead log, where the engine allows it."""

@@ -113,8 +113,9 @@ class PostgresDatabase:
             await write.end()
 
     async def ping(self) -> None:
+        """Like every write, this changes a row of freecell_commits."""
         async with self.write() as tx:
-            await tx.execute("DELETE FROM players WHERE false")
+            await tx.execute("SELECT 1")
 
     async def scrub(self) -> None:
         """The server's log and dead rows are out of a client's reach."""

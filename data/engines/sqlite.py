@@ -80,7 +80,8 @@ class SqliteDatabase:
 
     async def ping(self) -> None:
         async with self.write() as tx:
-            await tx.execute("DELETE FROM players WHERE 0")
+            # Changes nothing, but writes and syncs a page, which a full disk refuses.
+            await tx.execute(f"PRAGMA application_id = {sqlite_file.APPLICATION_ID}")
 
     async def scrub(self) -> None:
         """A long read elsewhere can prevent it; the log is then overwritten as play goes on."""

@@ -147,3 +147,10 @@ async def test_reads_go_on_and_a_ping_fails_while_another_program_holds_the_lock
             with pytest.raises(UnavailableError, match="locked"):
                 await database.ping()
         await database.ping()
+
+
+async def test_a_ping_really_writes(saves):
+    async with open_database(saves) as database:
+        await database.scrub()
+        await database.ping()
+        assert saves.with_name("saves.db-wal").stat().st_size > 0
