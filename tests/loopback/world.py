@@ -15,7 +15,10 @@ _RECORDS_KEPT = 10_000
 
 
 class World:
-    """`history` is how many messages a channel keeps; older ones count as deleted."""
+    """`history` is how many messages a channel keeps; older ones count as deleted.
+
+    Each of `watchers` is called with every message that is posted or edited.
+    """
 
     def __init__(
         self,
@@ -40,6 +43,7 @@ class World:
         self.users = {self.bot.id: self.bot}
         self.guilds, self.channels, self._dms = [], {}, {}
         self.commands = {}
+        self.watchers = []
         self.gateway = Gateway(self)
         self.requests = deque(maxlen=_RECORDS_KEPT)
         self.refused = deque(maxlen=_RECORDS_KEPT)
@@ -157,6 +161,8 @@ class World:
         kept[message.id] = message
         if len(kept) > self.history:
             del kept[next(iter(kept))]
+        for watch in self.watchers:
+            watch(message)
         payload = payloads.message(message, self)
         self.tell_bot(name, message, payload)
         return payload

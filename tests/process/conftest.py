@@ -12,6 +12,12 @@ def moves_shown(message):
     return int(re.search(r"Move (\d+)", message.attachments[0].alt)[1])
 
 
+def boards_of(player, channel):
+    """The player's boards that everyone in the channel sees."""
+    pictures = (each for each in channel.bot_messages if each.attachments and each.buttons)
+    return [each for each in pictures if f"|{player.id}|" in each.buttons[0].custom_id]
+
+
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def running(compiled, tmp_path_factory):
     """One bot for a module's tests, each of which brings a channel and a player of its own."""
