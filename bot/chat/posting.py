@@ -15,7 +15,7 @@ from bot.chat.rest import Priority
 
 _MISSING_PERMISSIONS = 50013
 # Discord remembers a nonce for "a few minutes".
-_NONCE_SECONDS = 60
+NONCE_SECONDS = 60
 # Each DM that is refused counts towards a block of the bot's address.
 _CLOSED_DM_SECONDS = 60
 _REMEMBERED = 10_000
@@ -129,7 +129,7 @@ class Poster:
                 lambda: where.send(**version.for_sending(), nonce=nonce),
                 priority,
                 # An answer is better doubled than lost, and an announcement better lost.
-                repeatable_for=None if priority is Priority.ANSWER else _NONCE_SECONDS,
+                repeatable_for=None if priority is Priority.ANSWER else NONCE_SECONDS,
             )
             return sent.id
 

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 REQUESTS_PER_SECOND, _BURST = 45, 5
 # Discord blocks the address at 10,000 invalid requests in ten minutes.
 _INVALID_SECONDS = 600
-_MOST_INVALID = {Priority.ANSWER: 5000, Priority.BACKGROUND: 1000, Priority.TIDYING: 1000}
+MOST_INVALID = {Priority.ANSWER: 5000, Priority.BACKGROUND: 1000, Priority.TIDYING: 1000}
 _INVALID_STATUSES = {401, 403, 429}
 # A request fails at once if its route is closed for longer.
 _LONGEST_WAIT_SECONDS = 120
@@ -48,7 +48,7 @@ class RateLimiter:
         self.requests = self.invalid = 0
         self.limited: Counter[str] = Counter()
         self._pacer = Pacer(REQUESTS_PER_SECOND * share, max(_BURST * share, 1), self._held_for)
-        self._most_invalid = {each: math.ceil(n * share) for each, n in _MOST_INVALID.items()}
+        self._most_invalid = {each: math.ceil(n * share) for each, n in MOST_INVALID.items()}
         self._invalid_times: deque[float] = deque(maxlen=max(self._most_invalid.values()))
         self._token_opens = self._address_opens = self._tight_until = 0.0
         self._route_opens: dict[str, float] = {}

@@ -19,7 +19,7 @@ FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSE
 TIMEOUT_SECONDS = 10.0
 TOO_MANY_OLD_EDITS = 30046
 MOST_TRIES = 4
-_FIRST_PAUSE_SECONDS = 0.25
+FIRST_PAUSE_SECONDS = 0.25
 
 
 class Priority(IntEnum):
@@ -94,7 +94,7 @@ async def with_retries(
                 raise uncertain or error from None
             # After a 429 the rate limiter holds the next try for as long as Discord asked.
             if getattr(error, "status", None) != 429:
-                await asyncio.sleep(_FIRST_PAUSE_SECONDS * 2 ** (tries - 1))
+                await asyncio.sleep(FIRST_PAUSE_SECONDS * 2 ** (tries - 1))
 
 
 async def best_effort(purpose: str, call: Awaitable[T]) -> T | None:

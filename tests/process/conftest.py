@@ -18,6 +18,13 @@ def boards_of(player, channel):
     return [each for each in pictures if f"|{player.id}|" in each.buttons[0].custom_id]
 
 
+async def only_board(discord, channel, moves):
+    def settled():
+        return [moves_shown(each) for each in channel.bot_messages if each.attachments] == [moves]
+
+    await discord.until(settled)
+
+
 @pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def running(compiled, tmp_path_factory):
     """One bot for a module's tests, each of which brings a channel and a player of its own."""

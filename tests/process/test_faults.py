@@ -9,7 +9,7 @@ import pytest
 from bot.chat.intake import MOST_IN_HAND
 from bot.core.grammar import COMMAND_NAMES
 from tests.loopback import Permission, Rate
-from tests.process.conftest import moves_shown
+from tests.process.conftest import moves_shown, only_board
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -19,13 +19,6 @@ SHUFFLE = ["m c1 c2", "m c2 c1"]
 
 async def moves_saved(player, channel):
     return moves_shown(await player.slash(channel, "board"))
-
-
-async def only_board(discord, channel, moves):
-    def settled():
-        return [moves_shown(each) for each in channel.bot_messages if each.attachments] == [moves]
-
-    await discord.until(settled)
 
 
 async def test_the_invite_link_is_printed(discord):

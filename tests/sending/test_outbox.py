@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.chat import posting
+from bot.views.reply import Reply
+from bot.views.words import words_for
+from tests.loopback import Permission, Rate
+from tests.sending.conftest import posts
+
+
+def note(text, **fields):
+    return Reply(text, words_for("en"), **fields)
+
+
+def texts(channel):
+    return [each.text for each in channel.bot_messages]
+
+
+async def test_only_the_replys_pings_are_notified_and_only_once(discord, bot, channel, ann):
+    bob = discord.add_player("bob")
+    reply = note(f"<@{ann.id}> <@{bob.id}> @everyone", pings=(ann.id,))
+    await bot.outbox.post(channel.id, replace(reply, pings=()))
+    sent = await bot.outbox.post(channel.id, reply)
+    discord.delete_message(channel.messages[-1])
+    await bot.outbox.update(channel.id, sent.message, reply)
+    assert len(channel.messages) == 2
+    assert [who for who, _ in discord.pings] == [ann.id]
+
+
+@pytest.mark.parametrize("trouble", ["none", "deleted", "old", "archived"])
+async def test_an_update_ends_in_one_message(discord, bot, channel, trouble):
+    thread = discord.add_thread(channel)
+    first = await bot.outbox.post(thread.id, note("first"))
+    if trouble == "deleted":
+        discord.delete_message(thread.messages[0])
+    elif trouble == "old":
+        discord.age_messages(thread)
+        discord.limits.old_edit_rate = Rate(0, 600)
+    elif trouble == "archived":
+        discord.archive(thread)
+    second = await bot.outbox.update(thread.id, first.message, note("second"))
+    assert (second == first) == (trouble == "none")
+    assert await bot.outbox.update(thread.id, second.message, note("third")) == second
+    await discord.until(lambda: texts(thread) == ["third"])
+    assert len(discord.refused) == (trouble != "none")
+
+
+async def test_nothing_is_sent_where_it_would_be_refused(discord, bot, channel):
+    muted = discord.add_channel(channel.guild, Permission.VIEW)
+    forum = discord.add_channel(channel.guild, forum=True)
+    await discord.until(lambda: bot.get_channel(forum.id))
+    for place in (muted, forum):
+        assert await bot.outbox.post(place.id, note("x")) == (None, False)
+    assert not discord.refused
+
+
+async def test_a_key_and_a_lost_answer_double_nothing(discord, bot, channel):
+    discord.inject("POST", "/messages$", cut=True, applied=True)
+    sent = [await bot.outbox.post(channel.id, note("once"), "key") for _ in range(2)]
+    assert sent == [(channel.messages[0].id, False)] * 2
+    assert texts(channel) == ["once"]
+
+
+async def test_a_post_is_not_repeated_once_its_nonce_may_have_expired(
+    discord, bot, channel, monkeypatch
+):
+    monkeypatch.setattr(posting, "NONCE_SECONDS", 0.1)
+    discord.inject("POST", "/messages$", cut=True, applied=True)
+    discord.inject(
+        "POST", "/messages$", status=429, retry_after=0.2, hook=lambda _: discord.expire_nonces()
+    )
+    assert await bot.outbox.post(channel.id, note("once")) == (None, False)
+    assert texts(channel) == ["once"]
+
+
+async def test_closed_dms_are_not_tried_again_at_once(discord, bot, ann, clock):
+    ann.user.accepts_dms = False
+    for _ in range(3):
+        assert await bot.outbox.dm(ann.id, note("reminder")) == (None, False)
+    assert posts(discord, ann.dm) == 1
+    ann.user.accepts_dms = True
+    clock.advance(minutes=2)
+    assert (await bot.outbox.dm(ann.id, note("reminder", secret=True))).message
+    assert texts(ann.dm) == ["reminder"]
+
+
+async def test_a_secret_cannot_be_posted(bot, channel):
+    sent = await bot.outbox.post(channel.id, note("open"))
+    secret = note("hidden", secret=True)
+    with pytest.raises(ValueError, match="secret"):
+        await bot.outbox.post(channel.id, secret)
+    with pytest.raises(ValueError, match="secret"):
+        await bot.outbox.update(channel.id, sent.message, secret)
+    assert texts(channel) == ["open"]
+
+
+async def test_one_channels_hanging_edit_does_not_delay_anothers_race(discord, bot, channel):
+    places = [channel, discord.add_channel(discord.add_guild())]
+    racers, lobbies = [], []
+    for place in places:
+        host, guest = discord.add_player("host"), discord.add_player("guest")
+        await host.slash(place, "settings", text_mode="on")
+        lobby = await guest.click(await host.slash(place, "race"), "Join")
+        lobbies.append(await host.click(lobby, "Start"))
+        await host.slash(place, "race")
+        racers.append(host)
+    hang = discord.inject("PATCH", f"/channels/{channel.id}/", hang=True, times=None)
+    await racers[0].slash(places[0], "resign")
+    await discord.until(lambda: hang.hits)
+    discord.requests.clear()
+    await racers[1].slash(places[1], "resign")
+    await discord.until(
+        lambda: any(
+            each.startswith(f"PATCH /channels/{places[1].id}/") for each in discord.requests
+        )
+    )
+    assert hang.hits == 1
