@@ -24,10 +24,14 @@ def explain(words: Words, error: Exception) -> str:
         case ChainError():
             reason = explain(words, error.cause)
             return words("refusal.chain", number=error.number, text=Echo(error.text), reason=reason)
-        case FreeCellError():
-            section = "format" if isinstance(error, FormatError) else "rule"
+        case FormatError():
             facts = {name: _fact(words, value) for name, value in error.facts.items()}
-            return words(f"{section}.{error.code}", **facts)
+            where = next((name for name in ("line", "place") if name in facts), "text")
+            cause = words(f"format.{error.code}", **facts)
+            return words(f"format.in_{where}", cause=cause, **facts)
+        case FreeCellError():
+            facts = {name: _fact(words, value) for name, value in error.facts.items()}
+            return words(f"rule.{error.code}", **facts)
         case UnavailableError():
             return words("refusal.not_saved")
         case UnreadableSaveError():

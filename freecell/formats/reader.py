@@ -1,67 +1,177 @@
 """A pasted or attached text, read as a game."""
 
-import re
 from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
 
+from freecell.cards import DECK
 from freecell.deals import deal
-from freecell.formats.boards import read_board
-from freecell.formats.errors import FormatError
-from freecell.formats.layout import has_board, is_comment, lay_out, unflatten
-from freecell.formats.solutions import EXPLICIT_MARK, Dialect, replay
+from freecell.errors import FreeCellError
+from freecell.formats import kpatience, pasted, solver_output
+from freecell.formats.boards.readings import Reading
+from freecell.formats.boards.written_board import WrittenBoard
+from freecell.formats.contents import Contents
+from freecell.formats.errors import FormatError, Note, quote
+from freecell.formats.replay import Replay, replay
+from freecell.formats.solutions.written_moves import Dialect, WrittenSolution
 from freecell.formats.text import Line, split_lines
-from freecell.formats.titles import find_deal, named_variant
+from freecell.formats.titles import holds_play, read_title
 from freecell.game import Game
-from freecell.variants import HALFCELL, Variant
+from freecell.position import Position
+from freecell.variants import MOST_CELLS, VARIANTS, Variant
 
-_SOLVER_BANNER = "-=-=-=-=-=-=-=-=-=-=-=-"
-_SOLVER_TALK = re.compile(
-    _SOLVER_BANNER
-    + r"|This game is solveable\.|I could not solve this game\.|Iterations count exceeded\."
-    + r"|Total number of states checked is [0-9]+\.|This scan generated [0-9]+ states\.",
-    re.IGNORECASE,
-)
+# Each returns None for a text that is not its own.
+_FORMATS = (kpatience.recognise, solver_output.recognise, pasted.recognise)
 
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    """`deal` is None for a board, and `dialect` is None where there were no moves."""
+    """`deal` is None for a board, and `dialect` is None where there were no moves.
+
+    `reading` says how the board was taken, if that was in rows or could have been. `other` is
+    the start by the other reading, where nothing in the text rules that out.
+    """
 
     game: Game
     deal: int | None
     dialect: Dialect | None
+    reading: Reading | None = None
+    other: Position | None = None
+    notes: tuple[Note, ...] = ()
+
+
+class _Trial(NamedTuple):
+    board: WrittenBoard | None
+    solution: WrittenSolution
+    outcome: Replay
+
+    @property
+    def merit(self) -> tuple[bool, bool, int]:
+        """Among trials with no failure and no win, none is better than the first."""
+        won, played = self.outcome.merit
+        failed = self.outcome.failure is not None
+        return won, not failed, played if failed else 0
 
 
 def read(text: str, variant: Variant, *, max_moves: int = 5000) -> Imported:
     """Read a board or a deal number, and any moves after it; raise FormatError.
 
-    The game is `variant` unless the text names another.
+    The game is `variant`, but for what the text says of it. It has at most `max_moves` moves.
     """
     lines = split_lines(text)
-    marked = any(EXPLICIT_MARK in line.text.lower() for line in lines)
-    explicit = marked or _SOLVER_BANNER in text
-    lines = unflatten(_without_solver_talk(lines))
-    comments = [line for line in lines if is_comment(line)]
-    body = [line for line in lines if not is_comment(line)]
-    number = None
-    if has_board(body):
-        title, headers, columns, moves = lay_out(body, expect_moves=explicit)
-        if not headers and not columns:
-            raise FormatError("no_game")
-        if any(header.kind == "twins" for header in headers):
-            variant = HALFCELL
-        start = read_board(headers, columns, named_variant(title + comments) or variant)
-    else:
-        number, title, moves = find_deal(lines)
-        start = deal(number, named_variant(title + comments) or variant)
-        moves = [line for line in moves if not is_comment(line)]
-    game, dialect = replay(start, moves, explicit=explicit, max_moves=max_moves)
-    return Imported(game, number, dialect)
+    one_line = sum(bool(line.text) for line in lines) == 1
+    try:
+        contents = next(found for recognise in _FORMATS if (found := recognise(lines)))
+        return _import(contents, variant, max_moves)
+    except FormatError as error:
+        # In a text of one line, the column of the board says where to look.
+        useless = "line" if one_line else "place"
+        facts = {name: fact for name, fact in error.facts.items() if name != useless}
+        raise FormatError(error.code, **facts) from None
 
 
-def _without_solver_talk(lines: list[Line]) -> list[Line]:
-    return [
-        Line(line.number, part.strip())
-        for line in lines
-        for part in _SOLVER_TALK.split(line.text)
-        if part.strip() or not line.text
+def _import(contents: Contents, variant: Variant, max_moves: int) -> Imported:
+    moves = contents.solutions[0].moves
+    without_start = FormatError("no_start" if any(move.readable for move in moves) else "no_game")
+    if not contents.boards and contents.deal is None:
+        raise without_start
+    games, with_all_cells = _games(contents, variant)
+    boards, notes = _boards(contents, games[0])
+    trials = _trials(contents, games, boards, max_moves)
+    best = max(trials, key=lambda trial: trial.merit)
+    if best.outcome.failure and with_all_cells:
+        # People's titles sometimes claim fewer cells than their moves use.
+        wins = (t for t in _trials(contents, with_all_cells, boards, max_moves) if t.merit[0])
+        if won := next(wins, None):
+            best, notes = won, [*notes, Note("more_cells", {"cells": games[0].cells})]
+    game, won_it = best.outcome.game, best.merit[0]
+    if contents.deal_in_doubt and not won_it:
+        raise without_start
+    if best.outcome.failure:
+        raise best.outcome.failure
+    if contents.further_games and not won_it:
+        raise FormatError("several_games", line=contents.further_games[0].number)
+    others = (
+        trial.outcome.game.start
+        for trial in trials
+        if trial.board is not best.board and trial.merit == best.merit
+    )
+    return Imported(
+        game,
+        None if best.board else contents.deal,
+        best.outcome.dialect,
+        best.board.reading if best.board else None,
+        next(others, None),
+        (*notes, *(best.board.notes if best.board else ()), *_left_out(contents, best)),
+    )
+
+
+def _games(contents: Contents, default: Variant) -> tuple[list[Variant], list[Variant]]:
+    """The games to try in turn, and the same with every cell if a title gives them fewer."""
+    title = read_title(contents.title)
+    games = [title.variant or contents.variant or default]
+    if not title.variant and contents.solutions[0].by_suit:
+        known = dict.fromkeys([default, *VARIANTS.values()])
+        games = [game for game in known if not game.twin_foundations]
+        games = games[:1] + [
+            game for game in games[1:] if game.key != games[0].key and not game.deals_to_cells
+        ]
+    cells = contents.cells if title.cells is None else title.cells
+    if cells is None:
+        return [
+            game if game.deals_to_cells else game.with_cells(default.cells) for game in games
+        ], []
+    try:
+        stated = [game.with_cells(cells) for game in games]
+    except FreeCellError as reason:
+        line = {"line": title.cells_line} if title.cells_line else {}
+        raise FormatError("bad_cells", **line, cells=cells, reason=reason) from None
+    return stated, [game.with_cells(MOST_CELLS) for game in games if cells < MOST_CELLS]
+
+
+def _boards(contents: Contents, variant: Variant) -> tuple[list[WrittenBoard], list[Note]]:
+    """The readings that are left once the title's deal has been compared with them."""
+    if contents.deal is None or not contents.boards:
+        return contents.boards, []
+    dealt = deal(contents.deal, variant)
+    closest = max(contents.boards, key=lambda board: board.agreement(dealt))
+    if closest.agreement(dealt) > len(DECK) // 2:
+        return [closest], []
+    untouched = not any(header.cards for header in closest.headers)
+    return contents.boards, [Note("other_deal", {"deal": contents.deal})] * untouched
+
+
+def _trials(
+    contents: Contents, games: list[Variant], boards: list[WrittenBoard], max_moves: int
+) -> list[_Trial]:
+    """Each way to take the text, in the first game in which one of them is legal throughout."""
+    trials: list[_Trial] = []
+    starts: list[WrittenBoard | None] = [*boards] or [None]
+    for game in games:
+        for board, solution in product(starts, contents.solutions):
+            start = board.position(game) if board else deal(contents.deal or 0, game)
+            trials.append(_Trial(board, solution, replay(start, solution, max_moves)))
+        if not all(trial.outcome.failure for trial in trials):
+            break
+    return trials
+
+
+def _left_out(contents: Contents, best: _Trial) -> list[Note]:
+    """Notes on all that could have been part of the game, and is not."""
+    notes = []
+    unplayed = best.solution.moves[best.outcome.played :]
+    if extra := sum(move.readable for move in unplayed):
+        notes.append(Note("past_win", {"count": extra}))
+    if contents.further_games:
+        notes.append(Note("further_games", {"text": quote(contents.further_games[0].text)}))
+    lines = [
+        *filter(holds_play, contents.title),
+        *contents.set_aside,
+        *best.solution.set_aside,
+        *(Line(move.line, move.text) for move in unplayed if not move.readable),
     ]
+    if lines:
+        first, *rest = sorted(dict.fromkeys(lines), key=lambda line: line.number)
+        facts = {"text": quote(first.text), "more": len(rest)}
+        notes.append(Note("set_aside_more" if rest else "set_aside", facts))
+    return notes

@@ -2,29 +2,51 @@
 
 import codecs
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
+from freecell.cards import CARDS_BY_NAME
 from freecell.formats.errors import FormatError
 from freecell.moves import COLUMNS
 from freecell.notation import plain
 
-MAX_BYTES = 64 * 1024
+# Freecell Solver's ordinary output draws every board, and often passes 64 KB.
+MAX_BYTES = 256 * 1024
+# Tables and lists put these between cards.
+WORD = re.compile(r"""[^\s,;|"'\[\]]+""")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\x85\u2028\u2029]")
-_WORD = re.compile(r"[^\s,;]+")
+_PROSE = re.compile(r"[^\W\d_]{3}")
+_UNDERLINE = re.compile(r"(?!:)[-=_*~+|:\[\]\s\u2013\u2014\u2500-\u257f]+")
 _DOS_END_OF_FILE = "\x1a"
 
 
-class Line(NamedTuple):
-    """A line, or a part of one that stood on a line of its own before it was flattened."""
-
-    number: int
+class Word(NamedTuple):
+    line: int
     text: str
 
-    @property
+
+@dataclass(frozen=True)
+class Line:
+    """A line, or a part of one. `raw` keeps the spaces that align cards in rows."""
+
+    number: int
+    raw: str
+
+    @cached_property
+    def text(self) -> str:
+        return self.raw.strip()
+
+    @cached_property
     def words(self) -> list[str]:
-        return _WORD.findall(self.text)
+        return WORD.findall(self.raw)
+
+    def part(self, start: int, end: int | None = None) -> "Line":
+        return Line(self.number, self.raw[start:end])
 
 
 def decode(data: bytes) -> str:
@@ -53,21 +75,64 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
 
 
 def split_lines(text: str) -> list[Line]:
-    """Stripped lines without Discord's code fences. Blank ones stay: they may be columns."""
+    """The lines without Discord's code fences. Blank ones stay: they may be columns.
+
+    A spreadsheet writes its blank lines as commas.
+    """
     # Normalising can turn one character into eighteen.
     if len(text) > MAX_BYTES or len(text := plain(text)) > MAX_BYTES:
         raise FormatError("too_large", limit=MAX_BYTES)
-    rows = _LINE_BREAK.split(text)
+    rows = [row if row.strip(" \t,;") else "" for row in _LINE_BREAK.split(text)]
     if not rows[-1].strip():
         rows.pop()
     return [
         Line(number, bare)
         for number, row in enumerate(rows, 1)
-        if (bare := row.replace("`", " ").strip())
+        if (bare := row.lstrip("`").replace("`", " ")).strip()
         or ("`" not in row and not _in_long_gap(rows, number - 1))
     ]
 
 
 def _in_long_gap(rows: list[str], index: int) -> bool:
     """More blank lines than there are columns mean nothing, and would only cost time."""
-    return index >= len(COLUMNS) and not any(rows[index - len(COLUMNS) : index])
+    return index >= len(COLUMNS) and not "".join(rows[index - len(COLUMNS) : index]).strip()
+
+
+def cut_before(lines: list[Line], pattern: re.Pattern[str]) -> list[Line]:
+    """Start a line at each match, which restores the breaks that a slash command loses."""
+    return [
+        part
+        for line in lines
+        for part in _cut(line, map(re.Match.start, pattern.finditer(line.raw)))
+    ]
+
+
+def cut_around(lines: list[Line], pattern: re.Pattern[str]) -> list[Line]:
+    """Give each match a line of its own."""
+    return [
+        part
+        for line in lines
+        for part in _cut(
+            line, (end for match in pattern.finditer(line.raw) for end in match.span())
+        )
+    ]
+
+
+def _cut(line: Line, offsets: Iterable[int]) -> list[Line]:
+    inner = [offset for offset in offsets if offset]
+    if not inner:
+        return [line]
+    parts = (line.part(start, end) for start, end in pairwise([0, *inner, len(line.raw)]))
+    return [part for part in parts if part.text]
+
+
+def is_card(word: str) -> bool:
+    return word.upper() in CARDS_BY_NAME
+
+
+def is_prose(text: str) -> bool:
+    return _PROSE.search(text) is not None
+
+
+def is_underline(text: str) -> bool:
+    return _UNDERLINE.fullmatch(text) is not None

@@ -54,7 +54,7 @@ async def test_a_game_named_first_applies_to_pasted_and_attached_boards(ann, key
         ("#1\n3a @everyone", "`@\u200beveryone`"),
         ("hello", "neither a board nor a deal"),
         ("", "or attach a file"),
-        ("x" * 70_000, "over 64 KB"),
+        ("x" * 270_000, "over 256 KB"),
     ],
     ids=lambda value: value[:12],
 )
@@ -67,4 +67,4 @@ async def test_a_large_file_is_refused_unread(ann):
     async def read():
         raise AssertionError
 
-    assert "over 64 KB" in await ann.elsewhere(upload=Upload(65_537, read)).refused("import")
+    assert "over 256 KB" in await ann.elsewhere(upload=Upload(262_145, read)).refused("import")

@@ -1,8 +1,13 @@
 """Small texts, and ways to damage them."""
 
+import os
+import shutil
+import subprocess
+from itertools import zip_longest
+
 import pytest
 
-from freecell.formats import FormatError, read
+from freecell.formats import FormatError, read, write_board
 from freecell.variants import FREECELL
 
 DEAL_1 = """\
@@ -61,3 +66,30 @@ def refusal(text, variant=FREECELL, **options):
     with pytest.raises(FormatError) as caught:
         read(text, variant, **options)
     return caught.value.code, caught.value.facts
+
+
+def notes(imported):
+    return [(note.code, note.facts) for note in imported.notes]
+
+
+def in_rows(position, gap="  ", between=" "):
+    """The columns as they lie on the table."""
+    rows = zip_longest(*position.columns, fillvalue=gap)
+    return "".join(between.join(map(str, row)).rstrip() + "\n" for row in rows)
+
+
+def headers_of(position):
+    return "".join(write_board(position).splitlines(keepends=True)[:2])
+
+
+needs_solver = pytest.mark.skipif(not shutil.which("fc-solve"), reason="needs Freecell Solver")
+
+
+def fc_solve(board, options):
+    return subprocess.run(
+        ["fc-solve", *options.split()],
+        input=board,
+        capture_output=True,
+        text=True,
+        env={**os.environ, "FREECELL_SOLVER_QUIET": "1"},
+    ).stdout

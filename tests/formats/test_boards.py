@@ -1,14 +1,11 @@
-import os
-import shutil
-import subprocess
-
 import pytest
 
 from freecell import VARIANTS, AutoPlay, Card, deal
 from freecell.cards import DECK
 from freecell.formats import MAX_BYTES, FormatError, decode, read, write_board
+from freecell.moves import COLUMNS
 from freecell.variants import BAKERS, FORECELL, FREECELL, HALFCELL
-from tests.formats.samples import DEAL_1, ENDGAME, flattened, refusal
+from tests.formats.samples import DEAL_1, ENDGAME, fc_solve, flattened, needs_solver, notes, refusal
 from tests.tables import cards, endgame, random_game, table
 
 ENDGAME_TABLE = table(
@@ -33,6 +30,9 @@ SPELLINGS = {
     "symbols": symbols,
     "emoji": lambda text: symbols(text, "\ufe0f"),
     "tabs": lambda text: text.replace(" ", "\t"),
+    "indented by tabs": lambda text: "\t" + text.replace(" ", "\t").replace("\n", "\n\t"),
+    "commas": lambda text: text.replace(" ", ",").replace("\n", ",\n"),
+    "numbered": lambda text: "1.\n" + text,
     "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "trailing blank lines": lambda text: text + "\n\n\n",
@@ -69,7 +69,7 @@ def test_files_that_are_refused_unread(data, code):
         decode(data or b" " * (MAX_BYTES + 1))
 
 
-@pytest.mark.parametrize("title", ["", "Game 24 ", "```", "# FreeCell "])
+@pytest.mark.parametrize("title", ["", "Game 24 ", "1. ", "Tableau: ", "```", "# FreeCell "])
 def test_a_deal_on_one_line(title):
     assert read(title + flattened(DEAL_1), FREECELL).game.position == deal(1)
 
@@ -115,7 +115,7 @@ def test_halfcell_foundations_name_the_game():
     assert read(text, FREECELL).game.position == position
 
 
-@pytest.mark.skipif(not shutil.which("fc-solve"), reason="needs Freecell Solver")
+@needs_solver
 @pytest.mark.parametrize(
     ("position", "game"),
     [
@@ -126,13 +126,7 @@ def test_halfcell_foundations_name_the_game():
 )
 def test_freecell_solver_reads_an_export_and_we_read_its_answer(position, game):
     board = write_board(position)
-    answer = subprocess.run(
-        ["fc-solve", "--game", game, "-m", "-snx"],
-        input=board,
-        capture_output=True,
-        text=True,
-        env={**os.environ, "FREECELL_SOLVER_QUIET": "1"},
-    ).stdout
+    answer = fc_solve(board, f"--game {game} -m -snx")
     assert read(board + answer, HALFCELL).game.position.won
 
 
@@ -149,7 +143,10 @@ def test_freecell_solver_reads_an_export_and_we_read_its_answer(position, game):
         (DEAL_1.replace("6S\n", "6S "), "wrong_columns", {"line": 7, "count": 7}),
         (DEAL_1.replace(" TC", "\nTC"), "wrong_columns", {"line": 9, "count": 9}),
         (DEAL_1 + "5C\n", "wrong_columns", {"line": 9, "count": 9}),
-        ("Freecells:", "wrong_columns", {"line": 1, "count": 0}),
+        ("Freecells: 2C 3C 4C 5C 6C\n" + DEAL_1, "cells_overfull", {"line": 1, "cells": 4}),
+        (DEAL_1 + "\n" + DEAL_1, "several_games", {"line": 10}),
+        (ENDGAME + ENDGAME, "several_games", {"line": 11}),
+        ("Freecells:", "wrong_columns", {"count": 0}),
         ("\ufdfa" * 20_000, "too_large", {"limit": MAX_BYTES}),
         ("FC:" + "\n" * 60_000, "missing_cards", {"cards": DECK}),
         (" " * (MAX_BYTES + 1), "too_large", {"limit": MAX_BYTES}),
@@ -165,7 +162,6 @@ def test_refusals(text, code, facts):
     [
         (DEAL_1.replace("8C", "5C"), 7, 2),
         (DEAL_1.replace("TC", "TC 5C"), 8, 2),
-        (flattened(DEAL_1 + "5C"), 1, 1),
         (ENDGAME.replace("JC", "5C"), 7, 1),
     ],
 )
@@ -181,7 +177,6 @@ def test_a_doubled_card_never_passes_for_a_move(text, line, first_line):
         "Foundations: H-14",
         "Foundations: H-0 H-0",
         "Foundatoins: H-0",
-        "Freecells: 2C 3C 4C 5C 6C",
         "Freecells: XX",
         "HalfCell foundations: AS / AH",
         "HalfCell foundations: AH",
@@ -198,3 +193,53 @@ def test_a_header_may_not_come_twice():
 def test_halfcell_takes_foundations_by_suit_only_when_they_are_empty():
     assert refusal(ENDGAME, HALFCELL) == ("suit_foundations", {"line": 1})
     assert read("Foundations: H-0\n" + DEAL_1, HALFCELL).game.start == deal(1, HALFCELL)
+
+
+@pytest.mark.parametrize(
+    "label", ["cascade:", "Column {n}:", "col{n}:", "Stack {i}:", "{n}:", "{n}.", "C{n})"]
+)
+@pytest.mark.parametrize("position", [deal(1), ENDGAME_TABLE], ids=["deal", "endgame"])
+def test_a_label_before_each_column(label, position):
+    tops = " ".join(str(pile[-1]) for pile in position.foundations if pile)
+    columns = "".join(
+        " ".join([label.format(i=slot, n=slot + 1), *map(str, pile)]) + "\n"
+        for slot, pile in enumerate(position.columns)
+    )
+    cells = "freecells: " + " ".join(str(card or "-") for card in position.cells)
+    text = f"foundations: {tops}\n\n{columns}\n{cells}\n"
+    for form in (text, flattened(text), "Monday's puzzle\n" + text):
+        imported = read(form, FREECELL)
+        assert (imported.game.position, imported.notes) == (position, ())
+    move = "1b" if position == deal(1) else "1c"
+    for form in (f"{text}{move} 4a", flattened(f"{text}{move} 4a")):
+        assert read("(every move written) " + form, FREECELL).game.moves == 2
+
+
+def test_numbered_labels_place_their_columns_and_empty_ones_may_be_left_out():
+    text = "Home: TH 9C JD 9S\nCells: - KD - QD\n5: JC\n1: KS QH JS TC\n3: KH QS JH TS\n4: KC QC"
+    imported = read(text, FREECELL)
+    assert imported.game.position == ENDGAME_TABLE
+    assert notes(imported) == [("columns_added", {"count": 4})]
+    assert refusal(text.replace("5:", "4:")) == ("bad_label", {"line": 6, "text": "4: KC QC"})
+
+
+def test_on_one_line_a_refusal_names_the_column():
+    colons = flattened(write_board(deal(1)))
+    for text in (flattened(DEAL_1), colons):
+        assert refusal(text.replace("9C", "9X")) == (
+            "bad_card",
+            {"place": COLUMNS[1], "text": "9X"},
+        )
+        facts = {"card": Card.parse("5C"), "first": COLUMNS[1], "second": COLUMNS[6]}
+        assert refusal(text.replace("8C", "5C")) == ("doubled_in_line", facts)
+    assert refusal(flattened(DEAL_1 + "5C"))[0] == "doubled_in_line"
+
+
+def test_a_game_in_play_on_one_line_needs_its_colons():
+    assert refusal(flattened(ENDGAME)) == ("needs_colons", {})
+    assert refusal("Foundations: S-A\n" + flattened(DEAL_1.replace("AS", "")))[0] == "needs_colons"
+
+
+def test_a_deal_on_one_line_after_empty_headers():
+    text = flattened("Foundations: H-0 C-0 D-0 S-0 Freecells: - - - - " + DEAL_1)
+    assert read(text, FREECELL).game.position == deal(1)

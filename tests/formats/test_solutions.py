@@ -114,13 +114,12 @@ def test_an_illegal_move_is_named_in_the_dialect_that_got_further():
     ("text", "line", "number", "word"),
     [
         ("#1\n5a 5z", 2, 2, "5z"),
-        ("#1 Ann 9a 5a", 1, 1, "9a"),
+        ("#1 Ann 9a 5a\n5b", 1, 1, "9a"),
         ("#1\n5a\nand then\n5b", 3, 2, "and"),
-        ("#1\n5a\n#2\n5b", 3, 2, "#2"),
         ("#1 5a oops\n5b", 1, 2, "oops"),
         ("#1\n5a oops\n5b", 2, 2, "oops"),
-        ("#1\n5a5b5c", 2, 1, "5a5b5c"),
-        ("#1 5a5b5c", 1, 1, "5a5b5c"),
+        ("#1\n5a5b5", 2, 3, "5"),
+        ("Mine\n1:5r5r5z", 2, 3, "5z"),
         (DEAL_1 + "5a qh", 9, 2, "qh"),
     ],
 )
@@ -130,11 +129,11 @@ def test_no_word_among_the_moves_is_passed_over(text, line, number, word):
 
 @pytest.mark.parametrize("number", [0, LAST_DEAL + 1, "9" * 5000], ids=["zero", "next", "huge"])
 def test_no_such_deal(number):
-    assert refusal(f"\n#{number}") == ("no_such_deal", {"line": 2, "last": LAST_DEAL})
+    assert refusal(f"Mine\n#{number}") == ("no_such_deal", {"line": 2, "last": LAST_DEAL})
 
 
 def test_moves_need_a_deal():
-    assert refusal("5a 5b\n58 6b") == ("no_game", {})
+    assert refusal("5a 5b\n58 6b") == ("no_start", {})
 
 
 def test_the_limit_on_moves():

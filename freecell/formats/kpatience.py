@@ -1,0 +1,106 @@
+"""KPatience's saved games: XML with a `state` for the deal and for each move."""
+
+from html.parser import HTMLParser
+
+from freecell.cards import Card, Suit
+from freecell.formats.boards.headers import Header
+from freecell.formats.boards.written_board import WrittenBoard
+from freecell.formats.contents import Contents
+from freecell.formats.errors import FormatError, quote
+from freecell.formats.solutions.written_moves import (
+    Convention,
+    Dialect,
+    WrittenMove,
+    WrittenSolution,
+)
+from freecell.formats.text import Line, Word
+from freecell.moves import CELLS, COLUMNS
+
+_RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
+_CARDS = {
+    (name, suit.name.lower()): Card(rank, suit)
+    for rank, name in enumerate(_RANKS, 1)
+    for suit in Suit
+}
+_PILES = {"store": len(COLUMNS), "freecell": len(CELLS), "target": len(Suit)}
+
+
+def recognise(lines: list[Line]) -> Contents | None:
+    if not any("<kpat-game" in line.raw for line in lines):
+        return None
+    saved = _SavedGame()
+    for line in lines:
+        saved.line = line
+        saved.feed(line.raw + "\n")
+    if not saved.boards:
+        raise FormatError("no_game")
+    moves = tuple(
+        WrittenMove(line.number, line.text, after=board) for line, board in saved.boards[1:]
+    )
+    solution = WrittenSolution(moves, (Convention(Dialect.BOARDS),), by_suit=True)
+    return Contents(boards=[saved.boards[0][1]], solutions=[solution], set_aside=saved.undone)
+
+
+class _SavedGame(HTMLParser):
+    """The HTML parser reads these tags as well as an XML one, and expands no entities."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.line = self.state_line = Line(0, "")
+        self.boards: list[tuple[Line, WrittenBoard]] = []
+        # The states after the current one, which are moves that were taken back.
+        self.undone: list[Line] = []
+        self._past_current = self._current = False
+        self._piles: dict[str, list[Card]] = {
+            f"{kind}{slot}": [] for kind, count in _PILES.items() for slot in range(count)
+        }
+        self._pile: list[Card] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        values = {name: value or "" for name, value in attrs}
+        if self._past_current:
+            self.undone += [self.line] * (tag == "state")
+        elif tag == "kpat-game" and values.get("game-type") != "freecell":
+            raise self._other_game(values.get("game-type", ""))
+        elif tag == "state":
+            self.state_line, self._current = self.line, values.get("current") == "true"
+        elif tag == "move":
+            if values.get("pile") not in self._piles:
+                raise self._other_game(values.get("pile", ""))
+            self._pile = self._piles[values["pile"]]
+        elif tag == "card":
+            self._place((values.get("rank", ""), values.get("suit", "")))
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == "state" and not self._past_current:
+            self.boards.append((self.state_line, self._board()))
+            self._past_current = self._current
+
+    def _place(self, name: tuple[str, str]) -> None:
+        if name not in _CARDS:
+            raise FormatError("bad_card", line=self.line.number, text=quote(" of ".join(name)))
+        for pile in self._piles.values():
+            if _CARDS[name] in pile:
+                pile.remove(_CARDS[name])
+        self._pile.append(_CARDS[name])
+
+    def _board(self) -> WrittenBoard:
+        columns, cells, targets = (
+            [tuple(self._piles[f"{kind}{slot}"]) for slot in range(count)]
+            for kind, count in _PILES.items()
+        )
+        line = self.state_line
+        if any(len(cell) > 1 for cell in cells):
+            raise FormatError("cells_overfull", line=line.number, cells=len(cells))
+        home = [card for pile in targets for card in pile]
+        homes = tuple(
+            tuple(Card(rank + 1, suit) for rank in range(sum(card.suit == suit for card in home)))
+            for suit in Suit
+        )
+        words = tuple(tuple(Word(line.number, str(card)) for card in pile) for pile in columns)
+        return WrittenBoard(
+            (Header("suits", line, homes), Header("cells", line, tuple(cells))), words
+        )
+
+    def _other_game(self, name: str) -> FormatError:
+        return FormatError("other_game", line=self.line.number, text=quote(name))
