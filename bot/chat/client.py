@@ -72,7 +72,7 @@ class FreeCellClient(discord.AutoShardedClient):
         self.drawing = drawing or DrawingPool()
         self._builder = MessageBuilder(self.drawing)
         poster = Poster(self, app.resources.clock)
-        self.outbox = Outbox(self, self._builder, poster)
+        self.outbox = Outbox(self, self._builder, self.limiter, poster)
         self._live = LiveMessages(self.outbox, app.resources)
         self._replies = Replies(self._builder, poster, self.outbox, self._live)
         self._typed = TypedChat(

@@ -15,10 +15,10 @@ _BACKGROUND_FIRST = (Priority.BACKGROUND, Priority.ANSWER, Priority.TIDYING)
 class Pacer:
     """A token bucket with a queue for each priority.
 
-    `held_for` gives the seconds for which a priority may send nothing.
+    `held_for` gives the seconds for which nothing may be sent.
     """
 
-    def __init__(self, rate: float, burst: float, held_for: Callable[[Priority], float]) -> None:
+    def __init__(self, rate: float, burst: float, held_for: Callable[[], float]) -> None:
         self.rate, self._burst, self._held_for = rate, burst, held_for
         self._tokens, self._filled_at = burst, time.monotonic()
         self._queues: dict[Priority, deque[asyncio.Future[None]]] = {
@@ -41,20 +41,21 @@ class Pacer:
         now = time.monotonic()
         self._tokens = min(self._burst, self._tokens + (now - self._filled_at) * self.rate)
         self._filled_at = now
-        while self._tokens >= 1 and (turn := self._next()):
+        held = self._held_for()
+        while not held and self._tokens >= 1 and (turn := self._next()):
             if not turn.cancelled():
                 turn.set_result(None)
                 self._tokens -= 1
                 self._granted += 1
         if self._timer:
             self._timer.cancel()
-        if holds := [self._held_for(each) for each, queue in self._queues.items() if queue]:
-            delay = max(min(holds), (1 - self._tokens) / self.rate, 0.001)
+        if any(self._queues.values()):
+            delay = max(held, (1 - self._tokens) / self.rate, 0.001)
             self._timer = asyncio.get_running_loop().call_later(delay, self._grant)
 
     def _next(self) -> asyncio.Future[None] | None:
         order = Priority if (self._granted + 1) % _BACKGROUND_EVERY else _BACKGROUND_FIRST
         for priority in order:
-            if self._queues[priority] and not self._held_for(priority):
+            if self._queues[priority]:
                 return self._queues[priority].popleft()
         return None

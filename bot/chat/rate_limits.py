@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 REQUESTS_PER_SECOND, _BURST = 45, 5
 # Discord blocks the address at 10,000 invalid requests in ten minutes.
 _INVALID_SECONDS = 600
-MOST_INVALID = {Priority.ANSWER: 5000, Priority.BACKGROUND: 1000, Priority.TIDYING: 1000}
+INVALID_TO_HOLD_BACKGROUND, INVALID_TO_HOLD_ALL = 1000, 5000
 _INVALID_STATUSES = {401, 403, 429}
 # A request fails at once if its route is closed for longer.
 _LONGEST_WAIT_SECONDS = 120
@@ -47,9 +47,12 @@ class RateLimiter:
     def __init__(self, share: float = 1.0) -> None:
         self.requests = self.invalid = 0
         self.limited: Counter[str] = Counter()
-        self._pacer = Pacer(REQUESTS_PER_SECOND * share, max(_BURST * share, 1), self._held_for)
-        self._most_invalid = {each: math.ceil(n * share) for each, n in MOST_INVALID.items()}
-        self._invalid_times: deque[float] = deque(maxlen=max(self._most_invalid.values()))
+        self._pacer = Pacer(
+            REQUESTS_PER_SECOND * share, max(_BURST * share, 1), lambda: self.blocked_seconds
+        )
+        self._holds_background = math.ceil(INVALID_TO_HOLD_BACKGROUND * share)
+        self._holds_all = math.ceil(INVALID_TO_HOLD_ALL * share)
+        self._invalid_times: deque[float] = deque(maxlen=self._holds_all)
         self._token_opens = self._address_opens = self._tight_until = 0.0
         self._route_opens: dict[str, float] = {}
         self.trace = aiohttp.TraceConfig()
@@ -64,7 +67,8 @@ class RateLimiter:
     @property
     def blocked_seconds(self) -> float:
         """How much longer typed messages cannot be answered."""
-        return self._held_for(Priority.ANSWER)
+        blocked = max(self._token_opens, self._address_opens) - time.monotonic()
+        return max(blocked, self._until_fewer_invalid(self._holds_all))
 
     @property
     def blocks_interactions(self) -> bool:
@@ -76,11 +80,15 @@ class RateLimiter:
         """Whether requests have lately had to queue."""
         return time.monotonic() < self._tight_until
 
-    def _held_for(self, priority: Priority) -> float:
-        opens, most = max(self._token_opens, self._address_opens), self._most_invalid[priority]
-        if len(self._invalid_times) >= most:
-            opens = max(opens, self._invalid_times[-most] + _INVALID_SECONDS)
-        return max(opens - time.monotonic(), 0)
+    async def wait_for_background(self) -> None:
+        """Work that nobody waits for stops first when many requests have been invalid."""
+        while seconds := self._until_fewer_invalid(self._holds_background):  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
+
+    def _until_fewer_invalid(self, count: int) -> float:
+        if len(self._invalid_times) < count:
+            return 0
+        return max(self._invalid_times[-count] + _INVALID_SECONDS - time.monotonic(), 0)
 
     async def _before(
         self, session: aiohttp.ClientSession, context: object, sent: aiohttp.TraceRequestStartParams
@@ -127,10 +135,10 @@ class RateLimiter:
                 raise discord.HTTPException(response, body)
 
     def _count_invalid(self) -> None:
-        was_held = self._held_for(Priority.BACKGROUND)
+        was_held = self._until_fewer_invalid(self._holds_background)
         self.invalid += 1
         self._invalid_times.append(time.monotonic())
-        if not was_held and self._held_for(Priority.BACKGROUND):
+        if not was_held and self._until_fewer_invalid(self._holds_background):
             log.warning("Discord has refused many requests lately, so the bot is sending less")
 
     def _note_retry_after(self, sent: aiohttp.TraceRequestEndParams, body: dict[str, Any]) -> None:

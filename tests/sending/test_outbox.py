@@ -1,11 +1,14 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from bot.chat import posting
+from bot.chat.outbox import MOST_SENDING
 from bot.views.reply import Reply
 from bot.views.words import words_for
 from tests.loopback import Permission, Rate
+from tests.process.conftest import only_board
 from tests.sending.conftest import posts
 
 
@@ -116,3 +119,16 @@ async def test_one_channels_hanging_edit_does_not_delay_anothers_race(discord, b
         )
     )
     assert hang.hits == 1
+
+
+async def test_a_post_to_many_servers_does_not_queue_in_front_of_a_player(
+    discord, bot, channel, ann
+):
+    await ann.slash(channel, "new", deal=1)
+    places = [*(discord.add_channel(channel.guild) for _ in range(300)), channel]
+    for place in places:
+        bot.outbox.start(place.id, partial(bot.outbox.post, place.id, note("daily")))
+    ann.say(channel, "m 3 c1")
+    await only_board(discord, channel, 1)
+    assert "daily" not in texts(channel)
+    assert bot.limiter.waiting["background"] <= MOST_SENDING

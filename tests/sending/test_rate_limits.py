@@ -73,8 +73,8 @@ async def test_retries_are_not_multiplied(discord, bot, channel, status):
 async def test_invalid_requests_hold_back_the_background_and_then_everything(
     discord, app, monkeypatch, ann
 ):
-    most = {Priority.ANSWER: 3, Priority.BACKGROUND: 2, Priority.TIDYING: 2}
-    monkeypatch.setattr(rate_limits, "MOST_INVALID", most)
+    monkeypatch.setattr(rate_limits, "INVALID_TO_HOLD_BACKGROUND", 2)
+    monkeypatch.setattr(rate_limits, "INVALID_TO_HOLD_ALL", 3)
     ann.user.accepts_dms = False
     async with FreeCellClient(app, reads_chat=True) as bot:
         await bot.login(discord.token)
@@ -82,7 +82,8 @@ async def test_invalid_requests_hold_back_the_background_and_then_everything(
         for _ in range(2):
             await rest.best_effort("DM", closed.send("x"))
         bot.outbox.start("held", lambda: bot.outbox.post(ann.dm.id, NOTE))
-        await discord.until(lambda: bot.limiter.waiting["background"])
+        await asyncio.sleep(0.1)
+        assert (bot.outbox.jobs, posts(discord, ann.dm)) == (1, 2)
         assert not bot.limiter.blocked_seconds
         await rest.best_effort("DM", closed.send("x"))
         assert 590 < bot.limiter.blocked_seconds <= 600
@@ -92,7 +93,7 @@ async def test_invalid_requests_hold_back_the_background_and_then_everything(
 
 async def test_answers_go_first_tidying_last_and_the_background_is_not_starved():
     held, order = True, []
-    pacer = Pacer(2000, 1, lambda _: 0.01 * held)
+    pacer = Pacer(2000, 1, lambda: 0.01 * held)
 
     async def request(priority):
         await pacer.wait(priority)
