@@ -1,4 +1,4 @@
-"""The path of every command: parse, load, apply, commit, reply."""
+"""The path of every command: parse, load, decide and commit, present."""
 
 import itertools
 import logging
@@ -7,152 +7,209 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
-from cachetools import TTLCache
+from cachetools import LRUCache
 
+from bot.catalogues import DEFAULT_LANGUAGE, language_for
+from bot.commands import listening
+from bot.commands.arguments import Suggest
 from bot.commands.caller import Caller
-from bot.core import listening
-from bot.core.actions.daily import daily_lines
-from bot.core.actions.sharing import offer
-from bot.core.actions.table import ACTIONS
-from bot.core.grammar import ChainError, parse
-from bot.core.turn import Turn, words_of
-from bot.core.views.board import show_board
-from bot.service.errors import RefusedError
+from bot.commands.declaration import Audience
+from bot.commands.listening import Parsed
+from bot.commands.parser import Call
+from bot.commands.request import Request
+from bot.service import accounts, servers, sharing
+from bot.service.errors import ChannelId, RefusedError
+from bot.service.limits import MAX_WAITING, MAX_WAITING_PER_PLAYER
+from bot.service.player import Player
 from bot.service.queues import PlayerQueues
 from bot.service.resources import Resources
 from bot.service.solver_pool import WarmingUpError
+from bot.settings import PRIVATE
 from bot.views.refusals import refuse
 from bot.views.reply import Reply, Role
+from bot.views.sharing import show_offer
 from bot.views.taps import Tap
-from bot.views.words import language_for
-from data import players, seats
 from data.errors import ConflictError, StoreError
-from data.players import Preferences
 from freecell.errors import FreeCellError
+from freecell.phrases import AmbiguousMoveError, ChainError
 
 log = logging.getLogger(__name__)
 
-Work = Callable[[Turn], Awaitable[Reply]]
+Work = Callable[[Request], Awaitable[Reply]]
+# Told each command's name, whether it succeeded, and how many seconds it took.
+OnCommand = Callable[[str, bool, float], None]
+
 _CONFLICT_TRIES = 8
-_SEAT_REFRESH_SECONDS = 60
+_REFUSALS = (AmbiguousMoveError, ChainError, FreeCellError, RefusedError)
 
 
 class Application:
-    """Its methods always return a reply: whatever goes wrong becomes a refusal."""
+    """Its methods never raise: whatever goes wrong becomes a refusal."""
 
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, resources: Resources, on_command: OnCommand | None = None) -> None:
         self.resources = resources
-        self._queues = PlayerQueues()
+        self._on_command = on_command
+        self._queues = PlayerQueues(MAX_WAITING_PER_PLAYER, MAX_WAITING)
         self._order = itertools.count(1)
-        self._seated: TTLCache[int, int] = TTLCache(20_000, _SEAT_REFRESH_SECONDS, resources.clock)
+        # When each player was last answered in each channel. Only this process serves a channel.
+        self._answered: LRUCache[tuple[int, int | None], float] = LRUCache(20_000)
+
+    def queue_depths(self) -> dict[str, int]:
+        return {
+            "commands": self._queues.depth,
+            "searches": self.resources.solver_pool.depth,
+            "slow_jobs": self.resources.slow_jobs.depth,
+        }
 
     async def command(self, caller: Caller, text: str) -> Reply:
         """Text that is certainly for the bot: a slash command, a DM, a mention, the terminal."""
-        bare = listening.without_prefix(text, "!") or listening.without_prefix(text, "/") or text
-        return await self._in_turn(caller, partial(self._perform, bare))
+        parsed = _read_addressed(text)
+        return await self._answer(caller, _name_of(parsed), partial(_perform, parsed))
+
+    async def tap(self, caller: Caller, tap: Tap, typed: str | None = None) -> Reply:
+        """`typed` is what the player wrote in the box that the tap opened."""
+        parsed = listening.read(tap.command, tapped=True) if typed is None else _read_addressed(typed)
+        return await self._answer(caller, _name_of(parsed), partial(_perform_tap, tap, parsed))
 
     async def overhear(
         self, caller: Caller, text: str, *, answering_bot: bool = False
     ) -> Reply | None:
         """A message in a server's chat; None if it is not for the bot."""
+        if caller.server is None:
+            return await self.command(caller, text)
+        message = listening.overheard(text, answering_bot=answering_bot)
+        if message is None:
+            return None
+        began = time.perf_counter()
         try:
             # Decided in the player's turn, or a move could overtake the one before it.
             async with self._queues.turn_of(caller.id) as release:
-                command = await listening.meant_for_bot(
-                    self.resources, caller, text, answering_bot=answering_bot
-                )
-                if command is None:
+                request = self._request(caller, release)
+                await request.player.load()
+                answered = self._answered.get((caller.id, caller.channel))
+                addressed = accounts.is_recent(answered, request.player.now)
+                parsed = await listening.meant_for_bot(request, message, addressed=addressed)
+                if parsed is None:
                     return None
-                work = partial(self._perform, command)
                 with suppress(WarmingUpError):
-                    return await self._attempt(caller, work, release)
+                    reply = await self._attempt(request, partial(_perform, parsed), loaded=True)
+                    return self._counted(_name_of(parsed), reply, began)
         except (RefusedError, StoreError) as error:
             log.warning("A message went unread: %s", error)
             return None
-        return await self._in_turn(caller, work)
+        return await self._answer(caller, _name_of(parsed), partial(_perform, parsed))
 
-    async def tap(self, caller: Caller, tap: Tap) -> Reply:
-        return await self._in_turn(caller, partial(self._perform_tap, tap))
+    async def suggest(self, caller: Caller, suggest: Suggest, typed: str) -> list[tuple[str, str]]:
+        """Completions of a slash command's option, which do not wait for the player's turn."""
+        request = self._request(caller)
+        with suppress(RefusedError, StoreError):
+            await request.player.load()
+            return await suggest(request, typed)
+        return []
 
-    async def _in_turn(self, caller: Caller, work: Work) -> Reply:
+    def _request(self, caller: Caller, release: Callable[[], None] = lambda: None) -> Request:
+        player = Player(
+            self.resources,
+            caller.id,
+            caller.name,
+            caller.server,
+            caller.channel,
+            limited=not caller.in_terminal,
+            release=release,
+        )
+        return Request(caller, player)
+
+    async def _answer(self, caller: Caller, name: str, work: Work) -> Reply:
+        began = time.perf_counter()
         while True:
             try:
                 async with self._queues.turn_of(caller.id) as release:
-                    return await self._attempt(caller, work, release)
+                    reply = await self._attempt(self._request(caller, release), work)
             except RefusedError as error:
-                return refuse(words_of(caller, Preferences()), error)
+                reply = refuse(self._request(caller).words, error)
             except WarmingUpError:
                 # Outside the player's turn, so that their moves go on meanwhile.
                 await self.resources.solver_pool.until_ready()
+                continue
+            return self._counted(name, reply, began)
 
-    async def _attempt(self, caller: Caller, work: Work, release: Callable[[], None]) -> Reply:
-        self.resources.last_command = time.perf_counter()
-        turn = Turn(self.resources, caller, Preferences(), None, release)
+    def _counted(self, name: str, reply: Reply, began: float) -> Reply:
+        if self._on_command:
+            self._on_command(name, reply.ok, time.perf_counter() - began)
+        return reply
+
+    async def _attempt(self, request: Request, work: Work, *, loaded: bool = False) -> Reply:
+        caller, player = request.caller, request.player
         try:
-            reply = await self._work_on_fresh_state(turn, work)
+            reply = await self._on_fresh_state(request, work, loaded=loaded)
         except WarmingUpError:
             raise
-        except (ChainError, FreeCellError, RefusedError) as error:
-            reply = refuse(turn.words, error)
-        except StoreError as error:
-            log.error("%s", error)
-            reply = refuse(turn.words, error)
         except Exception as error:
-            log.exception("A command failed")
-            reply = refuse(turn.words, error)
-        reply.save, reply.order = turn.save, next(self._order)
-        if reply.ok and (turn.save or reply.race):
-            await self._remember_visit(turn, reply)
-        elif not turn.save:
-            self._seated.pop(caller.id, None)
+            if isinstance(error, StoreError):
+                log.error("%s", error)
+            elif not isinstance(error, _REFUSALS):
+                log.exception("A command failed")
+            reply = refuse(request.words, error)
+        reply.save, reply.order = player.current_game, next(self._order)
+        self._answered[caller.id, caller.channel] = player.now
+        if reply.ok and (reply.save or reply.race):
+            language = caller.locale and (language_for(caller.locale) or DEFAULT_LANGUAGE)
+            await accounts.note_visit(player, language, played=reply.role is not Role.NOTE)
         return reply
 
-    async def _work_on_fresh_state(self, turn: Turn, work: Work) -> Reply:
+    async def _on_fresh_state(self, request: Request, work: Work, *, loaded: bool) -> Reply:
+        """A command that loses to another process runs again on what that one left."""
+        player = request.player
         for tries in range(_CONFLICT_TRIES):
-            player = await players.load(turn.database, turn.caller.id)
-            turn.preferences, turn.current = player.preferences, player.save
-            if tries == 0 and not turn.caller.in_terminal:
-                self.resources.commands.spend(turn.caller.id)
+            if tries or not loaded:
+                await player.load()
+            if not tries and player.limited:
+                self.resources.commands.spend(player.id)
             with suppress(ConflictError):
-                return await work(turn)
+                return await work(request)
         raise RefusedError("busy")
 
-    async def _perform(self, text: str, turn: Turn, *, tapped: bool = False) -> Reply:
-        command = parse(text, tapped=tapped)
-        if turn.caller.server is not None and command.name not in listening.UNRESTRICTED:
-            server = await self.resources.server(turn.caller.server)
-            if not listening.allows(server, turn.caller):
-                channels = [f"<#{channel}>" for channel in server.channels]
-                raise RefusedError("wrong_channel", channels=channels)
-        log.debug("Player %d: %s", turn.caller.id, command.name)
-        return await ACTIONS[command.name](turn, **command.arguments)
 
-    async def _perform_tap(self, tap: Tap, turn: Turn) -> Reply:
-        if tap.owner and tap.owner != turn.caller.id:
-            if tap.game:
-                return await offer(turn, tap.game)
-            raise RefusedError("not_yours")
-        if tap.game and (tap.game, tap.version) != (turn.game().id, turn.game().version):
-            result = await daily_lines(turn, turn.game())
-            reply = await show_board(
-                turn, turn.game(), turn.words("board.outdated"), closing=result
-            )
-        else:
-            reply = await self._perform(tap.command, turn, tapped=True)
-        on_board = reply.role is Role.BOARD and reply.thread_name is None
-        reply.in_place = on_board if tap.game else tap.edits
-        return reply
+def _read_addressed(text: str) -> Parsed:
+    bare = listening.without_prefix(text, "!") or listening.without_prefix(text, "/")
+    return listening.read(bare or text)
 
-    async def _remember_visit(self, turn: Turn, reply: Reply) -> None:
-        """For the quiet-guest rule, the leaderboard and typed replies; never worth a refusal."""
-        caller = turn.caller
-        language = caller.locale and (language_for(caller.locale) or "en")
-        with suppress(StoreError):
-            if language and language != turn.preferences.seen_language:
-                await players.set_preferences(turn.database, caller.id, {"seen_language": language})
-            played_here = reply.role is not Role.NOTE
-            if played_here and caller.channel and self._seated.get(caller.id) != caller.channel:
-                await seats.sit(
-                    turn.database, caller.id, caller.channel, caller.server, caller.name, turn.now
-                )
-                self._seated[caller.id] = caller.channel
+
+def _name_of(parsed: Parsed) -> str:
+    return parsed.command.name if isinstance(parsed, Call) else "unknown"
+
+
+async def _perform(parsed: Parsed, request: Request) -> Reply:
+    if isinstance(parsed, Exception):
+        raise parsed
+    caller, player, signature = request.caller, request.player, parsed.command.signature
+    if caller.server is not None and not signature.anywhere:
+        server = player.server()
+        if not servers.allows(server, caller.channel, caller.parent_channel):
+            raise RefusedError("wrong_channel", channels=list(map(ChannelId, server.channels)))
+    log.debug("Player %d: %s", caller.id, signature.name)
+    try:
+        reply = await parsed.command.run(request, *parsed.values)
+    except _REFUSALS as error:
+        reply = refuse(request.words, error, player.current_game)
+    # Here for every command, so that none can leak a private game by an oversight.
+    if signature.audience is Audience.BOARD:
+        game = player.current_game
+        reply.secret |= game.private if game else player.preferences[PRIVATE] and reply.ok
+    reply.private |= signature.audience is Audience.ASKER
+    return reply
+
+
+async def _perform_tap(tap: Tap, parsed: Parsed, request: Request) -> Reply:
+    player = request.player
+    if tap.owner and tap.owner != player.id:
+        if tap.game:
+            return show_offer(request.viewer, await sharing.offer(player, tap.game))
+        raise RefusedError("not_yours")
+    if tap.game and (tap.game, tap.version) != (player.save().id, player.save().version):
+        reply = await request.board(request.words("board.outdated"))
+    else:
+        reply = await _perform(parsed, request)
+    on_board = reply.role is Role.BOARD and reply.thread_name is None
+    reply.in_place = reply.ok and (on_board if tap.game else tap.edits)
+    return reply

@@ -1,1 +1,1 @@
-"""The SQLite store, and the only place with SQL. Internal."""
+"""Queries by subject, each an async function of a transaction, and no game policy. Internal."""

@@ -1,7 +1,7 @@
 """Positions, moves and steps as stored text. Released saves depend on every detail here.
 
 A card is one letter: `A`-`Z` then `a`-`z`, by rank from the Ace and within a rank by suit.
-A position is its 8 columns, 4 cells and foundations, joined by `/`. A move is `3>c1>1`.
+A position is its 8 columns, its cells and foundations, joined by `/`. A move is `3>c1>1`.
 A step is `move;cards moved;automatic moves;position`, an automatic move being `c1:A`.
 """
 
@@ -10,7 +10,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from freecell.cards import DECK, Card
 from freecell.game import Sent, Step
-from freecell.moves import CELLS, COLUMNS, PLACES_BY_NAME, Move
+from freecell.moves import COLUMNS, PLACES_BY_NAME, Move
 from freecell.position import Pile, Position, empty_foundations
 from freecell.variants import Variant
 
@@ -27,16 +27,21 @@ def encode_position(position: Position) -> str:
 
 def decode_position(text: str, variant: Variant) -> Position:
     piles = tuple(map(_decode_pile, text.split("/")))
-    homes = len(COLUMNS) + len(CELLS)
+    homes = len(COLUMNS) + variant.cells
     cells = piles[len(COLUMNS) : homes]
     if (
         sorted(text.replace("/", "")) != _SORTED_LETTERS
         or len(piles) != homes + len(empty_foundations(variant))
-        or max(map(len, cells)) > 1
+        or any(len(cell) > 1 for cell in cells)
     ):
         raise ValueError("not a whole deck on a table")
     held = tuple(cell[0] if cell else None for cell in cells)
     return Position(variant, piles[: len(COLUMNS)], held, piles[homes:])
+
+
+def columns_in(text: str) -> frozenset[str]:
+    """The columns that hold cards, in no order, of a stored position or step."""
+    return frozenset(filter(None, text.rpartition(";")[2].split("/")[: len(COLUMNS)]))
 
 
 def encode_moves(moves: Iterable[Move]) -> str:

@@ -1,22 +1,13 @@
 """The deal of each day, and who won it."""
 
-import sqlite3
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
 
-from data.database import reads, writes
+from data.engines import Transaction
+from data.players import decode_preferences
 from freecell.variants import Variant
 
-# A daily counts only if it was won on its own day.
-_WINS = """
-    attempts a JOIN results r ON r.attempt = a.id
-        AND a.day IS NOT NULL AND date(r.won_at, 'unixepoch') = a.day
-"""
-_LISTED_WINS = f"""
-    members m JOIN players p ON p.id = m.player JOIN {_WINS}
-    WHERE m.server = :server AND a.player = m.player AND CASE WHEN json_valid(p.preferences)
-        THEN json_extract(p.preferences, '$.leaderboard') IS NOT 0 END
-"""
+_WON_IN_TIME = "attempts a JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,74 +17,65 @@ class Daily:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    """A line of a leaderboard. Helped wins rank apart, after the others."""
+class Wins:
+    """A member's wins, with help or without; the figures are sums."""
 
     name: str
+    preferences: Mapping[str, object]
     helped: bool
-    rank: int
-    wins: int = 1
-    moves: int = 0
-    undos: int = 0
-    seconds: float = 0
+    count: int
+    moves: int
+    undos: int
+    seconds: float
+    last_won_at: float
 
 
-def _find(connection: sqlite3.Connection, day: str, variant: Variant) -> Daily | None:
-    query = "SELECT deal, par FROM dailies WHERE day = ? AND variant = ?"
-    row = connection.execute(query, (day, variant.key)).fetchone()
+async def find(tx: Transaction, day: str, variant: Variant) -> Daily | None:
+    query = "SELECT deal, par FROM dailies WHERE day = $1 AND variant = $2"
+    row = await tx.one(query, day, variant.key)
     return None if row is None else Daily(*row)
 
 
-find = reads(_find)
-
-
-@writes
-def fix(connection: sqlite3.Connection, day: str, variant: Variant, daily: Daily) -> Daily:
+async def add(tx: Transaction, day: str, variant: Variant, daily: Daily) -> Daily:
     """The first deal stored for a day stays, whatever a later release would choose."""
-    connection.execute(
-        "INSERT OR IGNORE INTO dailies VALUES (?, ?, ?, ?)",
-        (day, variant.key, daily.deal, daily.par),
+    await tx.execute(
+        "INSERT INTO dailies (day, variant, deal, par) VALUES ($1, $2, $3, $4) "
+        "ON CONFLICT DO NOTHING",
+        *(day, variant.key, daily.deal, daily.par),
     )
-    return _find(connection, day, variant) or daily
+    return await find(tx, day, variant) or daily
 
 
-@reads
-def streak(connection: sqlite3.Connection, player: int, today: str) -> int:
-    """Days in a row with a daily won, up to today or, while today is open, yesterday."""
-    query = f"SELECT DISTINCT a.day FROM {_WINS} WHERE a.player = ?"
-    won = {date.fromisoformat(day) for (day,) in connection.execute(query, (player,))}
-    day = date.fromisoformat(today)
-    if day not in won:
-        day -= timedelta(days=1)
-    length = 0
-    while day - timedelta(days=length) in won:
-        length += 1
-    return length
-
-
-@reads
-def standings_of_day(
-    connection: sqlite3.Connection, server: int, day: str, variant: Variant
-) -> list[Standing]:
-    rows = connection.execute(
-        f"""SELECT m.name, r.helped, r.moves, r.undos, r.seconds,
-                rank() OVER (PARTITION BY r.helped ORDER BY r.moves, r.undos, r.seconds) AS rank
-            FROM {_LISTED_WINS} AND a.day = :day AND a.variant = :variant
-            ORDER BY r.helped, rank, r.won_at""",
-        {"server": server, "day": day, "variant": variant.key},
+async def game_of(tx: Transaction, player: int, day: str, variant: Variant) -> int | None:
+    """The player's game of that daily: the one in its slot, or else the newest."""
+    row = await tx.one(
+        """SELECT g.id FROM attempts a JOIN games g ON g.attempt = a.id
+           LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
+           WHERE a.player = $1 AND a.day = $2 AND a.variant = $3
+           ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
+        *(player, day, variant.key),
     )
-    return [Standing(**row) for row in rows]
+    return row[0] if row else None
 
 
-@reads
-def standings_of_all_time(
-    connection: sqlite3.Connection, server: int, variant: Variant | None
-) -> list[Standing]:
-    rows = connection.execute(
-        f"""SELECT m.name, r.helped, count(*) AS wins,
-                rank() OVER (PARTITION BY r.helped ORDER BY count(*) DESC) AS rank
-            FROM {_LISTED_WINS} AND a.variant = coalesce(:variant, a.variant)
-            GROUP BY m.player, r.helped ORDER BY r.helped, rank, max(r.won_at)""",
-        {"server": server, "variant": variant and variant.key},
+async def days_won(tx: Transaction, player: int) -> set[str]:
+    query = f"SELECT DISTINCT a.day FROM {_WON_IN_TIME} WHERE a.player = $1 AND a.day IS NOT NULL"
+    return {row[0] for row in await tx.all(query, player)}
+
+
+async def wins_in(
+    tx: Transaction, server: int, first: str, last: str, variant: Variant | None
+) -> list[Wins]:
+    rows = await tx.all(
+        f"""SELECT m.name, p.preferences, r.helped, count(*), sum(r.moves), sum(r.undos),
+                sum(r.seconds), max(r.won_at)
+            FROM {_WON_IN_TIME} JOIN members m ON m.player = a.player
+            JOIN players p ON p.id = m.player
+            WHERE m.server = $1 AND a.day BETWEEN $2 AND $3 AND a.variant = coalesce($4, a.variant)
+            GROUP BY m.player, m.name, p.preferences, r.helped""",
+        *(server, first, last, variant.key if variant else None),
     )
-    return [Standing(**row) for row in rows]
+    return [
+        Wins(name, decode_preferences(chosen), bool(helped), count, int(moves), int(undos), *times)
+        for name, chosen, helped, count, moves, undos, *times in rows
+    ]

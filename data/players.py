@@ -1,99 +1,129 @@
-"""Players: their preferences, their current game, and forgetting them."""
+"""Players: their preferences, where they have played, and deleting them."""
 
 import json
-import sqlite3
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
-from data import racers
-from data.database import Database, reads, writes
+from data import servers
+from data.engines import Transaction
 from data.errors import UnreadableSaveError
+from data.games import SAVE_COLUMNS, SAVE_JOINS, save_from
 from data.records import Save
-from data.saves import SAVE_JOINS, SAVE_JSON, save_from
+from data.servers import Server
 
 
 @dataclass(frozen=True, slots=True)
-class Preferences:
-    theme: str = "green"
-    colours: str = "two"
-    contrast: bool = False
-    text: bool = False
-    language: str = "auto"
-    # The language of the player's Discord when last seen; typed messages do not carry it.
-    seen_language: str = ""
-    verdict: bool = False
-    private: bool = False
-    leaderboard: bool = True
-    # When `forget` last asked for confirmation.
-    forget_asked: float = 0
-    # By variant; a variant that is missing has its default.
-    autoplay: dict[str, str] = field(default_factory=dict)
+class Stored:
+    """All that a command starts from, read in one query so that none of it needs a cache."""
 
-
-@dataclass(frozen=True, slots=True)
-class Player:
-    """`save` holds the error if the current game cannot be read, so that the rest still works."""
-
-    preferences: Preferences = field(default_factory=Preferences)
+    preferences: Mapping[str, object] = field(default_factory=dict)
+    # The error if the current game cannot be read, so that the rest still works.
     save: Save | UnreadableSaveError | None = None
+    put_away_status: str | None = None
+    interrupted_status: str | None = None
+    server: Server | None = None
+    played_here_at: float | None = None
+    name_here: str | None = None
 
 
-_PREFERENCE_NAMES = frozenset(entry.name for entry in fields(Preferences))
 _LOAD = f"""
-    SELECT p.preferences, {SAVE_JSON}
-    FROM players p LEFT JOIN games g ON g.id = p.current_game {SAVE_JOINS} WHERE p.id = ?
+    SELECT p.preferences, {SAVE_COLUMNS}, {servers.SERVER_COLUMNS}, t.played_at, m.name,
+        (SELECT status FROM games WHERE id = p.put_away_game AND id != g.id) AS put_away_status,
+        (SELECT status FROM games WHERE id = p.interrupted_game) AS interrupted_status
+    FROM (SELECT 1) AS one_row LEFT JOIN players p ON p.id = $1
+    LEFT JOIN games g ON g.id = p.current_game {SAVE_JOINS}
+    LEFT JOIN servers v ON v.id = $2
+    LEFT JOIN members m ON m.server = $2 AND m.player = $1
+    LEFT JOIN seats t ON t.player = $1 AND t.channel = $3
 """
 
 
-def enrol(connection: sqlite3.Connection, player: int) -> None:
-    connection.execute("INSERT OR IGNORE INTO players (id) VALUES (?)", (player,))
-
-
-def patch_preferences(
-    connection: sqlite3.Connection, player: int, patch: dict[str, object]
-) -> None:
-    enrol(connection, player)
-    connection.execute(
-        """UPDATE players SET preferences =
-           json_patch(CASE WHEN json_valid(preferences) THEN preferences ELSE '{}' END, ?)
-           WHERE id = ?""",
-        (json.dumps(patch), player),
+async def load(
+    tx: Transaction, player: int, server: int | None = None, channel: int | None = None
+) -> Stored:
+    (row,) = await tx.all(_LOAD, player, server, channel)
+    save: Save | UnreadableSaveError | None
+    try:
+        save = None if row["id"] is None else save_from(row)
+    except UnreadableSaveError as error:
+        save = error
+    return Stored(
+        decode_preferences(row["preferences"]),
+        save,
+        row["put_away_status"],
+        row["interrupted_status"],
+        None if server is None else servers.server_from(server, row),
+        row["played_at"],
+        row["name"],
     )
 
 
-set_preferences = writes(patch_preferences)
+def decode_preferences(text: str | None) -> dict[str, object]:
+    with suppress(TypeError, ValueError):
+        if isinstance(stored := json.loads(text or "{}"), dict):
+            return stored
+    return {}
 
 
-@reads
-def load(connection: sqlite3.Connection, player: int) -> Player:
-    row = connection.execute(_LOAD, (player,)).fetchone()
-    if row is None:
-        return Player()
-    preferences = Preferences()
-    with suppress(AttributeError, TypeError, ValueError):
-        stored = json.loads(row["preferences"])
-        preferences = Preferences(**{key: stored[key] for key in stored.keys() & _PREFERENCE_NAMES})
-    try:
-        return Player(preferences, save_from(row[1]))
-    except UnreadableSaveError as error:
-        return Player(preferences, error)
+async def lock(tx: Transaction, player: int) -> None:
+    """Take the player's lock, and make sure that they have a row."""
+    await tx.lock("player", player)
+    await tx.execute("INSERT INTO players (id) VALUES ($1) ON CONFLICT DO NOTHING", player)
 
 
-async def forget(database: Database, player: int, now: float) -> None:
-    """Delete everything about the player, from the write-ahead log too where no reader holds it."""
-    await _delete(database, player, now)
-    await _empty_log(database)
+async def preferences(tx: Transaction, player: int) -> dict[str, object]:
+    row = await tx.one("SELECT preferences FROM players WHERE id = $1", player)
+    return decode_preferences(row[0] if row else None)
 
 
-@writes
-def _delete(connection: sqlite3.Connection, player: int, now: float) -> None:
-    races = connection.execute("SELECT race FROM racers WHERE player = ?", (player,)).fetchall()
-    connection.execute("DELETE FROM players WHERE id = ?", (player,))
-    for (race,) in races:
-        racers.touch(connection, race, now)
+async def set_preferences(tx: Transaction, player: int, chosen: Mapping[str, object]) -> None:
+    query = "UPDATE players SET preferences = $2 WHERE id = $1"
+    await tx.execute(query, player, json.dumps(dict(chosen)))
 
 
-@reads
-def _empty_log(connection: sqlite3.Connection) -> None:
-    with suppress(sqlite3.OperationalError):
-        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+async def note_played(
+    tx: Transaction, player: int, server: int | None, channel: int, now: float
+) -> None:
+    await tx.execute(
+        """INSERT INTO seats (player, server, channel, played_at)
+           SELECT id, $2, $3, $4 FROM players WHERE id = $1 ON CONFLICT (player, channel)
+           DO UPDATE SET server = excluded.server, played_at = excluded.played_at""",
+        *(player, server, channel, now),
+    )
+
+
+async def swap_board(
+    tx: Transaction, player: int, channel: int, message: int | None, now: float
+) -> int | None:
+    """Make the message the player's live board in the channel, and return the one before."""
+    await tx.lock("player", player)
+    query = "SELECT message FROM seats WHERE player = $1 AND channel = $2"
+    row = await tx.one(query, player, channel)
+    await tx.execute(
+        """INSERT INTO seats (player, channel, message, played_at)
+           SELECT id, $2, $3, $4 FROM players WHERE id = $1 ON CONFLICT (player, channel)
+           DO UPDATE SET message = excluded.message, played_at = excluded.played_at""",
+        *(player, channel, message, now),
+    )
+    return row[0] if row and row[0] != message else None
+
+
+async def delete_games(tx: Transaction, player: int, most: int) -> int:
+    """Delete that many of the player's games, with attempts left empty; return how many went."""
+    rows = await tx.all(
+        """DELETE FROM games WHERE id IN (
+               SELECT g.id FROM attempts a JOIN games g ON g.attempt = a.id
+               WHERE a.player = $1 LIMIT $2) RETURNING attempt""",
+        *(player, most),
+    )
+    await tx.many(
+        "DELETE FROM attempts WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM games WHERE attempt = $1)",
+        [(attempt,) for attempt in {row[0] for row in rows}],
+    )
+    return len(rows)
+
+
+async def delete(tx: Transaction, player: int) -> None:
+    """Every table that names a player refers to this row, and goes with it."""
+    await tx.execute("DELETE FROM players WHERE id = $1", player)

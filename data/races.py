@@ -1,23 +1,16 @@
-"""Races, from lobby to result."""
+"""Races and their racers."""
 
-import sqlite3
 from dataclasses import dataclass
 from enum import StrEnum
 
-from data import racers
-from data.database import reads, writes
-from data.players import enrol
-from data.records import Kind, Origin, Status
-from data.slots import begin_attempt
-from freecell.deals import deal
-from freecell.game import Game
+from data.engines import Transaction
+from data.records import Status
 from freecell.variants import VARIANTS, Variant
 
 _OPEN = "stage IN ('lobby', 'running')"
-_OPEN_IN_CHANNEL = f"SELECT id FROM races WHERE channel = ? AND {_OPEN}"
 
 
-class Stage(StrEnum):
+class RaceStage(StrEnum):
     LOBBY = "lobby"
     RUNNING = "running"
     FINISHED = "finished"
@@ -28,16 +21,18 @@ class Stage(StrEnum):
 class Racer:
     player: int
     name: str
-    status: Status
-    cards_home: int
-    moves: int
-    finished_at: float | None
-    helped: bool
+    joined_at: float
+    status: Status = Status.PLAYING
+    cards_home: int = 0
+    moves: int = 0
+    finished_at: float | None = None
+    helped: bool = False
+    place: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Race:
-    """`racers` are in the order of joining, and then of finishing and progress."""
+    """`racers` are in the order of joining."""
 
     id: int
     server: int
@@ -45,174 +40,139 @@ class Race:
     message: int | None
     language: str
     variant: Variant
-    deal: int
+    # None once it has been hidden, for showing.
+    deal: int | None
     par: int
-    stage: Stage
+    stage: RaceStage
     started_at: float | None
+    active_at: float
     revision: int
+    places_given: int
     racers: tuple[Racer, ...]
 
-    def has(self, player: int) -> bool:
-        return any(racer.player == player for racer in self.racers)
+    def racer(self, player: int) -> Racer | None:
+        return next((racer for racer in self.racers if racer.player == player), None)
 
 
-def _fetch(connection: sqlite3.Connection, race: int | None) -> Race:
-    row = connection.execute("SELECT * FROM races WHERE id = ?", (race,)).fetchone()
-    entrants = connection.execute(
-        """SELECT player, name, status, cards_home, moves, finished_at, helped FROM racers
-           WHERE race = ? ORDER BY finished_at IS NULL, helped, finished_at, status = 'resigned',
-               cards_home DESC, joined_at""",
-        (race,),
+async def find(tx: Transaction, race: int) -> Race | None:
+    row = await tx.one(
+        """SELECT id, server, channel, message, language, variant, deal, par, stage, started_at,
+               active_at, revision, places_given FROM races WHERE id = $1""",
+        race,
+    )
+    if row is None:
+        return None
+    rows = await tx.all(
+        """SELECT player, name, joined_at, status, cards_home, moves, finished_at, helped, place
+           FROM racers WHERE race = $1 ORDER BY joined_at, player""",
+        race,
+    )
+    racers = tuple(
+        Racer(player, name, joined, Status(status), home, moves, finished, bool(helped), place)
+        for player, name, joined, status, home, moves, finished, helped, place in rows
     )
     return Race(
-        **{name: row[name] for name in ("id", "server", "channel", "message", "language")},
-        **{name: row[name] for name in ("deal", "par", "started_at", "revision")},
+        id=row["id"],
+        server=row["server"],
+        channel=row["channel"],
+        message=row["message"],
+        language=row["language"],
         variant=VARIANTS[row["variant"]],
-        stage=Stage(row["stage"]),
-        racers=tuple(
-            Racer(**{**entrant, "status": Status(entrant["status"])}) for entrant in entrants
-        ),
+        deal=row["deal"],
+        par=row["par"],
+        stage=RaceStage(row["stage"]),
+        started_at=row["started_at"],
+        active_at=row["active_at"],
+        revision=row["revision"],
+        places_given=row["places_given"],
+        racers=racers,
     )
 
 
-@reads
-def find(connection: sqlite3.Connection, race: int) -> Race | None:
-    found = connection.execute("SELECT 1 FROM races WHERE id = ?", (race,)).fetchone()
-    return _fetch(connection, race) if found else None
+async def locked(tx: Transaction, race: int) -> Race | None:
+    """The race, which nobody else can change until the transaction ends."""
+    await tx.lock("race", race)
+    return await find(tx, race)
 
 
-@reads
-def open_in(connection: sqlite3.Connection, channel: int) -> Race | None:
-    row = connection.execute(_OPEN_IN_CHANNEL, (channel,)).fetchone()
-    return _fetch(connection, row[0]) if row else None
-
-
-@reads
-def latest_of(connection: sqlite3.Connection, player: int) -> int | None:
-    """The race whose game is in the player's slot."""
-    row = connection.execute(
-        """SELECT a.race FROM slots s JOIN games g ON g.id = s.game
-           JOIN attempts a ON a.id = g.attempt WHERE s.player = ? AND s.slot = 'race'""",
-        (player,),
-    ).fetchone()
+async def open_in(tx: Transaction, channel: int) -> int | None:
+    row = await tx.one(f"SELECT id FROM races WHERE channel = $1 AND {_OPEN}", channel)
     return row[0] if row else None
 
 
-@writes
-def create(
-    connection: sqlite3.Connection,
-    where: tuple[int, int],
-    host: tuple[int, str],
+async def open_in_server(tx: Transaction, server: int) -> list[int]:
+    query = f"SELECT id FROM races WHERE server = $1 AND {_OPEN} ORDER BY id"
+    return [row[0] for row in await tx.all(query, server)]
+
+
+async def open_for(tx: Transaction, player: int) -> list[int]:
+    query = f"SELECT id FROM racers JOIN races ON id = race WHERE player = $1 AND {_OPEN} ORDER BY id"
+    return [row[0] for row in await tx.all(query, player)]
+
+
+async def open_unless_between(
+    tx: Transaction, active_from: float, active_to: float, started_from: float
+) -> list[int]:
+    """The open races that were last active outside those times, or started before that one."""
+    query = f"""SELECT id FROM races
+                WHERE {_OPEN} AND (active_at NOT BETWEEN $1 AND $2 OR started_at <= $3)"""
+    return [row[0] for row in await tx.all(query, active_from, active_to, started_from)]
+
+
+async def add(
+    tx: Transaction,
+    *,
+    server: int,
+    channel: int,
     language: str,
-    origin: Origin,
+    variant: Variant,
+    deal: int,
     par: int,
     now: float,
-) -> Race:
-    """Open a lobby in (server, channel) for (player, name), or return the race already there."""
-    connection.execute(
-        """INSERT OR IGNORE INTO races (server, channel, language, variant, deal, par, active_at)
-           VALUES (?, ?, ?, ?, ?, ?, ?)""",
-        (*where, language, origin.variant.key, origin.deal, par, now),
-    )
-    (race,) = connection.execute(_OPEN_IN_CHANNEL, (where[1],)).fetchone()
-    return _join(connection, race, *host, now)
-
-
-def _join(connection: sqlite3.Connection, race: int, player: int, name: str, now: float) -> Race:
-    enrol(connection, player)
-    connection.execute(
-        """INSERT OR IGNORE INTO racers (race, player, name, joined_at)
-           SELECT id, ?, ?, ? FROM races WHERE id = ? AND stage = 'lobby'""",
-        (player, name, now, race),
-    )
-    racers.touch(connection, race, now)
-    return _fetch(connection, race)
-
-
-join = writes(_join)
-
-
-@writes
-def leave(connection: sqlite3.Connection, race: int, player: int, now: float) -> Race:
-    connection.execute(
-        """DELETE FROM racers WHERE player = ?
-           AND race = (SELECT id FROM races WHERE id = ? AND stage = 'lobby')""",
-        (player, race),
-    )
-    racers.touch(connection, race, now)
-    return _fetch(connection, race)
-
-
-@writes
-def start(connection: sqlite3.Connection, race_id: int, now: float) -> Race:
-    """Deal to every racer at once. Starting twice deals once."""
-    race = _fetch(connection, race_id)
-    if race.stage is not Stage.LOBBY:
-        return race
-    connection.execute(
-        "UPDATE races SET stage = 'running', started_at = ? WHERE id = ?", (now, race.id)
-    )
-    mode = race.variant.default_autoplay
-    game = Game.begin(deal(race.deal, race.variant), mode)
-    origin = Origin(Kind.RACE, race.variant, race.deal, race=race.id)
-    for racer in race.racers:
-        _drop_out_elsewhere(connection, race.id, racer.player, now)
-        save = begin_attempt(connection, racer.player, origin, game, mode, race.par, now)
-        racers.note_progress(connection, save, now)
-    return _fetch(connection, race.id)
-
-
-def _drop_out_elsewhere(connection: sqlite3.Connection, race: int, player: int, now: float) -> None:
-    others = connection.execute(
-        """SELECT race FROM racers JOIN races ON races.id = race
-           WHERE player = ? AND race != ? AND status = 'playing' AND stage = 'running'""",
-        (player, race),
-    ).fetchall()
-    for (other,) in others:
-        connection.execute(
-            "UPDATE racers SET status = 'resigned' WHERE race = ? AND player = ?", (other, player)
-        )
-        racers.touch(connection, other, now)
-
-
-@reads
-def overdue(connection: sqlite3.Connection, idle_since: float, started_before: float) -> list[int]:
-    query = f"SELECT id FROM races WHERE {_OPEN} AND (active_at < ? OR started_at < ?)"
-    return [race for (race,) in connection.execute(query, (idle_since, started_before))]
-
-
-@writes
-def close(connection: sqlite3.Connection, race: int) -> None:
-    connection.execute(
-        f"""UPDATE races SET revision = revision + 1,
-                stage = CASE stage WHEN 'lobby' THEN 'cancelled' ELSE 'finished' END
-            WHERE id = ? AND {_OPEN}""",
-        (race,),
+) -> None:
+    """Open a lobby, unless the channel has an open race."""
+    await tx.execute(
+        """INSERT INTO races (server, channel, language, variant, deal, par, active_at)
+           VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING""",
+        *(server, channel, language, variant.key, deal, par, now),
     )
 
 
-@reads
-def outdated(connection: sqlite3.Connection) -> list[Race]:
+async def update(tx: Transaction, race: Race) -> None:
+    await tx.execute(
+        """UPDATE races SET stage = $2, started_at = $3, active_at = $4, revision = $5,
+               places_given = $6 WHERE id = $1""",
+        *(race.id, race.stage.value, race.started_at, race.active_at, race.revision),
+        race.places_given,
+    )
+
+
+async def store_racer(tx: Transaction, race: int, racer: Racer) -> None:
+    await tx.execute(
+        """INSERT INTO racers (race, player, name, joined_at, status, cards_home, moves,
+               finished_at, helped, place) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+           ON CONFLICT (race, player) DO UPDATE SET status = excluded.status,
+               cards_home = excluded.cards_home, moves = excluded.moves, place = excluded.place,
+               finished_at = excluded.finished_at, helped = excluded.helped""",
+        *(race, racer.player, racer.name, racer.joined_at, racer.status.value, racer.cards_home),
+        *(racer.moves, racer.finished_at, int(racer.helped), racer.place),
+    )
+
+
+async def delete_racer(tx: Transaction, race: int, player: int) -> None:
+    await tx.execute("DELETE FROM racers WHERE race = $1 AND player = $2", race, player)
+
+
+async def close_attempts(tx: Transaction, race: int, when: float) -> None:
+    await tx.execute("UPDATE attempts SET closes_at = $2 WHERE race = $1", race, when)
+
+
+async def outdated(tx: Transaction) -> list[int]:
     """The races whose message no longer shows how they stand."""
     query = "SELECT id FROM races WHERE shown_revision < revision AND message IS NOT NULL"
-    return [_fetch(connection, race) for (race,) in connection.execute(query).fetchall()]
+    return [row[0] for row in await tx.all(query)]
 
 
-@writes
-def note_shown(connection: sqlite3.Connection, race: Race, message: int | None) -> int | None:
-    """Record what the message shows, and return the race's earlier message if it had another."""
-    (before,) = connection.execute("SELECT message FROM races WHERE id = ?", (race.id,)).fetchone()
-    connection.execute(
-        "UPDATE races SET message = ?, shown_revision = ? WHERE id = ?",
-        (message, race.revision, race.id),
-    )
-    return before if before != message else None
-
-
-@writes
-def note_refreshed(connection: sqlite3.Connection, race: Race, message: int | None) -> None:
-    """Like `note_shown`, unless the race got another message meanwhile."""
-    connection.execute(
-        "UPDATE races SET message = ?, shown_revision = ? WHERE id = ? AND message IS ?",
-        (message, race.revision, race.id, race.message),
-    )
+async def set_message(tx: Transaction, race: int, message: int | None, revision: int) -> None:
+    query = "UPDATE races SET message = $2, shown_revision = $3 WHERE id = $1"
+    await tx.execute(query, race, message, revision)

@@ -1,4 +1,4 @@
-"""A stored game, as the application sees it."""
+"""A stored game."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -31,17 +31,13 @@ class Origin:
     deal: int | None
     day: str | None = None
     race: int | None = None
-
-    @property
-    def slot(self) -> str:
-        if self.kind is Kind.DAILY:
-            return f"daily {self.variant.key}"
-        return "race" if self.kind is Kind.RACE else self.variant.key
+    # When the daily or race closes; None for a game that is played against nobody.
+    closes_at: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """The first win of an attempt."""
+    """The first win of an attempt, and the length of its shortest."""
 
     won_at: float
     seconds: float
@@ -50,27 +46,34 @@ class Result:
     hints: int
     undos: int
     helped: bool
+    fewest_moves: int
 
 
 @dataclass(frozen=True, slots=True)
 class Save:
-    """A game at its present step. Hints and undos are the attempt's, across restarts."""
+    """A game at its present step. Hints, undos and help are the attempt's, across restarts."""
 
     id: int
     owner: int
     attempt: int
     origin: Origin
-    race_running: bool
     status: Status
     autoplay: AutoPlay
     version: int
     moves: int
+    # The last step, as far as redo goes.
     recorded: int
     par: int | None
+    # The hinted moves still to make.
     line: tuple[Move, ...]
+    hinted_version: int | None
     hints: int
     undos: int
+    helped: bool
     started: bool
+    # Where this game's clock starts, and its reading at this game's win.
+    began_at: float
+    seconds: float | None
     step: Step
     result: Result | None
 

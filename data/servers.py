@@ -1,10 +1,11 @@
-"""What a server's managers have chosen."""
+"""Servers: what their managers have chosen, and who has played in them."""
 
 import json
-import sqlite3
 from dataclasses import dataclass
 
-from data.database import reads, writes
+from data.engines import Row, Transaction
+
+SERVER_COLUMNS = "v.prefix, v.channels, v.daily_channel"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,39 +16,64 @@ class Server:
     daily_channel: int | None = None
 
 
-@reads
-def load(connection: sqlite3.Connection, server: int) -> Server:
-    row = connection.execute("SELECT * FROM servers WHERE id = ?", (server,)).fetchone()
-    if row is None:
+def server_from(server: int, row: Row | None) -> Server:
+    """From a row with `SERVER_COLUMNS`. A server that has chosen nothing has none."""
+    if row is None or row["prefix"] is None:
         return Server(server)
     return Server(server, row["prefix"], tuple(json.loads(row["channels"])), row["daily_channel"])
 
 
-@writes
-def store(connection: sqlite3.Connection, server: Server) -> None:
-    connection.execute(
-        """INSERT INTO servers (id, prefix, channels, daily_channel) VALUES (?, ?, ?, ?)
+async def load(tx: Transaction, server: int) -> Server:
+    row = await tx.one(f"SELECT {SERVER_COLUMNS} FROM servers v WHERE id = $1", server)
+    return server_from(server, row)
+
+
+async def store(tx: Transaction, server: Server) -> None:
+    await tx.execute(
+        """INSERT INTO servers (id, prefix, channels, daily_channel) VALUES ($1, $2, $3, $4)
            ON CONFLICT (id) DO UPDATE SET prefix = excluded.prefix, channels = excluded.channels,
                daily_channel = excluded.daily_channel""",
-        (server.id, server.prefix, json.dumps(server.channels), server.daily_channel),
+        *(server.id, server.prefix, json.dumps(server.channels), server.daily_channel),
     )
 
 
-@reads
-def awaiting_daily(connection: sqlite3.Connection, day: str) -> list[tuple[int, int]]:
+async def with_data(tx: Transaction) -> list[Server]:
+    """Every server that anything is stored about."""
+    rows = await tx.all(
+        f"""SELECT k.server, {SERVER_COLUMNS} FROM (SELECT id AS server FROM servers
+                UNION SELECT server FROM members UNION SELECT server FROM races) AS k
+            LEFT JOIN servers v ON v.id = k.server"""
+    )
+    return [server_from(row["server"], row) for row in rows]
+
+
+async def delete(tx: Transaction, server: int) -> None:
+    await tx.execute("DELETE FROM seats WHERE server = $1", server)
+    await tx.execute("DELETE FROM races WHERE server = $1", server)
+    await tx.execute("DELETE FROM members WHERE server = $1", server)
+    await tx.execute("DELETE FROM servers WHERE id = $1", server)
+
+
+async def add_member(tx: Transaction, server: int, player: int, name: str) -> None:
+    await tx.execute(
+        """INSERT INTO members (server, player, name) SELECT $1, id, $3 FROM players WHERE id = $2
+           ON CONFLICT (server, player) DO UPDATE SET name = excluded.name""",
+        *(server, player, name),
+    )
+
+
+async def awaiting_daily(tx: Transaction, day: str) -> list[tuple[int, int]]:
     """Each server, with its channel, where this day's daily is still to be posted."""
     query = """SELECT id, daily_channel FROM servers
-               WHERE daily_channel IS NOT NULL AND coalesce(daily_posted, '') < ?"""
-    return [(server, channel) for server, channel in connection.execute(query, (day,))]
+               WHERE daily_channel IS NOT NULL AND coalesce(daily_posted, '') != $1"""
+    return [(server, channel) for server, channel in await tx.all(query, day)]
 
 
-@writes
-def claim_daily(connection: sqlite3.Connection, server: int, day: str) -> bool:
+async def claim_daily(tx: Transaction, server: int, day: str) -> bool:
     """True for one caller a day, however many processes and restarts ask."""
-    query = "UPDATE servers SET daily_posted = ? WHERE id = ? AND coalesce(daily_posted, '') < ?"
-    return connection.execute(query, (day, server, day)).rowcount == 1
+    query = "UPDATE servers SET daily_posted = $2 WHERE id = $1 AND coalesce(daily_posted, '') != $2"
+    return await tx.execute(query, server, day) == 1
 
 
-@writes
-def release_daily(connection: sqlite3.Connection, server: int) -> None:
-    connection.execute("UPDATE servers SET daily_posted = NULL WHERE id = ?", (server,))
+async def release_daily(tx: Transaction, server: int) -> None:
+    await tx.execute("UPDATE servers SET daily_posted = NULL WHERE id = $1", server)

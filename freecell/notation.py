@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 
 from freecell.cards import CARDS_BY_NAME, Card
@@ -31,6 +32,8 @@ _SPELT_CARD = re.compile(
     r" of (?=club|diamond|heart|spade)(.)[a-z]*"
 )
 _SPACED_CELL = re.compile(r"(?<!\S)c +(?=[0-9](?:\s|$))")
+_SPACED_CARD = re.compile(r"(?<!\S)(10|[atjqk]) +([cdhs♣♦♥♠])(?!\S)")
+_LONG_NUMBER = re.compile(r"[0-9]{2}(?![cdhs♣♦♥♠])")
 _TOKEN = re.compile(
     r"""\s*(?:
         [x×*]\s*(?P<count>[0-9]{1,3})
@@ -60,6 +63,10 @@ def split_moves(text: str) -> list[str]:
     return [part for part in parts if part]
 
 
+def without_verb(part: str) -> str:
+    return _VERB.sub("", part).lstrip(": ")
+
+
 def parse_moves(text: str) -> list[Intent]:
     """Read one move or several; the leading `m` is optional. Raise UnreadableMoveError."""
     intents = [_parse_move(part) for part in split_moves(text)]
@@ -85,7 +92,7 @@ def _parse_move(part: str) -> Intent:
     elif len(tokens) == 1 and tokens[0][1] in {"11", "12", "13"}:
         tokens = [("number", digit) for digit in tokens[0][1]]
     if len(tokens) > 2 or any(kind == "count" for kind, _ in tokens):
-        raise UnreadableMoveError("too_many_places", text=part, nearest=_nearest(tokens))
+        raise UnreadableMoveError("too_many_places", text=part, nearest=_nearest(part, tokens))
     source, *target = (_meaning(kind, word) for kind, word in tokens)
     if isinstance(source, Area):
         raise UnreadableMoveError("which_cell")
@@ -93,14 +100,14 @@ def _parse_move(part: str) -> Intent:
 
 
 def _tokens(part: str) -> list[tuple[str, str]]:
-    text = _FILLER.sub(" ", _SPELT_CARD.sub(r"\1\2", _VERB.sub("", part).lstrip(": ")))
+    text = _FILLER.sub(" ", _SPELT_CARD.sub(r"\1\2", without_verb(part)))
     text = _SPACED_CELL.sub("c", _HOME_WORD.sub(" f ", _CELL_WORD.sub(" c", text))).strip()
     tokens: list[tuple[str, str]] = []
     offset = 0
     while offset < len(text):
         match = _TOKEN.match(text, offset)
         if match is None or match.lastgroup is None:
-            raise UnreadableMoveError("not_a_move", text=part, nearest=_nearest(tokens))
+            raise UnreadableMoveError("not_a_move", text=part, nearest=_nearest(part, tokens))
         kind = "number" if match.lastgroup == "column_before_cell" else match.lastgroup
         tokens.append((kind, match[match.lastgroup]))
         offset = match.end()
@@ -119,8 +126,14 @@ def _meaning(kind: str, word: str) -> Place | Card | Area:
     return PLACES_BY_NAME[word]
 
 
-def _nearest(tokens: list[tuple[str, str]]) -> str:
-    """A valid command that keeps as much as could be read."""
+def _nearest(part: str, tokens: list[tuple[str, str]]) -> str:
+    """A valid command that keeps as much as could be read, and takes no number apart."""
+    if (joined := _SPACED_CARD.sub(r"\1\2", part)) != part:
+        with suppress(UnreadableMoveError):
+            _parse_move(joined)
+            return f"m {without_verb(joined)}"
+    if _LONG_NUMBER.search(part):
+        tokens = []
     words = [
         word
         for kind, word in tokens[:2]

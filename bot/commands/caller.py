@@ -8,6 +8,10 @@ def _nowhere(channel: int) -> bool:
     return False
 
 
+def _no_parent(channel: int) -> None:
+    return None
+
+
 @dataclass(frozen=True, slots=True)
 class Upload:
     """An attached file, which is not fetched until `read` is called."""
@@ -32,6 +36,10 @@ class Caller:
     manages_server: bool = False
     may_start_threads: bool = False
     bot_can_post_in: Callable[[int], bool] = _nowhere
+    # The channel that holds a thread of this server.
+    parent_of: Callable[[int], int | None] = _no_parent
+    # Whether the channel is a forum, in whose posts the bot may answer.
+    is_usable_forum: Callable[[int], bool] = _nowhere
     bot_reads_chat: bool = True
     # The terminal has no buttons and no rate limit.
     in_terminal: bool = False

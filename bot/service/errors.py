@@ -1,5 +1,7 @@
 """The application's own reasons to say no."""
 
+from dataclasses import dataclass
+
 
 class RefusedError(Exception):
     """`key` is a message under `refusal` in the catalogues. Nothing was changed."""
@@ -8,3 +10,10 @@ class RefusedError(Exception):
         super().__init__(key)
         self.key = key
         self.facts = facts
+
+
+@dataclass(frozen=True, slots=True)
+class ChannelId:
+    """A channel among a message's facts."""
+
+    id: int

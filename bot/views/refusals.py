@@ -1,26 +1,52 @@
 """The one place where errors get their words."""
 
-from bot.core.grammar import ChainError
 from bot.service.errors import RefusedError
-from bot.views.reply import Reply
+from bot.service.visibility import VisibleGame
+from bot.views.descriptions import move_in_words
+from bot.views.reply import Button, Reply
+from bot.views.taps import Tap
 from bot.views.words import Echo, Words
-from data.errors import UnavailableError, UnreadableSaveError
+from data.errors import UnavailableError, UncertainError, UnreadableSaveError
 from freecell.errors import FreeCellError
 from freecell.formats import FormatError
+from freecell.notation import format_move
+from freecell.phrases import AmbiguousMoveError, ChainError
 
 
-def refuse(words: Words, error: Exception) -> Reply:
-    return Reply(explain(words, error), words, ok=False, private=True)
+def refuse(words: Words, error: Exception, game: VisibleGame | None = None) -> Reply:
+    reply = Reply(explain(words, error), words, ok=False, private=True)
+    if isinstance(error, AmbiguousMoveError) and game:
+        reply.buttons = [
+            [
+                Button(
+                    move_in_words(words, error.position, move),
+                    Tap(format_move(error.position, move), game.owner, game.id, game.version),
+                )
+            ]
+            for move in error.moves
+        ]
+    return reply
 
 
 def explain(words: Words, error: Exception) -> str:
     match error:
-        case RefusedError(key="bad_word", facts=facts):
-            usage = f"usage.{facts['command']}"
+        case RefusedError(key="bad_word" | "usage", facts=facts):
+            usage = f"usage.{facts['command']}".replace(" ", "_")
             form = words(usage) if usage in words else f"`{facts['command']}`"
-            return words("refusal.bad_word", word=facts["word"], usage=form)
+            return words(f"refusal.{error.key}", **facts, usage=form)
+        case AmbiguousMoveError(position=position):
+            readings = [
+                f"• `{format_move(position, move)}`: {move_in_words(words, position, move)}"
+                for move in error.moves
+            ]
+            return "\n".join([words("refusal.ambiguous", text=Echo(error.text)), *readings])
         case RefusedError():
-            return words(f"refusal.{error.key}", **error.facts)
+            causes = {
+                name: explain(words, fact)
+                for name, fact in error.facts.items()
+                if isinstance(fact, Exception)
+            }
+            return words(f"refusal.{error.key}", **error.facts | causes)
         case ChainError():
             reason = explain(words, error.cause)
             return words("refusal.chain", number=error.number, text=Echo(error.text), reason=reason)
@@ -32,6 +58,8 @@ def explain(words: Words, error: Exception) -> str:
         case FreeCellError():
             facts = {name: _fact(words, value) for name, value in error.facts.items()}
             return words(f"rule.{error.code}", **facts)
+        case UncertainError():
+            return words("refusal.uncertain")
         case UnavailableError():
             return words("refusal.not_saved")
         case UnreadableSaveError():

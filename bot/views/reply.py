@@ -1,14 +1,14 @@
 """What a command answers, before any front shows it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from bot.service.visibility import VisibleGame
 from bot.views.taps import Tap
 from bot.views.words import Words
 from data.races import Race
-from data.records import Save
 
 _ALT_LENGTH = 1024
 
@@ -40,6 +40,10 @@ class Button(NamedTuple):
 Rows = list[list[Button]]
 
 
+def rows_of(buttons: Sequence[Button], width: int) -> Rows:
+    return [list(buttons[start : start + width]) for start in range(0, len(buttons), width)]
+
+
 @dataclass(frozen=True, slots=True)
 class Picture:
     """`draw` blocks, and can be pickled for another process. `in_words` can stand in for it."""
@@ -67,9 +71,9 @@ class Reply:
     private: bool = False
     # Not for others' eyes, even if that takes a DM.
     secret: bool = False
-    # The command that shows a secret reply again.
+    # The command that shows a secret reply again, for a button in its place.
     reopen: str = "board"
-    # The only users whom a mention in the text may notify.
+    # The only users whom the message may notify.
     pings: tuple[int, ...] = ()
     # Made to be seen by others, so the picture stays even in text mode.
     for_others: bool = False
@@ -77,7 +81,7 @@ class Reply:
     thread_name: str | None = None
     race: Race | None = None
     # The player's current game after the command.
-    save: Save | None = None
+    save: VisibleGame | None = None
     # Rises with each reply of this process, since replies can overtake each other on the way.
     order: int = 0
     # Further fields of the terminal's JSON.

@@ -1,4 +1,4 @@
-"""Message catalogues. A language is a folder in `bot/locales`, with a TOML file for each subject."""
+"""Putting the catalogues' messages and their facts into words."""
 
 import re
 import tomllib
@@ -12,11 +12,12 @@ from typing import Any
 
 from babel import Locale
 
+from bot.catalogues import DEFAULT_LANGUAGE, catalogue, language_for
+from bot.service.errors import ChannelId
 from freecell.cards import DECK, SUIT_SYMBOLS, Card, Wanted, rank_label
 from freecell.moves import Area, Place
-from freecell.variants import Variant
+from freecell.variants import VARIANTS, Variant
 
-DEFAULT_LANGUAGE = "en"
 _ECHO_LENGTH = 40
 _MARKDOWN = re.compile(r"[\\*_~`|>#\[\]<-]")
 
@@ -42,43 +43,6 @@ def escape(name: str) -> str:
 def _one_line(text: str) -> str:
     kept = (" " if unicodedata.category(char) in {"Cc", "Cs"} else char for char in text)
     return " ".join("".join(kept).split()).replace("@", "@\u200b")
-
-
-@cache
-def languages() -> tuple[str, ...]:
-    found = sorted(entry.name for entry in (files("bot") / "locales").iterdir() if entry.is_dir())
-    return tuple(sorted(found, key=lambda language: language != DEFAULT_LANGUAGE))
-
-
-@lru_cache(maxsize=100)
-def language_for(locale: str) -> str | None:
-    """The catalogue for a Discord locale such as `es-ES`, if there is one."""
-    for language in languages():
-        if language.lower() == locale.lower():
-            return language
-    base = locale.lower().partition("-")[0]
-    return base if base in languages() else None
-
-
-@cache
-def catalogue(language: str) -> dict[str, str]:
-    """Every message of a language, by dotted key."""
-    messages: dict[str, str] = {}
-    for entry in (files("bot") / "locales" / language).iterdir():
-        if entry.name.endswith(".toml"):
-            for key, text in _flatten(tomllib.loads(entry.read_text(encoding="utf-8")), ""):
-                if key in messages:
-                    raise ValueError(f"The catalogue {language!r} has {key!r} twice")
-                messages[key] = text
-    return messages
-
-
-def _flatten(table: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value.strip()
 
 
 class Words:
@@ -126,7 +90,10 @@ class Words:
             case Place(area=area, slot=slot):
                 return self(f"place.{area.name.lower()}", n=slot + 1)
             case Variant():
-                return fact.name
+                fewer = fact.cells != VARIANTS[fact.key].cells
+                return f"{fact.name} ({self.count('cell', fact.cells)})" if fewer else fact.name
+            case ChannelId():
+                return f"<#{fact.id}>"
             case tuple([Wanted(), *_]):
                 return f" {self('word.or')} ".join(map(self.show, fact))
             case tuple() | list():
@@ -170,6 +137,6 @@ def words_for(language: str = DEFAULT_LANGUAGE, spoken: bool = False) -> Words:
 
 
 def duration(seconds: float) -> str:
-    minutes, second = divmod(round(seconds), 60)
+    minutes, second = divmod(max(round(seconds), 0), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"

@@ -1,0 +1,52 @@
+"""Hints, verdicts, the way back from a lost position, and the review."""
+
+from bot.commands.declaration import Section, command
+from bot.commands.request import Request
+from bot.service import coach
+from bot.service import review as reviews
+from bot.service.errors import RefusedError
+from bot.views.board import Focus
+from bot.views.coach import advice_json, advice_lines
+from bot.views.reply import Reply
+from bot.views.review import show_review
+from freecell.solver import Verdict
+
+
+@command("hint", Section.COACH)
+async def hint(request: Request) -> Reply:
+    return await _show(request, await coach.hint(request.player))
+
+
+@command("check", Section.COACH)
+async def check(request: Request) -> Reply:
+    return await _show(request, await coach.check(request.player))
+
+
+async def _show(request: Request, advice: coach.Advice) -> Reply:
+    game, move = request.player.game(), advice.line[0] if advice.line else None
+    reply = await request.board(
+        *advice_lines(request.words, game, advice),
+        focus=Focus(hint=move),
+        verdict=None if move else advice.verdict,
+    )
+    reply.facts["hint"] = advice_json(game, advice)
+    return reply
+
+
+@command("rescue", Section.COACH)
+async def rescue(request: Request) -> Reply:
+    before, words = request.player.game(), request.words
+    advice = await coach.rescue(request.player)
+    if advice.loss is None or advice.loss.last_winnable is None:
+        reason = " ".join(advice_lines(words, before, advice)).strip()
+        raise RefusedError("rescue_impossible", reason=reason)
+    key = "coach.rescued" if advice.loss.exact else "coach.rescued_roughly"
+    said = words(key, count=before.moves - advice.loss.last_winnable)
+    return await request.board(said, verdict=Verdict.WINNABLE)
+
+
+@command("review", Section.COACH)
+async def review(request: Request) -> Reply:
+    reply = show_review(request.viewer, request.title, await reviews.review(request.player))
+    reply.reopen = "review"
+    return reply

@@ -1,0 +1,93 @@
+"""Which messages in a server's chat are meant for the bot, and which are only talk."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from bot.commands.errors import MistypedError, UnknownCommandError
+from bot.commands.parser import Call, ParseError, Wording, parse
+from bot.commands.request import Request
+from bot.service import accounts, servers
+from bot.service.errors import RefusedError
+from freecell.errors import UnreadableMoveError
+from freecell.notation import plain
+from freecell.phrases import ChainError
+from freecell.variants import Variant
+
+_MOVE_SLIPS = {"no_such_column", "no_such_cell", "too_many_places"}
+
+# A command, or why the text is not one.
+Parsed = Call | Exception
+
+
+def read(text: str, *, tapped: bool = False) -> Parsed:
+    try:
+        return parse(text, tapped=tapped)
+    except ParseError as error:
+        return error
+
+
+def without_prefix(text: str, prefix: str) -> str | None:
+    """The rest of a message that begins with the prefix, perhaps in backticks."""
+    bare = text.lstrip().lstrip("`").lstrip()
+    if prefix and unicodedata.normalize("NFKC", bare[: len(prefix)]).lower() == prefix:
+        return bare[len(prefix) :]
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Overheard:
+    """A message read without a prefix, and after each one that a server could have chosen."""
+
+    by_prefix: dict[str, Parsed]
+    answering_bot: bool
+
+
+def overheard(text: str, *, answering_bot: bool) -> Overheard | None:
+    """None for most talk, which therefore costs no query."""
+    by_prefix = {"": read(text)}
+    if longest := servers.PREFIX.match(plain(text[:40]).lstrip().lstrip("`").lstrip().lower()):
+        for prefix in (longest[0], longest[0][:-1]):
+            if rest := without_prefix(text, prefix):
+                by_prefix[prefix] = read(rest)
+    if all(isinstance(parsed, UnknownCommandError) for parsed in by_prefix.values()):
+        return None
+    return Overheard(by_prefix, answering_bot)
+
+
+async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool) -> Parsed | None:
+    """`addressed` says that the bot has just answered this player here, and may have given advice."""
+    caller, player = request.caller, request.player
+    server = player.server()
+    prefixed = bool(server.prefix) and server.prefix in message.by_prefix
+    parsed = message.by_prefix[server.prefix if prefixed else ""]
+    anywhere = isinstance(parsed, Call) and parsed.command.signature.anywhere
+    if isinstance(parsed, UnknownCommandError) or not (
+        anywhere or servers.allows(server, caller.channel, caller.parent_channel)
+    ):
+        return None
+    if prefixed:
+        return parsed
+    in_conversation = message.answering_bot or addressed or accounts.is_playing_here(player)
+    if isinstance(parsed, Exception):
+        return parsed if in_conversation and _is_near_miss(parsed) else None
+    judge = parsed.command.is_meant
+    meant = await judge(request, *parsed.values) if judge else None
+    if meant is None:
+        meant = _names_a_game(parsed) or (
+            message.answering_bot if parsed.wording is Wording.TALK else in_conversation
+        )
+    return parsed if meant else None
+
+
+def _names_a_game(call: Call) -> bool:
+    """A game's name alone may be the answer to "what are you playing?"."""
+    named = any(isinstance(value, Variant) for value in call.values)
+    return named and not (call.command.name == "play" and call.wording is Wording.ALIAS)
+
+
+def _is_near_miss(error: Exception) -> bool:
+    if isinstance(error, ChainError):
+        return error.number > 1 or error.cause.code in _MOVE_SLIPS
+    if isinstance(error, RefusedError):
+        return isinstance(error, MistypedError) or error.key == "chain_too_long"
+    return isinstance(error, UnreadableMoveError) and error.code in _MOVE_SLIPS

@@ -1,0 +1,127 @@
+"""Moving cards, and taking moves back."""
+
+from contextlib import suppress
+
+from bot.catalogues import phrases, spellings
+from bot.commands.arguments import Option, OptionType, Text, Word, autoplay_mode, keyword, number
+from bot.commands.autocomplete import suggest_moves
+from bot.commands.declaration import Section, command
+from bot.commands.move_text import TypedMoves, read_moves
+from bot.commands.request import Request
+from bot.service import accounts, games, moves
+from bot.service.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
+from bot.views import descriptions
+from bot.views.board import Focus
+from bot.views.controls import Pick, choices
+from bot.views.reply import Reply
+from freecell.cards import Card
+from freecell.errors import IllegalMoveError
+from freecell.moves import HOME, PLACES_BY_NAME, Place
+from freecell.notation import Intent
+from freecell.phrases import AmbiguousMoveError, ChainError, play_phrases
+from freecell.variants import AutoPlay
+
+PLACE: Word[Place | None] = Word(PLACES_BY_NAME.get, None)
+
+
+def move_option(*, required: bool) -> list[Option]:
+    most = MAX_COMMAND_LENGTH - len("steps ")
+    return [Option("move", required=required, least=1, most=most, suggest=suggest_moves)]
+
+
+COUNT = number("count", 1, least=1, unit="moves")
+ALL = keyword("how_far", "all")
+
+
+@command("move", Section.PLAY).taking(Text(read_moves, lambda: move_option(required=True)))
+async def move(request: Request, typed: TypedMoves) -> Reply:
+    if _says_only_home(typed):
+        return await home.run(request)
+    return await _after(request, await moves.move(request.player, typed.phrases))
+
+
+def _says_only_home(typed: TypedMoves) -> bool:
+    first, *others = typed.phrases
+    return not others and first.readings[0].moves == ((first.text, Intent(HOME)),)
+
+
+@move.meant_when
+async def _move_is_meant(request: Request, typed: TypedMoves) -> bool:
+    """Without its `m`, only a legal move from someone who is playing here."""
+    game = request.player.current_game
+    if game is None or typed.after_m:
+        return game is not None
+    if not (game.playing and accounts.is_playing_here(request.player)):
+        return False
+    for phrase in typed.phrases:
+        intent = phrase.readings[0].moves[0][1]
+        # A lone number is talk, and so is a card's name that is also a word.
+        lone_place = intent.target is None and not isinstance(intent.source, Card)
+        if lone_place or phrase.text in phrases("spelling.not_a_card"):
+            return False
+    with suppress(ChainError, IllegalMoveError):
+        with suppress(AmbiguousMoveError):
+            play_phrases(game.position, typed.phrases, game.autoplay)
+        return True
+    return False
+
+
+@command("home", Section.PLAY)
+async def home(request: Request) -> Reply:
+    return await _after(request, await moves.send_home(request.player))
+
+
+@home.meant_when
+async def _home_is_meant(request: Request) -> bool | None:
+    game = request.player.current_game
+    return None if game and game.playing and moves.next_home(game.position) else False
+
+
+async def _after(request: Request, moved: moves.Moved) -> Reply:
+    words, made = request.words, moved.steps[-1].move
+    assert made is not None
+    last, count = descriptions.move_in_words(words, moved.before_last, made), len(moved.steps)
+    said = words("move.made" if count == 1 else "move.chain", move=last, count=count)
+    return await request.board(f"{said} {descriptions.sent_home(words, moved.steps)}".strip())
+
+
+@command("pick", None).taking(PLACE).taking(PLACE)
+async def pick(request: Request, source: Place | None, target: Place | None) -> Reply:
+    """The first tap of a move. Nothing is stored: the next buttons carry whole moves."""
+    game = request.player.game()
+    legal = choices(game.position, source) if source and game.playing else []
+    options = [move for move in legal if target in {None, move.target}]
+    if source is None or not options:
+        return await request.board(request.words("board.outdated"))
+    card = game.position.cards_at(source)[-max(move.count for move in options)]
+    key = "board.how_many" if target else "board.where"
+    focus = Focus(pick=Pick(source, options, splitting=target is not None))
+    return await request.board(request.words(key, card=card, target=target), focus=focus)
+
+
+@command("undo", Section.PLAY).taking(COUNT).taking(ALL)
+async def undo(request: Request, count: int, everything: str | None) -> Reply:
+    undone = await moves.undo(request.player, MAX_GAME_MOVES if everything else count)
+    return await request.board(request.words("move.undone", count=undone))
+
+
+@command("redo", Section.PLAY).taking(COUNT).taking(ALL)
+async def redo(request: Request, count: int, everything: str | None) -> Reply:
+    redone = await moves.redo(request.player, MAX_GAME_MOVES if everything else count)
+    return await request.board(request.words("move.redone", count=redone))
+
+
+@(
+    command("autoplay", Section.PLAY)
+    .taking(autoplay_mode("mode"))
+    .taking(keyword("on", "on", offered=()))
+)
+async def autoplay(request: Request, mode: AutoPlay | None, on: str | None) -> Reply:
+    player, variant, game = request.player, request.player.variant, request.player.current_game
+    mode = mode or (variant.default_autoplay if on else None)
+    if mode is None:
+        now = game.autoplay if game else player.autoplay_for(variant)
+        return request.viewer.note("autoplay.now", mode=now)
+    await games.set_autoplay(player, mode)
+    said = request.words(f"autoplay.{mode}", game=variant)
+    return await request.board(said) if game else Reply(said, request.words)

@@ -1,0 +1,50 @@
+"""What a command's function is given."""
+
+from dataclasses import dataclass
+
+from bot.commands.caller import Caller
+from bot.service import boards
+from bot.service.player import Player
+from bot.views import descriptions
+from bot.views.board import NO_FOCUS, Focus, show_board
+from bot.views.reply import Reply
+from bot.views.viewer import Viewer, words_of
+from bot.views.words import Words
+from freecell.solver import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`player` is for the service and `viewer` for the views; both follow a change of settings."""
+
+    caller: Caller
+    player: Player
+
+    @property
+    def words(self) -> Words:
+        return words_of(self.player.preferences, self.caller.locale, self.caller.local_locale)
+
+    @property
+    def viewer(self) -> Viewer:
+        caller = self.caller
+        return Viewer(
+            caller.id,
+            caller.name,
+            self.words,
+            self.player.preferences,
+            in_server=caller.server is not None,
+            in_terminal=caller.in_terminal,
+            bot_reads_chat=caller.bot_reads_chat,
+        )
+
+    @property
+    def title(self) -> str:
+        """That of the current game."""
+        return descriptions.title(self.words, self.player.game().origin)
+
+    async def board(
+        self, *lines: str, focus: Focus = NO_FOCUS, verdict: Verdict | None = None
+    ) -> Reply:
+        """The current game under the given lines."""
+        board = await boards.current(self.player, verdict)
+        return show_board(self.viewer, board, *lines, focus=focus)

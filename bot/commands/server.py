@@ -1,0 +1,105 @@
+"""What someone with Manage Server can set."""
+
+import re
+from collections.abc import Sequence
+
+from bot.commands.arguments import Option, OptionType, Text, Word
+from bot.commands.declaration import Audience, Section, Signature, command
+from bot.commands.errors import MistypedError
+from bot.commands.request import Request
+from bot.service import servers
+from bot.service.errors import ChannelId, RefusedError
+from bot.views.reply import Reply
+from bot.views.settings import show_server
+
+_CHANNEL = re.compile(r"<#([0-9]{1,18}|[1-8][0-9]{18})>")
+
+
+def _subcommand(name: str) -> Signature[()]:
+    return command(f"server {name}", Section.SERVER, Audience.ASKER, anywhere=True)
+
+
+def _read_channels(text: str) -> list[int]:
+    if channels := [int(number) for number in _CHANNEL.findall(text)]:
+        return channels
+    raise MistypedError("usage", command="server show")
+
+
+def _read_daily_channel(text: str) -> int | None:
+    """None turns the post off, as leaving the slash command's option out does."""
+    words = text.replace("`", "").lower().split()
+    if words == ["off"]:
+        return None
+    if len(words) != 1:
+        raise MistypedError("usage", command="server show")
+    return _read_channels(text)[0]
+
+
+def _read_prefix(text: str) -> str:
+    words = text.replace("`", "").lower().split()
+    if len(words) != 1:
+        raise MistypedError("usage", command="server show")
+    return "" if words == ["off"] else words[0]
+
+
+_CHANNELS = Text(_read_channels, lambda: [Option("channel", OptionType.CHANNEL, required=True)])
+_DAILY_CHANNEL = Text(
+    _read_daily_channel, lambda: [Option("channel", OptionType.CHANNEL, left_out="off")]
+)
+_PREFIX = Text(_read_prefix, lambda: [Option("prefix", required=True, least=1, most=5)])
+
+
+async def change_server(
+    request: Request, decide: servers.Change, posting_in: Sequence[int] = ()
+) -> Reply:
+    server = request.player.server()
+    if not request.caller.manages_server:
+        raise RefusedError("managers_only")
+    for channel in posting_in:
+        if not request.caller.bot_can_post_in(channel):
+            raise RefusedError("cannot_post", channel=ChannelId(channel))
+    changed = await servers.change(request.player.resources, server.id, decide)
+    return show_server(request.viewer, changed)
+
+
+@_subcommand("show")
+async def show(request: Request) -> Reply:
+    return await change_server(request, lambda server: server)
+
+
+@_subcommand("allow").taking(_CHANNELS)
+async def allow(request: Request, channels: list[int]) -> Reply:
+    caller = request.caller
+    return await change_server(
+        request,
+        lambda server: servers.with_channels(server, channels, caller.parent_of),
+        [channel for channel in channels if not caller.is_usable_forum(channel)],
+    )
+
+
+@_subcommand("disallow").taking(_CHANNELS)
+async def disallow(request: Request, channels: list[int]) -> Reply:
+    parent_of = request.caller.parent_of
+    return await change_server(
+        request, lambda server: servers.without_channels(server, channels, parent_of)
+    )
+
+
+@_subcommand("everywhere")
+async def everywhere(request: Request) -> Reply:
+    return await change_server(request, servers.with_every_channel)
+
+
+@_subcommand("daily").taking(_DAILY_CHANNEL)
+async def daily(request: Request, channel: int | None) -> Reply:
+    parent_of = request.caller.parent_of
+    return await change_server(
+        request,
+        lambda server: servers.with_daily_channel(server, channel, parent_of),
+        [channel] if channel else [],
+    )
+
+
+@_subcommand("prefix").taking(_PREFIX)
+async def prefix(request: Request, chosen: str) -> Reply:
+    return await change_server(request, lambda server: servers.with_prefix(server, chosen))

@@ -1,1 +1,0 @@
-"""How games, races and refusals are put to players."""

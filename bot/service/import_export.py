@@ -1,0 +1,32 @@
+"""Boards and solutions in other programs' formats."""
+
+from functools import partial
+
+from bot.service import games, sharing
+from bot.service.limits import MAX_GAME_MOVES
+from bot.service.player import Player
+from data.records import Kind, Origin
+from freecell import formats
+from freecell.game import Game
+from freecell.variants import Variant
+
+
+def export_board(player: Player) -> str:
+    return formats.write_board(sharing.require_closed(player).position)
+
+
+async def export_moves(player: Player) -> str:
+    save = sharing.require_closed(player)
+    player.charge()
+    game = await player.history(save)
+    return await player.run_slow(partial(formats.write_moves, game, save.origin.deal))
+
+
+async def read(player: Player, text: str, variant: Variant) -> formats.Imported:
+    return await player.run_slow(partial(formats.read, text, variant, max_moves=MAX_GAME_MOVES))
+
+
+async def begin(player: Player, game: Game, number: int | None) -> games.Begun:
+    variant = game.start.variant
+    origin = Origin(Kind.IMPORTED, variant, number)
+    return await games.begin_unchecked(player, origin, game, player.autoplay_for(variant))

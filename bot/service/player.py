@@ -1,0 +1,154 @@
+"""The player who is asking, as loaded for one command."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from bot.service.days import day_of
+from bot.service.errors import RefusedError
+from bot.service.resources import Resources
+from bot.service.visibility import VisibleGame, visible
+from bot.settings import PRIVATE, Preferences
+from data import games, players
+from data.engines import Database, Transaction
+from data.errors import StoreError, UnreadableSaveError
+from data.records import Save, Status
+from data.servers import Server
+from freecell.game import Game
+from freecell.position import Position
+from freecell.solver import Solution
+from freecell.variants import FREECELL, VARIANTS, AutoPlay, Variant
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Player:
+    """Outside the service, look at the game through `game` and `current_game` only."""
+
+    resources: Resources
+    id: int
+    name: str = ""
+    server_id: int | None = None
+    channel: int | None = None
+    # The terminal has no rate limits.
+    limited: bool = True
+    # Call once nothing more will be written, so that slow work does not hold up the next move.
+    release: Callable[[], None] = lambda: None
+    stored: players.Stored = field(default_factory=players.Stored)
+    preferences: Preferences = field(default_factory=Preferences)
+    # The current game, kept up to date by whatever changes it.
+    saved: Save | UnreadableSaveError | None = None
+
+    async def load(self) -> None:
+        async with self.database.read() as tx:
+            self.stored = await players.load(tx, self.id, self.server_id, self.channel)
+        self.preferences, self.saved = Preferences(self.stored.preferences), self.stored.save
+
+    async def reload(self, current: Save | None = None) -> None:
+        """After a commit that changed the slots. A failure must not deny that commit."""
+        with suppress(StoreError):
+            await self.load()
+        self.saved = current or self.saved
+
+    @property
+    def database(self) -> Database:
+        return self.resources.database
+
+    @property
+    def now(self) -> float:
+        return self.resources.clock()
+
+    @property
+    def today(self) -> str:
+        return day_of(self.now)
+
+    @property
+    def rules(self) -> Variant:
+        """Those of the current game, with its number of cells."""
+        return self.saved.variant if isinstance(self.saved, Save) else FREECELL
+
+    @property
+    def variant(self) -> Variant:
+        """The game that is meant when a command names none."""
+        return VARIANTS[self.rules.key]
+
+    @property
+    def current_game(self) -> VisibleGame | None:
+        return self.see(self.saved) if isinstance(self.saved, Save) else None
+
+    def game(self) -> VisibleGame:
+        return self.see(self.save())
+
+    def see(self, save: Save) -> VisibleGame:
+        if save.owner != self.id:
+            raise RefusedError("not_yours")
+        return visible(save, self.now, always_private=self.preferences[PRIVATE])
+
+    def save(self) -> Save:
+        if isinstance(self.saved, UnreadableSaveError):
+            raise self.saved
+        if self.saved is None:
+            raise RefusedError("no_game")
+        return self.saved
+
+    def save_in_play(self) -> Save:
+        save = self.save()
+        if save.status is not Status.PLAYING:
+            raise RefusedError(f"game_{save.status}")
+        return save
+
+    def server(self) -> Server:
+        if self.stored.server is None:
+            raise RefusedError("servers_only")
+        return self.stored.server
+
+    def autoplay_for(self, variant: Variant) -> AutoPlay:
+        return AutoPlay(self.preferences.autoplay.get(variant.key, variant.default_autoplay))
+
+    def charge(self, cost: int = 1) -> None:
+        """Spend some of the player's allowance of costly commands."""
+        if self.limited:
+            self.resources.costly.spend(self.id, cost)
+
+    def charge_storage(self, moves: int) -> None:
+        if self.limited:
+            self.resources.stored_moves.spend(self.id, moves)
+
+    async def solve(self, position: Position, mode: AutoPlay, *, short: bool = False) -> Solution:
+        return await self.resources.solver_pool.solve(self.id, position, mode, short=short)
+
+    async def run_slow(self, job: Callable[[], T]) -> T:
+        return await self.resources.slow_jobs.run(self.id, job)
+
+    async def start_of(self, save: Save) -> Position:
+        async with self.database.read() as tx:
+            return await games.start(tx, save)
+
+    async def history(self, save: Save) -> Game:
+        """The game from its start to the present step, without what was undone."""
+        async with self.database.read(slow=True) as tx:
+            start, steps = await games.start(tx, save), await games.stored_steps(tx, save)
+        return await self.run_slow(partial(games.decode_history, save, start, steps))
+
+    async def prefer(self, changes: Mapping[str, object]) -> None:
+        async with self.database.write() as tx:
+            chosen = await change_preferences(tx, self.id, changes)
+        self.preferences = chosen
+
+
+async def change_preferences(
+    tx: Transaction, player: int, changes: Mapping[str, object]
+) -> Preferences:
+    """A dict is merged into the one that is stored."""
+    await players.lock(tx, player)
+    chosen = await players.preferences(tx, player)
+    for name, value in changes.items():
+        before = chosen.get(name)
+        chosen[name] = (
+            before | value if isinstance(before, dict) and isinstance(value, dict) else value
+        )
+    await players.set_preferences(tx, player, chosen)
+    return Preferences(chosen)

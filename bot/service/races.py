@@ -1,0 +1,197 @@
+"""Opening, joining and starting a race, and keeping track of its message."""
+
+from dataclasses import replace
+
+from bot.service import dealing, games, race_rules, slots
+from bot.service.errors import RefusedError
+from bot.service.player import Player
+from bot.service.race_rules import FEWEST_RACERS, MOST_RACERS
+from bot.service.resources import Resources
+from data import players, races
+from data.engines import Transaction
+from data.races import Race, Racer, RaceStage
+from data.records import Kind, Origin, Save, Status
+from freecell.deals import deal
+from freecell.game import Game
+from freecell.variants import Variant
+
+
+def _visible(race: Race) -> Race:
+    """In the order of the standings, and without the deal until the race is over."""
+    number = race.deal if race.stage is RaceStage.FINISHED else None
+    return replace(race, deal=number, racers=tuple(sorted(race.racers, key=race_rules.standing)))
+
+
+async def find(player: Player, race_id: int | None = None) -> Race | None:
+    """That race if it belongs to this channel, or else the one that is open here."""
+    player.server()
+    await close_overdue(player.resources)
+    async with player.database.read() as tx:
+        race_id = race_id or await races.open_in(tx, player.channel or 0)
+        race = await races.find(tx, race_id) if race_id else None
+    return _visible(race) if race and race.channel == player.channel else None
+
+
+async def of_game(resources: Resources, save: Save) -> Race | None:
+    if save.origin.kind is not Kind.RACE or save.origin.race is None:
+        return None
+    async with resources.database.read() as tx:
+        race = await races.find(tx, save.origin.race)
+    return race and _visible(race)
+
+
+async def open_lobby(player: Player, variant: Variant, language: str) -> Race:
+    """Or join the one that somebody else has opened meanwhile."""
+    server, channel = player.server().id, player.channel or 0
+    player.charge()
+    numbers = dealing.random_numbers(dealing.SECRET_DEALS)
+    number, par = await dealing.winnable_deal(
+        player.resources.solver_pool, player.id, variant, variant.default_autoplay, numbers
+    )
+    async with player.database.write() as tx:
+        await races.add(
+            tx,
+            server=server,
+            channel=channel,
+            language=language,
+            variant=variant,
+            deal=number,
+            par=par,
+            now=player.now,
+        )
+        race = await _join(tx, player, await races.open_in(tx, channel) or 0)
+    return _visible(race)
+
+
+async def join(player: Player, race_id: int) -> Race:
+    async with player.database.write() as tx:
+        return _visible(await _join(tx, player, race_id))
+
+
+async def _join(tx: Transaction, player: Player, race_id: int) -> Race:
+    race = await _locked(tx, race_id)
+    if race.racer(player.id) or not race_rules.is_under_way(race):
+        return race
+    if race.stage is RaceStage.RUNNING:
+        raise RefusedError("race_started")
+    if len(race.racers) >= MOST_RACERS:
+        raise RefusedError("race_full", limit=MOST_RACERS)
+    await players.lock(tx, player.id)
+    latest = max((racer.joined_at + 1e-3 for racer in race.racers), default=0)
+    racer = Racer(player.id, player.name, max(player.now, latest))
+    return await race_rules.with_racer(tx, race, racer, player.now)
+
+
+async def leave(player: Player, race_id: int) -> Race:
+    async with player.database.write() as tx:
+        race = await _locked(tx, race_id)
+        if race_rules.is_under_way(race):
+            _require_racer(race, player)
+            if race.stage is RaceStage.RUNNING:
+                raise RefusedError("race_resign")
+            race = await race_rules.without_racer(tx, race, player.id, player.now)
+    return _visible(race)
+
+
+async def start(player: Player, race_id: int) -> Race:
+    """Deal to every racer at once. Starting twice deals once."""
+    async with player.database.write() as tx:
+        race, now = await _locked(tx, race_id), player.now
+        if race.stage is not RaceStage.LOBBY:
+            return _visible(race)
+        _require_racer(race, player)
+        if len(race.racers) < FEWEST_RACERS:
+            raise RefusedError("race_alone")
+        race = replace(race, stage=RaceStage.RUNNING, started_at=now, active_at=now)
+        race = await race_rules.store(tx, race, now)
+        assert race.deal is not None
+        mode, closes_at = race.variant.default_autoplay, now + race_rules.LONGEST_SECONDS
+        game = Game.begin(deal(race.deal, race.variant), mode)
+        origin = Origin(Kind.RACE, race.variant, race.deal, race=race.id, closes_at=closes_at)
+        for racer in sorted(race.racers, key=lambda racer: racer.player):
+            await _drop_out_elsewhere(tx, race, racer.player, now)
+            await players.lock(tx, racer.player)
+            save, _ = await slots.begin(tx, racer.player, origin, game, mode, race.par, now)
+            await race_rules.note_progress(tx, save, now)
+        race = await _locked(tx, race_id)
+    await player.reload()
+    return _visible(race)
+
+
+async def enter(player: Player, race: Race) -> None:
+    """Make the player's game of that race their current one."""
+    if race.stage is RaceStage.LOBBY:
+        raise RefusedError("race_not_started")
+    kept = await games.in_slot(player, Kind.RACE.value)
+    if kept is None or kept.origin.race != race.id:
+        raise RefusedError("not_racing")
+    await games.switch(player, [Kind.RACE.value])
+
+
+async def _locked(tx: Transaction, race_id: int) -> Race:
+    race = await races.locked(tx, race_id)
+    if race is None:
+        raise RefusedError("no_race_here")
+    return race
+
+
+def _require_racer(race: Race, player: Player) -> None:
+    if race.racer(player.id) is None:
+        raise RefusedError("not_racing")
+
+
+async def _drop_out_elsewhere(tx: Transaction, starting: Race, player: int, now: float) -> None:
+    """A player has one race game at a time."""
+    for race_id in await races.open_for(tx, player):
+        other = await races.locked(tx, race_id) if race_id != starting.id else None
+        racer = other.racer(player) if other and other.stage is RaceStage.RUNNING else None
+        if other and racer and racer.status is Status.PLAYING:
+            await race_rules.with_racer(tx, other, replace(racer, status=Status.RESIGNED), now)
+
+
+async def withdraw(tx: Transaction, player: int, now: float) -> None:
+    """Take a player out of the races under way. Those that are over stay as they ended."""
+    for race_id in await races.open_for(tx, player):
+        race = await races.locked(tx, race_id)
+        if race and race_rules.is_under_way(race):
+            await race_rules.without_racer(tx, race, player, now)
+
+
+async def close_overdue(resources: Resources) -> None:
+    now = resources.clock()
+    async with resources.database.read() as tx:
+        quiet = await races.open_unless_between(
+            tx,
+            now - race_rules.STRAGGLER_SECONDS + 1,
+            now + race_rules.IDLE_SECONDS - 1,
+            now - race_rules.LONGEST_SECONDS,
+        )
+        found = [await races.find(tx, race_id) for race_id in quiet]
+    for overdue in (race for race in found if race and race_rules.is_overdue(race, now)):
+        async with resources.database.write() as tx:
+            race = await races.locked(tx, overdue.id)
+            if race and race_rules.is_overdue(race, now):
+                await race_rules.close(tx, race, now)
+
+
+async def outdated(resources: Resources) -> list[Race]:
+    """The races whose message no longer shows how they stand."""
+    async with resources.database.read() as tx:
+        found = [await races.find(tx, race_id) for race_id in await races.outdated(tx)]
+    return [_visible(race) for race in found if race]
+
+
+async def note_shown(resources: Resources, race: Race, message: int | None) -> int | None:
+    """Record what the message shows, and return the race's earlier message if it had another."""
+    async with resources.database.write() as tx:
+        stored = await races.locked(tx, race.id)
+        await races.set_message(tx, race.id, message, race.revision)
+    return stored.message if stored and stored.message != message else None
+
+
+async def note_refreshed(resources: Resources, race: Race, message: int | None) -> None:
+    """Like `note_shown`, unless the race got another message meanwhile."""
+    async with resources.database.write() as tx:
+        stored = await races.locked(tx, race.id)
+        if stored and stored.message == race.message:
+            await races.set_message(tx, race.id, message, race.revision)

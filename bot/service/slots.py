@@ -1,0 +1,100 @@
+"""Which game is current, which is put away, and when leaving one ends a streak.
+
+Each function needs the player's lock.
+"""
+
+from data import attempts, games, slots
+from data.engines import Transaction
+from data.records import Kind, Origin, Save, Status
+from data.slots import Slots, Summary
+from freecell.game import Game
+from freecell.variants import AutoPlay, Variant
+
+
+def daily_slot(variant: Variant) -> str:
+    return f"daily {variant.key}"
+
+
+def slot_of(origin: Origin) -> str:
+    """A player has one for each variant, one for each variant's daily, and one for races."""
+    if origin.closes_at is None:
+        return origin.variant.key
+    return daily_slot(origin.variant) if origin.kind is Kind.DAILY else origin.kind.value
+
+
+def is_unfinished(game: Summary | None) -> bool:
+    return game is not None and game.status != Status.WON
+
+
+async def begin(
+    tx: Transaction,
+    player: int,
+    origin: Origin,
+    game: Game,
+    autoplay: AutoPlay,
+    par: int | None,
+    now: float,
+) -> tuple[Save, Slots]:
+    """Store a new attempt as the current game. Return it, and the slots as they were before."""
+    before = await slots.load(tx, player)
+    attempt = await attempts.add(tx, player, origin, game.start, now)
+    save = await games.add(tx, attempt, game, autoplay, par)
+    left = await make_current(tx, before, save, now)
+    # A daily or a race puts nothing away: the game that it interrupts keeps its own slot.
+    if origin.closes_at is None:
+        await put_away(tx, player, left)
+    return save, before
+
+
+async def make_current(tx: Transaction, before: Slots, save: Save, now: float) -> Summary | None:
+    """Return the unfinished game that lost its slot, or else the one that was current."""
+    slot = slot_of(save.origin)
+    displaced, current = (
+        game if game and game.id != save.id and is_unfinished(game) else None
+        for game in (before.games.get(slot), before.current)
+    )
+    if displaced and displaced.attempt != save.attempt:
+        await leave(tx, displaced, now)
+    interrupted = None
+    if save.origin.closes_at is not None and before.current:
+        interrupted = before.current if before.current.closes_at is None else before.interrupted
+    await slots.set_current(tx, save.owner, slot, save.id, interrupted.id if interrupted else None)
+    return displaced or current
+
+
+async def put_away(tx: Transaction, player: int, game: Summary | None) -> None:
+    """An untouched deal does not push out a game with moves, so `new` typed twice costs nothing."""
+    if game is None:
+        return
+    if not game.recorded:
+        now_kept = await slots.load(tx, player)
+        kept = now_kept.put_away
+        if kept and kept.recorded and is_unfinished(kept) and kept not in now_kept.games.values():
+            return
+    await slots.set_put_away(tx, player, game.id)
+
+
+def game_to_resume(kept: Slots) -> Summary | None:
+    """A resignation first, then what a restart put away, then what a daily or race interrupted."""
+    current, aside = kept.current, kept.put_away
+    if current and current.status == Status.RESIGNED:
+        return current
+    if current and aside and aside.id == current.id:
+        aside = None
+    restarted = current and aside and aside.attempt == current.attempt and is_unfinished(current)
+    order = (aside, kept.interrupted) if restarted else (kept.interrupted, aside)
+    return next(filter(is_unfinished, order), None)
+
+
+async def leave(tx: Transaction, game: Summary, now: float) -> None:
+    """Resigning or replacing an attempt ends the streak, if it was started and never won."""
+    if game.left_at is None and game.started_at is not None and game.won_at is None:
+        await attempts.set_left(tx, game.attempt, now)
+
+
+async def take_leaving_back(tx: Transaction, save: Save, game: Summary) -> None:
+    """`resume` restores the streak, unless another game of the variant was started meanwhile."""
+    if game.left_at is not None and not await attempts.any_started_after(
+        tx, save.owner, save.variant, game.left_at, game.attempt
+    ):
+        await attempts.set_left(tx, game.attempt, None)

@@ -1,0 +1,42 @@
+"""Whom a reply is made for."""
+
+from dataclasses import dataclass
+
+from bot import settings
+from bot.catalogues import DEFAULT_LANGUAGE, language_for
+from bot.settings import Preferences
+from bot.views.reply import Reply
+from bot.views.words import Words, words_for
+from render import Labels, Look
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    id: int
+    name: str
+    words: Words
+    preferences: Preferences
+    in_server: bool = False
+    in_terminal: bool = False
+    bot_reads_chat: bool = True
+
+    @property
+    def look(self) -> Look:
+        chosen = self.preferences
+        return Look(
+            chosen[settings.THEME], chosen[settings.COLOURS] == "four", chosen[settings.CONTRAST]
+        )
+
+    @property
+    def labels(self) -> Labels:
+        return Labels(self.words("picture.home"), self.words("picture.next"))
+
+    def note(self, key: str, /, **facts: object) -> Reply:
+        return Reply(self.words(key, **facts), self.words)
+
+
+def words_of(preferences: Preferences, locale: str | None = None, local: str = "en") -> Words:
+    """`locale` is the player's own, where the request carries it, and `local` the place's."""
+    followed = locale or preferences.seen_language or local
+    language = language_for(preferences[settings.LANGUAGE]) or language_for(followed)
+    return words_for(language or DEFAULT_LANGUAGE, preferences[settings.TEXT])

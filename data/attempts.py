@@ -1,0 +1,132 @@
+"""Attempts, each one player's go at one deal, and their results."""
+
+from dataclasses import astuple, dataclass
+
+from data import codec
+from data.engines import Transaction
+from data.records import Kind, Origin, Result
+from freecell.position import Position
+from freecell.variants import Variant
+
+Columns = frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a started attempt went. The win's fields are None without one."""
+
+    id: int
+    variant: str
+    cells: int
+    kind: str
+    deal: int | None
+    closes_at: float | None
+    left_at: float | None
+    won_at: float | None
+    moves: int | None
+    par: int | None
+    fewest_moves: int | None
+    seconds: float | None
+
+
+async def add(tx: Transaction, player: int, origin: Origin, start: Position, now: float) -> int:
+    ((attempt,),) = await tx.all(
+        """INSERT INTO attempts
+               (player, kind, variant, cells, deal, start, day, race, closes_at, dealt_at)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id""",
+        *(player, origin.kind.value, origin.variant.key, origin.variant.cells, origin.deal),
+        *(codec.encode_position(start), origin.day, origin.race, origin.closes_at, now),
+    )
+    return int(attempt)
+
+
+async def set_started(tx: Transaction, attempt: int, now: float) -> None:
+    await tx.execute("UPDATE attempts SET started_at = $2 WHERE id = $1", attempt, now)
+
+
+async def set_left(tx: Transaction, attempt: int, when: float | None) -> None:
+    await tx.execute("UPDATE attempts SET left_at = $2 WHERE id = $1", attempt, when)
+
+
+async def add_undos(tx: Transaction, attempt: int, undos: int) -> None:
+    await tx.execute("UPDATE attempts SET undos = undos + $2 WHERE id = $1", attempt, undos)
+
+
+async def add_help(tx: Transaction, attempt: int, hints: int = 0) -> None:
+    query = "UPDATE attempts SET helped = 1, hints = hints + $2 WHERE id = $1"
+    await tx.execute(query, attempt, hints)
+
+
+async def store_result(tx: Transaction, attempt: int, result: Result) -> None:
+    """Of a result that is there already, only `fewest_moves` changes."""
+    *figures, helped, fewest_moves = astuple(result)
+    await tx.execute(
+        """INSERT INTO results
+               (attempt, won_at, seconds, moves, par, hints, undos, helped, fewest_moves)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+           ON CONFLICT (attempt) DO UPDATE SET fewest_moves = excluded.fewest_moves""",
+        *(attempt, *figures, int(helped), fewest_moves),
+    )
+
+
+async def any_started_after(
+    tx: Transaction, player: int, variant: Variant, when: float, attempt: int
+) -> bool:
+    """Ids settle the order of attempts at one instant."""
+    row = await tx.one(
+        """SELECT 1 FROM attempts WHERE player = $1 AND variant = $2 AND cells = $3
+               AND started_at >= $4 AND (started_at > $4 OR id > $5) LIMIT 1""",
+        *(player, variant.key, variant.cells, when, attempt),
+    )
+    return row is not None
+
+
+async def outcomes(tx: Transaction, player: int) -> list[Outcome]:
+    rows = await tx.all(
+        """SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.left_at,
+               r.won_at, r.moves, r.par, r.fewest_moves, r.seconds
+           FROM attempts a LEFT JOIN results r ON r.attempt = a.id
+           WHERE a.player = $1 AND a.started_at IS NOT NULL""",
+        player,
+    )
+    return [Outcome(*row) for row in rows]
+
+
+async def of_deal(tx: Transaction, player: int, deal: int | None) -> list[int]:
+    """The player's attempts at that deal number, in any game."""
+    query = "SELECT id FROM attempts WHERE player = $1 AND deal = $2"
+    return [row[0] for row in await tx.all(query, player, deal)]
+
+
+async def starts(tx: Transaction, player: int, kind: Kind) -> list[Columns]:
+    query = "SELECT DISTINCT start FROM attempts WHERE player = $1 AND kind = $2"
+    return [codec.columns_in(row[0]) for row in await tx.all(query, player, kind.value)]
+
+
+async def reached_since(tx: Transaction, player: int, kind: Kind, since: float) -> list[Columns]:
+    """Every recorded position of the player's attempts of that kind that were dealt since."""
+    rows = await tx.all(
+        """SELECT DISTINCT s.step FROM attempts a JOIN games g ON g.attempt = a.id
+           JOIN steps s ON s.game = g.id WHERE a.player = $1 AND a.kind = $2 AND a.dealt_at >= $3""",
+        *(player, kind.value, since),
+    )
+    return [codec.columns_in(row[0]) for row in rows]
+
+
+async def reached_in(tx: Transaction, attempt: int) -> set[Columns]:
+    """The start, and every recorded position of each of the attempt's games."""
+    rows = await tx.all(
+        """SELECT start FROM attempts WHERE id = $1 UNION
+           SELECT s.step FROM games g JOIN steps s ON s.game = g.id WHERE g.attempt = $1""",
+        attempt,
+    )
+    return {codec.columns_in(row[0]) for row in rows}
+
+
+async def closing_after(tx: Transaction, player: int, now: float) -> list[int]:
+    query = "SELECT id FROM attempts WHERE player = $1 AND closes_at > $2"
+    return [row[0] for row in await tx.all(query, player, now)]
+
+
+def columns_of(position: Position) -> Columns:
+    return codec.columns_in(codec.encode_position(position))

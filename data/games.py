@@ -1,0 +1,179 @@
+"""Games and their steps."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from data import codec
+from data.engines import Row, Transaction
+from data.errors import ConflictError, UnreadableSaveError
+from data.records import Kind, Origin, Result, Save, Status
+from freecell.game import Game, Step
+from freecell.position import Position
+from freecell.variants import VARIANTS, AutoPlay
+
+SAVE_COLUMNS = """
+    g.id, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line,
+    g.hinted_version, coalesce(g.began_at, a.dealt_at) AS began_at, g.seconds,
+    a.player, a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.hints, a.undos,
+    a.helped, a.started_at, CAST(s.step AS TEXT) AS step,
+    r.won_at, r.seconds AS won_seconds, r.moves AS won_moves, r.par AS won_par,
+    r.hints AS won_hints, r.undos AS won_undos, r.helped AS won_helped, r.fewest_moves
+"""
+SAVE_JOINS = """
+    LEFT JOIN attempts a ON a.id = g.attempt
+    LEFT JOIN results r ON r.attempt = g.attempt
+    LEFT JOIN steps s ON s.game = g.id AND s.number = g.moves
+"""
+
+
+@contextmanager
+def _decoding(game: int) -> Iterator[None]:
+    try:
+        yield
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+        raise UnreadableSaveError(f"Game {game} cannot be read: {error!r}") from error
+
+
+def save_from(row: Row) -> Save:
+    """From a row with `SAVE_COLUMNS`."""
+    with _decoding(row["id"]):
+        variant = VARIANTS[row["variant"]].with_cells(row["cells"])
+        result = None
+        if row["won_at"] is not None:
+            result = Result(
+                won_at=row["won_at"],
+                seconds=row["won_seconds"],
+                moves=row["won_moves"],
+                par=row["won_par"],
+                hints=row["won_hints"],
+                undos=row["won_undos"],
+                helped=bool(row["won_helped"]),
+                fewest_moves=row["fewest_moves"],
+            )
+        return Save(
+            id=row["id"],
+            owner=row["player"],
+            attempt=row["attempt"],
+            origin=Origin(
+                Kind(row["kind"]), variant, row["deal"], row["day"], row["race"], row["closes_at"]
+            ),
+            status=Status(row["status"]),
+            autoplay=AutoPlay(row["autoplay"]),
+            version=int(row["version"]),
+            moves=int(row["moves"]),
+            recorded=int(row["recorded"]),
+            par=row["par"],
+            line=codec.decode_moves(row["line"]),
+            hinted_version=row["hinted_version"],
+            hints=int(row["hints"]),
+            undos=int(row["undos"]),
+            helped=bool(row["helped"] or row["won_helped"]),
+            started=row["started_at"] is not None,
+            began_at=float(row["began_at"]),
+            seconds=row["seconds"],
+            step=codec.decode_step(row["step"], variant),
+            result=result,
+        )
+
+
+async def find(tx: Transaction, game: int) -> Save | None:
+    row = await tx.one(f"SELECT {SAVE_COLUMNS} FROM games g {SAVE_JOINS} WHERE g.id = $1", game)
+    return None if row is None else save_from(row)
+
+
+async def fetch(tx: Transaction, game: int) -> Save:
+    save = await find(tx, game)
+    if save is None:
+        raise UnreadableSaveError(f"Game {game} is missing")
+    return save
+
+
+async def start(tx: Transaction, save: Save) -> Position:
+    """The position before any auto-play."""
+    row = await tx.one("SELECT start FROM attempts WHERE id = $1", save.attempt)
+    with _decoding(save.id):
+        return codec.decode_position(row[0] if row else "", save.variant)
+
+
+async def step(tx: Transaction, save: Save, number: int) -> Step:
+    row = await tx.one("SELECT step FROM steps WHERE game = $1 AND number = $2", save.id, number)
+    with _decoding(save.id):
+        return codec.decode_step(row[0] if row else "", save.variant)
+
+
+async def stored_steps(tx: Transaction, save: Save) -> list[str]:
+    """Up to the present step, for `decode_history`."""
+    query = "SELECT step FROM steps WHERE game = $1 AND number <= $2 ORDER BY number"
+    return [row[0] for row in await tx.all(query, save.id, save.moves)]
+
+
+def decode_history(save: Save, first: Position, steps: Sequence[str]) -> Game:
+    """Apart from the query, since a long game takes too long for the event loop."""
+    with _decoding(save.id):
+        if len(steps) != save.moves + 1:
+            raise ValueError("steps are missing")
+        return Game(first, tuple(codec.decode_step(text, save.variant) for text in steps))
+
+
+async def add(
+    tx: Transaction,
+    attempt: int,
+    game: Game,
+    autoplay: AutoPlay,
+    par: int | None,
+    began_at: float | None = None,
+) -> Save:
+    status = Status.WON if game.position.won else Status.PLAYING
+    ((game_id,),) = await tx.all(
+        """INSERT INTO games (attempt, status, autoplay, moves, recorded, par, began_at)
+           VALUES ($1, $2, $3, $4, $4, $5, $6) RETURNING id""",
+        *(attempt, status.value, autoplay.value, game.moves, par, began_at),
+    )
+    await add_steps(tx, game_id, 0, game.steps)
+    return await fetch(tx, game_id)
+
+
+async def add_steps(tx: Transaction, game: int, first: int, steps: Sequence[Step]) -> None:
+    await tx.many(
+        "INSERT INTO steps VALUES ($1, $2, $3)",
+        [(game, number, codec.encode_step(each)) for number, each in enumerate(steps, first)],
+    )
+
+
+async def drop_steps_after(tx: Transaction, game: int, number: int) -> None:
+    await tx.execute("DELETE FROM steps WHERE game = $1 AND number > $2", game, number)
+
+
+async def update(tx: Transaction, changed: Save) -> Save:
+    """Store the next version; raise ConflictError if the one it came from is no longer current."""
+    rows = await tx.execute(
+        """UPDATE games SET version = version + 1, status = $3, autoplay = $4, moves = $5,
+               recorded = $6, par = $7, line = $8, seconds = $9
+           WHERE id = $1 AND version = $2""",
+        *(changed.id, changed.version, changed.status.value, changed.autoplay.value),
+        *(changed.moves, changed.recorded, changed.par, codec.encode_moves(changed.line)),
+        changed.seconds,
+    )
+    _require_current(rows, changed)
+    return replace(changed, version=changed.version + 1)
+
+
+async def update_hint(tx: Transaction, changed: Save) -> None:
+    """Like `update` for the hint alone. The version stays, since no card has moved."""
+    rows = await tx.execute(
+        "UPDATE games SET line = $3, hinted_version = $4 WHERE id = $1 AND version = $2",
+        *(changed.id, changed.version, codec.encode_moves(changed.line), changed.hinted_version),
+    )
+    _require_current(rows, changed)
+
+
+async def hold(tx: Transaction, save: Save) -> None:
+    """Keep the game at this version until the transaction ends, or raise ConflictError."""
+    query = "UPDATE games SET version = version WHERE id = $1 AND version = $2"
+    _require_current(await tx.execute(query, save.id, save.version), save)
+
+
+def _require_current(rows: int, save: Save) -> None:
+    if rows != 1:
+        raise ConflictError(f"Game {save.id} is no longer at version {save.version}")
