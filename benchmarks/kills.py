@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from data import schema
+from data.engines import sqlite_file
 from tests.loopback import Loopback
 from tests.loopback.process import BotProcess
 from tests.process.kills import kill_repeatedly
@@ -20,7 +20,7 @@ async def main(kills):
         saves = Path(folder) / "saves.db"
         async with Loopback() as discord, BotProcess(discord, saves) as bot:
             gamblers = await kill_repeatedly(discord, bot, random.Random(0), kills)
-        schema.check(saves)
+        sqlite_file.check(saves)
     answered = sum(gambler.moves_made for gambler in gamblers)
     kept = sum(gambler.unanswered_kept for gambler in gamblers)
     # A lost or doubled move would have stopped the run.

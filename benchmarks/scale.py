@@ -15,7 +15,7 @@ from bot.app import Application
 from bot.commands.caller import Caller
 from bot.service.resources import Resources
 from data import schema, slots
-from data.database import Database
+from data.engines import open_database
 from data.records import Kind, Origin
 from freecell import solver
 from freecell.deals import deal
@@ -56,7 +56,7 @@ async def main():
         for case in ((100, 10), (100_000, 10), (100, 1000)):
             path = folder / f"{len(apps)}.db"
             populate(path, *case)
-            database = await stack.enter_async_context(Database(path))
+            database = await stack.enter_async_context(open_database(path))
             apps[case] = Application(stack.enter_context(closing(Resources(database))))
         times = {case: [] for case in apps}
         for _ in range(ROUNDS):

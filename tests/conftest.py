@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from bot.app import Application
 from bot.service.resources import Resources
-from data.database import Database
+from data.engines import open_database
 from data.engines import parse_address
 from freecell import solver
 from tests.postgres import MISSING, programs, scratch_postgres
@@ -75,6 +75,6 @@ def saves(engine, tmp_path, request):
 
 @pytest.fixture
 async def app(compiled, saves, clock):
-    async with Database(saves) as database:
+    async with open_database(saves) as database:
         with closing(Resources(database, clock)) as resources:
             yield Application(resources)

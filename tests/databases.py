@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
+from data import players
 from data.engines import parse_address
 
 
@@ -45,3 +46,8 @@ def _on_postgres(address, work):
     # On a thread, since the caller may be inside an event loop.
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, run()).result()
+
+
+async def stored_save(database, player):
+    async with database.read() as tx:
+        return (await players.load(tx, player)).save

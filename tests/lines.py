@@ -3,11 +3,17 @@
 from functools import cache
 from itertools import count
 
+from bot.commands import declaration
 from freecell import formats, solver
 from freecell.game import play
 from freecell.notation import format_move
 from freecell.variants import FREECELL, AutoPlay
 from tests.tables import random_game
+
+COMMAND_NAMES = [name for name, each in declaration.commands().items() if each.signature.section]
+SLASH_NAMES = {
+    name.split()[0] for name, each in declaration.commands().items() if each.signature.slash
+}
 
 
 def commands(position, moves, mode):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.config import Settings
-from bot.core.grammar import COMMAND_NAMES
+from tests.lines import COMMAND_NAMES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {

@@ -55,6 +55,8 @@ def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
         and isinstance(message.channel, discord.TextChannel)
         and message.channel.permissions_for(author).create_public_threads,
         bot_can_post_in=partial(_can_post_in, guild),
+        parent_of=partial(_parent_of, guild),
+        is_usable_forum=partial(_is_usable_forum, guild),
         bot_reads_chat=reads_chat or guild is None,
         upload=_upload(message.attachments[0]) if message.attachments else None,
     )
@@ -75,6 +77,8 @@ def from_interaction(
         manages_server=interaction.permissions.manage_guild,
         may_start_threads=interaction.permissions.create_public_threads,
         bot_can_post_in=partial(_can_post_in, guild),
+        parent_of=partial(_parent_of, guild),
+        is_usable_forum=partial(_is_usable_forum, guild),
         bot_reads_chat=reads_guild or interaction.context.dm_channel,
         upload=_upload(attachment) if attachment else None,
     )
@@ -82,6 +86,21 @@ def from_interaction(
 
 def _can_post_in(guild: discord.Guild | None, channel: int) -> bool:
     return guild is not None and can_post(guild.get_channel_or_thread(channel))
+
+
+def _parent_of(guild: discord.Guild | None, channel: int) -> int | None:
+    thread = guild and guild.get_thread(channel)
+    return thread.parent_id if thread else None
+
+
+def _is_usable_forum(guild: discord.Guild | None, channel: int) -> bool:
+    forum = guild and guild.get_channel(channel)
+    allowed = permissions_in(forum)
+    return (
+        isinstance(forum, discord.ForumChannel)
+        and allowed.view_channel
+        and allowed.send_messages_in_threads
+    )
 
 
 def _upload(attachment: discord.Attachment) -> Upload:

@@ -22,8 +22,7 @@ from bot.chat.registration import keep_registering
 from bot.chat.replies import Replies
 from bot.chat.tasks import Tasks
 from bot.chat.typed import TypedChat
-from bot.core.grammar import as_command
-from bot.core.suggestions import suggest_moves
+from bot.commands.arguments import Suggest
 from bot.views.reply import Reply
 from bot.views.taps import Tap
 from bot.views.words import words_for
@@ -135,10 +134,10 @@ class FreeCellClient(discord.AutoShardedClient):
         elif self.intake.is_double(interaction.user.id, tap):
             await rest.persist("acknowledge a tap", interaction.response.defer)
         else:
-            if interaction.type is discord.InteractionType.modal_submit:
-                tap = tap._replace(command=as_command(modal.typed_text(interaction.data)))
+            in_box = interaction.type is discord.InteractionType.modal_submit
+            typed = modal.typed_text(interaction.data) if in_box else None
             caller = callers.from_interaction(interaction)
-            await self._answer(interaction, partial(self._app.tap, caller, tap))
+            await self._answer(interaction, partial(self._app.tap, caller, tap, typed))
 
     async def _on_slash(
         self, interaction: discord.Interaction, text: str, attachment: discord.Attachment | None
@@ -149,11 +148,9 @@ class FreeCellClient(discord.AutoShardedClient):
         await self._answer(interaction, partial(self._app.command, caller, text))
 
     async def _on_autocomplete(
-        self, interaction: discord.Interaction, typed: str
+        self, interaction: discord.Interaction, suggest: Suggest, typed: str
     ) -> list[app_commands.Choice[str]]:
-        suggesting = suggest_moves(
-            self._app.resources, callers.from_interaction(interaction), typed
-        )
+        suggesting = self._app.suggest(callers.from_interaction(interaction), suggest, typed)
         try:
             suggestions = await rest.within(suggesting, _SUGGEST_SECONDS)
         except TimeoutError:

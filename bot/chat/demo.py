@@ -10,7 +10,7 @@ from bot.chat.client import FreeCellClient
 from bot.config import SetupError
 from bot.logs import hide_voice_warnings
 from bot.service.resources import Resources
-from data.database import Database
+from data.engines import open_database
 
 _PATIENCE_SECONDS = 120
 
@@ -23,7 +23,7 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
             'The demo needs an extra. In the checkout, run: pip install ".[demo]"'
         ) from None
     hide_voice_warnings()
-    async with Database(saves) as database:
+    async with open_database(saves) as database:
         with closing(Resources(database)) as resources:
             client = FreeCellClient(Application(resources), reads_chat=True, shard_count=1)
             async with simcord.run(

@@ -15,7 +15,7 @@ from bot.chat.login import explained, logged_in
 from bot.chat.runtime import fast_loop, tune_runtime
 from bot.config import Settings
 from bot.service.resources import Resources
-from data.database import Database
+from data.engines import open_database
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ async def _serve_until_signalled(settings: Settings) -> None:
 
 async def serve(settings: Settings) -> None:
     """Run until cancelled."""
-    async with Database(settings.db) as database:
+    async with open_database(settings.db) as database:
         application = await _describe_application(settings)
         log.info("Saves are in %s", settings.db)
         with closing(Resources(database)) as resources, explained():

@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from bot.chat.outbox import Outbox
 from bot.service.resources import Resources
 from bot.views.reply import Reply, Role
-from data import races, seats
+from bot.service import accounts, races
 from data.errors import StoreError
 
 _TOKEN_SECONDS = 14 * 60
@@ -57,7 +57,7 @@ class LiveMessages:
             await self._replace(reply.save.owner, channel, board)
         elif reply.race:
             with suppress(StoreError):
-                earlier = await races.note_shown(self._resources.database, reply.race, message)
+                earlier = await races.note_shown(self._resources, reply.race, message)
                 self._delete(channel, earlier)
 
     async def board_left(self, player: int, channel: int, order: int) -> None:
@@ -76,9 +76,7 @@ class LiveMessages:
             return
         in_channel = None if board.hook else board.message
         try:
-            stored = await seats.swap_board(
-                resources.database, *seat, in_channel, resources.clock()
-            )
+            stored = await accounts.swap_board(resources, *seat, in_channel)
         except StoreError:
             stored = None
         if earlier:

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.core.views.keypad import TYPE_BOX
+from bot.views.controls import TYPE_BOX
 from bot.service.limits import MAX_COMMAND_LENGTH
 from bot.views.taps import Tap
 from bot.views.words import words_for

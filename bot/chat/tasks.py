@@ -8,13 +8,13 @@ from cachetools import TTLCache
 from discord.ext import tasks
 
 from bot.chat.outbox import Outbox
-from bot.core.actions.daily import announcement
-from bot.core.actions.race import close_overdue
-from bot.core.views.race import show_race
-from bot.service.resources import Resources, day_of
+from bot.service import dailies, races
+from bot.service.days import day_of
+from bot.service.resources import Resources
+from bot.views.dailies import announcement
+from bot.views.races import show_race
 from bot.views.reply import Reply
 from bot.views.words import words_for
-from data import races, servers
 from data.errors import StoreError
 from data.races import Race
 from data.records import Status
@@ -63,8 +63,8 @@ class Tasks:
 
     async def _tend_races(self) -> None:
         try:
-            await close_overdue(self._resources)
-            for race in await races.outdated(self._resources.database):
+            await races.close_overdue(self._resources)
+            for race in await races.outdated(self._resources):
                 if self._serves(race.server):
                     self._outbox.start(("race", race.id), partial(self._refresh, race))
         except StoreError as error:
@@ -78,12 +78,12 @@ class Tasks:
         delivery = await self._outbox.update(race.channel, race.message, show_race(race))
         # With no message it is not tried again: Discord blocks a bot that is refused too often.
         if not delivery.retry:
-            await races.note_refreshed(self._resources.database, race, delivery.message)
+            await races.note_refreshed(self._resources, race, delivery.message)
 
     async def _post_dailies(self) -> None:
-        database, day = self._resources.database, day_of(self._resources.clock())
+        day = day_of(self._resources.clock())
         try:
-            for server, channel_id in await servers.awaiting_daily(database, day):
+            for server, channel_id in await dailies.awaiting_post(self._resources, day):
                 guild = self._client.get_guild(server)
                 if guild and not guild.unavailable and self._outbox.may_post(channel_id):
                     announcing = partial(self._announce, guild, channel_id, day)
@@ -94,9 +94,8 @@ class Tasks:
             log.exception("The daily could not be posted")
 
     async def _announce(self, guild: discord.Guild, channel: int, day: str) -> None:
-        database = self._resources.database
         # Claimed first, so that a crash can skip a post but never double one.
-        if await servers.claim_daily(database, guild.id, day):
+        if await dailies.claim_post(self._resources, guild.id, day):
             reply = announcement(words_for(guild.preferred_locale.value), day)
             if (await self._outbox.post(channel, reply, f"daily {guild.id} {day}")).retry:
-                await servers.release_daily(database, guild.id)
+                await dailies.release_post(self._resources, guild.id)

@@ -16,7 +16,7 @@ from bot.chat.outgoing import MessageBuilder, OutgoingMessage
 from bot.commands.caller import Caller
 from bot.doctor.finding import Finding
 from bot.service.resources import Resources
-from data.database import Database
+from data.engines import open_database
 
 _ADVICE_BY_CODE = {
     10003: "Copy the id again: turn on Developer Mode in Discord, then use Copy Channel ID.",
@@ -70,7 +70,7 @@ async def _sample_messages(player: int) -> list[OutgoingMessage]:
     """The bot's real answers, from a game in a database of its own."""
     messages = []
     with tempfile.TemporaryDirectory() as folder:
-        async with Database(Path(folder) / "trial.db") as database:
+        async with open_database(Path(folder) / "trial.db") as database:
             with closing(Resources(database)) as resources, closing(DrawingPool()) as drawing:
                 app, builder = Application(resources), MessageBuilder(drawing)
                 await drawing.ready()

@@ -16,14 +16,12 @@ from rich.text import Text
 from bot.app import Application
 from bot.commands.caller import Caller
 from bot.config import SetupError
-from bot.core.turn import is_secret
-from bot.core.views.board import progress
-from bot.core.views.phrases import title
+from bot.service.visibility import VisibleGame
+from bot.views.descriptions import progress, title
 from bot.service.resources import Resources
 from bot.terminal.text_board import text_board
 from bot.views.reply import Reply, Role
-from data.database import Database
-from data.records import Save
+from data.engines import open_database
 
 _MARKUP = re.compile(
     r"```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]*)`|\*\*(?P<bold>.*?)\*\*", re.DOTALL
@@ -71,11 +69,11 @@ class Terminal:
         if self.png and picture:
             _replace(self.png, picture.draw())
 
-    def _game(self, save: Save) -> dict[str, object]:
+    def _game(self, save: VisibleGame) -> dict[str, object]:
         position = save.position
         return {
             "variant": save.variant.key,
-            "deal": None if is_secret(save, self.app.resources.clock()) else save.origin.deal,
+            "deal": save.origin.deal,
             "kind": save.origin.kind.value,
             "autoplay": save.autoplay.value,
             "moves": save.moves,
@@ -89,7 +87,7 @@ class Terminal:
     def _print(self, reply: Reply) -> None:
         save, words = reply.save, reply.words
         if reply.role is Role.BOARD and save and not words.spoken:
-            name = title(words, save.origin, secret=is_secret(save, self.app.resources.clock()))
+            name = title(words, save.origin)
             heading = f"\n{name} · {progress(words, save.moves, save.par)}"
             self.console.print(text_board(words, heading, save.position, save.step.cards), "")
         self.console.print(_styled(reply.text, "" if reply.ok else "yellow"), soft_wrap=True)
@@ -134,7 +132,7 @@ def play(saves: Path, user: str, png: Path | None, *, as_json: bool) -> None:
     stack = AsyncExitStack()
     # The loop runs only while a line is being answered, so Ctrl+C at the prompt just works.
     with asyncio.Runner() as runner:
-        database = runner.run(stack.enter_async_context(Database(saves)))
+        database = runner.run(stack.enter_async_context(open_database(saves)))
         try:
             app = Application(stack.enter_context(closing(Resources(database))))
             caller = Caller(player_id(user), in_terminal=True)

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from bot.views.words import Words
 from freecell.cards import Card
-from freecell.moves import CELLS, COLUMNS
+from freecell.moves import COLUMNS
 from freecell.position import TWIN_PILE_SIZE, Position
 
 _WIDTH = 6
@@ -26,7 +26,7 @@ def text_board(words: Words, heading: str, position: Position, marked: tuple[Car
     tops = [pile[-1] if pile else None for pile in position.foundations]
     lines = [
         Text(heading, "bold"),
-        labels([*map(str, CELLS), *["f"] * len(tops)]),
+        labels([*map(str, position.cell_places), *["f"] * len(tops)]),
         Text.assemble(*(face(card, "[ ]") for card in (*position.cells, *tops))),
     ]
     if position.variant.twin_foundations:

@@ -5,8 +5,8 @@ import pytest
 from bot.app import Application
 from bot.chat.client import FreeCellClient
 from bot.service.resources import Resources
-from data import players
-from data.database import Database
+from tests.databases import stored_save
+from data.engines import open_database
 
 
 class Discord:
@@ -19,7 +19,7 @@ class Discord:
     async def new_bot(self, *, reads_chat=True):
         """On a connection of its own, so that nothing carries over in memory."""
         await self._resources.aclose()
-        self.database = await self._resources.enter_async_context(Database(self._saves))
+        self.database = await self._resources.enter_async_context(open_database(self._saves))
         resources = self._resources.enter_context(closing(Resources(self.database, self._clock)))
         return FreeCellClient(Application(resources), reads_chat=reads_chat, shard_count=1)
 
@@ -38,7 +38,7 @@ class Discord:
         await self._resources.aclose()
 
     async def save(self, member):
-        return (await players.load(self.database, member.id)).save
+        return await stored_save(self.database, member.id)
 
     def bot_messages(self, channel=None):
         history = (channel or self.channel).history()

@@ -3,7 +3,7 @@ import asyncio
 import discord
 import pytest
 
-from bot.core.grammar import COMMAND_NAMES
+from tests.lines import SLASH_NAMES
 from bot.views.words import catalogue
 from data import players
 from freecell import formats
@@ -14,7 +14,7 @@ from freecell.intents import parse_move
 async def test_every_command_has_a_slash_form_that_answers(chat):
     ann, channel = chat.ann, chat.channel
     offered = ann.available_commands(channel)
-    assert {name.split()[0] for name in offered} == set(COMMAND_NAMES)
+    assert {name.split()[0] for name in offered} == set(SLASH_NAMES)
     room = {"channel": channel}
     needed = {
         "move": {"move": "4 c"},
@@ -71,10 +71,10 @@ async def test_a_fault_in_a_command_or_a_picture_still_gets_an_answer(chat, monk
     def broken(*_, **__):
         raise RuntimeError
 
-    monkeypatch.setattr("bot.core.views.board.draw_board", broken)
+    monkeypatch.setattr("bot.views.board.draw_board", broken)
     await chat.ann.slash(chat.channel, "new", deal=1)
     assert "Column 3: 9 of hearts" in chat.newest.content
-    monkeypatch.setattr("bot.core.actions.moves.play", broken)
+    monkeypatch.setattr("bot.service.moves.play_phrases", broken)
     result = await chat.ann.slash(chat.channel, "move", move="3 c1")
     assert result.ephemeral
     assert "Something broke" in result.response.content

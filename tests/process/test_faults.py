@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from bot.chat.intake import MOST_IN_HAND
-from bot.core.grammar import COMMAND_NAMES
+from tests.lines import SLASH_NAMES
 from tests.loopback import Permission, Rate
 from tests.process.conftest import moves_shown, only_board
 
@@ -31,7 +31,7 @@ async def test_every_command_stays_within_discords_sizes(discord, channel, local
     player = discord.add_player("@everyone **x** " + "_" * 16, locale=locale, manager=True)
     for text_mode in ("off", "on"):
         await player.slash(channel, "settings", text_mode=text_mode)
-        for name in COMMAND_NAMES:
+        for name in SLASH_NAMES:
             channel = discord.add_channel(channel.guild)
             await player.slash(channel, "new", deal=1)
             await player.slash(channel, "move", move="3 c1")

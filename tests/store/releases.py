@@ -10,8 +10,9 @@ from pathlib import Path
 from bot.app import Application
 from bot.commands.caller import Caller
 from bot.service.resources import Resources
-from data import saves, schema
-from data.database import Database
+from data import games as stored
+from data.engines import sqlite_file
+from data.engines import open_database
 from freecell.formats import write_board
 from tests.lines import winning_commands
 
@@ -50,17 +51,22 @@ def caller(player):
 
 @asynccontextmanager
 async def opened(path):
-    async with Database(path) as database:
+    async with open_database(path) as database:
         with closing(Resources(database, lambda: NOON)) as resources:
             yield Application(resources)
 
 
 async def games_in(app):
     """Every game, with the table after each step that undo or redo can reach."""
-    database, games = app.resources.database, []
-    while save := await saves.find(database, len(games) + 1):
-        steps = [await saves.step(database, save, n) for n in range(save.recorded + 1)]
-        start = await saves.start(database, save)
+    async with app.resources.database.read() as tx:
+        return await _games(tx)
+
+
+async def _games(tx):
+    games = []
+    while save := await stored.find(tx, len(games) + 1):
+        steps = [await stored.step(tx, save, n) for n in range(save.recorded + 1)]
+        start = await stored.start(tx, save)
         games.append(
             {
                 "facts": [
@@ -97,7 +103,7 @@ async def record(version):
                         if player == 1 and button.enabled:
                             buttons[button.tap.command] = button.tap.encode(0)
             record = {"games": await games_in(app), "buttons": list(buttons.values())}
-        schema.backup(path, FOLDER / f"{version}.sqlite")
+        sqlite_file.backup(path, FOLDER / f"{version}.sqlite")
     (FOLDER / f"{version}.json").write_text(json.dumps(record, indent=1) + "\n")
 
 

@@ -8,7 +8,7 @@ from bot.app import Application
 from bot.commands.caller import Caller
 from bot.service.resources import Resources
 from data import changes, players, schema
-from data.database import Database
+from data.engines import open_database
 from data.errors import ConflictError, StoreError
 
 ANN = Caller(1, "ann", server=100, channel=200, bot_can_post_in=lambda channel: True)
@@ -34,7 +34,7 @@ async def say(app, caller, *texts):
 
 async def test_a_move_is_on_disk_when_it_is_answered(app, saves):
     reply = await say(app, ANN, "new 1", "m 3 c1")
-    async with Database(saves) as other:
+    async with open_database(saves) as other:
         assert (await players.load(other, ANN.id)).save == reply.save
 
 
@@ -145,7 +145,7 @@ async def test_an_unusable_file_is_refused_untouched(saves, make, advice):
     make(saves)
     before = saves.read_bytes()
     with pytest.raises(StoreError, match=advice):
-        async with Database(saves):
+        async with open_database(saves):
             pass
     assert saves.read_bytes() == before
 
@@ -176,7 +176,7 @@ async def test_a_backup_taken_during_play_restores_whole(app, saves, tmp_path):
     before = (await say(app, ANN, "new 1", "m 3 c1, 4 c2")).save
     schema.backup(saves, tmp_path / "copy.db")
     await say(app, ANN, "m 5 c3")
-    async with Database(tmp_path / "copy.db") as database:
+    async with open_database(tmp_path / "copy.db") as database:
         with closing(Resources(database)) as resources:
             assert (
                 await say(Application(resources), ANN, "undo 2", "redo 9")

@@ -6,9 +6,10 @@ import shutil
 import pytest
 
 from bot.chat.modal import opens_box
+from bot.settings import THEME, Preferences
 from bot.views.taps import Tap
 from data import players
-from data.races import Stage
+from data.races import RaceStage
 from data.servers import Server
 from tests.store.releases import FOLDER, caller, games_in, opened
 
@@ -37,11 +38,13 @@ async def test_everything_else_is_still_there(version, saves):
             assert reply.ok, reply.text
             return reply
 
-        preferences = (await players.load(app.resources.database, 1)).preferences
-        assert (preferences.theme, preferences.autoplay) == ("wine", {"bakers": "eager"})
-        assert await app.resources.server(100) == Server(100, "?", (200,), 200)
+        async with app.resources.database.read() as tx:
+            stored = await players.load(tx, 1, 100)
+        preferences = Preferences(stored.preferences)
+        assert (preferences[THEME], preferences.autoplay) == ("wine", {"bakers": "eager"})
+        assert stored.server == Server(100, "?", (200,), 200)
         race = (await say("race")).race
-        assert (race.stage, len(race.racers)) == (Stage.RUNNING, 2)
+        assert (race.stage, len(race.racers)) == (RaceStage.RUNNING, 2)
         assert (await say("resume")).save.origin.deal == 617
         stats = (await say("stats")).facts["stats"]
         assert (stats["played"], stats["won"], stats["daily_streak"]) == (4, 2, 1)

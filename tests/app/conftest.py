@@ -4,6 +4,7 @@ from itertools import count
 import pytest
 
 from bot.commands.caller import Caller
+from tests.databases import stored_save
 from tests.lines import winning_commands
 
 SERVER, CHANNEL = 100, 200
@@ -51,6 +52,10 @@ class Seat:
         """Deal, and make one sound move."""
         save = (await self.say(command)).save
         return await self.say(winning_commands(save.position, save.autoplay)[0])
+
+    async def deal_number(self):
+        """From the database, since the application hides that of an open game."""
+        return (await stored_save(self.app.resources.database, self.caller.id)).origin.deal
 
     async def stats(self):
         return (await self.say("stats")).facts["stats"]

@@ -8,18 +8,20 @@ from hypothesis import strategies as st
 
 import bot
 import freecell
-from bot.core.grammar import COMMAND_NAMES, ChainError, parse
+from bot.catalogues import catalogue, languages
+from bot.commands.parser import ParseError, parse
+from tests.lines import COMMAND_NAMES
 from bot.service.errors import RefusedError
 from bot.views.refusals import explain
-from bot.views.words import Echo, catalogue, escape, languages, words_for
+from bot.views.words import Echo, escape, words_for
 from freecell.errors import FreeCellError
 
-PLURAL_FORM = re.compile(r"^(unit\.\w+)\.(zero|one|two|few|many)$")
+OWN_KEY = re.compile(r"unit\.\w+\.(zero|one|two|few|many)$|(alias|talk|spelling)\.")
 
 
 def messages(language):
-    """Each language has plural forms of its own, besides `other`."""
-    return {key: text for key, text in catalogue(language).items() if not PLURAL_FORM.match(key)}
+    """Each language has plural forms of its own, besides `other`, and its own aliases."""
+    return {key: text for key, text in catalogue(language).items() if not OWN_KEY.match(key)}
 
 
 def placeholders(text):
@@ -55,7 +57,7 @@ def test_messages_fit_where_discord_shows_them(language):
 
 def test_every_code_raised_in_the_source_has_its_message():
     raised = {
-        "refusal": re.findall(r'(?:Refused|UnknownCommand)Error\(\s*"(\w+)"', source_of(bot)),
+        "refusal": re.findall(r'(?:Refused|UnknownCommand|Mistyped)Error\(\s*"(\w+)"', source_of(bot)),
         "rule": re.findall(r'(?:FreeCell|Move)Error\(\s*"(\w+)"', source_of(freecell)),
         "format": re.findall(r'FormatError\(\s*"(\w+)"', source_of(freecell)),
     }
@@ -72,8 +74,8 @@ def test_every_code_raised_in_the_source_has_its_message():
 )
 def test_any_text_is_a_command_or_gets_a_worded_refusal(name, rest):
     try:
-        outcome = parse(f"{name} {rest}").name
-    except (ChainError, FreeCellError, RefusedError) as error:
+        outcome = parse(f"{name} {rest}").command.name
+    except ParseError as error:
         outcome = explain(words_for(), error)
     assert outcome in COMMAND_NAMES or ("`" in outcome and "Something broke" not in outcome)
 

@@ -70,11 +70,11 @@ async def test_a_manager_keeps_the_bot_to_chosen_channels(ann, seat):
 async def test_newcomers_can_race_by_typing_alone(ann, bob):
     for player, text in ((ann, "race freecell"), (bob, "race join"), (ann, "race start")):
         assert (await player.chat(text)).ok
-    assert (await bob.chat("board")).save.race_running
+    assert (await bob.chat("board")).save.open
 
 
 async def test_a_player_is_heard_importing_and_told_of_a_missing_comma(ann):
     await ann.say("new 2")
-    assert "commas between moves" in (await ann.chat("m 3 c1 4 c2")).text
+    assert "commas between moves" in (await ann.chat("m 3 c1 4 c2 5")).text
     for text in ("import 1", "import #1", "import 1 3a 32 4b"):
         assert (await ann.chat(text)).save.origin.deal == 1

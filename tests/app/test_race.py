@@ -1,5 +1,5 @@
-from bot.service.limits import MAX_RACERS
-from data.races import Stage
+from bot.service.race_rules import MOST_RACERS
+from data.races import RaceStage
 
 
 async def begin(ann, bob):
@@ -15,7 +15,8 @@ async def test_racers_get_the_same_hidden_deal_and_keep_their_games(ann, bob, se
     mine, theirs = await ann.tap("My board", running), await bob.say("board")
     assert mine.secret
     assert mine.save.position == theirs.save.position
-    assert str(running.race.deal) not in running.text + mine.text + mine.picture.alt
+    assert (running.race.deal, mine.save.origin.deal) == (None, None)
+    assert str(await ann.deal_number()) not in running.text + mine.text + mine.picture.alt
     assert "not in this race" in (await seat("late").tap("My board", running)).text
     assert "hidden" in (await seat("spy").tap("More…", theirs)).text
     assert (await ann.say("switch freecell")).save == casual
@@ -38,7 +39,7 @@ async def test_the_first_to_finish_wins_and_the_last_ends_it(ann, bob, clock):
     clock.advance(seconds=5)
     await ann.win()
     result = await ann.say(f"race {running.race.id}")
-    assert result.race.stage is Stage.FINISHED
+    assert result.race.stage is RaceStage.FINISHED
     assert "`2.` ann · 1:10" in result.text
     assert f"#{result.race.deal}" in result.text
     await bob.say("hint")
@@ -53,14 +54,14 @@ async def test_the_lobby_has_its_rules(ann, bob, seat):
         joined = await bob.tap("Join", lobby)
     assert [racer.name for racer in joined.race.racers] == ["ann", "bob"]
     await ann.tap("Leave", lobby)
-    assert (await bob.tap("Leave", lobby)).race.stage is Stage.CANCELLED
+    assert (await bob.tap("Leave", lobby)).race.stage is RaceStage.CANCELLED
     await begin(ann, bob)
     assert "already started" in await seat("late").refused("race join")
 
 
 async def test_a_full_race_fits_one_message(ann, seat):
     lobby = await ann.say("race halfcell")
-    for _ in range(MAX_RACERS - 1):
+    for _ in range(MOST_RACERS - 1):
         await seat("*" * 32).tap("Join", lobby)
     assert "full" in await seat().refused("race join")
     assert len((await ann.say("race start")).text) <= 2000
@@ -71,9 +72,9 @@ async def test_an_abandoned_race_ends_by_itself(ann, bob, clock):
     clock.advance(minutes=14)
     await ann.say("m 1 c")
     clock.advance(minutes=14)
-    assert (await ann.say("race")).race.stage is Stage.RUNNING
+    assert (await ann.say("race")).race.stage is RaceStage.RUNNING
     clock.advance(minutes=2)
-    assert (await ann.say(f"race {running.race.id}")).race.stage is Stage.FINISHED
+    assert (await ann.say(f"race {running.race.id}")).race.stage is RaceStage.FINISHED
 
 
 async def test_a_race_ends_when_the_rest_resign_or_are_forgotten(ann, bob):
@@ -82,7 +83,7 @@ async def test_a_race_ends_when_the_rest_resign_or_are_forgotten(ann, bob):
     await bob.say("forget")
     await bob.tap("Delete my data")
     result = await ann.say(f"race {running.race.id}")
-    assert result.race.stage is Stage.FINISHED
+    assert result.race.stage is RaceStage.FINISHED
     assert "bob" not in result.text
 
 

@@ -76,7 +76,7 @@ async def test_a_loss_that_only_eager_play_causes_is_called_so(ann):
 
 
 async def test_new_without_a_number_skips_deals_lost_in_the_players_mode(ann, monkeypatch):
-    monkeypatch.setattr("bot.core.actions.dealing.random_numbers", lambda last: [306166, 140778, 3])
+    monkeypatch.setattr("bot.service.dealing.random_numbers", lambda last: [306166, 140778, 3])
     assert (await ann.say("new halfcell")).save.origin.deal == 3
     assert (await ann.say("new halfcell safe")).save.origin.deal == 306166
 

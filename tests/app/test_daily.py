@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.actions.leaderboard import PAGE_SIZE
+from bot.views.leaderboards import PAGE_SIZE
 from data.records import Status
 from freecell.deals import deal
 from tests.lines import import_command
@@ -29,7 +29,7 @@ async def test_everyone_gets_the_same_deal_until_the_day_ends(ann, bob, clock):
 
 async def test_a_dealt_daily_stays_when_the_choice_changes(ann, bob, monkeypatch):
     dealt = (await ann.say("daily")).save.position
-    monkeypatch.setattr("bot.core.actions.daily._candidates", lambda *_: [1])
+    monkeypatch.setattr("bot.service.dailies._candidates", lambda *_: [1])
     assert (await bob.say("daily")).save.position == dealt
 
 
@@ -42,7 +42,8 @@ async def test_a_daily_leaves_the_game_in_progress_alone(ann):
 
 
 async def test_the_deal_is_hidden_until_the_day_closes(ann, bob, clock):
-    number = str((await ann.start("daily")).save.origin.deal)
+    await ann.start("daily")
+    number = str(await ann.deal_number())
     for text in ("export", "export moves", "replay"):
         assert "hidden" in await ann.refused(text)
     assert "stays `safe`" in await ann.refused("autoplay eager")
@@ -93,7 +94,7 @@ async def test_help_ranks_apart_and_does_not_wash_off(ann, bob, help_taken):
 
 async def test_importing_the_dailys_cards_is_help(ann):
     origin = (await ann.say("daily halfcell")).save.origin
-    await ann.say(import_command(deal(origin.deal, origin.variant)))
+    await ann.say(import_command(deal(await ann.deal_number(), origin.variant)))
     assert (await win_daily(ann)).save.result.helped
 
 
@@ -137,14 +138,14 @@ async def test_the_streak_counts_days_in_a_row_won_in_time(ann, clock):
 
 async def test_importing_a_later_position_or_rehearsing_the_deal_is_help(ann, bob):
     save = (await ann.start("daily halfcell")).save
+    await bob.say(f"new halfcell {await ann.deal_number()}")
     await ann.say(import_command(save.position))
-    await bob.say(f"new halfcell {save.origin.deal}")
     for player in (ann, bob):
         assert (await win_daily(player)).save.result.helped
 
 
 async def test_a_double_tap_on_the_winning_move_keeps_the_result_in_view(ann):
     old = await ann.say("daily halfcell")
-    assert old.private
+    assert old.secret
     await ann.win()
     assert "to paste" in (await ann.tap("Hint", old)).text
