@@ -68,7 +68,9 @@ class Application:
 
     async def tap(self, caller: Caller, tap: Tap, typed: str | None = None) -> Reply:
         """`typed` is what the player wrote in the box that the tap opened."""
-        parsed = listening.read(tap.command, tapped=True) if typed is None else _read_addressed(typed)
+        parsed = (
+            listening.read(tap.command, tapped=True) if typed is None else _read_addressed(typed)
+        )
         return await self._answer(caller, _name_of(parsed), partial(_perform_tap, tap, parsed))
 
     async def overhear(

@@ -107,7 +107,8 @@ async def reached_since(tx: Transaction, player: int, kind: Kind, since: float) 
     """Every recorded position of the player's attempts of that kind that were dealt since."""
     rows = await tx.all(
         """SELECT DISTINCT s.step FROM attempts a JOIN games g ON g.attempt = a.id
-           JOIN steps s ON s.game = g.id WHERE a.player = $1 AND a.kind = $2 AND a.dealt_at >= $3""",
+           JOIN steps s ON s.game = g.id
+           WHERE a.player = $1 AND a.kind = $2 AND a.dealt_at >= $3""",
         *(player, kind.value, since),
     )
     return [codec.columns_in(row[0]) for row in rows]

@@ -118,7 +118,8 @@ async def delete_games(tx: Transaction, player: int, most: int) -> int:
         *(player, most),
     )
     await tx.many(
-        "DELETE FROM attempts WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM games WHERE attempt = $1)",
+        """DELETE FROM attempts
+           WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM games WHERE attempt = $1)""",
         [(attempt,) for attempt in {row[0] for row in rows}],
     )
     return len(rows)

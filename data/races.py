@@ -106,7 +106,9 @@ async def open_in_server(tx: Transaction, server: int) -> list[int]:
 
 
 async def open_for(tx: Transaction, player: int) -> list[int]:
-    query = f"SELECT id FROM racers JOIN races ON id = race WHERE player = $1 AND {_OPEN} ORDER BY id"
+    query = (
+        f"SELECT id FROM racers JOIN races ON id = race WHERE player = $1 AND {_OPEN} ORDER BY id"
+    )
     return [row[0] for row in await tx.all(query, player)]
 
 

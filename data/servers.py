@@ -71,7 +71,9 @@ async def awaiting_daily(tx: Transaction, day: str) -> list[tuple[int, int]]:
 
 async def claim_daily(tx: Transaction, server: int, day: str) -> bool:
     """True for one caller a day, however many processes and restarts ask."""
-    query = "UPDATE servers SET daily_posted = $2 WHERE id = $1 AND coalesce(daily_posted, '') != $2"
+    query = (
+        "UPDATE servers SET daily_posted = $2 WHERE id = $1 AND coalesce(daily_posted, '') != $2"
+    )
     return await tx.execute(query, server, day) == 1
 
 

@@ -7,8 +7,7 @@ from hypothesis import settings
 
 from bot.app import Application
 from bot.service.resources import Resources
-from data.engines import open_database
-from data.engines import parse_address
+from data.engines import open_database, parse_address
 from freecell import solver
 from tests.postgres import MISSING, programs, scratch_postgres
 

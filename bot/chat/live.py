@@ -7,9 +7,9 @@ import discord
 from cachetools import TTLCache
 
 from bot.chat.outbox import Outbox
+from bot.service import accounts, races
 from bot.service.resources import Resources
 from bot.views.reply import Reply, Role
-from bot.service import accounts, races
 from data.errors import StoreError
 
 _TOKEN_SECONDS = 14 * 60

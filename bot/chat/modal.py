@@ -5,8 +5,8 @@ from typing import Any
 
 import discord
 
-from bot.views.controls import TYPE_BOX
 from bot.service.limits import MAX_COMMAND_LENGTH
+from bot.views.controls import TYPE_BOX
 from bot.views.taps import Tap
 from bot.views.words import words_for
 

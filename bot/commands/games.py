@@ -123,7 +123,9 @@ def _heading(request: Request) -> str:
 @command("restart", Section.GAMES)
 async def restart(request: Request) -> Reply:
     begun, words = await games.restart(request.player), request.words
-    return await request.board(words("game.restarted", title=request.title), ways_back(words, begun))
+    return await request.board(
+        words("game.restarted", title=request.title), ways_back(words, begun)
+    )
 
 
 @command("resign", Section.GAMES)

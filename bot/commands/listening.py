@@ -55,7 +55,7 @@ def overheard(text: str, *, answering_bot: bool) -> Overheard | None:
 
 
 async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool) -> Parsed | None:
-    """`addressed` says that the bot has just answered this player here, and may have given advice."""
+    """`addressed`: the bot has just answered this player here, perhaps with something to type."""
     caller, player = request.caller, request.player
     server = player.server()
     prefixed = bool(server.prefix) and server.prefix in message.by_prefix

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from bot.catalogues import phrases, spellings
-from bot.commands.arguments import Option, OptionType, Text, Word, autoplay_mode, keyword, number
+from bot.catalogues import phrases
+from bot.commands.arguments import Option, Text, Word, autoplay_mode, keyword, number
 from bot.commands.autocomplete import suggest_moves
 from bot.commands.declaration import Section, command
 from bot.commands.move_text import TypedMoves, read_moves

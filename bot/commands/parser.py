@@ -49,7 +49,7 @@ class _Head(NamedTuple):
 
 
 def parse(text: str, *, tapped: bool = False) -> Call:
-    """Raise one of `ParseError` unless all the text is a command. Buttons have some of their own."""
+    """Raise one of `ParseError` unless all the text is a command. Buttons have a few more."""
     return _parse(plain(text).lstrip("` \t\r\n¿¡"), tapped=tapped, suggesting=True)
 
 
@@ -73,7 +73,7 @@ def _parse(text: str, *, tapped: bool, suggesting: bool) -> Call:
 @lru_cache(maxsize=2)
 def _heads(declared: tuple[AnyCommand, ...]) -> dict[str, _Head]:
     """A command's own name wins over another's alias."""
-    heads = {}
+    heads: dict[str, _Head] = {}
     for wording, table in ((Wording.ALIAS, "alias"), (Wording.TALK, "talk")):
         for each in declared:
             heads |= dict.fromkeys(phrases(f"{table}.{each.key}"), _Head(each, wording))
@@ -141,7 +141,9 @@ def _bad_word(
     mended = [nearest(word, known) if word in unread else word for word in words[:8]]
     complete = [word for word in mended if word]
     if len(complete) == len(words) and not _read_words(arguments, complete)[1]:
-        return MistypedError("misspelt", word=Echo(unread[0]), nearest=Echo(" ".join([name, *complete])))
+        return MistypedError(
+            "misspelt", word=Echo(unread[0]), nearest=Echo(" ".join([name, *complete]))
+        )
     # Nobody says these in passing, nor follows a command with a garbled number.
     plainly_meant = len(unread) == 1 and (
         name in phrases("spelling.unmistakable")
@@ -194,4 +196,6 @@ def _unknown(text: str) -> RefusedError:
         return UnknownCommandError("unknown_command")
     long_word = len(meant) >= 8 and not first.startswith(meant[:-1])
     sure = call.wording is not Wording.TALK and (_is_slip(first, meant) or long_word)
-    return (MistypedError if sure else UnknownCommandError)("did_you_mean", nearest=Echo(suggestion))
+    return (MistypedError if sure else UnknownCommandError)(
+        "did_you_mean", nearest=Echo(suggestion)
+    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.commands.arguments import Option, OptionType, Text, Word
+from bot.commands.arguments import Option, OptionType, Text
 from bot.commands.declaration import Audience, Section, Signature, command
 from bot.commands.errors import MistypedError
 from bot.commands.request import Request

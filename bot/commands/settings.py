@@ -37,7 +37,7 @@ def _read_changes(text: str) -> dict[str, object]:
         for name, setting in SETTINGS.items()
         for spelling in (*spellings(name), setting.option, *phrases(f"setting.{name}"))
     }
-    changes = {}
+    changes: dict[str, object] = {}
     while words:
         setting = _take(words, names)
         if setting is None:

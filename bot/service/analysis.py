@@ -83,9 +83,7 @@ async def find_detour(player: Player, game: Game, mode: AutoPlay) -> Detour | No
         numbers = [*range(first, last, stride), last]
         for number in numbers:
             if number not in lines:
-                lines[number] = await _line_from(
-                    player, game, mode, number, lines.get(number - 1)
-                )
+                lines[number] = await _line_from(player, game, mode, number, lines.get(number - 1))
         saved, first, last = _worst_gap(game, numbers, lines)
         line = lines[first]
         if saved <= 0 or not line:

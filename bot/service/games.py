@@ -156,7 +156,7 @@ async def in_slot(player: Player, name: str) -> VisibleGame | None:
     async with player.database.read() as tx:
         kept = (await stored_slots.load(tx, player.id)).games.get(name)
         save = await games.find(tx, kept.id) if kept else None
-    return save and player.see(save)
+    return player.see(save) if save else None
 
 
 async def set_autoplay(player: Player, mode: AutoPlay) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from cachetools import LRUCache
 
-from bot.service.errors import RefusedError
 from bot.service.days import day_of
+from bot.service.errors import RefusedError
 
 MAX_COMMAND_LENGTH = 4000
 MAX_CHAIN = 250

@@ -47,7 +47,9 @@ async def review(player: Player) -> Review:
     if save.status is not Status.WON:
         return await _review_loss(player, save, game)
     detour = await find_detour(player, game, save.autoplay)
-    return Review(mistake=detour and _mistake(game, detour.number, detour.better, detour.saved))
+    if detour is None:
+        return Review()
+    return Review(mistake=_mistake(game, detour.number, detour.better, detour.saved))
 
 
 async def _review_loss(player: Player, save: Save, game: Game) -> Review:

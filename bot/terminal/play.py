@@ -16,10 +16,10 @@ from rich.text import Text
 from bot.app import Application
 from bot.commands.caller import Caller
 from bot.config import SetupError
-from bot.service.visibility import VisibleGame
-from bot.views.descriptions import progress, title
 from bot.service.resources import Resources
+from bot.service.visibility import VisibleGame
 from bot.terminal.text_board import text_board
+from bot.views.descriptions import progress, title
 from bot.views.reply import Reply, Role
 from data.engines import open_database
 

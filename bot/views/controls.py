@@ -38,9 +38,7 @@ class Controls:
         self._position = board.game.position
         self._in_server = in_server
 
-    def rows(
-        self, pick: Pick | None, hint: Move | None, *, menu: bool
-    ) -> Rows:
+    def rows(self, pick: Pick | None, hint: Move | None, *, menu: bool) -> Rows:
         stuck = self._board.stuck
         lost = stuck or self._board.verdict is Verdict.LOST
         if menu:
@@ -75,7 +73,11 @@ class Controls:
 
     def _table(self, places: dict[Place, Button], home: Button) -> Rows:
         typing = self._button(self._words("button.type"), f"{TYPE_BOX} {self._words.language}")
-        rows = [[places[place] for place in row] for row in (self._position.cell_places, COLUMNS[:_ROW], COLUMNS[_ROW:]) if row]
+        rows = [
+            [places[place] for place in row]
+            for row in (self._position.cell_places, COLUMNS[:_ROW], COLUMNS[_ROW:])
+            if row
+        ]
         return [*rows, [home, typing, self._named("menu")]]
 
     def _sources(self) -> Rows:

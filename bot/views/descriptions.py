@@ -57,7 +57,10 @@ def position_in_words(words: Words, position: Position, names: dict[Card, str]) 
     cells = ", ".join(
         f"c{slot} {names[card] if card else empty}" for slot, card in enumerate(position.cells, 1)
     )
-    lines = [words("text.cells", cells=cells) if cells else words("text.no_cells"), _foundations(words, position, names)]
+    lines = [
+        words("text.cells", cells=cells) if cells else words("text.no_cells"),
+        _foundations(words, position, names),
+    ]
     for number, column in enumerate(position.columns, 1):
         cards = ", ".join(map(names.__getitem__, column)) or empty
         lines.append(words("text.column", n=number, cards=cards))

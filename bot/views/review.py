@@ -47,6 +47,8 @@ def _compare(viewer: Viewer, title: str, mistake: Mistake) -> Reply:
         )
     )
     title = words("review.title", title=title, number=number)
-    draw = partial(draw_comparison, first, second, title=title, look=viewer.look, labels=viewer.labels)
+    draw = partial(
+        draw_comparison, first, second, title=title, look=viewer.look, labels=viewer.labels
+    )
     reply.picture = position_picture(words, title, position, draw)
     return reply

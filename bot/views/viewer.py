@@ -24,7 +24,10 @@ class Viewer:
     def look(self) -> Look:
         chosen = self.preferences
         return Look(
-            chosen[settings.THEME], chosen[settings.COLOURS] == "four", chosen[settings.CONTRAST], chosen[settings.NEXT]
+            chosen[settings.THEME],
+            chosen[settings.COLOURS] == "four",
+            chosen[settings.CONTRAST],
+            chosen[settings.NEXT],
         )
 
     @property

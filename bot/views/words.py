@@ -1,14 +1,10 @@
 """Putting the catalogues' messages and their facts into words."""
 
 import re
-import tomllib
 import unicodedata
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from importlib.resources import files
+from functools import cache, cached_property
 from string import Formatter
-from typing import Any
 
 from babel import Locale
 

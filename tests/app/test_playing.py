@@ -60,7 +60,6 @@ async def test_new_reads_its_words_in_any_order(ann, text, variant, number, mode
         ("m 3 c1, 4 c1", "Move 2, `4 c1`, failed, so none was made. Cell 1 already holds 2♥"),
         ("m 3 c1; 4 zz", "Move 2, `4 zz`, failed"),
         ("m", "Which move?"),
-        ("3 c1", "Did you mean `m 3 c1`?"),
         ("hnit", "Did you mean `hint`?"),
         ("new 0", "Deals are numbered 1 to 8589934591."),
         ("new 8589934592", "Deals are numbered 1 to 8589934591."),

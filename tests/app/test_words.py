@@ -10,11 +10,9 @@ import bot
 import freecell
 from bot.catalogues import catalogue, languages
 from bot.commands.parser import ParseError, parse
-from tests.lines import COMMAND_NAMES
-from bot.service.errors import RefusedError
 from bot.views.refusals import explain
 from bot.views.words import Echo, escape, words_for
-from freecell.errors import FreeCellError
+from tests.lines import COMMAND_NAMES
 
 OWN_KEY = re.compile(r"unit\.\w+\.(zero|one|two|few|many)$|(alias|talk|spelling)\.")
 
@@ -57,7 +55,9 @@ def test_messages_fit_where_discord_shows_them(language):
 
 def test_every_code_raised_in_the_source_has_its_message():
     raised = {
-        "refusal": re.findall(r'(?:Refused|UnknownCommand|Mistyped)Error\(\s*"(\w+)"', source_of(bot)),
+        "refusal": re.findall(
+            r'(?:Refused|UnknownCommand|Mistyped)Error\(\s*"(\w+)"', source_of(bot)
+        ),
         "rule": re.findall(r'(?:FreeCell|Move)Error\(\s*"(\w+)"', source_of(freecell)),
         "format": re.findall(r'FormatError\(\s*"(\w+)"', source_of(freecell)),
     }

@@ -5,8 +5,8 @@ import pytest
 from bot.app import Application
 from bot.chat.client import FreeCellClient
 from bot.service.resources import Resources
-from tests.databases import stored_save
 from data.engines import open_database
+from tests.databases import stored_save
 
 
 class Discord:

@@ -3,12 +3,12 @@ import asyncio
 import discord
 import pytest
 
-from tests.lines import SLASH_NAMES
 from bot.views.words import catalogue
 from data import players
 from freecell import formats
 from freecell.deals import deal
 from freecell.intents import parse_move
+from tests.lines import SLASH_NAMES
 
 
 async def test_every_command_has_a_slash_form_that_answers(chat):

@@ -11,8 +11,7 @@ from bot.app import Application
 from bot.commands.caller import Caller
 from bot.service.resources import Resources
 from data import games as stored
-from data.engines import sqlite_file
-from data.engines import open_database
+from data.engines import open_database, sqlite_file
 from freecell.formats import write_board
 from tests.lines import winning_commands
 

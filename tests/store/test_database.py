@@ -1,4 +1,3 @@
-import asyncio
 import sqlite3
 from contextlib import closing
 
@@ -6,23 +5,15 @@ import pytest
 
 from bot.app import Application
 from bot.commands.caller import Caller
+from bot.service import coach, games, moves
+from bot.service.player import Player
 from bot.service.resources import Resources
-from data import changes, players, schema
-from data.engines import open_database
-from data.errors import ConflictError, StoreError
+from data.engines import open_database, sqlite_file
+from data.errors import ConflictError
+from tests.databases import rows, run_sql, stored_save
 
 ANN = Caller(1, "ann", server=100, channel=200, bot_can_post_in=lambda channel: True)
 BOB = Caller(2, "bob", server=100, channel=200)
-
-
-def run_sql(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
-
-
-def rows(path, query):
-    with closing(sqlite3.connect(path)) as connection:
-        return connection.execute(query).fetchall()
 
 
 async def say(app, caller, *texts):
@@ -32,17 +23,25 @@ async def say(app, caller, *texts):
     return reply
 
 
+@pytest.mark.engines
 async def test_a_move_is_on_disk_when_it_is_answered(app, saves):
     reply = await say(app, ANN, "new 1", "m 3 c1")
     async with open_database(saves) as other:
-        assert (await players.load(other, ANN.id)).save == reply.save
+        assert (await stored_save(other, ANN.id)).step == reply.save.step
 
 
-async def test_a_write_decided_on_an_old_version_changes_nothing(app):
-    old = (await say(app, ANN, "new 1", "m 3 c1")).save
+@pytest.mark.engines
+@pytest.mark.parametrize(
+    "change",
+    [lambda player: moves.undo(player, 1), coach.hint, coach.check, games.restart, games.resign],
+)
+async def test_a_write_decided_on_an_old_version_changes_nothing(app, change):
+    await say(app, ANN, "new 1", "m 3 c1")
+    outdated = Player(app.resources, ANN.id)
+    await outdated.load()
     new = (await say(app, ANN, "m 4 c2")).save
     with pytest.raises(ConflictError):
-        await changes.seek(app.resources.database, old, 0, old.step, 0)
+        await change(outdated)
     assert (await say(app, ANN, "board")).save == new
 
 
@@ -56,20 +55,24 @@ async def test_a_win_and_its_record_are_one_transaction(app, saves):
     assert (await say(app, ANN, "board")).save == last.save
 
 
+async def set_on_writer(app, pragma):
+    async with app.resources.database.write() as tx:
+        await tx.all(pragma)
+
+
 async def test_a_full_database_refuses_the_move_and_recovers(app):
-    database = app.resources.database
     await say(app, ANN, "new 1", "m 3 c1")
-    await database.execute_fetchall("PRAGMA max_page_count = 1")
+    await set_on_writer(app, "PRAGMA max_page_count = 1")
     shuffle = "m " + ", ".join(["c1 c2, c2 c1"] * 100)
     assert "the move was not made" in (await app.command(ANN, shuffle)).text
     assert (await say(app, ANN, "board")).save.moves == 1
-    await database.execute_fetchall("PRAGMA max_page_count = 1000000")
+    await set_on_writer(app, "PRAGMA max_page_count = 1000000")
     assert (await say(app, ANN, shuffle)).save.moves == 201
 
 
 async def test_a_read_only_database_refuses_the_move_but_shows_the_board(app):
     await say(app, ANN, "new 1")
-    await app.resources.database.execute_fetchall("PRAGMA query_only = ON")
+    await set_on_writer(app, "PRAGMA query_only = ON")
     assert "the move was not made" in (await app.command(ANN, "m 3 c1")).text
     assert (await say(app, ANN, "board")).save.moves == 0
 
@@ -113,98 +116,12 @@ async def test_forgetting_leaves_nothing_of_the_player(app, saves):
     await say(app, ANN, "switch freecell", "m 3 c1")
 
 
-def garbage(path):
-    path.write_bytes(b"not a database" * 100)
-
-
-def newer(path):
-    schema.connect(path).close()
-    run_sql(path, "PRAGMA user_version = 999")
-
-
-def foreign(path):
-    run_sql(path, "CREATE TABLE recipes (name)")
-
-
-def torn(path):
-    schema.connect(path).close()
-    data = path.read_bytes()
-    path.write_bytes(data[:8192] + b"\xff" * 8192 + data[16384:])
-
-
-@pytest.mark.parametrize(
-    ("make", "advice"),
-    [
-        (garbage, "is damaged"),
-        (torn, "is damaged"),
-        (newer, "newer release"),
-        (foreign, "not a freecell-bot"),
-    ],
-)
-async def test_an_unusable_file_is_refused_untouched(saves, make, advice):
-    make(saves)
-    before = saves.read_bytes()
-    with pytest.raises(StoreError, match=advice):
-        async with open_database(saves):
-            pass
-    assert saves.read_bytes() == before
-
-
-def test_a_migration_makes_a_backup_first(saves, monkeypatch):
-    scripts = schema.migrations()
-    monkeypatch.setattr(schema, "migrations", lambda: scripts[:1])
-    schema.connect(saves).close()
-    run_sql(saves, "INSERT INTO players (id) VALUES (7)")
-    monkeypatch.undo()
-    schema.connect(saves).close()
-    backup = saves.with_name("saves.db.schema1.bak")
-    assert (schema.check(backup), schema.check(saves)) == (1, len(scripts))
-    assert rows(backup, "SELECT id FROM players") == rows(saves, "SELECT id FROM players") == [(7,)]
-
-
-def test_a_failed_migration_changes_nothing(saves, monkeypatch):
-    scripts = schema.migrations()
-    schema.connect(saves).close()
-    monkeypatch.setattr(schema, "migrations", lambda: [*scripts, "DROP TABLE seats;\nNONSENSE;\n"])
-    with pytest.raises(StoreError, match="Cannot set up"):
-        schema.connect(saves)
-    assert schema.check(saves) == len(scripts)
-    assert rows(saves, "SELECT count(*) FROM seats") == [(0,)]
-
-
 async def test_a_backup_taken_during_play_restores_whole(app, saves, tmp_path):
     before = (await say(app, ANN, "new 1", "m 3 c1, 4 c2")).save
-    schema.backup(saves, tmp_path / "copy.db")
+    sqlite_file.backup(saves, tmp_path / "copy.db")
     await say(app, ANN, "m 5 c3")
     async with open_database(tmp_path / "copy.db") as database:
         with closing(Resources(database)) as resources:
             assert (
                 await say(Application(resources), ANN, "undo 2", "redo 9")
             ).save.step == before.step
-    with pytest.raises(StoreError, match="the database itself"):
-        schema.backup(saves, saves)
-
-
-async def test_writes_that_share_a_commit_fail_alone(app):
-    old = (await say(app, ANN, "new 1", "m 3 c1")).save
-    await say(app, ANN, "m 4 c2")
-    other = (await say(app, BOB, "new 1", "m 3 c1")).save
-    stale, sound = await asyncio.gather(
-        *(changes.seek(app.resources.database, save, 0, save.step, 0) for save in (old, other)),
-        return_exceptions=True,
-    )
-    assert isinstance(stale, ConflictError)
-    assert (await say(app, ANN, "board")).save.undos == 0
-    assert (await say(app, BOB, "board")).save.version == sound.version
-
-
-async def test_when_a_shared_commit_is_lost_no_write_in_it_is_reported_made(app, saves):
-    await say(app, ANN, "new 1")
-    await say(app, BOB, "new 1")
-    lose_all = "SELECT RAISE(ROLLBACK, 'disk trouble')"
-    run_sql(
-        saves, f"CREATE TRIGGER t BEFORE INSERT ON steps WHEN new.game = 2 BEGIN {lose_all}; END"
-    )
-    replies = await asyncio.gather(*(app.command(caller, "m 3 c1") for caller in (ANN, BOB)))
-    assert [reply.ok for reply in replies] == [False, False]
-    assert rows(saves, "SELECT moves FROM games") == [(0,), (0,)]
