@@ -16,14 +16,25 @@ from freecell.variants import FREECELL, VARIANTS
 DEALS = range(1, 101)
 # Some lost ForeCell deals would otherwise be searched for minutes.
 SOLVER_OPTIONS = ("-m", "-snx", "--max-iters", "100000")
+PASTED = 64 * 1024
+OUTPUT_MODES = ("", "-p -t -sam", "-m", "-m -sn")
 AWKWARD_TEXTS = {
     "5,000 legal moves": "#1\n1a " + "ab ba " * 2499 + "ab",
-    "blank lines": "FC:" + "\n" * MAX_BYTES,
-    "colons": "FC:" + " :" * MAX_BYTES,
-    "headers": "FC: " * MAX_BYTES,
-    "cards": "KS " * MAX_BYTES,
-    "digits": "#" + "1" * MAX_BYTES,
-    "titles": "abc\n" * MAX_BYTES,
+    "blank lines": "FC:" + "\n" * PASTED,
+    "colons": "FC:" + " :" * PASTED,
+    "headers": "FC: " * PASTED,
+    "cards": "KS " * PASTED,
+    "digits": "#" + "1" * PASTED,
+    "titles": "abc\n" * PASTED,
+    "one word": "x" * PASTED,
+    "spaces": "#1" + " " * (PASTED - 4) + "x",
+    "brackets": "#1 3a " + "(" * PASTED,
+    "labels": "FC: " + "cascade: " * PASTED,
+    "rows": "KS QS JS TS 9S 8S KH QH\n" * PASTED,
+    "packed": "1:1r" + "a11r" * PASTED,
+    "wrong counts": "Foundations: H-K C-K D-K S-Q\n: KS\n" + ":\n" * 7 + "12 21 " * PASTED,
+    "dividers": ("Foundations: H-K C-K D-K S-K\n" + ":\n" * 8 + "=" * 20 + "\n") * 9999,
+    "sentences": "game 1 to " * PASTED,
 }
 
 
@@ -64,11 +75,30 @@ def import_solutions(variant):
     )
 
 
+def import_output(mode):
+    times, imported = [], 0
+    for number in DEALS[:30]:
+        board = run("make-microsoft-freecell-board", "-t", str(number))
+        answer = run("fc-solve", *mode.split(), "--max-iters", "100000", text=board)
+        if "is solveable" in answer:
+            text = board + answer if "-m" in mode.split() else answer
+            with contextlib.suppress(FormatError):
+                imported += read(text, FREECELL).game.position.won
+            times.append(milliseconds(text, FREECELL))
+    print(
+        f"fc-solve {mode}: {imported} of {len(times)} solutions import to a win; "
+        f"median {statistics.median(times):.1f} ms"
+    )
+
+
 def main():
     for key in GAMES:
         import_solutions(VARIANTS[key])
+    for mode in OUTPUT_MODES:
+        import_output(mode)
     for name, text in AWKWARD_TEXTS.items():
-        print(f"{name}: {milliseconds(text[:MAX_BYTES], FREECELL):.0f} ms")
+        size = MAX_BYTES if name == "dividers" else PASTED
+        print(f"{name}: {milliseconds(text[:size], FREECELL):.0f} ms")
 
 
 if __name__ == "__main__":

@@ -4,12 +4,14 @@ A refusal is a `FormatError` with one of these codes and its facts. Most also ha
 counted from 1. A text of one line has none, and `bad_card` then has the column as `place`.
 `text` is a short piece of the input, to be escaped before it is shown.
 
-    too_large         limit                more bytes than `MAX_BYTES`
+    too_large         limit                more than `MAX_BYTES`, or than a pasted text may have
+    too_many_lines    limit
     not_text                               a picture, an archive or another binary file
     no_game                                neither a board nor a deal number
     no_start                               moves, but neither a board nor a deal number
     several_games                          a second board or deal, and the first is not won
     other_game        text                 a saved game of another solitaire
+    broken_file                            a saved game that is cut short or damaged
     no_such_deal      last                 a deal number outside 1 to `last`
     bad_cells         cells, reason        a number of cells that the game cannot have
     bad_header        text                 a foundations or cells line that cannot be read

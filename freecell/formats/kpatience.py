@@ -1,6 +1,6 @@
 """KPatience's saved games: XML with a `state` for the deal and for each move."""
 
-from html.parser import HTMLParser
+from xml.parsers import expat
 
 from freecell.cards import Card, Suit
 from freecell.formats.boards.headers import Header
@@ -13,9 +13,10 @@ from freecell.formats.solutions.written_moves import (
     WrittenMove,
     WrittenSolution,
 )
-from freecell.formats.text import Line, Word
+from freecell.formats.text import Line, Word, check_pasted_size
 from freecell.moves import CELLS, COLUMNS
 
+_ROOT = "<kpat-game"
 _RANKS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
 _CARDS = {
     (name, suit.name.lower()): Card(rank, suit)
@@ -26,26 +27,37 @@ _PILES = {"store": len(COLUMNS), "freecell": len(CELLS), "target": len(Suit)}
 
 
 def recognise(lines: list[Line]) -> Contents | None:
-    if not any("<kpat-game" in line.raw for line in lines):
+    first = next((index for index, line in enumerate(lines) if _ROOT in line.raw), None)
+    if first is None:
         return None
-    saved = _SavedGame()
-    for line in lines:
-        saved.line = line
-        saved.feed(line.raw + "\n")
+    # Parsing starts at the root, so the file cannot declare entities.
+    start = lines[first].raw.index(_ROOT)
+    above = [*lines[:first], lines[first].part(0, start)]
+    check_pasted_size(above)
+    saved, parser = _SavedGame(), expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = saved.start_tag, saved.end_tag
+    try:
+        for line in [lines[first].part(start), *lines[first + 1 :]]:
+            saved.line = line
+            parser.Parse(line.raw.encode(errors="replace") + b"\n")
+        parser.Parse(b"", True)
+    except expat.ExpatError:
+        raise FormatError("broken_file", line=saved.line.number) from None
     if not saved.boards:
         raise FormatError("no_game")
     moves = tuple(
         WrittenMove(line.number, line.text, after=board) for line, board in saved.boards[1:]
     )
     solution = WrittenSolution(moves, (Convention(Dialect.BOARDS),), by_suit=True)
-    return Contents(boards=[saved.boards[0][1]], solutions=[solution], set_aside=saved.undone)
+    return Contents(
+        above, boards=[saved.boards[0][1]], solutions=[solution], set_aside=saved.undone
+    )
 
 
-class _SavedGame(HTMLParser):
-    """The HTML parser reads these tags as well as an XML one, and expands no entities."""
+class _SavedGame:
+    """The piles as the tags move their cards, and the board at the end of each state."""
 
     def __init__(self) -> None:
-        super().__init__()
         self.line = self.state_line = Line(0, "")
         self.boards: list[tuple[Line, WrittenBoard]] = []
         # The states after the current one, which are moves that were taken back.
@@ -56,8 +68,7 @@ class _SavedGame(HTMLParser):
         }
         self._pile: list[Card] = []
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        values = {name: value or "" for name, value in attrs}
+    def start_tag(self, tag: str, values: dict[str, str]) -> None:
         if self._past_current:
             self.undone += [self.line] * (tag == "state")
         elif tag == "kpat-game" and values.get("game-type") != "freecell":
@@ -71,7 +82,7 @@ class _SavedGame(HTMLParser):
         elif tag == "card":
             self._place((values.get("rank", ""), values.get("suit", "")))
 
-    def handle_endtag(self, tag: str) -> None:
+    def end_tag(self, tag: str) -> None:
         if tag == "state" and not self._past_current:
             self.boards.append((self.state_line, self._board()))
             self._past_current = self._current

@@ -10,7 +10,7 @@ from freecell.formats.contents import Contents
 from freecell.formats.errors import FormatError
 from freecell.formats.solutions import packed
 from freecell.formats.solutions.standard import is_move, resembles_move
-from freecell.formats.text import Line, cut_around, cut_before, is_card, is_prose
+from freecell.formats.text import Line, check_pasted_size, cut_around, cut_before, is_card, is_prose
 from freecell.variants import HALFCELL
 
 SOLVER_BANNER = "-=-=-=-=-=-=-=-=-=-=-=-"
@@ -28,6 +28,7 @@ _NEXT_GAME = re.compile(r"(?<!\S)(?:(?:game|deal|[a-z]{4}cell) )?#[0-9]", re.IGN
 
 def recognise(lines: list[Line]) -> Contents:
     """The last format to be asked, so it takes any text, or says what is wrong with it."""
+    check_pasted_size(lines)
     explicit = any(
         titles.EXPLICIT_MARK in line.raw.lower() or SOLVER_BANNER in line.raw for line in lines
     )

@@ -46,7 +46,7 @@ def replay(start: Position, solution: WrittenSolution, max_moves: int) -> Replay
         if attempts[-1].merit == (True, len(moves)):
             break
     best = max(attempts, key=lambda attempt: attempt.merit)
-    if not best.game.position.won:
+    if not best.game.position.won and len(moves) < _SEARCH_BUDGET // 4:
         searched = (_search_counts(start, moves, each) for each in solution.conventions)
         best = next(filter(None, searched), best)
     if best.game.moves > max_moves:

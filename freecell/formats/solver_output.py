@@ -17,7 +17,14 @@ from freecell.formats.solutions.written_moves import (
     WrittenMove,
     WrittenSolution,
 )
-from freecell.formats.text import Line, cut_around, cut_before, is_card, is_underline
+from freecell.formats.text import (
+    Line,
+    check_pasted_size,
+    cut_around,
+    cut_before,
+    is_card,
+    is_underline,
+)
 from freecell.moves import COLUMNS
 
 _DIVIDER = "=" * 20
@@ -43,6 +50,7 @@ def recognise(lines: list[Line]) -> Contents | None:
     blocks = groupby(lines[tops[0] :], key=lambda line: _BREAK.fullmatch(line.text) is None)
     moves = []
     for block in (list(block) for between, block in blocks if between):
+        check_pasted_size(block)
         top = next((index for index, line in enumerate(block) if _is_top(line)), len(block))
         if top == len(block):
             contents.set_aside += [line for line in block if line.text]

@@ -13,8 +13,10 @@ from freecell.formats.errors import FormatError
 from freecell.moves import COLUMNS
 from freecell.notation import plain
 
-# Freecell Solver's ordinary output draws every board, and often passes 64 KB.
+# Only files with a board for every move need more than `_MAX_PASTED`, which bounds the work.
 MAX_BYTES = 256 * 1024
+_MAX_PASTED = 64 * 1024
+_MAX_LINES = 12_000
 # Tables and lists put these between cards.
 WORD = re.compile(r"""[^\s,;|"'\[\]]+""")
 
@@ -85,12 +87,23 @@ def split_lines(text: str) -> list[Line]:
     rows = [row if row.strip(" \t,;") else "" for row in _LINE_BREAK.split(text)]
     if not rows[-1].strip():
         rows.pop()
-    return [
+    return _counted(
         Line(number, bare)
         for number, row in enumerate(rows, 1)
         if (bare := row.lstrip("`").replace("`", " ")).strip()
         or ("`" not in row and not _in_long_gap(rows, number - 1))
-    ]
+    )
+
+
+def _counted(lines: Iterable[Line]) -> list[Line]:
+    """Each line costs far more time than a byte does, so lines have a limit of their own."""
+    kept, filled = [], 0
+    for line in lines:
+        kept.append(line)
+        filled += bool(line.text)
+        if filled > _MAX_LINES:
+            raise FormatError("too_many_lines", limit=_MAX_LINES)
+    return kept
 
 
 def _in_long_gap(rows: list[str], index: int) -> bool:
@@ -98,24 +111,29 @@ def _in_long_gap(rows: list[str], index: int) -> bool:
     return index >= len(COLUMNS) and not "".join(rows[index - len(COLUMNS) : index]).strip()
 
 
+def check_pasted_size(lines: list[Line]) -> None:
+    if sum(len(line.raw) + 1 for line in lines) > _MAX_PASTED + 1:
+        raise FormatError("too_large", limit=_MAX_PASTED)
+
+
 def cut_before(lines: list[Line], pattern: re.Pattern[str]) -> list[Line]:
     """Start a line at each match, which restores the breaks that a slash command loses."""
-    return [
+    return _counted(
         part
         for line in lines
         for part in _cut(line, map(re.Match.start, pattern.finditer(line.raw)))
-    ]
+    )
 
 
 def cut_around(lines: list[Line], pattern: re.Pattern[str]) -> list[Line]:
     """Give each match a line of its own."""
-    return [
+    return _counted(
         part
         for line in lines
         for part in _cut(
             line, (end for match in pattern.finditer(line.raw) for end in match.span())
         )
-    ]
+    )
 
 
 def _cut(line: Line, offsets: Iterable[int]) -> list[Line]:

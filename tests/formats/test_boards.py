@@ -149,6 +149,8 @@ def test_freecell_solver_reads_an_export_and_we_read_its_answer(position, game):
         ("Freecells:", "wrong_columns", {"count": 0}),
         ("\ufdfa" * 20_000, "too_large", {"limit": MAX_BYTES}),
         ("FC:" + "\n" * 60_000, "missing_cards", {"cards": DECK}),
+        ("x" * 70_000, "too_large", {"limit": 64 * 1024}),
+        ("FC:" + " :" * 20_000, "too_many_lines", {"limit": 12_000}),
         (" " * (MAX_BYTES + 1), "too_large", {"limit": MAX_BYTES}),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",

@@ -11,7 +11,7 @@ from freecell.variants import AutoPlay
 
 # The number and its moves: alone on a line, in a link, or too long or lettered to be a time.
 NUMBERED = re.compile(
-    r"(?:^\s*#?|\S*[?&]deal=|(?<!\S)#?(?=[0-9]+:(?:[0-9]{6}|[0-9]*[a-dhr](?!m\b))))"
+    r"(?:^\s*#?|(?<!\S)\S*[?&]deal=|(?<!\S)#?(?=[0-9]+:(?:[0-9]{6}|[0-9]*[a-dhr](?!m\b))))"
     r"([0-9]+):([1-8][0-9a-z]+)(?![:0-9a-z])",
     re.IGNORECASE,
 )
