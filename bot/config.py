@@ -6,8 +6,18 @@ from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import (
+    Field,
+    PlainValidator,
+    SecretStr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from data.engines import Address, PostgresAddress, parse_address
+from data.errors import StoreError
 
 
 class SetupError(Exception):
@@ -18,6 +28,13 @@ def _default_database() -> Path:
     return user_data_path("freecell-bot", appauthor=False) / "freecell.db"
 
 
+def _database_address(given: str | Address) -> Address:
+    try:
+        return given if isinstance(given, PostgresAddress) else parse_address(str(given))
+    except StoreError as error:
+        raise ValueError(str(error)) from None
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="FREECELL_",
@@ -25,21 +42,19 @@ class Settings(BaseSettings):
         env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
+        hide_input_in_errors=True,
     )
 
     token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
-    db: Path = Field(default_factory=_default_database)
+    db: Annotated[Address, NoDecode, PlainValidator(_database_address)] = Field(
+        default_factory=_default_database
+    )
     shard_count: int | None = Field(default=None, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     # A stand-in for Discord, in tests.
     api_url: str | None = None
     gateway_url: str | None = None
-
-    @field_validator("db")
-    @classmethod
-    def _expand_home(cls, path: Path) -> Path:
-        return path.expanduser()
 
     @field_validator("shard_ids", mode="before")
     @classmethod
@@ -88,7 +103,7 @@ def load_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        # Without the inputs, which pydantic would quote and which may hold the token.
+        # Without the inputs, which pydantic would quote and which may hold a secret.
         problems = [
             "".join(f"FREECELL_{str(name).upper()}: " for name in problem["loc"][:1])
             + problem["msg"].removeprefix("Value error, ")

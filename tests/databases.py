@@ -13,7 +13,7 @@ from data.engines import parse_address
 
 def setting(address):
     """The address as FREECELL_DB or the command line takes it, with its password."""
-    if isinstance(address, Path):
+    if isinstance(address, Path | str):
         return str(address)
     query = urlencode(address.parameters, quote_via=quote)
     return (

@@ -21,7 +21,7 @@ from bot.service.visibility import VisibleGame
 from bot.terminal.text_board import text_board
 from bot.views.descriptions import progress, title
 from bot.views.reply import Reply, Role
-from data.engines import open_database
+from data.engines import Address, open_database
 
 _MARKUP = re.compile(
     r"```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]*)`|\*\*(?P<bold>.*?)\*\*", re.DOTALL
@@ -125,7 +125,7 @@ def _lines(*, prompt: bool) -> Iterator[str]:
         yield line.decode(errors="replace").rstrip("\r\n")
 
 
-def play(saves: Path, user: str, png: Path | None, *, as_json: bool) -> None:
+def play(saves: Address, user: str, png: Path | None, *, as_json: bool) -> None:
     if png and (png.is_dir() or not png.absolute().parent.is_dir()):
         raise SetupError(f"--png {png} must name a file in a folder that exists.")
     interactive = sys.stdin.isatty() and not as_json

@@ -2,11 +2,16 @@
 
 import asyncio
 import os
+import shutil
 import signal
 import sys
+import tempfile
+import weakref
 from pathlib import Path
 
 import psutil
+
+from tests.databases import setting
 
 ROOT = Path(__file__).parents[2]
 
@@ -18,21 +23,23 @@ def environment(saves, **settings):
         for name, value in os.environ.items()
         if not name.startswith(("DISCORD_", "FREECELL_"))
     }
-    return inherited | {"PYTHONPATH": str(ROOT), "FREECELL_DB": str(saves)} | settings
+    return inherited | {"PYTHONPATH": str(ROOT), "FREECELL_DB": setting(saves)} | settings
 
 
 class BotProcess:
-    """It runs in the saves' folder, where there is no `.env`. Use it with `async with`."""
+    """It runs in a folder of its own, where there is no `.env`. Use it with `async with`."""
 
     def __init__(self, server, saves, *, shard=None, module="bot", **settings):
-        self._server, self._saves, self._module, self._shard = server, saves, module, shard
+        self._server, self._module, self._shard = server, module, shard
         if shard is not None:
             settings |= {
                 "FREECELL_SHARD_COUNT": str(server.shards),
                 "FREECELL_SHARD_IDS": str(shard),
             }
         self._environment = environment(saves, **server.environment | settings)
-        self._log = saves.with_name(f"shard{shard}.log")
+        self._folder = Path(tempfile.mkdtemp(prefix="freecell-bot-"))
+        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+        self._log = self._folder / "log"
         self.process = None
 
     async def __aenter__(self):
@@ -47,7 +54,7 @@ class BotProcess:
             self.process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", self._module, *arguments),
                 env=self._environment,
-                cwd=self._saves.parent,
+                cwd=self._folder,
                 stdout=log,
                 stderr=log,
             )

@@ -136,11 +136,10 @@ async def test_a_copy_is_of_one_moment_while_others_write(source, saves, tmp_pat
     assert contents(tmp_path / "copy.db") == contents(source) != contents(saves)
 
 
-@pytest.mark.engines("sqlite")
 def test_the_commands_say_what_they_did_and_show_no_password(old, source, saves, tmp_path):
     def run(*arguments):
         command = [sys.executable, "-m", "bot", *arguments]
-        options = {"env": environment(setting(saves)), "cwd": tmp_path, "text": True}
+        options = {"env": environment(saves), "cwd": tmp_path, "text": True}
         done = subprocess.run(command, capture_output=True, check=False, **options)
         assert PASSWORD not in done.stdout + done.stderr
         return done.returncode, (done.stdout + done.stderr).split()[0]
