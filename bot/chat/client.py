@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.app import Application
 from bot.chat import callers, modal, rest, slash
+from bot.chat.daily_tasks import DailyTasks
 from bot.chat.drawing import DrawingPool
 from bot.chat.intake import Intake
 from bot.chat.interactions import InteractionResponder
@@ -78,6 +79,7 @@ class FreeCellClient(discord.AutoShardedClient):
             self, app, self._builder, self.limiter, poster, self._live, self._replies
         )
         self._tasks = Tasks(self, self.outbox, app.resources)
+        self.daily_tasks = DailyTasks(self, self.outbox, app.resources)
         self.intake = Intake(app.resources.clock)
         self._registering: asyncio.Task[None] | None = None
         self.tree = Commands(
@@ -105,6 +107,7 @@ class FreeCellClient(discord.AutoShardedClient):
     async def on_ready(self) -> None:
         log.info("Ready as %s in %d servers", self.user, len(self.guilds))
         self._tasks.start()
+        self.daily_tasks.start()
 
     async def on_message(self, message: discord.Message) -> None:
         intake = self.intake
@@ -174,6 +177,7 @@ class FreeCellClient(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self._tasks.stop()
+        self.daily_tasks.stop()
         await self.outbox.finish(_TIDY_SECONDS)
         if self._registering:
             self._registering.cancel()

@@ -1,4 +1,4 @@
-"""What happens without a command: race messages, abandoned races, the daily's post."""
+"""What happens without a command: race messages and abandoned races."""
 
 import logging
 from functools import partial
@@ -8,13 +8,10 @@ from cachetools import TTLCache
 from discord.ext import tasks
 
 from bot.chat.outbox import Outbox
-from bot.service import dailies, races
-from bot.service.days import day_of
+from bot.service import races
 from bot.service.resources import Resources
-from bot.views.dailies import announcement
 from bot.views.races import show_race
 from bot.views.reply import Reply
-from bot.views.words import words_for
 from data.errors import StoreError
 from data.races import Race
 from data.records import Status
@@ -23,7 +20,6 @@ log = logging.getLogger(__name__)
 
 # Within a channel's rate limit, however many racers are moving.
 _RACE_SECONDS = 3
-_DAILY_SECONDS = 60
 _REMEMBERED = 10_000
 
 
@@ -37,7 +33,6 @@ class Tasks:
         self._just_shown: TTLCache[int, bool] = TTLCache(_REMEMBERED, _RACE_SECONDS)
         self._loops = [
             tasks.loop(seconds=_RACE_SECONDS)(self._tend_races),
-            tasks.loop(seconds=_DAILY_SECONDS)(self._post_dailies),
         ]
 
     def start(self) -> None:
@@ -79,23 +74,3 @@ class Tasks:
         # With no message it is not tried again: Discord blocks a bot that is refused too often.
         if not delivery.retry:
             await races.note_refreshed(self._resources, race, delivery.message)
-
-    async def _post_dailies(self) -> None:
-        day = day_of(self._resources.clock())
-        try:
-            for server, channel_id in await dailies.awaiting_post(self._resources, day):
-                guild = self._client.get_guild(server)
-                if guild and not guild.unavailable and self._outbox.may_post(channel_id):
-                    announcing = partial(self._announce, guild, channel_id, day)
-                    self._outbox.start(("daily", server), announcing)
-        except StoreError as error:
-            log.warning("The daily will be posted later: %s", error)
-        except Exception:
-            log.exception("The daily could not be posted")
-
-    async def _announce(self, guild: discord.Guild, channel: int, day: str) -> None:
-        # Claimed first, so that a crash can skip a post but never double one.
-        if await dailies.claim_post(self._resources, guild.id, day):
-            reply = announcement(words_for(guild.preferred_locale.value), day)
-            if (await self._outbox.post(channel, reply, f"daily {guild.id} {day}")).retry:
-                await dailies.release_post(self._resources, guild.id)

@@ -5,6 +5,14 @@ from bot.views.reply import Button, Reply, Style, rows_of
 from bot.views.taps import Tap
 from bot.views.words import Words, duration
 from freecell.variants import VARIANTS, Variant
+from render import Highlight, HighlightKind
+
+
+def highlights(words: Words, daily: DailyResult) -> list[Highlight]:
+    """For the picture of the win."""
+    if not daily.in_time or not daily.streak:
+        return []
+    return [Highlight(HighlightKind.STREAK, words("daily.streak", days=daily.streak))]
 
 
 def result_lines(words: Words, variant: Variant, daily: DailyResult) -> list[str]:
