@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -127,7 +128,7 @@ class FreeCellClient(discord.AutoShardedClient):
             return
         if self._ignores(interaction):
             return
-        tap = Tap.decode(str(interaction.data.get("custom_id")))
+        tap = _tap_in(interaction.data)
         if tap is None:
             await _refuse(interaction, "refusal.old_button")
         elif modal.opens_box(tap) and tap.owner == interaction.user.id:
@@ -183,6 +184,13 @@ class FreeCellClient(discord.AutoShardedClient):
             self._registering.cancel()
         await super().close()
         self.drawing.close()
+
+
+def _tap_in(data: Mapping[str, Any]) -> Tap | None:
+    """The value chosen from a menu is the command."""
+    tap = Tap.decode(str(data.get("custom_id")))
+    chosen = data.get("values")
+    return tap._replace(command=chosen[0]) if tap and chosen else tap
 
 
 async def _refuse(interaction: discord.Interaction, key: str) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from bot.chat.drawing import DrawingPool
-from bot.views.reply import Reply, Role, Rows, Style
+from bot.views.reply import Button, Control, Reply, Role, Rows, Style
 from bot.views.words import escape
 
 log = logging.getLogger(__name__)
@@ -26,19 +26,42 @@ _STYLES = {
 def _view(rows: Rows) -> discord.ui.View:
     """Only a layout. Taps come back through `on_interaction`, so nothing waits on this view."""
     view = discord.ui.View(timeout=None)
-    placed = ((row, button) for row, buttons in enumerate(rows) for button in buttons)
-    for index, (row, button) in enumerate(placed):
-        view.add_item(
-            discord.ui.Button(
-                style=_STYLES[button.style],
-                label=_visible(button.label)[:_LABEL_LIMIT],
-                custom_id=button.tap.encode(index),
-                disabled=not button.enabled,
-                row=row,
-            )
-        )
+    placed = ((row, control) for row, controls in enumerate(rows) for control in controls)
+    for index, (row, control) in enumerate(placed):
+        view.add_item(_item(control, control.tap.encode(index), row))
     view.stop()
     return view
+
+
+def _item(control: Control, custom_id: str, row: int) -> discord.ui.Item[discord.ui.View]:
+    if isinstance(control, Button):
+        return discord.ui.Button(
+            style=_STYLES[control.style],
+            label=_label(control.label),
+            custom_id=custom_id,
+            disabled=not control.enabled,
+            row=row,
+        )
+    options = [
+        discord.SelectOption(
+            label=_label(choice.label),
+            value=choice.command,
+            description=_label(choice.description) or None,
+            default=choice.chosen,
+        )
+        for choice in control.choices
+    ]
+    return discord.ui.Select(
+        placeholder=_label(control.label),
+        options=options,
+        custom_id=custom_id,
+        disabled=not control.enabled,
+        row=row,
+    )
+
+
+def _label(text: str) -> str:
+    return _visible(text)[:_LABEL_LIMIT]
 
 
 def _visible(text: str) -> str:

@@ -20,7 +20,7 @@ async def show_help(request: Request, topic: str | None) -> Reply:
     if caller.server and not caller.bot_reads_chat:
         reply.text += f"\n{words('help.no_chat')}"
     pages = {"start": "help", "moves": "help moves", "more": "help more"}
-    reply.buttons = [
+    rows = [
         [
             Button(words(f"button.help_{name}"), Tap(typed, edits=True))
             for name, typed in pages.items()
@@ -28,7 +28,8 @@ async def show_help(request: Request, topic: str | None) -> Reply:
         ]
     ]
     if request.player.current_game is None:
-        reply.buttons[0].insert(0, Button(words("button.new"), Tap("new"), Style.GOOD))
+        rows[0].insert(0, Button(words("button.new"), Tap("new"), Style.GOOD))
+    reply.buttons = rows
     return reply
 
 

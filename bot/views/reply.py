@@ -37,10 +37,31 @@ class Button(NamedTuple):
     enabled: bool = True
 
 
-Rows = list[list[Button]]
+class Choice(NamedTuple):
+    label: str
+    command: str
+    description: str = ""
+    # Shown in the closed menu, in place of its label.
+    chosen: bool = False
 
 
-def rows_of(buttons: Sequence[Button], width: int) -> Rows:
+class Select(NamedTuple):
+    """A menu of up to 25 choices, alone in its row. A choice's command replaces that of `tap`."""
+
+    label: str
+    tap: Tap
+    choices: Sequence[Choice]
+    enabled: bool = True
+
+    def tap_for(self, choice: Choice) -> Tap:
+        return self.tap._replace(command=choice.command)
+
+
+Control = Button | Select
+Rows = Sequence[Sequence[Control]]
+
+
+def rows_of(buttons: Sequence[Button], width: int) -> list[list[Button]]:
     return [list(buttons[start : start + width]) for start in range(0, len(buttons), width)]
 
 

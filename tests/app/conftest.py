@@ -4,10 +4,19 @@ from itertools import count
 import pytest
 
 from bot.commands.caller import Caller
+from bot.views.reply import Select
 from tests.databases import stored_save
 from tests.lines import winning_commands
 
 SERVER, CHANNEL = 100, 200
+
+
+def taps_of(reply):
+    """What each enabled button and each choice of a menu does, by its label."""
+    controls = [control for row in reply.buttons for control in row if control.enabled]
+    menus = [control for control in controls if isinstance(control, Select)]
+    taps = {choice.label: menu.tap_for(choice) for menu in menus for choice in menu.choices}
+    return taps | {control.label: control.tap for control in controls if control not in menus}
 
 
 class Seat:
@@ -38,10 +47,10 @@ class Seat:
         return await self.app.overhear(self.caller, text)
 
     async def tap(self, label, reply=None):
-        buttons = [button for row in (reply or self.last).buttons for button in row]
-        button = next(button for button in buttons if button.label == label)
-        assert button.enabled
-        self.last = await self.app.tap(self.caller, button.tap)
+        """Press the button, or pick the menu's choice, that has this label."""
+        taps = taps_of(reply or self.last)
+        assert label in taps, list(taps)
+        self.last = await self.app.tap(self.caller, taps[label])
         return self.last
 
     async def win(self):
