@@ -2,23 +2,35 @@
 
 import re
 
-from bot.commands.arguments import Option, OptionType, Text, game_names, keyword
+from bot.commands.arguments import Option, OptionType, Text, game_names, keyword, one_of
 from bot.commands.declaration import Section, command
 from bot.commands.request import Request
 from bot.service import import_export
 from bot.service.errors import RefusedError
 from bot.service.games import Begun
+from bot.views import imports
 from bot.views.games import warning, ways_back
 from bot.views.reply import Reply
 from freecell import formats
+from freecell.formats import Reading
 from freecell.solver import Verdict
-from freecell.variants import VARIANTS
+from freecell.variants import MOST_CELLS, VARIANTS
 
 _FIRST_WORD = re.compile(r"[ \t]*([a-z]+)\b(?!s?\s*:)", re.IGNORECASE)
 _NOTATION = re.compile(r"\b(?:(?:10|[2-9atjqk])[cdhs♣♦♥♠]|[1-8a-d][1-8a-dh])(?!\w)", re.IGNORECASE)
-_DEAL = re.compile(r"#\s*[0-9]|^[\s`]*[0-9]*[\s`]*$")
+_DEAL = re.compile(
+    r"#\s*[0-9]|^[\s`]*[0-9]*[\s`]*$|[0-9]:[1-8]{1,9}[a-dhr]|[0-9] \w+ (?:free)?cells?\b"
+)
 _OPTIONS = (
     Option("game", choices=game_names, typed_as="{}\n"),
+    Option(
+        "cells",
+        OptionType.NUMBER,
+        least=0,
+        most=MOST_CELLS,
+        typed_as="{} cells\n",
+        described_as="cell_count",
+    ),
     Option("text"),
     Option("file", OptionType.FILE, typed_as=""),
 )
@@ -47,16 +59,16 @@ async def import_game(request: Request, text: str) -> Reply:
     size = upload.size if upload else len(text.encode(errors="replace"))
     if size > formats.MAX_BYTES:
         raise RefusedError("import_too_large", limit=formats.MAX_BYTES // 1024)
-    if not upload and not text[first.end() if first and named else 0 :].strip(" \t\r\n`"):
+    rest = text[first.end() if first and named else 0 :]
+    if not upload and not rest.strip(" \t\r\n`"):
         raise RefusedError("usage", command="import")
     player.charge()
+    caption = ""
     if upload:
-        text = formats.decode(await upload.read())
-    imported = await import_export.read(player, text, named or player.variant)
-    kind = imported.dialect or ("board" if imported.deal is None else "deal")
-    begun = await import_export.begin(player, imported.game, imported.deal)
-    said = request.words(f"import.{kind}", moves=imported.game.moves)
-    return await show_imported(request, begun, said)
+        # Without the game's name, since the file's own title may name another.
+        caption, text = rest, formats.decode(await upload.read())
+    imported = await import_export.read(player, text, named or player.variant, caption)
+    return await _begin(request, imported)
 
 
 @import_game.meant_when
@@ -66,11 +78,36 @@ async def _import_is_meant(request: Request, text: str) -> bool | None:
     return None if like_a_game or request.caller.upload else False
 
 
-async def show_imported(request: Request, begun: Begun, said: str) -> Reply:
+@command("reread", None).taking(
+    one_of("reading", {each.value: each for each in Reading}, Reading.COLUMNS, offered=())
+)
+async def reread(request: Request, reading: Reading) -> Reply:
+    had_moves = request.player.game().moves
+    imported = await import_export.read_other_way(request.player, reading)
+    return await _begin(
+        request, imported, request.words("import.without_moves") if had_moves else ""
+    )
+
+
+async def _begin(request: Request, imported: formats.Imported, *lines: str) -> Reply:
+    words = request.words
+    begun = await import_export.begin(request.player, imported.game, imported.deal)
+    remarks = imports.remarks(words, imported, has_buttons=not request.caller.in_terminal)
+    reply = await show_imported(
+        request, begun, imports.what_was_read(words, imported), *remarks, *lines
+    )
+    if imported.reading and imported.other:
+        game = request.player.game()
+        reply.buttons = imports.with_other_reading(reply.buttons, words, game, imported.reading)
+    return reply
+
+
+async def show_imported(request: Request, begun: Begun, said: str, *lines: str) -> Reply:
     words = request.words
     lost = begun.verdict is Verdict.LOST and not request.player.game().moves
     return await request.board(
         f"{said} {words('import.unranked')}",
+        *lines,
         warning(words, begun) if lost else "",
         ways_back(words, begun),
     )

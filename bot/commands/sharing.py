@@ -66,5 +66,6 @@ async def same(request: Request, game: int) -> Reply:
     if offer.start is None:
         begun = await games.new(player, offer.origin.variant, offer.origin.deal)
         return await show_new(request, begun)
+    player.charge()
     begun = await import_export.begin(player, Game.begin(offer.start, AutoPlay.OFF), None)
     return await show_imported(request, begun, request.words("import.board"))

@@ -34,10 +34,10 @@ async def new(
     player: Player, variant: Variant, number: int | None = None, mode: AutoPlay | None = None
 ) -> Begun:
     mode = mode or player.autoplay_for(variant)
+    player.charge()
     if number is not None:
         game = Game.begin(deal(number, variant), mode)
         return await begin_unchecked(player, Origin(Kind.CASUAL, variant, number), game, mode)
-    player.charge()
     numbers = dealing.random_numbers(dealing.CASUAL_DEALS)
     pool = player.resources.solver_pool
     number, par = await dealing.winnable_deal(pool, player.id, variant, mode, numbers)
@@ -46,8 +46,7 @@ async def new(
 
 
 async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: AutoPlay) -> Begun:
-    """Begin with cards that the player chose, which may be impossible to win."""
-    player.charge()
+    """Begin with cards that the player chose, which may be lost. The caller charges for it."""
     solution = await dealing.assess(player, game.start, mode)
     verdict = solution.verdict if solution else Verdict.UNKNOWN
     only_eager = verdict is Verdict.LOST and await dealing.only_eager_loses(

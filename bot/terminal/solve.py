@@ -16,6 +16,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from bot.config import SetupError
 from bot.terminal.parallel import in_order
+from bot.views import imports
 from bot.views.refusals import explain
 from bot.views.words import words_for
 from freecell import formats, solver
@@ -92,6 +93,8 @@ def solve_file(path: Path, variant: Variant, options: SolveOptions) -> None:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
     except FreeCellError as error:
         raise SetupError(f"{path}: {explain(words_for(), error)}") from None
+    for remark in imports.remarks(words_for(), imported, has_buttons=False):
+        print(f"{path}: {remark}", file=sys.stderr)  # noqa: T201
     _start_solver(position, options)
     _print_all([[_answer(imported.deal, position, options)]], 1)
 

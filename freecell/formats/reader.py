@@ -15,7 +15,7 @@ from freecell.formats.errors import FormatError, Note, quote
 from freecell.formats.replay import Replay, replay
 from freecell.formats.solutions.written_moves import Dialect, WrittenSolution
 from freecell.formats.text import Line, split_lines
-from freecell.formats.titles import holds_play, read_title
+from freecell.formats.titles import find_deal, holds_play, read_title, states_only_rules
 from freecell.game import Game
 from freecell.position import Position
 from freecell.variants import MOST_CELLS, VARIANTS, Variant
@@ -53,21 +53,38 @@ class _Trial(NamedTuple):
         return won, not failed, played if failed else 0
 
 
-def read(text: str, variant: Variant, *, max_moves: int = 5000) -> Imported:
+def read(text: str, variant: Variant, *, max_moves: int = 5000, caption: str = "") -> Imported:
     """Read a board or a deal number, and any moves after it; raise FormatError.
 
     The game is `variant`, but for what the text says of it. It has at most `max_moves` moves.
+    `caption` is what was written beside a file: its title, and its start if it has none.
     """
     lines = split_lines(text)
-    one_line = sum(bool(line.text) for line in lines) == 1
+    filled = [line for line in lines if line.text]
+    one_line = all(map(states_only_rules, filled[:-1]))
     try:
-        contents = next(found for recognise in _FORMATS if (found := recognise(lines)))
-        return _import(contents, variant, max_moves)
+        return _import(_with_caption(lines, caption), variant, max_moves)
     except FormatError as error:
         # In a text of one line, the column of the board says where to look.
-        useless = "line" if one_line else "place"
+        useless = "line" if one_line or not error.facts.get("line") else "place"
         facts = {name: fact for name, fact in error.facts.items() if name != useless}
         raise FormatError(error.code, **facts) from None
+
+
+def _recognised(lines: list[Line]) -> Contents:
+    return next(found for recognise in _FORMATS if (found := recognise(lines)))
+
+
+def _with_caption(lines: list[Line], caption: str) -> Contents:
+    above = [Line(0, line.raw) for line in split_lines(caption) if line.text]
+    if above and all(map(states_only_rules, above)) and lines and lines[0].text:
+        return _recognised(above + lines)
+    contents = _recognised(lines)
+    if above and not contents.boards and contents.deal is None:
+        return _recognised(above + lines)
+    contents.title[:0] = above
+    contents.set_aside += [line for line in above if find_deal([line])]
+    return contents
 
 
 def _import(contents: Contents, variant: Variant, max_moves: int) -> Imported:
@@ -124,8 +141,7 @@ def _games(contents: Contents, default: Variant) -> tuple[list[Variant], list[Va
     try:
         stated = [game.with_cells(cells) for game in games]
     except FreeCellError as reason:
-        line = {"line": title.cells_line} if title.cells_line else {}
-        raise FormatError("bad_cells", **line, cells=cells, reason=reason) from None
+        raise FormatError("bad_cells", line=title.cells_line, cells=cells, reason=reason) from None
     return stated, [game.with_cells(MOST_CELLS) for game in games if cells < MOST_CELLS]
 
 

@@ -22,6 +22,7 @@ WORD = re.compile(r"""[^\s,;|"'\[\]]+""")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\x85\u2028\u2029]")
+_OPENING_FENCE = re.compile(r"^\s*`+")
 _PROSE = re.compile(r"[^\W\d_]{3}")
 _UNDERLINE = re.compile(r"(?!:)[-=_*~+|:\[\]\s\u2013\u2014\u2500-\u257f]+")
 _DOS_END_OF_FILE = "\x1a"
@@ -90,7 +91,7 @@ def split_lines(text: str) -> list[Line]:
     return _counted(
         Line(number, bare)
         for number, row in enumerate(rows, 1)
-        if (bare := row.lstrip("`").replace("`", " ")).strip()
+        if (bare := _OPENING_FENCE.sub("", row).replace("`", " ")).strip()
         or ("`" not in row and not _in_long_gap(rows, number - 1))
     )
 

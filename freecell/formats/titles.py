@@ -16,6 +16,8 @@ from freecell.variants import VARIANTS, Variant
 EXPLICIT_MARK = "(every move written)"
 COMMENT = re.compile(r"(?<!\S)#(?! ?[0-9])")
 
+SAYS_ROWS = re.compile(r"\b(?:rows|reihen|filas)\b", re.IGNORECASE)
+
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _COUNT = "|".join(["[0-9]{1,2}", "no", *_NUMBER_WORDS])
 _CELLS = re.compile(
@@ -101,6 +103,12 @@ def read_title(lines: list[Line]) -> Title:
                 variant, int(count) if count.isdigit() else _NUMBER_WORDS.index(count), line.number
             )
     return Title(variant, None, 0)
+
+
+def states_only_rules(line: Line) -> bool:
+    """Whether the line has only what may follow `import`: the game, its cells, or `rows`."""
+    text = _game_pattern(tuple(VARIANTS.values())).sub("", _CELLS.sub("", line.raw))
+    return not WORD.search(SAYS_ROWS.sub("", text))
 
 
 def _named_game(text: str) -> Variant | None:

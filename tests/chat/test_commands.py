@@ -180,6 +180,15 @@ async def test_files_are_imported_typed_and_by_slash_command(chat):
         assert (await chat.save(member)).position == deal(617)
 
 
+async def test_rows_by_slash_command_are_offered_by_a_button_that_outlives_a_restart(chat):
+    cards = [str(pile[row]) for row in range(7) for pile in deal(77).columns if row < len(pile)]
+    await chat.ann.slash(chat.channel, "import", game="freecell", cells=3, text=" ".join(cards))
+    board = chat.newest
+    await chat.restart()
+    await chat.ann.click(board, label="Read as rows")
+    assert (await chat.save(chat.ann)).position == deal(77).with_cells(3)
+
+
 async def test_a_long_export_is_attached(chat):
     await chat.ann.send(chat.channel, "new freecell 1")
     await chat.ann.send(chat.channel, "m 3 c1")

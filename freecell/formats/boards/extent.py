@@ -30,7 +30,7 @@ from freecell.formats.text import (
     is_prose,
     is_underline,
 )
-from freecell.formats.titles import is_comment
+from freecell.formats.titles import SAYS_ROWS, is_comment, states_only_rules
 from freecell.moves import CELLS, COLUMNS
 
 _GAP = r"[\s,;|\[\]()]+"
@@ -75,6 +75,7 @@ def find_board(lines: list[Line], *, expect_moves: bool) -> Extent | None:
     ruled = any(_COLUMN_NUMBERS.fullmatch(line.text) for line in lines)
     lines = [line for line in cut_around(lines, _HEADING) if not _is_decoration(line)]
     above, rest = _split_title(_with_columns_apart(lines))
+    ruled = ruled or any(SAYS_ROWS.search(line.raw) for line in above)
     headers: list[Header] = []
     body: list[Line] = []
     for line in _with_headers_apart(rest):
@@ -181,8 +182,9 @@ def _split_title(lines: list[Line]) -> tuple[list[Line], list[Line]]:
             continue
         cards = [match for match in WORD.finditer(line.raw) if is_card(match[0])]
         marked = _is_header(line) or _is_marked_column(line)
-        if not _is_header(line) and len(cards) > len(DECK) // 2:
-            start = cards[0].start()
+        start = cards[0].start() if cards else 0
+        after_rules = is_prose(line.raw[:start]) and states_only_rules(line.part(0, start))
+        if not _is_header(line) and (len(cards) > len(DECK) // 2 or after_rules):
             return [*lines[:index], line.part(0, start)], [line.part(start), *lines[index + 1 :]]
         if marked or (cards and not _is_remark(line)):
             # Under a title a blank line is a gap; with none it is an empty first column.

@@ -124,8 +124,10 @@ def _by_spacing(lines: list[Line]) -> list[_Row]:
     rows = []
     for line, matches, row in zip(lines, spans, middles, strict=True):
         slot, last, cards = indent - 1, left_edge - pitch, {}
-        for match, middle in zip(matches, row, strict=True):
+        for place, (match, middle) in enumerate(zip(matches, row, strict=True)):
             slot, last = slot + max(1, int((middle - last) / pitch + 0.4)), middle
+            # A full row has no gaps, even if it was typed after the command's name.
+            slot = indent + place if len(row) == _WIDTH else slot
             if not marks_empty(match[0]):
                 cards[slot] = Word(line.number, match[0])
         rows.append(cards)

@@ -14,7 +14,7 @@ from freecell.variants import Variant
 
 
 class BoardText(NamedTuple):
-    """What each format of board is asked about. `ruled`: a line numbers the columns."""
+    """What each format of board is asked about. `ruled`: a ruler or a title suggests rows."""
 
     headers: tuple[Header, ...]
     lines: list[Line]
