@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 from pydantic import (
     Field,
+    IPvAnyAddress,
     PlainValidator,
     SecretStr,
     ValidationError,
@@ -52,6 +53,8 @@ class Settings(BaseSettings):
     shard_count: int | None = Field(default=None, ge=1)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    health_port: int | None = Field(default=None, ge=1, le=65535)
+    health_host: IPvAnyAddress = ipaddress.IPv4Address("127.0.0.1")
     # A stand-in for Discord, in tests.
     api_url: str | None = None
     gateway_url: str | None = None

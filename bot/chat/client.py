@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from discord import app_commands
 from bot.app import Application
 from bot.chat import callers, modal, rest, slash
 from bot.chat.daily_tasks import DailyTasks
+from bot.chat.departures import Departures
 from bot.chat.drawing import DrawingPool
 from bot.chat.intake import Intake
 from bot.chat.interactions import InteractionResponder
@@ -58,8 +60,12 @@ class FreeCellClient(discord.AutoShardedClient):
         drawing: DrawingPool | None = None,
         shard_count: int | None = None,
         shard_ids: list[int] | None = None,
+        on_answer: Callable[[float], None] | None = None,
     ) -> None:
-        """The client closes `drawing`. Without one it draws on a thread."""
+        """The client closes `drawing`. Without one it draws on a thread.
+
+        `on_answer` is told how many seconds each slash command or tap took to answer.
+        """
         self.limiter = RateLimiter(len(shard_ids) / shard_count if shard_ids and shard_count else 1)
         super().__init__(
             http_trace=self.limiter.trace,
@@ -82,6 +88,9 @@ class FreeCellClient(discord.AutoShardedClient):
         self._tasks = Tasks(self, self.outbox, app.resources)
         self.daily_tasks = DailyTasks(self, self.outbox, app.resources)
         self.intake = Intake(app.resources.clock)
+        self.connected_shards: set[int] = set()
+        self._departures = Departures(self, app.resources)
+        self._on_answer = on_answer
         self._registering: asyncio.Task[None] | None = None
         self.tree = Commands(
             self,
@@ -97,6 +106,15 @@ class FreeCellClient(discord.AutoShardedClient):
         """Just shard 0 until Discord has advised a number."""
         return self.shard_ids or range(self.shard_count or 1)
 
+    def queue_depths(self) -> dict[str, int]:
+        return {
+            **self.intake.in_hand,
+            **self._app.queue_depths(),
+            "pictures": self.drawing.waiting,
+            "background_jobs": self.outbox.jobs,
+            **{f"{kind}_requests": count for kind, count in self.limiter.waiting.items()},
+        }
+
     async def setup_hook(self) -> None:
         await self.tree.set_translator(slash.Translator())
         # Of several processes, one registers the commands for all.
@@ -109,6 +127,34 @@ class FreeCellClient(discord.AutoShardedClient):
         log.info("Ready as %s in %d servers", self.user, len(self.guilds))
         self._tasks.start()
         self.daily_tasks.start()
+
+    async def on_shard_connect(self, shard: int) -> None:
+        self.connected_shards.add(shard)
+        self._departures.session_began(shard)
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self.connected_shards.add(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.connected_shards.discard(shard)
+
+    async def on_shard_ready(self, shard: int) -> None:
+        await self._departures.shard_ready(shard)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self._departures.server_arrived(guild)
+
+    on_guild_join = on_guild_available
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._departures.server_removed(guild.id)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._departures.channel_deleted(channel.guild, channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        if guild := self.get_guild(event.guild_id):
+            await self._departures.channel_deleted(guild, event.thread_id)
 
     async def on_message(self, message: discord.Message) -> None:
         intake = self.intake
@@ -168,9 +214,12 @@ class FreeCellClient(discord.AutoShardedClient):
         if refusal := self.intake.refusal_for(player):
             await _refuse(interaction, refusal)
             return
+        began = time.perf_counter()
         with self.intake.holding_interaction(player):
             responder = InteractionResponder(interaction, self._builder, self._live, self._replies)
             self._tasks.after(await responder.answer(work()))
+        if self._on_answer:
+            self._on_answer(time.perf_counter() - began)
 
     def _ignores(self, interaction: discord.Interaction) -> bool:
         """A move that could not be answered is better not made."""
@@ -179,6 +228,7 @@ class FreeCellClient(discord.AutoShardedClient):
     async def close(self) -> None:
         self._tasks.stop()
         self.daily_tasks.stop()
+        self._departures.stop()
         await self.outbox.finish(_TIDY_SECONDS)
         if self._registering:
             self._registering.cancel()

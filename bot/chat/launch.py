@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import signal
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack, closing, suppress
 
 import discord
 
@@ -11,7 +11,10 @@ from bot.app import Application
 from bot.chat import portal
 from bot.chat.client import FreeCellClient
 from bot.chat.drawing import DrawingPool
+from bot.chat.health import Health
 from bot.chat.login import explained, logged_in
+from bot.chat.metrics import Metrics
+from bot.chat.monitoring import monitoring_port
 from bot.chat.runtime import fast_loop, tune_runtime
 from bot.config import Settings
 from bot.service.resources import Resources
@@ -49,16 +52,33 @@ async def _serve_until_signalled(settings: Settings) -> None:
 
 async def serve(settings: Settings) -> None:
     """Run until cancelled."""
-    async with open_database(settings.db) as database:
+    async with open_database(settings.db) as database, AsyncExitStack() as stack:
+        health = Health(database)
+        metrics = Metrics(health)
+        if settings.health_port:
+            port = monitoring_port(str(settings.health_host), settings.health_port, health, metrics)
+            await stack.enter_async_context(port)
         application = await _describe_application(settings)
         log.info("Saves are in %s", settings.db)
-        with closing(Resources(database)) as resources, explained():
-            app = Application(resources)
+        app = Application(stack.enter_context(closing(Resources(database))), metrics.count_command)
+
+        async def run(*, reads_chat: bool) -> None:
+            health.client = FreeCellClient(
+                app,
+                reads_chat=reads_chat,
+                drawing=DrawingPool(in_process=True),
+                shard_count=settings.shard_count,
+                shard_ids=settings.shard_ids,
+                on_answer=metrics.count_answer,
+            )
+            await _run(health.client, settings.required_token())
+
+        with explained():
             try:
-                await _run(app, settings, reads_chat=portal.reads_chat(application))
+                await run(reads_chat=portal.reads_chat(application))
             except discord.PrivilegedIntentsRequired:
                 log.warning(portal.NO_INTENT)
-                await _run(app, settings, reads_chat=False)
+                await run(reads_chat=False)
 
 
 async def _describe_application(settings: Settings) -> discord.AppInfo:
@@ -72,15 +92,9 @@ async def _describe_application(settings: Settings) -> discord.AppInfo:
     return application
 
 
-async def _run(app: Application, settings: Settings, *, reads_chat: bool) -> None:
-    async with FreeCellClient(
-        app,
-        reads_chat=reads_chat,
-        drawing=DrawingPool(in_process=True),
-        shard_count=settings.shard_count,
-        shard_ids=settings.shard_ids,
-    ) as client:
-        await client.login(settings.required_token())
+async def _run(client: FreeCellClient, token: str) -> None:
+    async with client:
+        await client.login(token)
         limits = await client.fetch_session_start_limits()
         if pause := login_pause(limits, shards=len(client.own_shards)):
             log.warning(

@@ -22,6 +22,11 @@ def allows(server: Server, channel: int | None, parent: int | None) -> bool:
     return not server.channels or channel in server.channels or parent in server.channels
 
 
+async def load(resources: Resources, server: int) -> Server:
+    async with resources.database.read() as tx:
+        return await servers.load(tx, server)
+
+
 async def change(resources: Resources, server: int, decide: Change) -> Server:
     async with resources.database.write() as tx:
         await tx.lock("server", server)

@@ -11,22 +11,23 @@ from discord.http import Route
 from bot.chat import launch
 from bot.chat.drawing import DrawingPool
 from bot.config import Settings
+from tests.databases import setting
 from tests.loopback import Loopback
 
 
 @pytest.fixture
-async def discord(compiled, saves, monkeypatch):
+async def discord(compiled, saves, tmp_path, monkeypatch):
     """The fake Discord, with the environment pointing at it."""
     for name in list(os.environ):
         if name.startswith(("DISCORD_", "FREECELL_")):
             monkeypatch.delenv(name)
-    monkeypatch.chdir(saves.parent)
+    monkeypatch.chdir(tmp_path)
     # The bot sets these two; this puts them back afterwards.
     monkeypatch.setattr(Route, "BASE", Route.BASE)
     monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
     monkeypatch.setattr(launch, "DrawingPool", lambda **_: DrawingPool())
     async with Loopback() as server:
-        for name, value in (server.environment | {"FREECELL_DB": str(saves)}).items():
+        for name, value in (server.environment | {"FREECELL_DB": setting(saves)}).items():
             monkeypatch.setenv(name, value)
         yield server
 

@@ -6,8 +6,11 @@ import subprocess
 import pytest
 
 from bot.doctor.checks import examine
+from data.engines import open_database
+from tests.databases import setting
 from tests.loopback import Permission, Portal
 from tests.loopback.process import BotProcess
+from tests.postgres import PASSWORD
 
 TRIAL = {"channel", "board", "edit", "replay", "delete"}
 
@@ -30,6 +33,20 @@ async def test_each_portal_setting_that_harms_play_is_named(discord, portal, sta
     (finding,) = (each for each in await findings() if each.state != "ok")
     assert (finding.state, finding.subject) == (state, subject)
     assert named in finding.advice
+
+
+@pytest.mark.engines("postgresql")
+async def test_postgresql_is_checked_without_showing_its_password(discord, saves, monkeypatch):
+    async def about_the_database():
+        (line,) = (str(each) for each in await findings() if each.subject == "database")
+        assert PASSWORD not in line
+        return line
+
+    assert "will be set up" in await about_the_database()
+    async with open_database(saves):
+        assert "is sound and writable" in await about_the_database()
+    monkeypatch.setenv("FREECELL_DB", setting(saves).replace("freecell:", "guarded:"))
+    assert (await about_the_database()).startswith("FAIL")
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")

@@ -1,6 +1,9 @@
 """Registering the commands, and what may stand in the way of a start."""
 
+import asyncio
 import copy
+import socket
+from unittest.mock import AsyncMock
 
 import pytest
 from discord import SessionStartLimits
@@ -10,6 +13,7 @@ from bot.chat.login import UnreachableError
 from bot.config import Settings, SetupError
 from tests.hosting.conftest import serving
 from tests.loopback import Portal
+from tests.loopback.process import BotProcess
 
 
 def overwrites(discord):
@@ -125,6 +129,26 @@ async def test_shards_that_the_gateway_refuses_are_a_setting_to_mend(discord, mo
     monkeypatch.setattr(discord.gateway, "_identify", lambda *_: 4011)
     with pytest.raises(SetupError, match="FREECELL_SHARD_COUNT"):
         await launch.serve(Settings())
+
+
+async def test_a_database_server_that_is_down_is_worth_another_start(discord, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"postgres://ann:hunter2@127.0.0.1:{closed.getsockname()[1]}/saves"
+        bot = BotProcess(discord, tmp_path / "unused.db", FREECELL_DB=address)
+        assert await bot.run() == 1
+    assert "postgresql://ann@127.0.0.1" in bot.output
+    assert not any(word in bot.output for word in ("hunter2", "Traceback"))
+
+
+async def test_a_start_waits_when_few_logins_are_left(discord, monkeypatch, caplog):
+    few = SessionStartLimits(total=1000, remaining=5, reset_after=3_600_000, max_concurrency=1)
+    fetch = AsyncMock(return_value=few)
+    monkeypatch.setattr(client.FreeCellClient, "fetch_session_start_limits", fetch)
+    async with serving(discord, connects=False):
+        await discord.until(lambda: "Waiting 3600 s to connect" in caplog.text)
+        await asyncio.sleep(0.2)
+    assert not discord.gateway.counts["identify"]
 
 
 @pytest.mark.parametrize("shards", [1, 7])
