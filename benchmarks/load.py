@@ -1,6 +1,6 @@
 """The real entry point under load on loopback, beside a bare discord.py bot.
 
-python -m benchmarks.load [--seconds 10] [--soak 120] [--also latency flood memory]
+python -m benchmarks.load [--seconds 10] [--players 200] [--soak 120] [--also latency flood memory]
 """
 
 import argparse
@@ -28,20 +28,19 @@ from freecell.variants import AutoPlay
 from tests.lines import winning_commands
 from tests.loopback.process import BotProcess
 
-PLAYERS = 200
 UNDECIDED_DEAL = 136
 HINTERS, REPLAYERS = 10, 2
 
 
 @asynccontextmanager
-async def running(module, **options):
+async def running(module, players, **options):
     with tempfile.TemporaryDirectory() as folder:
         saves = Path(folder) / "saves.db"
         async with (
             unlimited_discord() as discord,
             BotProcess(discord, saves, module=module) as bot,
         ):
-            yield discord, bot, await gather_crowd(discord, PLAYERS, **options)
+            yield discord, bot, await gather_crowd(discord, players, **options)
 
 
 async def ask_for_hints(discord, guild, number, answered):
@@ -112,8 +111,8 @@ async def largest_search(discord, bot, crowd):
 
 async def main(options):
     solver.prepare()
-    async with running("bot", deal=1) as (discord, bot, crowd):
-        async with running("benchmarks.bare_bot") as (_, bare, bare_crowd):
+    async with running("bot", options.players, deal=1) as (discord, bot, crowd):
+        async with running("benchmarks.bare_bot", options.players) as (_, bare, bare_crowd):
             contenders = {"Bare bot": ([bare], bare_crowd), "freecell-bot": ([bot], crowd)}
             rates = await top_rates(contenders, options.seconds)
         report_ratio(rates, "freecell-bot", "Bare bot")
@@ -133,6 +132,7 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=10)
+    parser.add_argument("--players", type=int, default=200)
     parser.add_argument("--soak", type=int, default=120)
     parser.add_argument("--also", nargs="+", default=[], choices=["latency", "flood", "memory"])
     # The server and the players share the cores with the bot, so they are made as light as it is.
