@@ -1,39 +1,54 @@
 """Which card, if any, goes home by itself."""
 
-from freecell.cards import ACE, Card
+from functools import lru_cache
+
+from freecell.cards import ACE, Card, Suit
 from freecell.moves import CELLS, COLUMNS, Place
 from freecell.position import Pile, Position
 from freecell.rules import builds_on, piles_wanting
 from freecell.variants import AutoPlay
 
+_OFF, _SAFE = AutoPlay.OFF, AutoPlay.SAFE
+
 
 def next_automatic(position: Position, mode: AutoPlay) -> Place | None:
     """The first place, cells before columns, whose card the mode sends home."""
-    if mode is AutoPlay.OFF:
+    if mode is _OFF:
         return None
-    fitting, eager = position.fitting_cards, mode is AutoPlay.EAGER
-    for slot, card in enumerate(position.cells):
-        if card and card in fitting and (eager or _is_safe(position, (card,))):
-            return CELLS[slot]
-    for slot, pile in enumerate(position.columns):
-        if pile and pile[-1] in fitting and (eager or _is_safe(position, pile)):
-            return COLUMNS[slot]
+    variant = position.variant
+    check_twin = mode is _SAFE and variant.twin_foundations
+    if mode is _SAFE and not (variant.twin_foundations or variant.builds_in_suit):
+        clubs, diamonds, hearts, spades = position.foundations
+        cards = _safe_cards(len(clubs), len(diamonds), len(hearts), len(spades))
+    else:
+        cards = position.fitting_cards
+    for card in position.cells:
+        if card and card in cards and (not check_twin or _is_safe_twin(position, (card,))):
+            return CELLS[position.cells.index(card)]
+    for pile in position.columns:
+        if pile and pile[-1] in cards and (not check_twin or _is_safe_twin(position, pile)):
+            return COLUMNS[position.columns.index(pile)]
     return None
 
 
-def _is_safe(position: Position, pile: Pile) -> bool:
-    """Whether sending the pile's last card, which fits a foundation, cannot lose the game."""
+@lru_cache(maxsize=4096)
+def _safe_cards(clubs: int, diamonds: int, hearts: int, spades: int) -> frozenset[Card]:
+    """The cards that fit foundations of these heights, and that no card but an Ace could need."""
+    red, black = min(diamonds, hearts), min(clubs, spades)
+    piles = zip(Suit, (clubs, diamonds, hearts, spades), (red, black, black, red), strict=True)
+    return frozenset(
+        Card(height + 1, suit) for suit, height, other in piles if height <= max(ACE, other)
+    )
+
+
+def _is_safe_twin(position: Position, pile: Pile) -> bool:
+    """Whether sending the pile's last card, which fits a twin foundation, cannot lose the game."""
     card, variant = pile[-1], position.variant
-    if variant.twin_foundations:
-        if position.is_home(card.twin) or len(piles_wanting(position, card)) == 2:
-            # Its children in the other colour are home, but the one in its suit may not be.
-            child = Card(card.rank - 1, card.suit)
-            return not variant.builds_in_suit or card.rank == ACE or position.is_home(child)
-        if card.rank != ACE or variant.builds_in_suit or variant.kings_only:
-            return False
-        # The twin Ace can take the place that this one leaves.
-        return len(pile) == 1 or builds_on(variant, card, pile[-2])
-    if variant.builds_in_suit or card.rank <= 2:
-        return True
-    clubs, diamonds, hearts, spades = map(len, position.foundations)
-    return (min(clubs, spades) if card.red else min(diamonds, hearts)) >= card.rank - 1
+    if position.is_home(card.twin) or len(piles_wanting(position, card)) == 2:
+        # Its children in the other colour are home, but the one in its suit may not be.
+        child = Card(card.rank - 1, card.suit)
+        return not variant.builds_in_suit or card.rank == ACE or position.is_home(child)
+    if card.rank != ACE or variant.builds_in_suit or variant.kings_only:
+        return False
+    # The twin Ace can take the place that this one leaves.
+    return len(pile) == 1 or builds_on(variant, card, pile[-2])

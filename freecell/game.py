@@ -9,7 +9,7 @@ from freecell.cards import Card
 from freecell.errors import IllegalMoveError
 from freecell.moves import HOME, Move, Place
 from freecell.position import Pile, Position
-from freecell.rules import apply_move
+from freecell.rules import apply_move, send_home
 from freecell.variants import AutoPlay
 
 
@@ -43,12 +43,15 @@ def play(position: Position, move: Move, autoplay: AutoPlay) -> Step:
     """Make the move and then the automatic ones; raise IllegalMoveError with the reason."""
     after = apply_move(position, move)
     cards = position.cards_at(move.source)[-move.count :]
-    return Step(move, cards, *_send_home(after, autoplay))
+    return Step(move, cards, *_auto_play(after, autoplay))
 
 
 def position_after(position: Position, move: Move, autoplay: AutoPlay) -> Position:
     """As `play`, with no record of the step."""
-    return _send_home(apply_move(position, move), autoplay)[1]
+    position = apply_move(position, move)
+    while (source := next_automatic(position, autoplay)) is not None:
+        position = send_home(position, source, position.cards_at(source)[-1])
+    return position
 
 
 def wins(position: Position, line: Iterable[Move], autoplay: AutoPlay) -> bool:
@@ -63,15 +66,19 @@ def wins(position: Position, line: Iterable[Move], autoplay: AutoPlay) -> bool:
 
 def opening(start: Position, autoplay: AutoPlay) -> Step:
     """Only eager auto-play touches the deal: published solutions assume the untouched one."""
-    mode = autoplay if autoplay is AutoPlay.EAGER else AutoPlay.OFF
-    return Step(None, (), *_send_home(start, mode))
+    return settle(start, autoplay if autoplay is AutoPlay.EAGER else AutoPlay.OFF)
 
 
-def _send_home(position: Position, mode: AutoPlay) -> tuple[tuple[Sent, ...], Position]:
+def settle(position: Position, autoplay: AutoPlay) -> Step:
+    """The automatic moves alone."""
+    return Step(None, (), *_auto_play(position, autoplay))
+
+
+def _auto_play(position: Position, mode: AutoPlay) -> tuple[tuple[Sent, ...], Position]:
     sent = []
     while (source := next_automatic(position, mode)) is not None:
         sent.append(Sent(source, position.cards_at(source)[-1]))
-        position = apply_move(position, Move(source, HOME))
+        position = send_home(position, source, sent[-1].card)
     return tuple(sent), position
 
 

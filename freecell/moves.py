@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from freecell.variants import MOST_CELLS
@@ -21,9 +22,14 @@ class Place(NamedTuple):
     slot: int = 0
 
     def __str__(self) -> str:
-        if self.area is Area.FOUNDATION:
-            return "f"
-        return f"c{self.slot + 1}" if self.area is Area.CELL else str(self.slot + 1)
+        return _name(self)
+
+
+@cache
+def _name(place: Place) -> str:
+    if place.area is Area.FOUNDATION:
+        return "f"
+    return f"c{place.slot + 1}" if place.area is Area.CELL else str(place.slot + 1)
 
 
 COLUMNS = tuple(Place(Area.COLUMN, slot) for slot in range(8))

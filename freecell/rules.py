@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 from functools import cache
 
-from freecell.cards import KING, Card, Wanted
+from freecell.cards import KING, RED_SUITS, Card, Wanted
 from freecell.errors import IllegalMoveError
 from freecell.moves import COLUMNS, HOME, Area, Move, Place
 from freecell.position import Pile, Position
 from freecell.variants import Variant
 
+# Looking a member up in its enum takes a tenth of the time of a whole move.
+_COLUMN, _CELL, _FOUNDATION = Area.COLUMN, Area.CELL, Area.FOUNDATION
+
 
 def builds_on(variant: Variant, card: Card, parent: Card) -> bool:
     if card.rank + 1 != parent.rank:
         return False
-    return card.suit == parent.suit if variant.builds_in_suit else card.red != parent.red
+    if variant.builds_in_suit:
+        return card.suit == parent.suit
+    return (card.suit in RED_SUITS) != (parent.suit in RED_SUITS)
 
 
 @cache
@@ -50,6 +55,8 @@ def limit_onto(position: Position, target: Place) -> int:
 
 def foundation_for(position: Position, card: Card) -> int | None:
     """The pile that takes the card; where both HalfCell piles do, the shorter one."""
+    if not position.variant.twin_foundations:
+        return card.suit if len(position.foundations[card.suit]) + 1 == card.rank else None
     piles = piles_wanting(position, card)
     if len(piles) < 2:
         return piles[0] if piles else None
@@ -58,7 +65,7 @@ def foundation_for(position: Position, card: Card) -> int | None:
 
 def piles_wanting(position: Position, card: Card) -> list[int]:
     if not position.variant.twin_foundations:
-        return [card.suit] if len(position.foundations[card.suit]) + 1 == card.rank else []
+        return [] if foundation_for(position, card) is None else [card.suit]
     return [pile for pile in (0, 1) if (wanted := position.wanted(pile)) and wanted.matches(card)]
 
 
@@ -109,35 +116,49 @@ def is_stuck(position: Position) -> bool:
 
 def apply_move(position: Position, move: Move) -> Position:
     """The position after the move, with no auto-play; raise IllegalMoveError with the reason."""
-    cards = cards_to_move(position, move.source, move.count)
-    if move.source == move.target:
-        raise IllegalMoveError("same_place", place=move.source)
+    source, target, count = move.source, move.target, move.count
+    cards = cards_to_move(position, source, count)
+    if source == target:
+        raise IllegalMoveError("same_place", place=source)
     columns, cells = list(position.columns), list(position.cells)
-    foundations = list(position.foundations)
-    if move.target.area is Area.COLUMN:
-        _check_column(position, cards, move.target)
-        columns[move.target.slot] += cards
-    elif move.count > 1:
+    if target.area is _COLUMN:
+        _check_column(position, cards, target)
+        columns[target.slot] += cards
+    elif count > 1:
         raise IllegalMoveError("one_at_a_time", card=cards[0], cover=cards[-1])
-    elif move.target.area is Area.CELL:
-        _check_cell_exists(position, move.target)
-        if (occupant := cells[move.target.slot]) is not None:
-            raise IllegalMoveError("cell_taken", place=move.target, card=occupant)
-        cells[move.target.slot] = cards[0]
+    elif target.area is _CELL:
+        _check_cell_exists(position, target)
+        if (occupant := cells[target.slot]) is not None:
+            raise IllegalMoveError("cell_taken", place=target, card=occupant)
+        cells[target.slot] = cards[0]
     else:
-        foundations[_check_foundation(position, cards[0])] += cards
-    if move.source.area is Area.CELL:
-        cells[move.source.slot] = None
+        return send_home(position, source, cards[0])
+    if source.area is _CELL:
+        cells[source.slot] = None
     else:
-        columns[move.source.slot] = columns[move.source.slot][: -move.count]
-    return Position(position.variant, tuple(columns), tuple(cells), tuple(foundations))
+        columns[source.slot] = columns[source.slot][:-count]
+    return Position(position.variant, tuple(columns), tuple(cells), position.foundations)
+
+
+def send_home(position: Position, source: Place, card: Card) -> Position:
+    """As `apply_move`, for the open card of the source."""
+    foundations = list(position.foundations)
+    foundations[_check_foundation(position, card)] += (card,)
+    columns, cells, slot = position.columns, position.cells, source.slot
+    if source.area is _CELL:
+        cells = (*cells[:slot], None, *cells[slot + 1 :])
+    else:
+        shortened = list(columns)
+        shortened[slot] = columns[slot][:-1]
+        columns = tuple(shortened)
+    return Position(position.variant, columns, cells, tuple(foundations))
 
 
 def cards_to_move(position: Position, source: Place, count: int) -> Pile:
     """The last `count` cards of the source, which must be an ordered run."""
-    if source.area is Area.FOUNDATION:
+    if source.area is _FOUNDATION:
         raise IllegalMoveError("stays_home")
-    pile = position.cards_at(source)
+    pile = position.columns[source.slot] if source.area is _COLUMN else position.cards_at(source)
     if not pile:
         _check_cell_exists(position, source)
         raise IllegalMoveError("empty_source", place=source)
@@ -153,7 +174,7 @@ def cards_to_move(position: Position, source: Place, count: int) -> Pile:
 
 
 def _check_cell_exists(position: Position, place: Place) -> None:
-    if place.area is Area.CELL and place.slot >= len(position.cells):
+    if place.area is _CELL and place.slot >= len(position.cells):
         raise IllegalMoveError("cell_absent", place=place, cells=len(position.cells))
 
 

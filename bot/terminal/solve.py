@@ -1,5 +1,6 @@
 """Solving deals or a board file."""
 
+import gc
 import json
 import re
 import sys
@@ -16,9 +17,6 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from bot.config import SetupError
 from bot.terminal.parallel import in_order
-from bot.views import imports
-from bot.views.refusals import explain
-from bot.views.words import words_for
 from freecell import formats, solver
 from freecell.deals import LAST_DEAL, deal
 from freecell.errors import FreeCellError
@@ -69,7 +67,7 @@ def solve_deals(text: str, variant: Variant, options: SolveOptions) -> None:
         try:
             variant = variant.with_cells(options.cells)
         except FreeCellError as error:
-            raise SetupError(f"--cells {options.cells}: {explain(words_for(), error)}") from None
+            raise SetupError(f"--cells {options.cells}: {_explained(error)}") from None
     total = sum(map(len, ranges))
     size = 1 if options.short or options.deep else _DEALS_PER_TASK
     tasks = (each[first : first + size] for each in ranges for first in range(0, len(each), size))
@@ -83,6 +81,9 @@ def solve_deals(text: str, variant: Variant, options: SolveOptions) -> None:
 
 def solve_file(path: Path, variant: Variant, options: SolveOptions) -> None:
     """From the position that `import` would reach; `-` is standard input."""
+    from bot.views import imports
+    from bot.views.words import words_for
+
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as source:
             imported = formats.read(formats.decode(source.read(formats.MAX_BYTES + 1)), variant)
@@ -92,11 +93,19 @@ def solve_file(path: Path, variant: Variant, options: SolveOptions) -> None:
     except OSError as error:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
     except FreeCellError as error:
-        raise SetupError(f"{path}: {explain(words_for(), error)}") from None
+        raise SetupError(f"{path}: {_explained(error)}") from None
     for remark in imports.remarks(words_for(), imported, has_buttons=False):
         print(f"{path}: {remark}", file=sys.stderr)  # noqa: T201
     _start_solver(position, options)
     _print_all([[_answer(imported.deal, position, options)]], 1)
+
+
+def _explained(error: FreeCellError) -> str:
+    # The views are imported only where needed: they take as long as hundreds of deals.
+    from bot.views.refusals import explain
+    from bot.views.words import words_for
+
+    return explain(words_for(), error)
 
 
 def _progress() -> Progress:
@@ -112,10 +121,14 @@ def _progress() -> Progress:
 
 
 def _start_solver(position: Position, options: SolveOptions) -> None:
+    # Nothing that loads now becomes garbage, and searching it for some takes a fifth of start-up.
+    gc.disable()
     with _progress() as progress:
         progress.add_task("Starting the solver (the first time, it compiles)", total=None)
         # The first search of a game builds its tables, which is start-up too.
         solver.solve(position, options.autoplay or position.variant.default_autoplay, quick=True)
+    gc.freeze()
+    gc.enable()
 
 
 def _print_all(batches: Iterable[list[_Answer]], total: int) -> Counter[solver.Verdict]:

@@ -20,15 +20,20 @@ from freecell.cards import DECK
 from freecell.moves import COLUMNS, HOME, SOURCES
 from freecell.rules import apply_move, limit_onto
 from freecell.runs import single_moves
-from freecell.variants import BAKERS, FORECELL
+from freecell.variants import BAKERS, FORECELL, FREECELL, HALFCELL
 from tests.tables import endgame, random_game, table
 
 each_variant = pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+with_any_cells = pytest.mark.parametrize(
+    "variant",
+    [*VARIANTS.values(), FREECELL.with_cells(0), HALFCELL.with_cells(1), BAKERS.with_cells(2)],
+    ids=lambda game: f"{game.key}{game.cells}",
+)
 
 
 def long_run(variant, cells, spare):
     """Queen to Ace in column 1, its King in column 2, and that much room."""
-    suits = "HH" if variant is BAKERS else "HS"
+    suits = "HH" if variant.builds_in_suit else "HS"
     run = " ".join(rank + suits[index % 2] for index, rank in enumerate("QJT98765432A"))
     others = [f"{rank}C" for rank in "456789"][spare:]
     held = " ".join(f"{rank}D" for rank in "3579"[cells:])
@@ -38,11 +43,13 @@ def long_run(variant, cells, spare):
 def positions(variant):
     for seed in range(1, 9):
         yield random_game(seed, variant, AutoPlay.OFF, 5 * seed).position
-        yield endgame(seed, variant, left=10 + seed, columns=4, cells=seed % 5)
-        yield long_run(variant, seed % 5, seed % 3)
+        held, cells = seed % (variant.cells + 1), variant.cells
+        whole = variant.with_cells(4)
+        yield endgame(seed, whole, left=10 + seed, columns=4, cells=held).with_cells(cells)
+        yield long_run(whole, 4 - held, seed % 3).with_cells(cells)
 
 
-@each_variant
+@with_any_cells
 @pytest.mark.parametrize("mode", AutoPlay)
 def test_there_are_always_52_cards(variant, mode):
     for seed in range(1, 6):
@@ -51,7 +58,7 @@ def test_there_are_always_52_cards(variant, mode):
             assert sorted(card for pile in piles for card in pile if card) == sorted(DECK)
 
 
-@each_variant
+@with_any_cells
 def test_legal_moves_are_exactly_those_accepted(variant):
     places = (*SOURCES, HOME)
     for position in positions(variant):
@@ -86,7 +93,7 @@ def test_a_run_over_the_limit_has_no_single_card_moves():
         single_moves(position, Move(COLUMNS[0], COLUMNS[7], limit_onto(position, COLUMNS[7]) + 1))
 
 
-@each_variant
+@with_any_cells
 def test_every_written_move_reads_back(variant):
     for position in positions(variant):
         for move in legal_moves(position):
