@@ -48,3 +48,10 @@ class Peer:
         moves = library.freecell_solver_user_get_moves_left(instance) if won else 0
         library.freecell_solver_user_recycle(instance)
         return verdict, moves
+
+
+def report_pairs(label, pairs):
+    """Print a Counter of (our verdict, the peer's); return whether none is a contradiction."""
+    for (ours, theirs), count in sorted(pairs.items()):
+        print(f"{label}: {count} {ours} here and {theirs} there", flush=True)
+    return all({*pair} != {Verdict.WINNABLE, Verdict.LOST} for pair in pairs)

@@ -4,9 +4,9 @@ import argparse
 from collections import Counter
 
 from benchmarks.solver.midgames import midgame
-from benchmarks.solver.peer import COMPLETE, GAMES, Peer
+from benchmarks.solver.peer import COMPLETE, GAMES, Peer, report_pairs
 from freecell import AutoPlay, deal
-from freecell.solver import Verdict, solve
+from freecell.solver import solve
 from freecell.variants import BAKERS, FORECELL, FREECELL
 
 PEER_ITERATIONS = 200_000
@@ -28,9 +28,7 @@ def main():
             (solve(each, AutoPlay.OFF).verdict, peer.solve(peer.board(each), PEER_ITERATIONS)[0])
             for each in positions
         )
-        for (ours, theirs), count in sorted(pairs.items()):
-            print(f"{variant.name}: {count} {ours} here and {theirs} there")
-            contradicted |= {ours, theirs} == {Verdict.WINNABLE, Verdict.LOST}
+        contradicted |= not report_pairs(variant.name, pairs)
     if contradicted:
         raise SystemExit("The solvers contradict each other.")
 

@@ -51,12 +51,12 @@ class Bands(NamedTuple):
 BANDS = {
     ("freecell", False): Bands(Start(2), Start(3)),
     ("freecell", True): Bands(Start(2), Start(3)),
-    ("halfcell", False): Bands(Start(1, 40), Start(2, 44)),
-    ("halfcell", True): Bands(Start(1, 23), Start(2, 26)),
+    ("halfcell", False): Bands(Start(1, 44), Start(2, 50)),
+    ("halfcell", True): Bands(Start(1, 22), Start(2, 26)),
     ("forecell", False): Bands(Start(4, 36), Start(4, 50)),
-    ("forecell", True): Bands(Start(4, 30), Start(4, 44)),
-    ("bakers", False): Bands(Start(3, 40), Start(4, 55)),
-    ("bakers", True): Bands(Start(3, 40), Start(4, 55)),
+    ("forecell", True): Bands(Start(4, 27), Start(4, 40)),
+    ("bakers", False): Bands(Start(3, 25), Start(4, 36)),
+    ("bakers", True): Bands(Start(3, 25), Start(4, 36)),
 }
 
 

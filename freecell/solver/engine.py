@@ -31,6 +31,8 @@ class Stage(NamedTuple):
     narrow: bool = False
     width: int = 0
     trimmed: bool = False
+    relaxed: int = 0
+    crowding: int = 0
     ordered: bool = False
     any_order: bool = False
 
@@ -43,6 +45,14 @@ class Outcome(NamedTuple):
     nodes: int
 
 
+def _slots_for(entries: int) -> int:
+    return 1 << int(entries * layout.SLOTS_PER_NODE).bit_length()
+
+
+def relaxed_table(stage: Stage) -> Array:
+    return np.zeros(_slots_for(stage.relaxed), layout.RELAXED)
+
+
 class Memory:
     """The arrays of one search at a time. Their pages cost nothing until they are touched."""
 
@@ -50,7 +60,7 @@ class Memory:
         self.search = np.zeros(1, layout.SEARCH)
         self._size = self.search["size"]
         self.nodes = np.empty(nodes + _SPARE_NODES, layout.NODE)
-        self.slots = np.empty(1 << int(nodes * layout.SLOTS_PER_NODE).bit_length(), np.int32)
+        self.slots = np.empty(_slots_for(nodes), np.int32)
         self.queue = np.empty(layout.SCORES * (layout.BEAM_DEPTHS if beam else 1), np.int32)
         self.moves = np.empty(layout.MOST_MOVES, layout.MOVE)
         self.line = np.empty(layout.LONGEST_LINE, np.int16)
@@ -65,6 +75,7 @@ class Memory:
             self.slots,
             self.queue,
             self.moves,
+            relaxed_table(stage),
             self.line,
         )
         line = None
@@ -91,4 +102,7 @@ def search(position: Position, eager: bool, stage: Stage) -> Outcome:
 @cache
 def _encode_plan(stage: Stage) -> Array:
     flags = stage.compound, stage.narrow, stage.trimmed
-    return np.array([(*stage.weights, stage.nodes, stage.width, *flags)], layout.PLAN)
+    return np.array(
+        [(*stage.weights, stage.nodes, stage.width, stage.relaxed, stage.crowding, *flags)],
+        layout.PLAN,
+    )

@@ -9,9 +9,12 @@ from freecell.solver.kernel.layout import Weights
 _QUICK_NODES = 16_000
 _BEAM_NODES = 400_000
 _BEAM_WIDTH = 150
-# A trimmed beam stores about three times its width at each depth.
-_TRIMMED_NODES_PER_PLACE = 4
-_DEEP_WIDTH = 4000
+# A trimmed beam stores about four nodes for each that it expands, and a narrow one more.
+_STORED_PER_EXPANDED = 8
+_DEEP_EXPANSIONS = 66_000
+_RELAXED_STATES = 40_000
+# Leaves room for the relaxed states.
+_LARGE_GUIDED_NODES = 690_000
 
 
 class Tuning(NamedTuple):
@@ -35,9 +38,9 @@ def sprints(tuning: Tuning) -> tuple[Stage, ...]:
     )
 
 
-def small_proof(tuning: Tuning, quick: bool) -> Stage:
+def small_proof(tuning: Tuning) -> Stage:
     """Most lost positions have few successors."""
-    return Stage(tuning.third, _QUICK_NODES if quick else KEPT_NODES)
+    return Stage(tuning.third, KEPT_NODES)
 
 
 def long_runs(tuning: Tuning) -> tuple[Stage, ...]:
@@ -51,16 +54,46 @@ def large_proof(tuning: Tuning) -> Stage:
     return Stage(tuning.third, MOST_NODES)
 
 
+def _guided(weights: Weights, nodes: int, crowding: int, *, compound: bool = False) -> Stage:
+    return Stage(weights, nodes, compound=compound, relaxed=_RELAXED_STATES, crowding=crowding)
+
+
+def guided_runs(tuning: Tuning) -> tuple[Stage, ...]:
+    """A guided search skips what the relaxed game loses, and puts off more of the same state."""
+    return (
+        _guided(tuning.first, 20_000, 600, compound=True),
+        _guided(tuning.second, 20_000, 600, compound=True),
+    )
+
+
+def small_guided_proof(tuning: Tuning) -> Stage:
+    return _guided(tuning.third, KEPT_NODES, 600)
+
+
+def quick_proof(tuning: Tuning, *, guided: bool) -> Stage:
+    """The start of the small proof, so that the full search decides whatever this one does."""
+    return (small_guided_proof if guided else small_proof)(tuning)._replace(nodes=_QUICK_NODES)
+
+
+def large_guided_proof(tuning: Tuning) -> Stage:
+    return _guided(tuning.first, _LARGE_GUIDED_NODES, 1000)
+
+
+def large_guided_run(tuning: Tuning) -> Stage:
+    return _guided(tuning.short, 250_000, 2000, compound=True)
+
+
 def beam(tuning: Tuning) -> Stage:
     return Stage(tuning.short, _BEAM_NODES, compound=True, width=_BEAM_WIDTH)
 
 
 def trimmed_beam(tuning: Tuning, width: int, depths: int) -> Stage:
-    """A beam that looks for a line of at most `depths` moves, narrowed to fit the memory."""
-    width = max(1, min(width, MOST_NODES // (_TRIMMED_NODES_PER_PLACE * depths)))
-    nodes = min(MOST_NODES, KEPT_NODES + 2 * _TRIMMED_NODES_PER_PLACE * depths * width)
+    """A beam that looks for a line of at most `depths` moves; never wider than the deep one."""
+    width = max(1, min(width, _DEEP_EXPANSIONS // depths))
+    nodes = min(MOST_NODES, KEPT_NODES + _STORED_PER_EXPANDED * depths * width)
     return Stage(tuning.short, nodes, compound=True, width=width, trimmed=True)
 
 
 def deep_beam(tuning: Tuning, depths: int) -> Stage:
-    return trimmed_beam(tuning, _DEEP_WIDTH, depths)
+    """The longer the line, the narrower the beam, so that every deal takes about as long."""
+    return trimmed_beam(tuning, _DEEP_EXPANSIONS, depths)

@@ -2,20 +2,17 @@
 
 import time
 
-from freecell.autoplay import next_automatic
-from freecell.moves import HOME, SOURCES, Move
+from freecell.game import play, settle, wins
 from freecell.position import Position
-from freecell.rules import apply_move
 from freecell.solver import stages
 from freecell.solver.engine import Outcome, Stage, search
 from freecell.solver.solution import Effort, Solution, Verdict
 from freecell.solver.tidy import Line, with_first_empty_places, without_detours
 from freecell.solver.weights import tuning_for
-from freecell.variants import AutoPlay
+from freecell.variants import MOST_CELLS, AutoPlay
 
 # No search starts after this much CPU time. The budgets add up to less, except on a slow machine.
 _GUARD_SECONDS = 5.0
-_SENDING = {source: Move(source, HOME) for source in SOURCES}
 
 _NOT_RUN = Outcome(line=None, exhausted=False, nodes=0)
 _USUAL = Effort()
@@ -24,32 +21,28 @@ _UNKNOWN = Solution(Verdict.UNKNOWN)
 
 
 def decide(position: Position, autoplay: AutoPlay, effort: Effort, *, replay: bool) -> Solution:
-    """Search, then replay the line through the readable rules.
-
-    Safe auto-play never loses a game, so `off` is solved as `safe` with its moves made by hand.
-    """
-    by_hand = autoplay is AutoPlay.OFF
-    mode = AutoPlay.SAFE if by_hand else autoplay
-    every_move: list[Move] = []
-    if by_hand:
-        position = _settled(position, mode, every_move)
-    found = find(position, mode is AutoPlay.EAGER, effort)
-    if found.verdict is not Verdict.WINNABLE or not (replay or by_hand):
-        return found
-    for move in found.moves:
-        every_move.append(move)
-        position = _settled(apply_move(position, move), mode, every_move)
-    if not position.won:
+    """Search, then replay the line through the readable rules."""
+    if autoplay is AutoPlay.OFF:
+        return _decide_by_hand(position, effort)
+    found = find(position, autoplay is AutoPlay.EAGER, effort)
+    if replay and found.verdict is Verdict.WINNABLE and not wins(position, found.moves, autoplay):
         raise AssertionError("the solver's line does not win")
-    return Solution(Verdict.WINNABLE, tuple(every_move)) if by_hand else found
+    return found
 
 
-def _settled(position: Position, mode: AutoPlay, moves: list[Move]) -> Position:
-    """The position after auto-play, whose moves are appended. `play` costs a fifth more."""
-    while (source := next_automatic(position, mode)) is not None:
-        moves.append(_SENDING[source])
-        position = apply_move(position, moves[-1])
-    return position
+def _decide_by_hand(position: Position, effort: Effort) -> Solution:
+    """Safe auto-play never loses a game, so `off` is solved as `safe` with its moves spelt out."""
+    step = settle(position, AutoPlay.SAFE)
+    found = find(step.position, False, effort)
+    if found.verdict is not Verdict.WINNABLE:
+        return found
+    moves = step.all_moves
+    for move in found.moves:
+        step = play(step.position, move, AutoPlay.SAFE)
+        moves += step.all_moves
+    if not step.position.won:
+        raise AssertionError("the solver's line does not win")
+    return Solution(Verdict.WINNABLE, tuple(moves))
 
 
 def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
@@ -57,7 +50,7 @@ def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
     if position.won:
         return Solution(Verdict.WINNABLE)
     attempt = _Attempt(position, eager)
-    found = attempt.judge(effort.quick)
+    found = attempt.judge(effort)
     if (effort.short or effort.deep) and not effort.quick and found.moves:
         return attempt.shorten(found.moves, effort)
     return found
@@ -72,14 +65,31 @@ class _Attempt:
         self._tuning = tuning_for(position.variant)
         self._deadline = time.thread_time() + _GUARD_SECONDS
 
-    def judge(self, quick: bool) -> Solution:
-        tuning = self._tuning
-        found = self._hunt(stages.sprints(tuning))
-        found = found or self._prove(stages.small_proof(tuning, quick), ordered=False)
-        if not quick:
-            found = found or self._hunt(stages.long_runs(tuning))
-            found = found or self._prove(stages.large_proof(tuning), ordered=True)
-        return found or _UNKNOWN
+    def judge(self, effort: Effort) -> Solution:
+        tuning, variant = self._tuning, self._position.variant
+        if found := self._hunt(stages.sprints(tuning)):
+            return found
+        # The others have no relaxed game.
+        guided = not (variant.twin_foundations or variant.builds_in_suit)
+        if effort.quick:
+            return self._prove(stages.quick_proof(tuning, guided=guided), ordered=False) or _UNKNOWN
+        if not guided:
+            return self._unguided() or _UNKNOWN
+        found = self._hunt(stages.guided_runs(tuning))
+        found = found or self._prove(stages.small_guided_proof(tuning), ordered=False)
+        # Where the beam does no better, par is the unguided line, and players' records rest on par.
+        if effort.gives_par and variant.cells == MOST_CELLS and found != _LOST:
+            return self._unguided() or found or self._large_guided() or _UNKNOWN
+        return found or self._large_guided() or _UNKNOWN
+
+    def _unguided(self) -> Solution | None:
+        found = self._prove(stages.small_proof(self._tuning), ordered=False)
+        found = found or self._hunt(stages.long_runs(self._tuning))
+        return found or self._prove(stages.large_proof(self._tuning), ordered=True)
+
+    def _large_guided(self) -> Solution | None:
+        found = self._prove(stages.large_guided_proof(self._tuning), ordered=True)
+        return found or self._hunt((stages.large_guided_run(self._tuning),))
 
     def shorten(self, line: Line, effort: Effort) -> Solution:
         tuning = self._tuning

@@ -62,6 +62,37 @@ def test_short_lines_are_short():
     assert 0 < min(lengths) <= sum(lengths) / len(lengths) <= 39
 
 
+@pytest.mark.parametrize(
+    ("key", "number", "par"),
+    [
+        ("freecell", 1, 40),
+        ("halfcell", 1, 21),
+        ("bakers", 1, 31),
+        ("forecell", 25, 60),
+        ("forecell", 59, 54),
+    ],
+)
+def test_par_stays_as_released(key, number, par):
+    """The beam finds no line in these ForeCell deals, so their par is the unguided line."""
+    mode = VARIANTS[key].default_autoplay
+    assert len(solve(start(number, VARIANTS[key], mode), mode, short=True).moves) == par
+
+
+def test_a_deep_line_matches_the_published_record():
+    position = start(2, mode=EAGER)
+    line = solve(position, EAGER, deep=True).moves
+    assert wins(position, EAGER, line)
+    assert len(line) == 21 <= len(solve(position, EAGER, short=True).moves)
+
+
+@pytest.mark.parametrize("width", [1, 20])
+def test_a_narrow_beam_shortens_the_line(width):
+    positions = [start(number) for number in range(1, 11)]
+    lines = [solve(position, SAFE, short=True, width=width).moves for position in positions]
+    assert all(map(wins, positions, [SAFE] * 10, lines))
+    assert sum(map(len, lines)) < sum(len(solve(position, SAFE).moves) for position in positions)
+
+
 def test_a_detour_is_joined_into_one_move():
     position = table("QS KS", home=(13, 13, 13, 11))
     detour = Move(COLUMNS[0], CELLS[0]), Move(CELLS[0], COLUMNS[1])
@@ -115,7 +146,7 @@ def test_a_column_may_hold_the_whole_deck():
 
 def test_quick_admits_what_it_cannot_tell():
     assert solve(start(1), SAFE, quick=True).verdict is WINNABLE
-    assert solve(start(11982), SAFE, quick=True) == Solution(UNKNOWN)
+    assert solve(start(1941, mode=EAGER), EAGER, quick=True) == Solution(UNKNOWN)
 
 
 def test_the_time_guard_gives_unknown(monkeypatch):

@@ -8,7 +8,7 @@ import numba
 
 from freecell.solver.disk_cache import CachedFunction
 from freecell.solver.kernel.jit import OPTIONS
-from freecell.solver.kernel.layout import MOVE, NODE, PLAN, RULES, SEARCH, Array
+from freecell.solver.kernel.layout import MOVE, NODE, PLAN, RELAXED, RULES, SEARCH, Array
 from freecell.solver.kernel.search import explore, trace
 
 _SIGNATURE = (
@@ -16,6 +16,7 @@ _SIGNATURE = (
     numba.int32[::1],
     numba.int32[::1],
     numba.from_dtype(MOVE)[::1],
+    numba.from_dtype(RELAXED)[::1],
     numba.int16[::1],
 )
 
@@ -36,11 +37,12 @@ def _closed_over(digest: str) -> Callable[..., int]:
         slots: Array,
         queue: Array,
         moves: Array,
+        relaxed: Array,
         line: Array,
     ) -> int:
         """The length of the winning line, or EXHAUSTED or OUT_OF_NODES."""
         _ = digest  # puts it in the closure
-        goal = explore(rules[0], plan[0], search[0], (nodes, slots, queue, moves))
+        goal = explore(rules[0], plan[0], search[0], (nodes, slots, queue, moves, relaxed))
         return goal if goal < 0 else trace(rules[0], nodes, goal, line)
 
     return run

@@ -38,6 +38,7 @@ def reset(search: Search, plan: Plan, slots: Array, queue: Array) -> None:
     search.buckets = SCORES * (BEAM_DEPTHS if plan.width else 1)
     search.cursor = search.buckets
     search.size = search.parent_row = search.beam_depth = search.beam_taken = 0
+    search.relaxed_size = 0
     for slot in range(capacity):
         slots[slot] = NO_NODE
     for bucket in range(search.buckets):

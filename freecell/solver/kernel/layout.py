@@ -125,12 +125,20 @@ PLAN = np.dtype(
         *[(name, "i8") for name in Weights._fields],
         ("nodes", "i8"),  # the budget
         ("width", "i8"),  # of the beam; 0 for a best-first search
+        ("relaxed", "i8"),  # the budget in states of the relaxed game; 0 not to consult it
+        # Added to the score each time that the nodes sharing a node's relaxed state double.
+        ("crowding", "i8"),
         ("compound", "?"),  # park cards only on the way to a move that needs it
         ("narrow", "?"),  # take cards off a legal parent only if that can then go home
         ("trimmed", "?"),  # a beam stores only the nodes that are so far among their depth's best
     ],
     align=True,
 )
+
+# A state of the relaxed game (see `relaxed`), with its verdict and how many nodes have had it.
+RELAXED = np.dtype([("anchors", "i8"), ("out", "i8"), ("lost", "?"), ("met", "i4")], align=True)
+# A state on the way that the relaxed search is trying.
+RELAXED_STEP = np.dtype([(name, "i8") for name in ("anchors", "loose", "out", "untried")])
 
 SEARCH = np.dtype(
     [
@@ -146,6 +154,8 @@ SEARCH = np.dtype(
         # A row for each of the first nodes; later ones share two rows and are scored again.
         ("column_scores", "i2", (SCORED_NODES + 2, COLUMNS)),
         ("parent_row", "i8"),
+        ("relaxed_size", "i8"),
+        ("path", RELAXED_STEP, 2 * CARDS),  # each card is lifted once and sent home once
     ],
     align=True,
 )

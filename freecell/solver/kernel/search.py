@@ -30,23 +30,25 @@ from freecell.solver.kernel.layout import (
     Rules,
     Search,
 )
+from freecell.solver.kernel.relaxed import times_met
 from freecell.solver.kernel.table import cards_home, is_won, play
 
 ROOT = 0
 # The last node of the array is a working copy, which is never queued.
 _WORK = -1
 
-# Nodes, slots, queue and moves.
-Memory = tuple[Array, Array, Array, Array]
+# Nodes, slots, queue, moves and the states of the relaxed game.
+Memory = tuple[Array, Array, Array, Array, Array]
 
 
 @inlined
 def explore(rules: Rules, plan: Plan, search: Search, memory: Memory) -> int:
     """Search from `nodes[ROOT]`; return a won node's index, EXHAUSTED or OUT_OF_NODES.
 
-    With plain moves and no beam, EXHAUSTED means that every reachable position was expanded.
+    With plain moves and no beam, EXHAUSTED means that every reachable position was expanded,
+    or else is lost even in the relaxed game.
     """
-    nodes, slots, queue, _ = memory
+    nodes, slots, queue, _, _ = memory
     reset(search, plan, slots, queue)
     _keep(rules, plan, search, memory)
     while True:
@@ -65,7 +67,7 @@ def explore(rules: Rules, plan: Plan, search: Search, memory: Memory) -> int:
 def _expand(
     rules: Rules, plan: Plan, search: Search, memory: Memory, index: int, again: bool
 ) -> None:
-    nodes, _, queue, _ = memory
+    nodes, _, queue, _, _ = memory
     recall_columns(rules, plan, search, nodes[index], index)
     if not again:
         # A plain move is often good enough, so a best-first search puts the digging off.
@@ -114,7 +116,7 @@ def park(rules: Rules, node: Node, column: int) -> int:
 
 @compiled
 def _try_moves(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
-    nodes, _, _, moves = memory
+    nodes, _, _, moves, _ = memory
     work = nodes[_WORK]
     # At the root, automatic moves wait for the player's.
     size = list_forced_moves(rules, work, moves) if rules.any_order and work.depth else 0
@@ -132,8 +134,8 @@ def _try_moves(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None
 
 @compiled
 def _keep(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
-    """Store and queue the node just past the stored ones, unless it is known or over budget."""
-    nodes, slots, queue, _ = memory
+    """Store and queue the node just past the stored ones, unless it is known or unwanted."""
+    nodes, slots, queue, _, relaxed = memory
     index = search.size
     if index >= plan.nodes:
         return
@@ -143,7 +145,13 @@ def _keep(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
     # Only a beam cares that it has found a shorter way to a known position.
     if known != NO_NODE and (not plan.width or nodes[known].depth <= node.depth):
         return
+    met = times_met(rules, plan, search, node, relaxed) if plan.relaxed else 0
+    if met < 0:
+        return
     score = estimate(rules, plan, search, node, index)
+    while met:
+        score += plan.crowding
+        met >>= 1
     bucket = bucket_for(plan, node.depth, score, is_won(node))
     if plan.trimmed and is_cut_off(search, bucket):
         return
