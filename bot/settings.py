@@ -55,6 +55,7 @@ LANGUAGE = choice("language", "auto", *languages(), spell=_language_spellings)
 LEVEL = choice("level", "any", "easy", "medium", "hard")
 VERDICT = switch("verdict")
 PRIVATE = switch("private")
+CHALLENGES = switch("challenges", default=True)
 LEADERBOARD = switch("leaderboard", default=True)
 
 

@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass
 
 from data import codec
 from data.engines import Transaction
-from data.records import Kind, Origin, Result
+from data.records import Kind, Origin, Result, Save
 from freecell.position import Position
 from freecell.variants import Variant
 
@@ -32,10 +32,12 @@ class Outcome:
 async def add(tx: Transaction, player: int, origin: Origin, start: Position, now: float) -> int:
     ((attempt,),) = await tx.all(
         """INSERT INTO attempts
-               (player, kind, variant, cells, deal, start, day, race, closes_at, dealt_at)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id""",
+               (player, kind, variant, cells, deal, start, day, race, closes_at, dealt_at,
+                challenge)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING id""",
         *(player, origin.kind.value, origin.variant.key, origin.variant.cells, origin.deal),
         *(codec.encode_position(start), origin.day, origin.race, origin.closes_at, now),
+        origin.challenge,
     )
     return int(attempt)
 
@@ -96,6 +98,21 @@ async def of_deal(tx: Transaction, player: int, deal: int | None) -> list[int]:
     """The player's attempts at that deal number, in any game."""
     query = "SELECT id FROM attempts WHERE player = $1 AND deal = $2"
     return [row[0] for row in await tx.all(query, player, deal)]
+
+
+async def fewest_moves_on(tx: Transaction, save: Save, server: int | None) -> dict[int, int]:
+    """Other wins of the save's deal without help, by its owner and by the server's members."""
+    rows = await tx.all(
+        """SELECT a.player, min(CASE WHEN a.helped = 0 THEN r.fewest_moves ELSE r.moves END)
+           FROM attempts a JOIN results r ON r.attempt = a.id AND r.helped = 0
+           WHERE a.deal = $1 AND a.variant = $2 AND a.cells = $3 AND a.kind = $4 AND a.id != $5
+               AND (a.player = $6
+                   OR EXISTS (SELECT 1 FROM members WHERE server = $7 AND player = a.player))
+           GROUP BY a.player""",
+        *(save.origin.deal, save.variant.key, save.variant.cells, save.origin.kind.value),
+        *(save.attempt, save.owner, server),
+    )
+    return {row[0]: row[1] for row in rows}
 
 
 async def starts(tx: Transaction, player: int, kind: Kind) -> list[Columns]:

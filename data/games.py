@@ -16,7 +16,7 @@ SAVE_COLUMNS = """
     g.id, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line,
     g.hinted_version, coalesce(g.began_at, a.dealt_at) AS began_at, g.seconds,
     a.player, a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.hints, a.undos,
-    a.helped, a.started_at, CAST(s.step AS TEXT) AS step,
+    a.challenge, a.helped, a.started_at, CAST(s.step AS TEXT) AS step,
     r.won_at, r.seconds AS won_seconds, r.moves AS won_moves, r.par AS won_par,
     r.hints AS won_hints, r.undos AS won_undos, r.helped AS won_helped, r.fewest_moves
 """
@@ -56,7 +56,7 @@ def save_from(row: Row) -> Save:
             owner=row["player"],
             attempt=row["attempt"],
             origin=Origin(
-                Kind(row["kind"]), variant, row["deal"], row["day"], row["race"], row["closes_at"]
+                Kind(row["kind"]), variant, row["deal"], row["day"], row["race"], row["closes_at"], row["challenge"]
             ),
             status=Status(row["status"]),
             autoplay=AutoPlay(row["autoplay"]),

@@ -22,6 +22,7 @@ class Stored:
     save: Save | UnreadableSaveError | None = None
     put_away_status: str | None = None
     interrupted_status: str | None = None
+    has_other_attempts: bool = False
     server: Server | None = None
     played_here_at: float | None = None
     name_here: str | None = None
@@ -30,7 +31,8 @@ class Stored:
 _LOAD = f"""
     SELECT p.preferences, {SAVE_COLUMNS}, {servers.SERVER_COLUMNS}, t.played_at, m.name,
         (SELECT status FROM games WHERE id = p.put_away_game AND id != g.id) AS put_away_status,
-        (SELECT status FROM games WHERE id = p.interrupted_game) AS interrupted_status
+        (SELECT status FROM games WHERE id = p.interrupted_game) AS interrupted_status,
+        (SELECT 1 FROM attempts WHERE player = $1 AND id != a.id LIMIT 1) AS other_attempt
     FROM (SELECT 1) AS one_row LEFT JOIN players p ON p.id = $1
     LEFT JOIN games g ON g.id = p.current_game {SAVE_JOINS}
     LEFT JOIN servers v ON v.id = $2
@@ -53,6 +55,7 @@ async def load(
         save,
         row["put_away_status"],
         row["interrupted_status"],
+        row["other_attempt"] is not None,
         None if server is None else servers.server_from(server, row),
         row["played_at"],
         row["name"],

@@ -169,6 +169,16 @@ async def close_attempts(tx: Transaction, race: int, when: float) -> None:
     await tx.execute("UPDATE attempts SET closes_at = $2 WHERE race = $1", race, when)
 
 
+async def record_of(tx: Transaction, player: int) -> tuple[int, int]:
+    """How many races the player has started, and won."""
+    ((raced, won),) = await tx.all(
+        """SELECT count(*), count(CASE WHEN place = 1 THEN 1 END)
+           FROM racers JOIN races ON id = race WHERE player = $1 AND started_at IS NOT NULL""",
+        player,
+    )
+    return raced, won
+
+
 async def outdated(tx: Transaction) -> list[int]:
     """The races whose message no longer shows how they stand."""
     query = "SELECT id FROM races WHERE shown_revision < revision AND message IS NOT NULL"

@@ -13,6 +13,7 @@ class Kind(StrEnum):
     CASUAL = "casual"
     DAILY = "daily"
     RACE = "race"
+    CHALLENGE = "challenge"
     IMPORTED = "imported"
 
 
@@ -31,8 +32,9 @@ class Origin:
     deal: int | None
     day: str | None = None
     race: int | None = None
-    # When the daily or race closes; None for a game that is played against nobody.
+    # When the daily, race or challenge closes; None for a game that is played against nobody.
     closes_at: float | None = None
+    challenge: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,8 @@ async def with_data(tx: Transaction) -> list[Server]:
     """Every server that anything is stored about."""
     rows = await tx.all(
         f"""SELECT k.server, {SERVER_COLUMNS} FROM (SELECT id AS server FROM servers
-                UNION SELECT server FROM members UNION SELECT server FROM races) AS k
+                UNION SELECT server FROM members UNION SELECT server FROM races WHERE server != 0
+                UNION SELECT server FROM challenges WHERE server IS NOT NULL) AS k
             LEFT JOIN servers v ON v.id = k.server"""
     )
     return [server_from(row["server"], row) for row in rows]
@@ -49,7 +50,12 @@ async def with_data(tx: Transaction) -> list[Server]:
 
 async def delete(tx: Transaction, server: int) -> None:
     await tx.execute("DELETE FROM seats WHERE server = $1", server)
-    await tx.execute("DELETE FROM races WHERE server = $1", server)
+    await tx.execute("DELETE FROM announcements WHERE server = $1", server)
+    # Races and challenges are in their players' records, so only their place goes.
+    query = "UPDATE races SET server = 0, channel = 0, message = NULL WHERE server = $1"
+    await tx.execute(query, server)
+    query = "UPDATE challenges SET server = NULL, channel = NULL WHERE server = $1"
+    await tx.execute(query, server)
     await tx.execute("DELETE FROM members WHERE server = $1", server)
     await tx.execute("DELETE FROM servers WHERE id = $1", server)
 

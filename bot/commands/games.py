@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from bot import settings
 from bot.catalogues import spellings
 from bot.commands.arguments import (
     GAME,
@@ -24,7 +25,7 @@ from bot.views.reply import Reply
 from data.records import Kind, Status
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
-_EVENTS = (Kind.DAILY.value, Kind.RACE.value)
+_EVENTS = (Kind.DAILY.value, Kind.RACE.value, Kind.CHALLENGE.value)
 
 
 def _read_deal(text: str) -> int | None:
@@ -55,6 +56,7 @@ CELLS: Word[int | None] = Word(
     ),
     lambda: spellings("cells"),
 )
+LEVEL = keyword("level", *settings.LEVEL.values)
 SAVED_GAME = replace(
     GAME,
     option=Option(
@@ -63,44 +65,47 @@ SAVED_GAME = replace(
 )
 
 
-@command("new", Section.GAMES).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS)
+@(command("new", Section.GAMES).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS).taking(LEVEL))
 async def new(
     request: Request,
     game: Variant | None,
     deal: int | None,
     mode: AutoPlay | None,
     cells: int | None,
+    level: str | None,
 ) -> Reply:
     variant = game or request.player.variant
     variant = variant if cells is None else variant.with_cells(cells)
-    return await show_new(request, await games.new(request.player, variant, deal, mode))
+    return await show_new(request, await games.new(request.player, variant, deal, mode, level))
 
 
 async def show_new(request: Request, begun: games.Begun) -> Reply:
     words, game = request.words, request.player.game()
     return await request.board(
         words("game.dealt", title=request.title, mode=game.autoplay),
+        words(f"level.dealt_{begun.level}") if begun.level else "",
         warning(words, begun),
         ways_back(words, begun),
         how_to_move(request.viewer, game),
     )
 
 
-@command("play", Section.GAMES, slash=False).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS)
+@(command("play", Section.GAMES, slash=False).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS).taking(LEVEL))
 async def play(
     request: Request,
     game: Variant | None,
     deal: int | None,
     mode: AutoPlay | None,
     cells: int | None,
+    level: str | None,
 ) -> Reply:
     """Like `new`, but unless a deal is described it carries on with an unfinished game."""
     player = request.player
     kept = await games.in_slot(player, game.key) if game else player.current_game
-    if kept and kept.playing and (deal, mode, cells) == (None, None, None):
+    if kept and kept.playing and {deal, mode, cells, level} == {None}:
         await games.switch(player, [slots.slot_of(kept.origin)])
         return await show_again(request)
-    return await new.run(request, game, deal, mode, cells)
+    return await new.run(request, game, deal, mode, cells, level)
 
 
 @command("board", Section.GAMES)

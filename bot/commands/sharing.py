@@ -6,7 +6,7 @@ from bot.commands.declaration import Audience, Section, command
 from bot.commands.games import show_new
 from bot.commands.import_export import show_imported
 from bot.commands.request import Request
-from bot.service import games, import_export, sharing
+from bot.service import boards, games, import_export, sharing
 from bot.service.errors import RefusedError
 from bot.service.limits import THREAD_COST
 from bot.views.reply import Button, Reply, Role, Style
@@ -24,8 +24,9 @@ async def share(request: Request) -> Reply:
 @command("replay", Section.TOGETHER, Audience.CHANNEL)
 async def replay(request: Request) -> Reply:
     player, viewer = request.player, request.viewer
-    game, history = player.game(), await sharing.replay(player)
-    return show_replay(viewer, game, await player.run_slow(replay_drawing(viewer, game, history)))
+    history, board = await sharing.replay(player), await boards.current(player)
+    drawing = replay_drawing(viewer, board.game, history, board.ending)
+    return show_replay(viewer, board.game, await player.run_slow(drawing))
 
 
 @command("thread", Section.GAMES, Audience.CHANNEL)

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.service import races
+from bot.service import challenges, races
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.settings import Preferences
@@ -61,6 +61,7 @@ async def forget(player: Player) -> bool:
     while True:
         async with player.database.write() as tx:
             await races.withdraw(tx, player.id, player.now)
+            await challenges.withdraw(tx, player.id, player.now)
             await tx.lock("player", player.id)
             if await players.delete_games(tx, player.id, _GAMES_AT_ONCE) < _GAMES_AT_ONCE:
                 await players.delete(tx, player.id)

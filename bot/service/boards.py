@@ -1,9 +1,11 @@
 """All that goes with a player's board, besides the game itself."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from bot.service import dailies, races
+from bot.service import challenges, dailies, dealing, races, rivalries
+from bot.service.challenges import VisibleChallenge
+from bot.service.rivalries import Bests
 from bot.service.dailies import DailyResult
 from bot.service.player import Player
 from bot.service.visibility import VisibleGame
@@ -13,6 +15,7 @@ from data.races import Race
 from data.records import Status
 from freecell.rules import is_stuck
 from freecell.solver import Verdict
+from freecell.solver.difficulty import Rating
 
 _UNFINISHED = (Status.PLAYING, Status.RESIGNED)
 
@@ -23,6 +26,9 @@ class Ending:
 
     daily: DailyResult | None = None
     race: Race | None = None
+    challenge: VisibleChallenge | None = None
+    bests: Bests = field(default_factory=Bests)
+    rating: Rating | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +39,8 @@ class Board:
     can_resume: bool
     # Whether this daily or race interrupted an unfinished game, which `return` goes back to.
     can_return: bool
+    # Whether this is the first board that the player has ever seen.
+    first: bool = False
     verdict: Verdict | None = None
     ending: Ending = Ending()
 
@@ -48,6 +56,7 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
         or game.status is Status.RESIGNED
         or stored.put_away_status in _UNFINISHED,
         can_return=can_return,
+        first=not (stored.has_other_attempts or game.started),
         verdict=verdict or await _running_verdict(player, game),
     )
     if not game.playing:
@@ -57,10 +66,18 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
 
 
 async def ending(player: Player) -> Ending:
-    save = player.save()
+    """None of it is secret, so it can go into a share too."""
+    save, resources = player.save(), player.resources
+    origin, won = save.origin, save.status is Status.WON
+    rating = None
+    if not player.game().open:
+        rating = await dealing.rating(player, await player.start_of(save), save.autoplay)
     return Ending(
-        daily=await dailies.result_of(player, save) if save.status is Status.WON else None,
-        race=await races.of_game(player.resources, save),
+        daily=await dailies.result_of(player, save) if won else None,
+        race=await races.by_id(resources, origin.race) if origin.race else None,
+        challenge=await challenges.find(resources, origin.challenge) if origin.challenge else None,
+        bests=await rivalries.bests_beaten(player, save) if won else Bests(),
+        rating=rating,
     )
 
 

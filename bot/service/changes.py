@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from bot.service import race_rules
+from bot.service import challenge_rules, race_rules
 from bot.service.player import Player
 from data import attempts, games
 from data.engines import Transaction
@@ -12,18 +12,21 @@ from data.records import Result, Save, Status
 
 @asynccontextmanager
 async def changing(player: Player, save: Save) -> AsyncIterator[Transaction]:
-    """A race's lock comes before any other, so that two racers never wait for each other."""
+    """A contest's lock comes before any other, so that two rivals never wait for each other."""
     async with player.database.write() as tx:
         if save.origin.race is not None:
             await tx.lock("race", save.origin.race)
+        if save.origin.challenge is not None:
+            await tx.lock("challenge", save.origin.challenge)
         yield tx
 
 
 async def follow_up(tx: Transaction, save: Save, now: float) -> Save:
-    """Once a change is written: record a win, and tell the game's race. Return the game."""
+    """Once a change is written: record a win, and tell the game's race or challenge. Return the game."""
     if save.status is Status.WON:
         await _record_win(tx, await games.fetch(tx, save.id), now)
     await race_rules.note_progress(tx, save, now)
+    await challenge_rules.note_progress(tx, save, now)
     # The end of a game may have made a result or closed a race; any other change is known.
     return save if save.status is Status.PLAYING else await games.fetch(tx, save.id)
 

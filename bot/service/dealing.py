@@ -2,7 +2,8 @@
 
 import itertools
 import secrets
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from bot.service.errors import RefusedError
@@ -13,14 +14,16 @@ from freecell.deals import deal
 from freecell.game import opening
 from freecell.position import Position
 from freecell.solver import Solution, Verdict
+from freecell.solver.difficulty import Level, Rating, has_level, rate
 from freecell.variants import AutoPlay, Variant
 
 # Short enough to say and to type.
 CASUAL_DEALS = 1_000_000
 # Too many to search through for a daily's or a race's number by hand.
 SECRET_DEALS = 2**31 - 1
-# With no cells, fewer than 1 deal in 100 can be won.
-_MOST_TRIES = 20_000
+# Baker's Game without cells has practically no deal that can be won.
+_SEARCH_SECONDS = 3.0
+_RATING_PATIENCE_SECONDS = 0.5
 _PAR_PATIENCE_SECONDS = 2.0
 
 
@@ -37,8 +40,38 @@ async def winnable_deal(
     return await pool.run(player, partial(_first_winnable, variant, mode, numbers))
 
 
+async def random_deal(
+    player: Player, variant: Variant, mode: AutoPlay, level: Level | None, last: int = CASUAL_DEALS
+) -> tuple[int, int]:
+    """A winnable deal of that level, or of any, and its par."""
+    numbers = _promising(variant, mode, level, random_numbers(last))
+    return await winnable_deal(player.resources.solver_pool, player.id, variant, mode, numbers)
+
+
+async def secret_deal(player: Player, variant: Variant) -> tuple[int, int]:
+    return await random_deal(player, variant, variant.default_autoplay, None, SECRET_DEALS)
+
+
+def _promising(
+    variant: Variant, mode: AutoPlay, level: Level | None, numbers: Iterable[int]
+) -> Iterator[int]:
+    """The numbers that small searches show to fit: any will do, so none is worth a large one."""
+    deadline = time.thread_time() + _SEARCH_SECONDS
+    for number in numbers:
+        if time.thread_time() > deadline:
+            return
+        start = deal(number, variant)
+        if level:
+            fits = has_level(start, mode, level)
+        else:
+            quick = solver.solve(opening(start, mode).position, mode, quick=True)
+            fits = quick.verdict is Verdict.WINNABLE
+        if fits:
+            yield number
+
+
 def _first_winnable(variant: Variant, mode: AutoPlay, numbers: Iterable[int]) -> tuple[int, int]:
-    for number in itertools.islice(numbers, _MOST_TRIES):
+    for number in numbers:
         solution = solver.solve(opening(deal(number, variant), mode).position, mode, short=True)
         if solution.verdict is Verdict.WINNABLE:
             return number, len(solution.moves)
@@ -64,3 +97,10 @@ async def only_eager_loses(player: Player, lost: Position, mode: AutoPlay) -> bo
     if mode is not AutoPlay.EAGER:
         return False
     return (await player.solve(lost, AutoPlay.SAFE)).verdict is Verdict.WINNABLE
+
+
+async def rating(player: Player, start: Position, mode: AutoPlay) -> Rating | None:
+    """How hard the deal is, unless finding out would keep the player waiting."""
+    pool = player.resources.solver_pool
+    asking = pool.run_once(player.id, partial(rate, start, mode))
+    return await pool.within(_RATING_PATIENCE_SECONDS, asking)

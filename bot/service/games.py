@@ -8,6 +8,7 @@ from bot.service.errors import RefusedError
 from bot.service.limits import DEAL_IN_MOVES
 from bot.service.player import Player, change_preferences
 from bot.service.visibility import VisibleGame
+from bot.settings import LEVEL
 from data import attempts, games, players
 from data import slots as stored_slots
 from data.records import Kind, Origin, Save, Status
@@ -15,6 +16,7 @@ from data.slots import Slots, Summary
 from freecell.deals import deal
 from freecell.game import Game
 from freecell.solver import Verdict
+from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import AutoPlay, Variant
 
 
@@ -24,6 +26,7 @@ class Begun:
 
     verdict: Verdict = Verdict.WINNABLE
     only_eager_loses: bool = False
+    level: Level | None = None
     # Whether an unfinished game lost its slot to this one.
     put_away: bool = False
     # The slot of the unfinished game that was current, if that is another.
@@ -31,18 +34,24 @@ class Begun:
 
 
 async def new(
-    player: Player, variant: Variant, number: int | None = None, mode: AutoPlay | None = None
+    player: Player, variant: Variant, number: int | None = None, mode: AutoPlay | None = None, level: str | None = None
 ) -> Begun:
+    """`level` is one of the setting's values, and the player's own if None."""
     mode = mode or player.autoplay_for(variant)
     player.charge()
     if number is not None:
+        if level in set(Level):
+            raise RefusedError("level_and_number")
         game = Game.begin(deal(number, variant), mode)
         return await begin_unchecked(player, Origin(Kind.CASUAL, variant, number), game, mode)
-    numbers = dealing.random_numbers(dealing.CASUAL_DEALS)
-    pool = player.resources.solver_pool
-    number, par = await dealing.winnable_deal(pool, player.id, variant, mode, numbers)
+    possible = levels_for(variant, mode)
+    wanted = next((each for each in possible if each == (level or player.preferences[LEVEL])), None)
+    if level in set(Level) and wanted is None:
+        raise RefusedError("level_needs_cells", game=variant)
+    number, par = await dealing.random_deal(player, variant, mode, wanted)
     game = Game.begin(deal(number, variant), mode)
-    return await begin(player, Origin(Kind.CASUAL, variant, number), game, mode, par)
+    begun = await begin(player, Origin(Kind.CASUAL, variant, number), game, mode, par)
+    return replace(begun, level=wanted)
 
 
 async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: AutoPlay) -> Begun:

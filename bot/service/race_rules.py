@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from bot.service.visibility import is_open
-from data import games, races
+from data import announcements, games, races
+from data.announcements import Announcement, Event
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
 from data.records import Kind, Save, Status
@@ -40,6 +41,10 @@ def standing(racer: Racer) -> tuple[object, ...]:
     unplaced = racer.place is None
     finish = (racer.finished_at is None, racer.finished_at or 0)
     return unplaced, racer.place or 0, *finish, racer.status is Status.RESIGNED, -racer.cards_home
+
+
+async def announce(tx: Transaction, race: Race, event: Event, now: float) -> None:
+    await announcements.add(tx, Announcement(event, race.id, race.server, race.channel, now))
 
 
 async def store(tx: Transaction, race: Race, now: float) -> Race:
@@ -90,4 +95,6 @@ async def note_progress(tx: Transaction, save: Save, now: float) -> None:
         if not racer.helped:
             race = replace(race, places_given=race.places_given + 1)
             racer = replace(racer, place=race.places_given)
+        if racer.place == 1:
+            await announce(tx, race, Event.RACE_WON, now)
     await with_racer(tx, race, racer, now)

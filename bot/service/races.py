@@ -8,6 +8,7 @@ from bot.service.player import Player
 from bot.service.race_rules import FEWEST_RACERS, MOST_RACERS
 from bot.service.resources import Resources
 from data import players, races
+from data.announcements import Event
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
 from data.records import Kind, Origin, Save, Status
@@ -32,11 +33,9 @@ async def find(player: Player, race_id: int | None = None) -> Race | None:
     return _visible(race) if race and race.channel == player.channel else None
 
 
-async def of_game(resources: Resources, save: Save) -> Race | None:
-    if save.origin.kind is not Kind.RACE or save.origin.race is None:
-        return None
+async def by_id(resources: Resources, race_id: int) -> Race | None:
     async with resources.database.read() as tx:
-        race = await races.find(tx, save.origin.race)
+        race = await races.find(tx, race_id)
     return race and _visible(race)
 
 
@@ -44,10 +43,7 @@ async def open_lobby(player: Player, variant: Variant, language: str) -> Race:
     """Or join the one that somebody else has opened meanwhile."""
     server, channel = player.server().id, player.channel or 0
     player.charge()
-    numbers = dealing.random_numbers(dealing.SECRET_DEALS)
-    number, par = await dealing.winnable_deal(
-        player.resources.solver_pool, player.id, variant, variant.default_autoplay, numbers
-    )
+    number, par = await dealing.secret_deal(player, variant)
     async with player.database.write() as tx:
         await races.add(
             tx,
@@ -104,14 +100,13 @@ async def start(player: Player, race_id: int) -> Race:
             raise RefusedError("race_alone")
         race = replace(race, stage=RaceStage.RUNNING, started_at=now, active_at=now)
         race = await race_rules.store(tx, race, now)
-        assert race.deal is not None
-        mode, closes_at = race.variant.default_autoplay, now + race_rules.LONGEST_SECONDS
-        game = Game.begin(deal(race.deal, race.variant), mode)
+        await race_rules.announce(tx, race, Event.RACE_STARTED, now)
+        closes_at = now + race_rules.LONGEST_SECONDS
         origin = Origin(Kind.RACE, race.variant, race.deal, race=race.id, closes_at=closes_at)
         for racer in sorted(race.racers, key=lambda racer: racer.player):
             await _drop_out_elsewhere(tx, race, racer.player, now)
             await players.lock(tx, racer.player)
-            save, _ = await slots.begin(tx, racer.player, origin, game, mode, race.par, now)
+            save = await slots.enter_contest(tx, racer.player, None, origin, race.par, now)
             await race_rules.note_progress(tx, save, now)
         race = await _locked(tx, race_id)
     await player.reload()

@@ -14,6 +14,7 @@ from data.errors import StoreError
 from data.records import Kind, Origin, Save, Status
 from freecell.game import Game, Step
 from freecell.position import Position
+from freecell.variants import AutoPlay
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,9 @@ class Shared:
     """A game as anyone may see it: `cards` is None while it is open."""
 
     id: int
+    owner: int
     origin: Origin
+    autoplay: AutoPlay
     won: bool
     moves: int
     par: int | None
@@ -62,6 +65,8 @@ async def share(player: Player) -> Shared:
             ending = await boards.ending(player)
     return Shared(
         id=save.id,
+        owner=save.owner,
+        autoplay=save.autoplay,
         origin=public_origin(save.origin, player.now),
         won=won,
         moves=save.moves,

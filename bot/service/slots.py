@@ -7,6 +7,7 @@ from data import attempts, games, slots
 from data.engines import Transaction
 from data.records import Kind, Origin, Save, Status
 from data.slots import Slots, Summary
+from freecell.deals import deal
 from freecell.game import Game
 from freecell.variants import AutoPlay, Variant
 
@@ -16,7 +17,7 @@ def daily_slot(variant: Variant) -> str:
 
 
 def slot_of(origin: Origin) -> str:
-    """A player has one for each variant, one for each variant's daily, and one for races."""
+    """A player has one for each variant, one for each variant's daily, one for races, and so on."""
     if origin.closes_at is None:
         return origin.variant.key
     return daily_slot(origin.variant) if origin.kind is Kind.DAILY else origin.kind.value
@@ -46,6 +47,21 @@ async def begin(
     return save, before
 
 
+async def enter_contest(
+    tx: Transaction, player: int, game: int | None, origin: Origin, par: int, now: float
+) -> Save:
+    """Go back to the player's game of a daily, race or challenge, or deal it if there is none."""
+    if game is not None:
+        save = await games.fetch(tx, game)
+        await make_current(tx, await slots.load(tx, player), save, now)
+        return save
+    assert origin.deal is not None
+    # The same for everyone, whatever mode each prefers.
+    mode = origin.variant.default_autoplay
+    fresh = Game.begin(deal(origin.deal, origin.variant), mode)
+    return (await begin(tx, player, origin, fresh, mode, par, now))[0]
+
+
 async def make_current(tx: Transaction, before: Slots, save: Save, now: float) -> Summary | None:
     """Return the unfinished game that lost its slot, or else the one that was current."""
     slot = slot_of(save.origin)
@@ -53,7 +69,8 @@ async def make_current(tx: Transaction, before: Slots, save: Save, now: float) -
         game if game and game.id != save.id and is_unfinished(game) else None
         for game in (before.games.get(slot), before.current)
     )
-    if displaced and displaced.attempt != save.attempt:
+    # A contest that loses its slot can still be won, until it closes.
+    if displaced and displaced.attempt != save.attempt and displaced.closes_at is None:
         await leave(tx, displaced, now)
     interrupted = None
     if save.origin.closes_at is not None and before.current:

@@ -11,7 +11,7 @@ from data.attempts import Outcome
 from data.records import Kind
 from freecell.variants import VARIANTS, Variant
 
-COUNTED_KINDS = frozenset({Kind.CASUAL, Kind.DAILY, Kind.RACE})
+COUNTED_KINDS = frozenset({Kind.CASUAL, Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,6 +59,7 @@ def _picture(viewer: Viewer, board: Board, focus: Focus) -> Picture:
         targets=tuple(dict.fromkeys(move.target for move in pick.moves)) if pick else (),
         badge=badge,
         banner=endings.banner(words, game),
+        highlights=endings.highlights(words, game, board.ending) if game.position.won else (),
         look=viewer.look,
         labels=viewer.labels,
     )

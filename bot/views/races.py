@@ -3,6 +3,7 @@
 from bot.views.reply import Button, Reply, Role, Rows, Style
 from bot.views.taps import Tap
 from bot.views.words import Words, duration, escape, words_for
+from data.announcements import Event
 from data.races import Race, Racer, RaceStage
 from data.records import Status
 from freecell.cards import DECK
@@ -24,10 +25,27 @@ def show_race(race: Race) -> Reply:
     return Reply(text, words, role=Role.RACE, buttons=_buttons(words, race), race=race)
 
 
+def show_news(race: Race, event: Event) -> Reply:
+    """A message of its own, since an edit notifies nobody."""
+    words = words_for(race.language)
+    winner = _winner(race) if event is Event.RACE_WON else None
+    pings = tuple(racer.player for racer in race.racers if racer is not winner)
+    mentions = " ".join(f"<@{player}>" for player in pings)
+    if winner:
+        said = words("race.news_won", line=_line(words, race, winner), game=race.variant)
+    else:
+        said = words("race.news_started" if event is Event.RACE_STARTED else "race.news_over", game=race.variant)
+    return Reply(f"{said}\n{mentions}", words, buttons=_buttons(words, race), pings=pings)
+
+
+def _winner(race: Race) -> Racer | None:
+    return next((racer for racer in race.racers if racer.place == 1), None)
+
+
 def own_result(words: Words, race: Race, player: int) -> str:
     """A racer's place, and who won."""
     own = race.racer(player)
-    winner = next((racer for racer in race.racers if racer.place == 1), None)
+    winner = _winner(race)
     if own and own is winner:
         return words("race.you_won")
     said = [words("race.your_place", place=own.place)] if own and own.place else []

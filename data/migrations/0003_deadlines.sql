@@ -4,7 +4,7 @@ ALTER TABLE attempts ADD COLUMN closes_at REAL;
 CREATE INDEX attempts_by_race ON attempts (race) WHERE race IS NOT NULL;
 DROP INDEX attempts_by_start;
 CREATE INDEX attempts_by_player ON attempts (player, variant, started_at);
-CREATE INDEX attempts_by_deal ON attempts (player, deal);
+CREATE INDEX attempts_by_deal ON attempts (deal, player);
 
 -- The midnight after the day, by calendar arithmetic, since the engines share no date function.
 -- Years are counted from March, so that a leap day comes last.
