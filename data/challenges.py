@@ -188,7 +188,9 @@ async def clear_invitations(tx: Transaction, player: int) -> None:
     await tx.execute("UPDATE challenges SET invited = NULL WHERE invited = $1", player)
 
 
-async def outcomes(tx: Transaction, player: int, against: int | None = None) -> Counter[ChallengeOutcome]:
+async def outcomes(
+    tx: Transaction, player: int, against: int | None = None
+) -> Counter[ChallengeOutcome]:
     """Against that player, or against anyone."""
     rows = await tx.all(
         """SELECT outcome, count(*) FROM challengers own WHERE player = $1 AND outcome IS NOT NULL

@@ -56,7 +56,13 @@ def save_from(row: Row) -> Save:
             owner=row["player"],
             attempt=row["attempt"],
             origin=Origin(
-                Kind(row["kind"]), variant, row["deal"], row["day"], row["race"], row["closes_at"], row["challenge"]
+                Kind(row["kind"]),
+                variant,
+                row["deal"],
+                row["day"],
+                row["race"],
+                row["closes_at"],
+                row["challenge"],
             ),
             status=Status(row["status"]),
             autoplay=AutoPlay(row["autoplay"]),

@@ -51,7 +51,10 @@ async def with_data(tx: Transaction) -> list[Server]:
 async def delete(tx: Transaction, server: int) -> None:
     await tx.execute("DELETE FROM seats WHERE server = $1", server)
     await tx.execute("DELETE FROM announcements WHERE server = $1", server)
-    # Races and challenges are in their players' records, so only their place goes.
+    # Races and challenges are in their players' records, so only what ties them here goes.
+    for side, event in (("racers", "race"), ("challengers", "challenge")):
+        there = f"SELECT id FROM {event}s WHERE server = $1"
+        await tx.execute(f"UPDATE {side} SET name = '' WHERE {event} IN ({there})", server)
     query = "UPDATE races SET server = 0, channel = 0, message = NULL WHERE server = $1"
     await tx.execute(query, server)
     query = "UPDATE challenges SET server = NULL, channel = NULL WHERE server = $1"

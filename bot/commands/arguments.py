@@ -90,7 +90,9 @@ def one_of(
     return Word(lambda text: by_spelling().get(text), default, option, by_spelling)
 
 
-def keyword(name: str, *words: str, offered: Sequence[str] | None = None, described_as: str = "") -> Word[str | None]:
+def keyword(
+    name: str, *words: str, offered: Sequence[str] | None = None, described_as: str = ""
+) -> Word[str | None]:
     values = {word: word for word in words}
     return one_of(name, values, None, offered=offered, described_as=described_as)
 

@@ -13,7 +13,13 @@ from data.challenges import ChallengeStage
 from freecell.variants import Variant
 
 _ACTION = keyword(
-    "action", "play", "decline", "list", "again", offered=("play", "decline", "list"), described_as="challenge_action"
+    "action",
+    "play",
+    "decline",
+    "list",
+    "again",
+    offered=("play", "decline", "list"),
+    described_as="challenge_action",
 )
 
 

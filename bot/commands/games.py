@@ -90,7 +90,14 @@ async def show_new(request: Request, begun: games.Begun) -> Reply:
     )
 
 
-@(command("play", Section.GAMES, slash=False).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS).taking(LEVEL))
+@(
+    command("play", Section.GAMES, slash=False)
+    .taking(GAME)
+    .taking(DEAL)
+    .taking(MODE)
+    .taking(CELLS)
+    .taking(LEVEL)
+)
 async def play(
     request: Request,
     game: Variant | None,

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from bot.service import challenges, dailies, dealing, races, rivalries
 from bot.service.challenges import VisibleChallenge
-from bot.service.rivalries import Bests
 from bot.service.dailies import DailyResult
 from bot.service.player import Player
+from bot.service.rivalries import Bests
 from bot.service.visibility import VisibleGame
 from bot.settings import VERDICT
 from data.errors import StoreError

@@ -41,7 +41,9 @@ async def close(tx: Transaction, challenge: Challenge, now: float) -> None:
         await drop(tx, challenge, now)
         return
     for side, rival in (challenge.sides, challenge.sides[::-1]):
-        await challenges.store_side(tx, challenge.id, replace(side, outcome=outcome_of(side, rival)))
+        await challenges.store_side(
+            tx, challenge.id, replace(side, outcome=outcome_of(side, rival))
+        )
     await _end(tx, replace(challenge, stage=ChallengeStage.DECIDED), now)
     await announce(tx, challenge, Event.CHALLENGE_DECIDED, now)
 

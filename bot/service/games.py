@@ -34,7 +34,11 @@ class Begun:
 
 
 async def new(
-    player: Player, variant: Variant, number: int | None = None, mode: AutoPlay | None = None, level: str | None = None
+    player: Player,
+    variant: Variant,
+    number: int | None = None,
+    mode: AutoPlay | None = None,
+    level: str | None = None,
 ) -> Begun:
     """`level` is one of the setting's values, and the player's own if None."""
     mode = mode or player.autoplay_for(variant)

@@ -11,9 +11,7 @@ from data import players, races
 from data.announcements import Event
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
-from data.records import Kind, Origin, Save, Status
-from freecell.deals import deal
-from freecell.game import Game
+from data.records import Kind, Origin, Status
 from freecell.variants import Variant
 
 

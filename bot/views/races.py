@@ -34,7 +34,10 @@ def show_news(race: Race, event: Event) -> Reply:
     if winner:
         said = words("race.news_won", line=_line(words, race, winner), game=race.variant)
     else:
-        said = words("race.news_started" if event is Event.RACE_STARTED else "race.news_over", game=race.variant)
+        said = words(
+            "race.news_started" if event is Event.RACE_STARTED else "race.news_over",
+            game=race.variant,
+        )
     return Reply(f"{said}\n{mentions}", words, buttons=_buttons(words, race), pings=pings)
 
 

@@ -80,7 +80,9 @@ def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Pictur
     return descriptions.position_picture(words, heading, shown, draw)
 
 
-def replay_drawing(viewer: Viewer, game: VisibleGame, history: Game, ending: Ending) -> Callable[[], bytes]:
+def replay_drawing(
+    viewer: Viewer, game: VisibleGame, history: Game, ending: Ending
+) -> Callable[[], bytes]:
     words = viewer.words
     return partial(
         draw_replay,

@@ -1,0 +1,193 @@
+"""What people really type, and the talk that must stay unanswered."""
+
+from pathlib import Path
+
+import pytest
+
+from bot.catalogues import catalogue, fold, languages, phrases
+from bot.commands.declaration import commands
+from bot.commands.parser import parse
+from bot.views.taps import Tap
+from freecell.deals import deal
+from freecell.formats import read
+from tests.lines import import_command
+from tests.tables import table
+
+# Model-written.
+CHATTER = Path(__file__).with_name("chatter.txt").read_text("utf-8").splitlines()
+
+
+async def position_after(seat, text, start="new 1"):
+    await seat.say(start)
+    return (await seat.say(text)).save.position
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *((text, "m 3 c1") for text in ("3a", "m 3a", "3 c1", "3 c", "2h c", "3 to cell", "3A")),
+        *((text, "m 3 c1") for text in ("m 3 celda", "3 a la celda", "ziehe 3 in die Zelle")),
+        *((text, "m 3 c1, 3 2, 7 c2") for text in ("3a 32 7b", "m 3a 32 7b", "3a, 32, 7b")),
+        *((text, "m 4 c1, 2 c2") for text in ("4 c 2 c", "m 4 c 2 c", "4 c1 2 c2")),
+        ("7c 6d", "m 7 c3, 6 c4"),
+        ("m 8c", "m 7 c1"),
+        ("m 7c", "m 7 c3"),
+    ],
+)
+async def test_moves_are_played_in_every_spelling(ann, bob, typed, meant):
+    assert await position_after(ann, typed) == await position_after(bob, meant)
+
+
+async def test_the_box_takes_moves_without_commas(ann):
+    save = (await ann.say("new 1")).save
+    box = Tap("", save.owner, save.id, save.version)
+    assert (await ann.app.tap(ann.caller, box, "4 c 2 c")).save.moves == 2
+
+
+async def test_a_word_with_two_legal_readings_offers_both_unless_it_follows_m(ann):
+    await ann.say("new 1")
+    question = await ann.app.command(ann.caller, "8c")
+    assert (question.ok, question.save.moves) == (False, 0)
+    assert ("`m 7 c1`" in question.text, "`m 8 c3`" in question.text) == (True, True)
+    assert (await ann.chat("8c")).text == question.text
+    reply = await ann.app.tap(ann.caller, question.buttons[1][0].tap)
+    assert str(reply.save.position.cells[2]) == "TC"
+
+
+async def test_a_line_of_standard_moves_is_read_as_a_published_solution_is(ann):
+    # One empty cell and a spare column would allow four cards; catalogues move two.
+    columns = ("9S 8H 7S 6H", "", "", "KC QC JC TC 9C 8C 7C 6C", "KD QD JD TD 9D 8D 7D 6D")
+    columns += ("KH QH JH TH 9H", "KS QS", "7H 8S")
+    start = table(*columns, cells="JS TS 6S -", home=(5, 5, 5, 5))
+    await ann.say("autoplay off")
+    assert (await ann.say(import_command(start))).save.position == start
+    assert len((await ann.say("12")).save.position.columns[1]) == 4
+    await ann.say("undo")
+    assert len((await ann.say("12 ch")).save.position.columns[1]) == 2
+
+
+async def test_a_failed_line_names_its_move_and_changes_nothing(ann):
+    await ann.say("new 1")
+    assert "Move 3, `12`, failed" in await ann.refused("3a 32 12")
+
+
+@pytest.mark.parametrize("text", ["home", "m home", "move f", "ins Ziel"])
+async def test_home_sends_every_card_that_fits_as_a_step_each(ann, text):
+    await ann.say("new 1 off")
+    assert "No free card" in await ann.refused(text)
+    await ann.say("m 6 c, 6 c")
+    reply = await ann.say(text)
+    assert (reply.save.moves, reply.save.position.cards_home) == (5, 3)
+    assert (await ann.say("undo")).save.position.cards_home == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        *(("give up", "resign"), ("Back", "undo"), ("deal 617", "new"), ("#617", "new")),
+        *(("halfcell", "play"), ("Baker’s Game 5", "play"), ("play", "play"), ("start", "play")),
+        *(("stuck", "hint"), ("top", "leaderboard"), ("?", "help"), ("Hilfe!", "help")),
+        *(("tipp", "hint"), ("¿ayuda?", "help"), ("pista", "hint"), ("ruckgangig", "undo")),
+        *(("clasificación hoy", "leaderboard"), ("undo3", "undo"), ("server", "server show")),
+        *(("import617", "import"), ("ｉｍｐｏｒｔ 1", "import"), ("new game #5", "new")),
+    ],
+)
+def test_the_words_that_people_reach_for(text, command):
+    assert parse(text).command.name == command
+
+
+def test_every_alias_reaches_its_own_command():
+    keys = {each.key: each for each in commands().values()}
+    for language in languages():
+        for key in catalogue(language):
+            table_name, _, name = key.partition(".")
+            for phrase in phrases(key) if table_name in {"alias", "talk"} else ():
+                text = f"{phrase} 3 c1" if name == "move" else phrase
+                assert parse(text).command is keys[name], (key, fold(phrase))
+
+
+async def test_play_carries_on_and_a_games_name_goes_to_that_game(ann):
+    first = (await ann.say("start")).save
+    await ann.say("m 1 c")
+    assert (await ann.say("halfcell")).save.variant.key == "halfcell"
+    assert (await ann.say("play freecell")).save.id == first.id
+    assert (await ann.say("#617")).save.position == deal(617)
+    await ann.say("m 1 c, 2 c")
+    assert (await ann.say("undo all")).save.moves == 0
+
+
+@pytest.mark.parametrize("text", ["import617", "import1", "ｉｍｐｏｒｔ　１"])
+async def test_import_needs_no_space_and_may_be_wide(ann, text):
+    await ann.say("new 2")
+    number = 617 if "617" in text else 1
+    assert (await ann.chat(text)).save.position == read(f"#{number}", deal(1).variant).game.position
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("settings table blue", ""),
+        ("settings text mode on", ""),
+        ("Einstellungen Tisch blau", ""),
+        ("autoplay on", "`safe`"),
+        ("help rules", ""),
+        ("m 3a", "Moved"),
+        ("new halfcel", "Did you mean `new halfcell`?"),
+        ("hnit", "Did you mean `hint`?"),
+        ("leaderbord all", "Did you mean `leaderboard all`?"),
+        ("autoplay sometimes", "`autoplay safe`"),
+        ("settings theme pink", "`green`, `blue`"),
+        ("settings thme blue", "no setting `thme`"),
+        ("undo 2x", "`undo 3`"),
+        ("m 10 c", "Try `m 10c`"),
+        ("m 12 c", "Try `m 3 c1`"),
+        ("server allow", "`server allow #channel`"),
+    ],
+)
+async def test_a_player_never_gets_silence_for_a_near_miss(ann, text, answer):
+    await ann.say("new 1")
+    reply = await ann.chat(text)
+    assert answer in reply.text
+    assert reply.ok or answer
+
+
+async def test_a_suggestion_is_never_a_far_fetched_one(ann):
+    for text in ("pasta", "dial 11982", "hello there"):
+        assert "Did you mean" not in await ann.refused(text)
+
+
+async def test_what_the_bot_tells_a_newcomer_to_type_is_heard(ann, bob):
+    await ann.say("leaderboard")
+    assert (await ann.chat("daily")).save.open
+    await bob.say("forget")
+    assert "I store nothing" in (await bob.chat("forget confirm")).text
+
+
+async def test_ordinary_talk_stays_unanswered_even_from_a_player(ann, clock):
+    await ann.say("new 1")
+    assert len(CHATTER) > 300
+    assert [text for text in CHATTER if await ann.chat(text)] == []
+
+
+async def test_talk_is_a_command_with_the_prefix_or_in_a_reply(ann):
+    await ann.start()
+    assert (await ann.chat("!back")).save.moves == 0
+    assert (await ann.app.overhear(ann.caller, "?", answering_bot=True)).ok
+
+
+async def test_a_move_without_m_counts_only_here_and_only_if_legal(ann, bob, clock):
+    await ann.say("new 1")
+    await bob.elsewhere(channel=201).say("new 1")
+    await bob.say("help")
+    assert [await ann.chat("1 2"), await ann.chat("12"), await bob.chat("3a")] == [None] * 3
+    assert (await ann.chat("3a")).save.moves == 1
+    clock.advance(minutes=31)
+    assert await ann.chat("32") is None
+
+
+async def test_advice_can_be_followed(ann):
+    assert "`undo`" not in (await ann.say("new forecell 1")).text
+    await ann.say("new freecell 1")
+    assert "• **13 cards** onto a card" in (await ann.say("limit 4 7")).text
+    await ann.say("m 2 c")
+    assert "nothing builds on a card in a cell" in await ann.refused("m 8c 9c")
