@@ -101,7 +101,7 @@ def _split(text: str, *, tapped: bool) -> tuple[_Head | None, str]:
     if deal := re.match(r"# ?([0-9]+)", text):
         # "#1" is more often praise than a deal.
         return _Head(commands()["new"], Wording.ALIAS if len(deal[1]) > 1 else Wording.TALK), text
-    return heads.get(text.rstrip("` \t\r\n")[:3].replace("??", "?")), ""
+    return heads.get(text.rstrip("` \t\r\n")), ""
 
 
 def _words_in(text: str) -> list[str]:

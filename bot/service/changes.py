@@ -22,7 +22,7 @@ async def changing(player: Player, save: Save) -> AsyncIterator[Transaction]:
 
 
 async def follow_up(tx: Transaction, save: Save, now: float) -> Save:
-    """Once a change is written: record a win, and tell the game's race or challenge. Return the game."""
+    """Once a change is written: record a win, tell its race or challenge, and return the game."""
     if save.status is Status.WON:
         await _record_win(tx, await games.fetch(tx, save.id), now)
     await race_rules.note_progress(tx, save, now)

@@ -1,15 +1,15 @@
-"""Playing a daily's or a race's cards in another game is help.
+"""Playing the cards of a daily, race or challenge in another game is help.
 
 The cards are the same if the columns are, in any order, at the start or at a position reached.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.service.player import Player
 from data import attempts
 from data.attempts import Columns
 from data.records import Kind, Save
-from freecell.game import Game
+from freecell.game import Game, Step
 
 # Unrelated games can meet in their last few moves, but not with half the deck still out.
 _FEWEST_CARDS = 26
@@ -22,8 +22,8 @@ def _meets(contest: set[Columns], starts: Iterable[Columns], reached: Iterable[C
     return not (contest.isdisjoint(filter(None, starts)) and contest.isdisjoint(telling))
 
 
-async def played_elsewhere(player: Player, save: Save) -> bool:
-    """Whether another of the player's games has the cards of this daily or race."""
+async def played_elsewhere(player: Player, save: Save, coming: Sequence[Step]) -> bool:
+    """Whether another of the player's games has this contest's cards, with the steps to come."""
     if save.origin.closes_at is None:
         return False
     since = save.began_at - _EARLIER_SECONDS
@@ -34,7 +34,10 @@ async def played_elsewhere(player: Player, save: Save) -> bool:
         if not starts:
             return False
         reached = await attempts.reached_since(tx, player.id, Kind.IMPORTED, since)
-        return _meets(await attempts.reached_in(tx, save.attempt), starts, reached)
+        contest = await attempts.reached_in(tx, save.attempt)
+    return _meets(
+        contest | {attempts.columns_of(each.position) for each in coming}, starts, reached
+    )
 
 
 async def contests_in(player: Player, imported: Game) -> list[int]:

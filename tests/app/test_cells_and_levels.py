@@ -8,9 +8,9 @@ from freecell.variants import FREECELL, AutoPlay
 
 @pytest.mark.engines
 async def test_a_game_with_fewer_cells_is_played_hinted_and_counted_apart(ann, bob):
-    reply = await ann.say("new 617 2 cells")
+    reply = await ann.say("new 2 2 cells")
     assert reply.save.position.cells == (None, None)
-    assert "FreeCell (2 cells) #617" in reply.picture.alt
+    assert "FreeCell (2 cells) #2" in reply.picture.alt
     assert "There is no cell 3: this game has 2 cells" in await ann.refused("m 1 c3")
     assert "Every cell is full" in await ann.refused("m 1 c, 2 c, 3 c")
     assert "**3 cards** onto a card" in (await ann.say("limit")).text

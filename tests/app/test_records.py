@@ -7,6 +7,7 @@ import pytest
 
 from bot.service import limits
 from bot.service.race_rules import MOST_RACERS
+from bot.views.taps import Tap
 from data.races import RaceStage
 from freecell.deals import deal
 from freecell.game import play
@@ -239,15 +240,10 @@ async def test_after_a_contest_there_is_a_way_back_that_keeps_the_streak(ann, bo
         await ann.say(contest)
     if contest == "challenge":
         await ann.say("challenge play")
-    won = await ann.win()
+    won = (await ann.win()).save
     if way == "return":
-        (back,) = (each for each in controls_of(won) if each.tap.command == "return")
-        await ann.app.tap(ann.caller, back.tap)
+        await ann.app.tap(ann.caller, Tap("return", won.owner, won.id, won.version))
     else:
         await ann.say("resume")
     assert (await ann.say("board")).save.step == casual.step
     assert (await ann.stats())["streak"] == 2
-
-
-def controls_of(reply):
-    return [each for row in reply.buttons for each in row if hasattr(each, "tap")]

@@ -152,7 +152,7 @@ async def test_a_player_never_gets_silence_for_a_near_miss(ann, text, answer):
 
 
 async def test_a_suggestion_is_never_a_far_fetched_one(ann):
-    for text in ("pasta", "dial 11982", "hello there"):
+    for text in ("pizza", "pistons", "dial 11982", "hello there"):
         assert "Did you mean" not in await ann.refused(text)
 
 

@@ -49,15 +49,15 @@ async def simcord_bot(host, monkeypatch):
 
 async def test_a_new_command_and_setting_work_typed_and_by_slash(chat):
     await chat.ann.send(chat.channel, "!rap 2")
-    assert chat.text_of(chat.newest) == "knock knock"
+    assert chat.newest.content == "knock knock"
     await chat.ann.slash(chat.channel, "settings", gloves="on")
     await chat.ann.slash(chat.channel, "knock", times=3)
-    assert chat.text_of(chat.newest) == "thud thud thud"
+    assert chat.newest.content == "thud thud thud"
     for text in ("settings gloves off", "knock"):
         await chat.ann.send(chat.channel, text)
-    assert chat.text_of(chat.newest) == "knock"
+    assert chat.newest.content == "knock"
     await chat.ann.send(chat.channel, "help more")
-    assert "`knock`" in chat.text_of(chat.newest)
+    assert "`knock`" in chat.newest.content
 
 
 async def test_a_new_variant_is_dealt_solved_and_offered_everywhere(chat):
@@ -69,6 +69,6 @@ async def test_a_new_variant_is_dealt_solved_and_offered_everywhere(chat):
         assert (save.variant.key, save.hints) == ("kingsd", 1)
     for text in ("rules", "leaderboard", "stats", "race"):
         await chat.ann.send(chat.channel, text)
-        assert "Kingsd" in chat.text_of(chat.newest), text
+        assert "Kingsd" in chat.newest.content, text
     await chat.ann.slash(chat.channel, "daily", game="kingsd")
     assert (await chat.save(chat.ann)).origin.kind == "daily"
