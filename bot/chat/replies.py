@@ -105,26 +105,20 @@ class Replies:
         """Show the board in a new thread, and return what to say in the channel it left."""
         words, allowed = reply.words, callers.permissions_in(channel)
         refusal = Reply(words("chat.no_thread"), words, ok=False, private=True)
-        if not isinstance(channel, discord.TextChannel) or not (
-            allowed.create_public_threads and allowed.send_messages_in_threads
-        ):
+        may_start = allowed.create_public_threads and allowed.send_messages_in_threads
+        if reply.secret or not may_start or not isinstance(channel, discord.TextChannel):
             return refusal
         name, kind = (
             (reply.thread_name or "")[:_THREAD_NAME_LIMIT],
             discord.ChannelType.public_thread,
         )
+        outgoing = await self._builder.build(
+            reply, name=player.display_name, can_attach=allowed.attach_files
+        )
         try:
             # One try, since a second could make a second thread.
             thread = await rest.within(channel.create_thread(name=name, type=kind))
-            if reply.secret:
-                await self._leave_notice(player, thread.id, reply, words("chat.private_here"))
-            else:
-                outgoing = await self._builder.build(
-                    reply, name=player.display_name, can_attach=allowed.attach_files
-                )
-                await self._live.shown(
-                    reply, thread.id, await self._poster.post(thread.id, outgoing)
-                )
+            await self._live.shown(reply, thread.id, await self._poster.post(thread.id, outgoing))
         except rest.FAILURES as error:
             rest.note_failure("start a thread", error)
             return refusal
