@@ -43,10 +43,6 @@ def in_order(
         first = islice(tasks, workers * _AHEAD_PER_WORKER)
         waiting = deque(pool.submit(work, task) for task in first)
         yield results()
-    except BaseException:
-        for worker in multiprocessing.active_children():
-            worker.terminate()
-        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from freecell import VARIANTS, AutoPlay, Game, deal
@@ -83,3 +85,17 @@ def test_playing_leaves_the_earlier_game_as_it_was():
     later = before.play(move("3 c1"), AutoPlay.SAFE)
     assert before.position == deal(1) != later.position
     assert later.steps[:-1] == before.steps
+
+
+@pytest.mark.parametrize("rule", ["builds_in_suit", "kings_only"])
+def test_a_twin_ace_stays_where_the_other_could_not_replace_it(rule):
+    assert sends(table("AH", variant=HALFCELL))
+    assert not sends(table("AH", variant=replace(HALFCELL, **{rule: True})))
+
+
+def test_a_twin_stays_while_a_card_of_its_suit_may_need_it():
+    position = table("2S", "AS", home=(1, 14), variant=replace(HALFCELL, builds_in_suit=True))
+    other_twin = table("2C", "AS", home=(1, 14), variant=position.variant)
+    assert position.fitting_cards >= {*cards("2S 2C")}
+    assert not sends(position)
+    assert sends(other_twin)
