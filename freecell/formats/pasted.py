@@ -3,14 +3,24 @@
 import re
 from contextlib import suppress
 
-from freecell.formats import solutions, titles
+from freecell.formats import solutions
 from freecell.formats.boards import read_boards
 from freecell.formats.boards.extent import find_board
+from freecell.formats.card_spellings import respelt
 from freecell.formats.contents import Contents
 from freecell.formats.errors import FormatError
 from freecell.formats.solutions import packed
-from freecell.formats.solutions.standard import is_move, resembles_move
+from freecell.formats.solutions.standard import is_move, is_packed, resembles_move
 from freecell.formats.text import Line, check_pasted_size, cut_around, cut_before, is_card, is_prose
+from freecell.formats.titles.deal_number import find_deal
+from freecell.formats.titles.remarks import (
+    COMMENT,
+    TitleEnd,
+    holds_play,
+    is_comment,
+    split_title_from_moves,
+)
+from freecell.formats.titles.stated_rules import EXPLICIT_MARK
 from freecell.variants import HALFCELL
 
 SOLVER_BANNER = "-=-=-=-=-=-=-=-=-=-=-=-"
@@ -29,14 +39,13 @@ _NEXT_GAME = re.compile(r"(?<!\S)(?:(?:game|deal|[a-z]{4}cell) )?#[0-9]", re.IGN
 def recognise(lines: list[Line]) -> Contents:
     """The last format to be asked, so it takes any text, or says what is wrong with it."""
     check_pasted_size(lines)
-    explicit = any(
-        titles.EXPLICIT_MARK in line.raw.lower() or SOLVER_BANNER in line.raw for line in lines
-    )
+    lines = respelt(lines)
+    explicit = any(EXPLICIT_MARK in line.raw.lower() or SOLVER_BANNER in line.raw for line in lines)
     lines = [
         line for line in cut_around(lines, SOLVER_TALK) if not SOLVER_TALK.fullmatch(line.text)
     ]
     lines = [Line(line.number, packed.NUMBERED.sub(r" #\1 \2", line.raw)) for line in lines]
-    head, distinct, notation = solutions.split_off_distinct(cut_before(lines, titles.COMMENT))
+    head, distinct, notation = solutions.split_off_distinct(cut_before(lines, COMMENT))
     contents, rest = _read_start(head, expect_moves=explicit and not notation)
     contents.title += rest.title
     if notation:
@@ -52,33 +61,37 @@ def recognise(lines: list[Line]) -> Contents:
     return contents
 
 
-def _ends_in_its_doubt(rest: titles.TitleEnd) -> bool:
+def _ends_in_its_doubt(rest: TitleEnd) -> bool:
     """Whether the title's last word may be the first move."""
     words = [word for line in rest.title for word in line.words]
-    return len(rest.doubtful) == 1 and words[-1:] == rest.doubtful[0].words and is_move(words[-1])
+    return (
+        len(rest.doubtful) == 1
+        and words[-1:] == rest.doubtful[0].words
+        and (is_move(words[-1]) or is_packed(words[-1]))
+    )
 
 
-def _read_start(lines: list[Line], *, expect_moves: bool) -> tuple[Contents, titles.TitleEnd]:
+def _read_start(lines: list[Line], *, expect_moves: bool) -> tuple[Contents, TitleEnd]:
     """The board or the deal, and what follows it."""
     if extent := find_board(lines, expect_moves=expect_moves):
         contents = Contents(extent.above + extent.remarks, boards=read_boards(extent.board))
         contents.set_aside += extent.remarks
         if any(header.kind == "twins" for header in extent.board.headers):
             contents.variant = HALFCELL
-        if (number := titles.find_deal(extent.above)) and number.sure:
+        if (number := find_deal(extent.above)) and number.sure:
             # The cards decide, so a number that is no deal does no harm.
             with suppress(FormatError):
                 contents.deal = number.value(extent.above)
-        return contents, titles.split_title_from_moves(extent.below, continued=False)
-    number = titles.find_deal(lines)
+        return contents, split_title_from_moves(extent.below, continued=False)
+    number = find_deal(lines)
     if number is None:
-        rest = titles.split_title_from_moves(lines, continued=False)
+        rest = split_title_from_moves(lines, continued=False)
         if not any(resembles_move(word) for line in rest.moves for word in line.words):
-            rest = titles.TitleEnd(lines, [], [])
+            rest = TitleEnd(lines, [], [])
         return Contents(), rest
     line = lines[number.line_index]
     below = [line.part(number.end), *lines[number.line_index + 1 :]]
-    rest = titles.split_title_from_moves(below, continued=True)
+    rest = split_title_from_moves(below, continued=True)
     # One line again, because "617 1 freecell" needs both halves to be understood.
     whole = Line(line.number, line.raw[: number.end] + rest.title[0].raw)
     contents = Contents(
@@ -94,8 +107,8 @@ def _only_moves(lines: list[Line], contents: Contents) -> list[Line]:
             contents.further_games = [line.part(match.start()), *lines[index + 1 :]]
             lines = [*lines[:index], line.part(0, match.start())]
             break
-    contents.title += filter(titles.is_comment, lines)
-    lines = [line for line in lines if line.text and not titles.is_comment(line)]
+    contents.title += filter(is_comment, lines)
+    lines = [line for line in lines if line.text and not is_comment(line)]
     end = len(lines)
     while end and _is_closing_remark(lines[end - 1]):
         end -= 1
@@ -104,9 +117,7 @@ def _only_moves(lines: list[Line], contents: Contents) -> list[Line]:
 
 
 def _is_closing_remark(line: Line) -> bool:
-    if not is_prose(line.text) or titles.holds_play(line) or line.text.lower().startswith("move"):
+    if not is_prose(line.text) or holds_play(line):
         return False
-    return (
-        not any(is_card(word) or resembles_move(word) for word in line.words[:1])
-        and not line.text[0].isdigit()
-    )
+    first = line.words[0].lower()
+    return not (first[0].isdigit() or first.startswith("move") or is_card(first) or is_move(first))

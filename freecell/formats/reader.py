@@ -15,7 +15,9 @@ from freecell.formats.errors import FormatError, Note, quote
 from freecell.formats.replay import Replay, replay
 from freecell.formats.solutions.written_moves import Dialect, WrittenSolution
 from freecell.formats.text import Line, split_lines
-from freecell.formats.titles import find_deal, holds_play, read_title, states_only_rules
+from freecell.formats.titles.deal_number import find_deal
+from freecell.formats.titles.remarks import holds_play
+from freecell.formats.titles.stated_rules import stated_rules, states_only_rules
 from freecell.game import Game
 from freecell.position import Position
 from freecell.variants import MOST_CELLS, VARIANTS, Variant
@@ -125,19 +127,16 @@ def _import(contents: Contents, variant: Variant, max_moves: int) -> Imported:
 
 def _games(contents: Contents, default: Variant) -> tuple[list[Variant], list[Variant]]:
     """The games to try in turn, and the same with every cell if a title gives them fewer."""
-    title = read_title(contents.title)
+    title = stated_rules(contents.title)
     games = [title.variant or contents.variant or default]
     if not title.variant and contents.solutions[0].by_suit:
-        known = dict.fromkeys([default, *VARIANTS.values()])
-        games = [game for game in known if not game.twin_foundations]
-        games = games[:1] + [
-            game for game in games[1:] if game.key != games[0].key and not game.deals_to_cells
-        ]
+        # The output names no game. ForeCell's moves are legal in FreeCell too.
+        usual = [game for game in VARIANTS.values() if not game.deals_to_cells]
+        games = [game for game in dict.fromkeys([default, *usual]) if not game.twin_foundations]
     cells = contents.cells if title.cells is None else title.cells
     if cells is None:
-        return [
-            game if game.deals_to_cells else game.with_cells(default.cells) for game in games
-        ], []
+        kept = [game if game.deals_to_cells else game.with_cells(default.cells) for game in games]
+        return kept, []
     try:
         stated = [game.with_cells(cells) for game in games]
     except FreeCellError as reason:

@@ -41,7 +41,12 @@ def replay(start: Position, solution: WrittenSolution, max_moves: int) -> Replay
     # No more than one move for each card can turn out to be an automatic one.
     moves = solution.moves[: max_moves + len(DECK) + 1]
     attempts = []
-    for convention in solution.conventions:
+    # This program's own moves were likeliest made under the game's usual auto-play.
+    usual = start.variant.default_autoplay
+    for convention in sorted(
+        solution.conventions,
+        key=lambda each: each.dialect is Dialect.TYPED and each.autoplay is not usual,
+    ):
         attempts.append(_attempt(start, moves, convention))
         if attempts[-1].merit == (True, len(moves)):
             break

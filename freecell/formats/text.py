@@ -21,8 +21,10 @@ _MAX_LINES = 12_000
 WORD = re.compile(r"""[^\s,;|"'\[\]]+""")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+# Programs for the terminal colour their cards.
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\x85\u2028\u2029]")
-_OPENING_FENCE = re.compile(r"^\s*`+")
+_FENCE_OR_QUOTE = re.compile(r"^\s*(?:`+|(?:>+|•)(?!\S))")
 _PROSE = re.compile(r"[^\W\d_]{3}")
 _UNDERLINE = re.compile(r"(?!:)[-=_*~+|:\[\]\s\u2013\u2014\u2500-\u257f]+")
 _DOS_END_OF_FILE = "\x1a"
@@ -58,7 +60,7 @@ def decode(data: bytes) -> str:
         raise FormatError("too_large", limit=MAX_BYTES)
     for encoding in _likely_encodings(data):
         try:
-            text = data.decode(encoding).rstrip(_DOS_END_OF_FILE)
+            text = _COLOUR_CODE.sub("", data.decode(encoding)).rstrip(_DOS_END_OF_FILE)
         except UnicodeDecodeError:
             continue
         if not _CONTROL.search(text):
@@ -78,9 +80,9 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
 
 
 def split_lines(text: str) -> list[Line]:
-    """The lines without Discord's code fences. Blank ones stay: they may be columns.
+    """The lines without Discord's code fences and quote marks.
 
-    A spreadsheet writes its blank lines as commas.
+    Blank ones stay, since they may be columns. A spreadsheet writes them as commas.
     """
     # Normalising can turn one character into eighteen.
     if len(text) > MAX_BYTES or len(text := plain(text)) > MAX_BYTES:
@@ -91,7 +93,7 @@ def split_lines(text: str) -> list[Line]:
     return _counted(
         Line(number, bare)
         for number, row in enumerate(rows, 1)
-        if (bare := _OPENING_FENCE.sub("", row).replace("`", " ")).strip()
+        if (bare := _FENCE_OR_QUOTE.sub("", row).replace("`", " ")).strip()
         or ("`" not in row and not _in_long_gap(rows, number - 1))
     )
 
@@ -115,6 +117,17 @@ def _in_long_gap(rows: list[str], index: int) -> bool:
 def check_pasted_size(lines: list[Line]) -> None:
     if sum(len(line.raw) + 1 for line in lines) > _MAX_PASTED + 1:
         raise FormatError("too_large", limit=_MAX_PASTED)
+
+
+def blanked(pattern: re.Pattern[str], text: str, filler: str = " ") -> str:
+    """The text with each match overwritten, so that offsets stay the same."""
+    return pattern.sub(lambda match: filler * len(match[0]), text)
+
+
+def split_at(lines: list[Line], index: int, offset: int) -> tuple[list[Line], list[Line]]:
+    """All that lies before a point in one of the lines, and all from there on."""
+    line = lines[index]
+    return [*lines[:index], line.part(0, offset)], [line.part(offset), *lines[index + 1 :]]
 
 
 def cut_before(lines: list[Line], pattern: re.Pattern[str]) -> list[Line]:

@@ -1,3 +1,6 @@
+import json
+import re
+
 import pytest
 
 from freecell import VARIANTS, AutoPlay, Card, deal
@@ -33,6 +36,8 @@ SPELLINGS = {
     "indented by tabs": lambda text: "\t" + text.replace(" ", "\t").replace("\n", "\n\t"),
     "commas": lambda text: text.replace(" ", ",").replace("\n", ",\n"),
     "numbered": lambda text: "1.\n" + text,
+    "emoji names": lambda text: symbols(text).replace("♣", ":clubs:").replace("♥", ":hearts:"),
+    "quoted": lambda text: "".join(f"> {line}\n" for line in text.splitlines()),
     "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "trailing blank lines": lambda text: text + "\n\n\n",
@@ -54,6 +59,10 @@ def test_every_spelling_gives_the_same_board(spelling, text, position):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_unicode_encodings(encoding):
     assert decode(symbols(DEAL_1).encode(encoding)) == symbols(DEAL_1)
+
+
+def test_a_terminals_colours_are_dropped():
+    assert decode(b"\x1b[1;31mJD\x1b[0m KS") == "JD KS"
 
 
 def test_windows_1252():
@@ -245,3 +254,27 @@ def test_a_game_in_play_on_one_line_needs_its_colons():
 def test_a_deal_on_one_line_after_empty_headers():
     text = flattened("Foundations: H-0 C-0 D-0 S-0 Freecells: - - - - " + DEAL_1)
     assert read(text, FREECELL).game.position == deal(1)
+
+
+def numeric(card):
+    return card[2] + str("A23456789TJQK".index(card[1]) + 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        re.sub(r"(\w)(\w)", r"\2\1", DEAL_1),
+        re.sub(r"(\w)(\w)", numeric, DEAL_1),
+        re.sub(r"(\w)([♣♦♥♠])", r"\2\1", symbols(DEAL_1)),
+        DEAL_1.replace("T", "0"),
+        DEAL_1.replace(" ", ""),
+        DEAL_1.strip().replace("\n", " / "),
+        "Game 1 " + DEAL_1.replace("\n", "; "),
+        json.dumps([line.split() for line in DEAL_1.splitlines()]),
+        "Game #1: " + DEAL_1,
+    ],
+    ids=lambda text: text[:12],
+)
+def test_other_ways_to_write_cards_and_columns(text):
+    imported = read(text, FREECELL)
+    assert (imported.game.position, imported.other, imported.notes) == (deal(1), None, ())

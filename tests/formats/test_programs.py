@@ -17,6 +17,7 @@ from tests.formats.samples import (
     notes,
     refusal,
 )
+from tests.lines import commands_of
 from tests.tables import random_game, table
 
 WON_1 = read("#1\n" + SOLVED_1, FREECELL).game
@@ -146,6 +147,20 @@ def test_moves_that_name_their_cards():
         "bad_move",
         {"line": 3, "number": 2, "text": "8D"},
     )
+
+
+@pytest.mark.parametrize("variant", [FREECELL, HALFCELL], ids=["freecell", "halfcell"])
+def test_this_programs_own_moves(variant):
+    game = random_game(3, variant, variant.default_autoplay, 30)
+    commands = commands_of(game, variant.default_autoplay)
+    chain = "m " + ", ".join(command.removeprefix("m ") for command in commands)
+    for text in (
+        f"#3: winnable in 30 moves (0.3 ms)\n{chain}",
+        f"#3 {chain}",
+        "\n".join(["#3", *commands]),
+    ):
+        imported = read(text, variant)
+        assert (imported.game, imported.dialect, imported.notes) == (game, Dialect.TYPED, ())
 
 
 def test_a_table_of_moves_with_the_cards_that_went_home():

@@ -28,6 +28,9 @@ FORMS = {
     "cell letters and suit signs": f"a b c d  ♣ ♦ ♥ ♠\n{RULER}-- -- -- --\n{ROWS}",
     "padded numbers": f"CC DD HH SS\n01 02 03 04\n01 02 03 04 05 06 07 08\n{ROWS}",
     "row labels": each_line("Row {1}: {0}"),
+    "numbered rows": each_line("{1}: {0}"),
+    "slashes": " / ".join(ROWS.splitlines()),
+    "title in the first row": "Game #77: " + ROWS,
     "colons": each_line(": {}"),
     "spreadsheet": "1,2,3,4,5,6,7,8\n" + in_rows(deal(77), "", ",") + ",,,,,,,\n",
     "tabs": in_rows(deal(77), "", "\t"),
@@ -125,6 +128,7 @@ def test_seven_columns_are_not_taken_for_rows():
     ("text", "code", "facts"),
     [
         (ROWS.replace(" 4D", ""), "missing_cards", {"cards": cards("4D")}),
+        (ROWS.replace("4D", "4D 81 62"), "bad_card", {"line": 3, "text": "81"}),
         (ROWS.replace("4D", "4X"), "bad_card", {"line": 3, "text": "4X"}),
         (
             ROWS.replace("4D", "4D 8H"),
@@ -142,7 +146,7 @@ def test_seven_columns_are_not_taken_for_rows():
             {"place": COLUMNS[3], "text": "4X"},
         ),
     ],
-    ids=["missing", "unreadable", "doubled", "uneven", "one line"],
+    ids=["missing", "numbers", "unreadable", "doubled", "uneven", "one line"],
 )
 def test_faulty_rows_are_refused_for_their_fault(text, code, facts):
     assert refusal(text) == (code, facts)

@@ -3,7 +3,7 @@
 from freecell.formats.boards import columns, labelled, one_line, rows
 from freecell.formats.boards.written_board import BoardText, WrittenBoard
 
-_FORMATS = (labelled.recognise, one_line.recognise, rows.recognise, columns.recognise)
+_FORMATS = (rows.recognise, labelled.recognise, one_line.recognise, columns.recognise)
 
 
 def read_boards(text: BoardText) -> list[WrittenBoard]:

@@ -16,41 +16,28 @@ from freecell.formats.boards.headers import (
     refuse_unknown_header,
 )
 from freecell.formats.boards.labelled import LABEL
-from freecell.formats.boards.rows import ROW_LABEL
+from freecell.formats.boards.line_breaks import (
+    MARK,
+    with_columns_apart,
+    with_headers_apart,
+    without_decoration,
+)
 from freecell.formats.boards.written_board import BoardText
 from freecell.formats.errors import FormatError
-from freecell.formats.solutions.standard import is_move, is_packed
+from freecell.formats.solutions.standard import count_only_cards, is_move, is_only_move
 from freecell.formats.text import (
     WORD,
     Line,
     Word,
-    cut_around,
     cut_before,
     is_card,
     is_prose,
-    is_underline,
+    split_at,
 )
-from freecell.formats.titles import SAYS_ROWS, is_comment, states_only_rules
-from freecell.moves import CELLS, COLUMNS
+from freecell.formats.titles.deal_number import find_deal
+from freecell.formats.titles.remarks import is_comment
+from freecell.formats.titles.stated_rules import SAYS_ROWS, states_only_rules
 
-_GAP = r"[\s,;|\[\]()]+"
-_COLUMN_NUMBERS = re.compile(
-    "|".join(
-        r"(?<![^\s|])"
-        + _GAP.join(rf"[\[(]?(?:0|c|col(?:umn)? ?)?{n}" for n in numbers)
-        + r"[\])]?(?![^\s|])"
-        for numbers in ("12345678", "01234567")
-    ),
-    re.IGNORECASE,
-)
-_LETTERS_AND_SIGNS = re.compile(
-    r"(?<![^\s|])(?:[\[(]?[a-dhs♣♦♥♠♧♢♡♤][\])]?(?:[\s,;|]+|$)){4,}", re.IGNORECASE
-)
-# Of the cells and the foundations, on a line of their own.
-_SHORT_RULER = re.compile(r"0?1 +0?2 +0?3 +0?4|(?:([CDHS])\1 *){4}")
-_COLON = re.compile(r"(?<!\S):(?! *[a-z]{3})", re.IGNORECASE)
-_HEADING = re.compile(r"(?<!\S)(?:tableau|cascades|columns|stacks|piles):", re.IGNORECASE)
-_MARK = re.compile(rf":|{LABEL.pattern}|{ROW_LABEL.pattern.replace(' ', '[ ]')}", LABEL.flags)
 # More stray cards than a title or a few mistyped moves would hold.
 _CARDS_THAT_MAKE_A_BOARD = 5
 
@@ -67,20 +54,20 @@ class Extent(NamedTuple):
 
 def find_board(lines: list[Line], *, expect_moves: bool) -> Extent | None:
     """None if the text holds no board."""
-    plain_cards = sum(_plain_cards(line) for line in lines if not is_comment(line))
+    plain_cards = sum(count_only_cards(line) for line in lines if not is_comment(line))
     lines = cut_before(lines, HEADER)
     if plain_cards < _CARDS_THAT_MAKE_A_BOARD and not any(map(_is_header, lines)):
         return None
-    lines = cut_around(cut_around(lines, _COLUMN_NUMBERS), _LETTERS_AND_SIGNS)
-    ruled = any(_COLUMN_NUMBERS.fullmatch(line.text) for line in lines)
-    lines = [line for line in cut_around(lines, _HEADING) if not _is_decoration(line)]
-    above, rest = _split_title(_with_columns_apart(lines))
+    lines, ruled = without_decoration(lines)
+    above, rest = _split_title(with_columns_apart(lines))
     ruled = ruled or any(SAYS_ROWS.search(line.raw) for line in above)
     headers: list[Header] = []
     body: list[Line] = []
-    for line in _with_headers_apart(rest):
+    for line in with_headers_apart(rest):
         if header := read_header(line):
-            if any(other.kind == header.kind for other in headers) and any(map(_plain_cards, body)):
+            if any(other.kind == header.kind for other in headers) and any(
+                map(count_only_cards, body)
+            ):
                 raise FormatError("several_games", line=line.number)
             # Blank lines above a header are not columns.
             body = body if any(map(_is_text, body)) else [each for each in body if each.text]
@@ -90,7 +77,7 @@ def find_board(lines: list[Line], *, expect_moves: bool) -> Extent | None:
     cards_out = len(DECK) - sum(len(header.cards) for header in headers)
     body, below = _split_moves(body, cards_out, expect_moves=expect_moves)
     for line in above + body:
-        if not _MARK.match(line.text):
+        if not MARK.match(line.text):
             refuse_unknown_header(line)
     above += filter(is_comment, body)
     body = [line for line in body if not is_comment(line)]
@@ -108,72 +95,43 @@ def _is_header(line: Line) -> bool:
     return HEADER.match(line.text) is not None
 
 
-def _plain_cards(line: Line) -> int:
-    """How many words can be nothing but a card."""
-    return sum(is_card(word) and not is_move(word) for word in line.words)
-
-
-def _is_decoration(line: Line) -> bool:
-    patterns = (_COLUMN_NUMBERS, _LETTERS_AND_SIGNS, _SHORT_RULER, _HEADING)
-    return is_underline(line.text) or any(pattern.fullmatch(line.text) for pattern in patterns)
-
-
 def _is_remark(line: Line) -> bool:
-    marked = _MARK.match(line.text)
+    marked = MARK.match(line.text)
     return (
         not marked and is_prose(line.text) and 2 * sum(map(is_card, line.words)) <= len(line.words)
     )
 
 
-def _with_columns_apart(lines: list[Line]) -> list[Line]:
-    """Restore the line breaks before colons and labels. One label in a line may be a title's."""
-    parts = []
-    for line in cut_before(lines, _COLON):
-        several = _plain_cards(line) and len(_MARK.findall(line.raw)) > 1
-        parts += cut_before(cut_before([line], LABEL), ROW_LABEL) if several else [line]
-    return parts
-
-
-def _with_headers_apart(lines: list[Line]) -> list[Line]:
-    """On one line, a header runs on into what follows. Moves and a whole deal can be told apart."""
-    parts: list[Line] = []
-    for line in lines:
-        header = HEADER.match(line.text)
-        words = list(WORD.finditer(line.raw, line.raw.find(":") + 1)) if header else []
-        cards = [word for word in words if is_card(word[0])]
-        # `C-3` is a foundation here, and no move.
-        move = next((w for w in words if _is_plain_move(w[0]) and "-" not in w[0]), None)
-        if move and sum(card.start() < move.start() for card in cards) <= len(CELLS):
-            parts += (line.part(0, move.start()), line.part(move.start()))
-        elif not header or header["twins"] or len(cards) <= len(COLUMNS):
-            parts.append(line)
-        elif len(cards) >= len(DECK) and not is_card(words[0][0]):
-            parts += (line.part(0, cards[0].start()), line.part(cards[0].start()))
-        else:
-            raise FormatError("needs_colons", line=line.number)
-    return parts
-
-
 def _cards_of(line: Line) -> list[re.Match[str]]:
     """The words that stand where cards do."""
-    mark = _MARK.match(line.raw, len(line.raw) - len(line.raw.lstrip()))
+    mark = MARK.match(line.raw, len(line.raw) - len(line.raw.lstrip()))
     words = WORD.finditer(line.raw, mark.end() if mark else 0)
     return [word for word in words if not marks_empty(word[0])]
 
 
 def _is_marked_column(line: Line) -> bool:
     """A number before moves is no label: it is the deal's, or it counts the moves."""
-    mark = _MARK.match(line.text)
+    mark = MARK.match(line.text)
     if mark is None or not mark["bare"]:
         return mark is not None
     words = [word[0] for word in _cards_of(line)]
-    return bool(_plain_cards(line)) or (all(map(is_card, words)) and not "".join(words).islower())
+    return bool(count_only_cards(line)) or (
+        all(map(is_card, words)) and not "".join(words).islower()
+    )
 
 
 def _is_lone_number(line: Line, below: list[Line]) -> bool:
     """`1.` numbers a puzzle, unless it labels an empty column above other labelled ones."""
     label = LABEL.fullmatch(line.text)
     return bool(label and label["bare"]) and not any(LABEL.match(each.text) for each in below)
+
+
+def _is_title_of_cards(title: Line, rest: Line) -> bool:
+    """Whether a board's first line begins with its game or its deal, as in `Game 1: JD 2D`."""
+    if not title.words or not all(map(is_card, rest.words)):
+        return False
+    numbered = len(rest.words) >= _CARDS_THAT_MAKE_A_BOARD and not title.text.isdigit()
+    return states_only_rules(title) or (numbered and find_deal([title]) is not None)
 
 
 def _split_title(lines: list[Line]) -> tuple[list[Line], list[Line]]:
@@ -183,9 +141,9 @@ def _split_title(lines: list[Line]) -> tuple[list[Line], list[Line]]:
         cards = [match for match in WORD.finditer(line.raw) if is_card(match[0])]
         marked = _is_header(line) or _is_marked_column(line)
         start = cards[0].start() if cards else 0
-        after_rules = is_prose(line.raw[:start]) and states_only_rules(line.part(0, start))
-        if not _is_header(line) and (len(cards) > len(DECK) // 2 or after_rules):
-            return [*lines[:index], line.part(0, start)], [line.part(start), *lines[index + 1 :]]
+        title_first = not marked and _is_title_of_cards(line.part(0, start), line.part(start))
+        if title_first or (len(cards) > len(DECK) // 2 and not _is_header(line)):
+            return split_at(lines, index, start)
         if marked or (cards and not _is_remark(line)):
             # Under a title a blank line is a gap; with none it is an empty first column.
             titled = any(map(_is_text, lines[:index]))
@@ -205,7 +163,7 @@ def _split_moves(
     # What lies beyond the deck may be doubled cards, which must not pass for moves.
     moves_follow = (
         expect_moves
-        or any(_is_plain_move(word.text) for word in beyond)
+        or any(is_only_move(word.text) for word in beyond)
         or (_joined(beyond).islower() and _joined(board).isupper())
     )
     flat = len({line.number for line in lines if line.text}) == 1
@@ -213,22 +171,16 @@ def _split_moves(
     last_mark = max(marked, default=-1)
     for index, (line, own) in enumerate(zip(lines, spans, strict=True)):
         if line.text and index > last_mark:
-            plainly_moves = sum(_is_plain_move(match[0]) for match in own) > 1
+            plainly_moves = sum(is_only_move(match[0]) for match in own) > max(
+                1, count_only_cards(line)
+            )
             if (cards_out <= 0 and (moves_follow or not beyond)) or (plainly_moves and not flat):
                 return lines[:index], lines[index:]
-        if flat and index >= last_mark and 0 <= cards_out < len(own):
-            start = own[cards_out].start()
-            if moves_follow or is_prose(own[cards_out][0]):
-                return [*lines[:index], line.part(0, start)], [
-                    line.part(start),
-                    *lines[index + 1 :],
-                ]
+        deck_ends_here = flat and index >= last_mark and 0 <= cards_out < len(own)
+        if deck_ends_here and (moves_follow or is_prose(own[cards_out][0])):
+            return split_at(lines, index, own[cards_out].start())
         cards_out -= len(own)
     return lines, []
-
-
-def _is_plain_move(word: str) -> bool:
-    return (is_move(word) or is_packed(word)) and not is_card(word)
 
 
 def _joined(words: list[Word]) -> str:

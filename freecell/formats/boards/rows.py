@@ -8,6 +8,7 @@ from statistics import median_low
 from freecell.cards import DECK, Card
 from freecell.formats.boards import columns
 from freecell.formats.boards.headers import marks_empty, read_header
+from freecell.formats.boards.labelled import LABEL
 from freecell.formats.boards.readings import Reading
 from freecell.formats.boards.written_board import BoardText, WrittenBoard
 from freecell.formats.errors import FormatError
@@ -19,6 +20,7 @@ _WIDTH = len(COLUMNS)
 _DEALT_ROWS = [8, 8, 8, 8, 8, 8, 4]
 # Of a deal's six full rows, one may have lost or gained a card.
 _FULL_ROWS_OF_A_DEAL = 5
+_COLUMN_MARK = re.compile(rf"^(?::|{LABEL.pattern})", LABEL.flags)
 _DIVIDER = re.compile(r"[\t,;|]")
 
 # The words of a row by their column.
@@ -27,11 +29,11 @@ _Row = dict[int, Word]
 
 def recognise(text: BoardText) -> list[WrittenBoard]:
     lines = [Line(line.number, ROW_LABEL.sub("", line.raw)) for line in text.filled]
-    if not lines:
+    if not lines or (len(lines) == 1 and len(lines[0].words) > _WIDTH):
         return []
-    if any(line.text.startswith(":") for line in lines):
-        # Colons mark columns, unless the lines have the very shape of a deal.
-        lines = [Line(line.number, line.text.removeprefix(":")) for line in lines]
+    if any(_COLUMN_MARK.match(line.text) for line in lines):
+        # These mark columns, unless the lines have the very shape of a deal.
+        lines = [Line(line.number, _COLUMN_MARK.sub("", line.text)) for line in lines]
         if [len(line.words) for line in lines] != _DEALT_ROWS:
             return []
     rows = _aligned(lines)

@@ -10,7 +10,7 @@ from freecell.formats.solutions.written_moves import (
     WrittenMove,
     WrittenSolution,
 )
-from freecell.formats.text import Line
+from freecell.formats.text import Line, is_card
 from freecell.moves import CELLS, COLUMNS, HOME, Area, Place
 from freecell.notation import Intent
 from freecell.variants import AutoPlay
@@ -40,6 +40,15 @@ def is_move(word: str) -> bool:
 def is_packed(word: str) -> bool:
     """Whether the word is several moves with no spaces between them."""
     return _PACKED.fullmatch(word) is not None
+
+
+def is_only_move(word: str) -> bool:
+    """`5c` and `ah` are cards as well."""
+    return (is_move(word) or is_packed(word)) and not is_card(word)
+
+
+def count_only_cards(line: Line) -> int:
+    return sum(is_card(word) and not is_move(word) for word in line.words)
 
 
 def resembles_move(word: str) -> bool:

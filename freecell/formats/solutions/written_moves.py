@@ -26,6 +26,7 @@ class Dialect(StrEnum):
     PACKED = "packed"
     CARDS = "cards"
     BOARDS = "boards"
+    TYPED = "typed"
 
 
 class IntoEmpty(Enum):
