@@ -112,7 +112,7 @@ def load_settings() -> Settings:
             + problem["msg"].removeprefix("Value error, ")
             for problem in error.errors()
         ]
-        raise SetupError("A setting is wrong. " + "; ".join(problems)) from None
+        raise SetupError(f"A setting is wrong. {'; '.join(problems).rstrip('.')}.") from None
     except (OSError, UnicodeError) as error:
         reason = type(error).__name__
         raise SetupError(f"Cannot read .env ({reason}). Save it as readable UTF-8 text.") from None

@@ -10,7 +10,6 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import suppress
 
 log = logging.getLogger(__name__)
 
@@ -82,14 +81,16 @@ class DrawingPool:
         """The picture, or None if it cannot be had in time. Raises DrawingError."""
         if self.waiting >= _MOST_WAITING:
             return None
-        result: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        loop = asyncio.get_running_loop()
+        result: asyncio.Future[Outcome] = loop.create_future()
         self._queue.append((job, result))
         if self._feeding is None or self._feeding.done():
             self._feeding = asyncio.create_task(self._feed())
-        outcome = None
-        with suppress(TimeoutError):
-            async with asyncio.timeout(DRAW_SECONDS):
-                outcome = await result
+        giving_up = loop.call_later(DRAW_SECONDS, _settle, result, None)
+        try:
+            outcome = await result
+        finally:
+            giving_up.cancel()
         if isinstance(outcome, DrawingError):
             raise outcome
         return outcome
@@ -106,8 +107,7 @@ class DrawingPool:
             batch = [(job, result) for job, result in taken if not result.done()]
             outcomes = await self._draw_batch([job for job, _ in batch])
             for (_, result), outcome in zip(batch, outcomes, strict=True):
-                if not result.done():
-                    result.set_result(outcome)
+                _settle(result, outcome)
 
     async def _draw_batch(self, jobs: list[Job]) -> Sequence[Outcome]:
         # A second try, since the worker may have died before these jobs came.
@@ -141,6 +141,11 @@ class DrawingPool:
             log.warning("No drawing process (%s); drawing in a thread from now on", error)
             self._in_process = False
             return _Worker(in_process=False)
+
+
+def _settle(result: asyncio.Future[Outcome], outcome: Outcome) -> None:
+    if not result.done():
+        result.set_result(outcome)
 
 
 def _draw_each(jobs: list[Job]) -> list[Outcome]:

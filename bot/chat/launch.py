@@ -54,13 +54,15 @@ async def serve(settings: Settings) -> None:
     """Run until cancelled."""
     async with open_database(settings.db) as database, AsyncExitStack() as stack:
         health = Health(database)
-        metrics = Metrics(health)
+        on_command = on_answer = None
         if settings.health_port:
+            metrics = Metrics(health)
+            on_command, on_answer = metrics.count_command, metrics.count_answer
             port = monitoring_port(str(settings.health_host), settings.health_port, health, metrics)
             await stack.enter_async_context(port)
         application = await _describe_application(settings)
         log.info("Saves are in %s", settings.db)
-        app = Application(stack.enter_context(closing(Resources(database))), metrics.count_command)
+        app = Application(stack.enter_context(closing(Resources(database))), on_command)
 
         async def run(*, reads_chat: bool) -> None:
             health.client = FreeCellClient(
@@ -69,7 +71,7 @@ async def serve(settings: Settings) -> None:
                 drawing=DrawingPool(in_process=True),
                 shard_count=settings.shard_count,
                 shard_ids=settings.shard_ids,
-                on_answer=metrics.count_answer,
+                on_answer=on_answer,
             )
             await _run(health.client, settings.required_token())
 

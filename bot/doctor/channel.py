@@ -107,7 +107,7 @@ def _compare(sent: OutgoingMessage, stored: discord.Message) -> str:
     found = len(stored.components), [each.filename for each in stored.attachments]
     if found != wanted:
         raise _MismatchError(f"Sent (rows of controls, files) {wanted}, but Discord has {found}.")
-    return f"{sent.file_name}, {len(sent.data) / 1000:.0f} KB, with {found[0]} rows of controls"
+    return f"{sent.file_name}, {len(sent.data) / 1000:.0f} KB, with its controls"
 
 
 async def _step(subject: str, act: Callable[[], Awaitable[str]]) -> Finding:
