@@ -17,7 +17,8 @@ from bot.commands.declaration import Audience
 from bot.commands.listening import Parsed
 from bot.commands.parser import Call
 from bot.commands.request import Request
-from bot.service import accounts, servers, sharing
+from bot.commands.tutorial import redirected
+from bot.service import accounts, servers, sharing, tutorial
 from bot.service.errors import ChannelId, RefusedError
 from bot.service.limits import MAX_WAITING, MAX_WAITING_PER_PLAYER
 from bot.service.player import Player
@@ -64,7 +65,7 @@ class Application:
     async def command(self, caller: Caller, text: str) -> Reply:
         """Text that is certainly for the bot: a slash command, a DM, a mention, the terminal."""
         parsed = _read_addressed(text)
-        return await self._answer(caller, _name_of(parsed), partial(_perform, parsed))
+        return await self._answer(caller, _name_of(parsed), partial(_perform_typed, parsed))
 
     async def tap(self, caller: Caller, tap: Tap, typed: str | None = None) -> Reply:
         """`typed` is what the player wrote in the box that the tap opened."""
@@ -94,12 +95,14 @@ class Application:
                 if parsed is None:
                     return None
                 with suppress(WarmingUpError):
-                    reply = await self._attempt(request, partial(_perform, parsed), loaded=True)
+                    reply = await self._attempt(
+                        request, partial(_perform_typed, parsed), loaded=True
+                    )
                     return self._counted(_name_of(parsed), reply, began)
         except (RefusedError, StoreError) as error:
             log.warning("A message went unread: %s", error)
             return None
-        return await self._answer(caller, _name_of(parsed), partial(_perform, parsed))
+        return await self._answer(caller, _name_of(parsed), partial(_perform_typed, parsed))
 
     async def suggest(self, caller: Caller, suggest: Suggest, typed: str) -> list[tuple[str, str]]:
         """Completions of a slash command's option, which do not wait for the player's turn."""
@@ -152,9 +155,11 @@ class Application:
             elif not isinstance(error, _REFUSALS):
                 log.exception("A command failed")
             reply = refuse(request.words, error)
-        reply.save, reply.order = player.current_game, next(self._order)
+        reply.player, reply.save, reply.order = player.id, player.current_game, next(self._order)
         self._answered[caller.id, caller.channel] = player.now
-        if reply.ok and (reply.save or reply.race):
+        if reply.role is Role.BOARD and reply.table is None:
+            await tutorial.leave(player)
+        if reply.ok and (reply.save or reply.race or reply.table):
             language = caller.locale and (language_for(caller.locale) or DEFAULT_LANGUAGE)
             await accounts.note_visit(player, language, played=reply.role is not Role.NOTE)
         return reply
@@ -179,6 +184,12 @@ def _read_addressed(text: str) -> Parsed:
 
 def _name_of(parsed: Parsed) -> str:
     return parsed.command.name if isinstance(parsed, Call) else "unknown"
+
+
+async def _perform_typed(parsed: Parsed, request: Request) -> Reply:
+    """A button names the cards that it is for. Typing means those that were last shown."""
+    meant = redirected(parsed, request.player) if isinstance(parsed, Call) else parsed
+    return await _perform(meant, request)
 
 
 async def _perform(parsed: Parsed, request: Request) -> Reply:

@@ -53,8 +53,8 @@ class LiveMessages:
         Pass the interaction's `hook` where the message is out of the channel's reach.
         """
         board = LiveBoard(message, reply.order, hook, ephemeral, typed_edits)
-        if reply.role is Role.BOARD and reply.save:
-            await self._replace(reply.save.owner, channel, board)
+        if reply.role is Role.BOARD and reply.player is not None:
+            await self._replace(reply.player, channel, board)
         elif reply.race:
             with suppress(StoreError):
                 earlier = await races.note_shown(self._resources, reply.race, message)

@@ -1,6 +1,7 @@
 """Legal moves, offered while a move is being typed."""
 
 from bot.commands.request import Request
+from bot.service import tutorial
 from bot.views.descriptions import move_in_words
 from freecell.errors import FreeCellError
 from freecell.game import play
@@ -9,6 +10,7 @@ from freecell.moves import Area, Move
 from freecell.notation import format_move, tidy
 from freecell.position import Position
 from freecell.rules import is_idle, legal_moves
+from freecell.variants import AutoPlay
 
 _MOST = 25
 _LENGTH = 100
@@ -16,14 +18,19 @@ _LENGTH = 100
 
 async def suggest_moves(request: Request, typed: str) -> list[tuple[str, str]]:
     """(label, text to submit) pairs. After a comma, they continue the chain."""
-    save = request.player.current_game
-    if save is None or not save.playing or len(typed) > _LENGTH:
+    player, save = request.player, request.player.current_game
+    if len(typed) > _LENGTH:
+        return []
+    if tutorial.is_in(player):
+        position, mode = tutorial.progress_of(player).position, AutoPlay.SAFE
+    elif save and save.playing:
+        position, mode = save.position, save.autoplay
+    else:
         return []
     *earlier, last = (part.strip() for part in tidy(typed).replace(";", ",").split(","))
-    position = save.position
     try:
         for text in earlier:
-            position = play(position, parse_move(position, text), save.autoplay).position
+            position = play(position, parse_move(position, text), mode).position
     except FreeCellError:
         return []
     words = request.words

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.commands.errors import MistypedError, UnknownCommandError
 from bot.commands.parser import Call, ParseError, Wording, parse
 from bot.commands.request import Request
+from bot.commands.tutorial import redirected
 from bot.service import accounts, servers
 from bot.service.errors import RefusedError
 from freecell.errors import UnreadableMoveError
@@ -70,7 +71,7 @@ async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool
     in_conversation = message.answering_bot or addressed or accounts.is_playing_here(player)
     if isinstance(parsed, Exception):
         return parsed if in_conversation and _is_near_miss(parsed) else None
-    judge = parsed.command.is_meant
+    judge = redirected(parsed, player).command.is_meant
     meant = await judge(request, *parsed.values) if judge else None
     if meant is None:
         meant = _names_a_game(parsed) or (

@@ -35,12 +35,12 @@ ALL = keyword("how_far", "all")
 
 @command("move", Section.PLAY).taking(Text(read_moves, lambda: move_option(required=True)))
 async def move(request: Request, typed: TypedMoves) -> Reply:
-    if _says_only_home(typed):
+    if says_only_home(typed):
         return await home.run(request)
     return await _after(request, await moves.move(request.player, typed.phrases))
 
 
-def _says_only_home(typed: TypedMoves) -> bool:
+def says_only_home(typed: TypedMoves) -> bool:
     first, *others = typed.phrases
     return not others and first.readings[0].moves == ((first.text, Intent(HOME)),)
 
@@ -51,18 +51,22 @@ async def _move_is_meant(request: Request, typed: TypedMoves) -> bool:
     game = request.player.current_game
     if game is None or typed.after_m:
         return game is not None
-    if not (game.playing and accounts.is_playing_here(request.player)):
+    if may_be_talk(typed) or not (game.playing and accounts.is_playing_here(request.player)):
         return False
-    for phrase in typed.phrases:
-        intent = phrase.readings[0].moves[0][1]
-        # A lone number is talk, and so is a card's name that is also a word.
-        lone_place = intent.target is None and not isinstance(intent.source, Card)
-        if lone_place or phrase.text in phrases("spelling.not_a_card"):
-            return False
     with suppress(ChainError, IllegalMoveError):
         with suppress(AmbiguousMoveError):
             play_phrases(game.position, typed.phrases, game.autoplay)
         return True
+    return False
+
+
+def may_be_talk(typed: TypedMoves) -> bool:
+    """A lone number is talk, and so is a card's name that is also a word."""
+    for phrase in typed.phrases:
+        intent = phrase.readings[0].moves[0][1]
+        lone_place = intent.target is None and not isinstance(intent.source, Card)
+        if lone_place or phrase.text in phrases("spelling.not_a_card"):
+            return True
     return False
 
 

@@ -86,7 +86,9 @@ class Terminal:
 
     def _print(self, reply: Reply) -> None:
         save, words = reply.save, reply.words
-        if reply.role is Role.BOARD and save and not words.spoken:
+        if reply.table and not words.spoken:
+            self.console.print(Text("\n") + text_board(words, *reply.table), "")
+        elif reply.role is Role.BOARD and save and not words.spoken:
             name = title(words, save.origin)
             heading = f"\n{name} · {progress(words, save.moves, save.par)}"
             self.console.print(text_board(words, heading, save.position, save.step.cards), "")

@@ -9,6 +9,7 @@ from bot.service.visibility import VisibleGame
 from bot.views.taps import Tap
 from bot.views.words import Words
 from data.races import Race
+from freecell.position import Pile, Position
 
 _ALT_LENGTH = 1024
 
@@ -78,6 +79,14 @@ class Picture:
         object.__setattr__(self, "alt", self.alt[:_ALT_LENGTH])
 
 
+class Table(NamedTuple):
+    """Cards other than the player's game, for a front that shows no pictures."""
+
+    heading: str
+    position: Position
+    marked: Pile = ()
+
+
 @dataclass(slots=True)
 class Reply:
     text: str
@@ -85,6 +94,7 @@ class Reply:
     ok: bool = True
     role: Role = Role.NOTE
     picture: Picture | None = None
+    table: Table | None = None
     buttons: Rows = field(default_factory=list)
     # Exported text, for a front that cannot fit `text` in a message.
     document: str | None = None
@@ -101,6 +111,8 @@ class Reply:
     in_place: bool = False
     thread_name: str | None = None
     race: Race | None = None
+    # Who asked.
+    player: int | None = None
     # The player's current game after the command.
     save: VisibleGame | None = None
     # Rises with each reply of this process, since replies can overtake each other on the way.

@@ -1,0 +1,106 @@
+"""A lesson of the tutorial: its words, its table and its buttons."""
+
+from functools import partial
+
+from bot.service.lessons import COURSES, Progress
+from bot.settings import PRIVATE
+from bot.views import descriptions
+from bot.views.controls import choices
+from bot.views.reply import Button, Reply, Role, Rows, Style, Table, rows_of
+from bot.views.taps import Tap
+from bot.views.viewer import Viewer
+from freecell.moves import Move
+from freecell.notation import format_move
+from freecell.variants import VARIANTS
+from render import Badge, Tone, draw_board
+
+
+def show_lesson(
+    viewer: Viewer, progress: Progress, remark: str = "", *, hinted: bool = False
+) -> Reply:
+    """`hinted` gives a puzzle's move away, as the other lessons always do."""
+    words, lesson, position = viewer.words, progress.lesson, progress.position
+    move = progress.right_moves[0] if lesson and (hinted or not lesson.puzzle) else None
+    cards = {str(card): card for pile in COURSES[progress.course].start.columns for card in pile}
+    cards |= {str(card): card for card in COURSES[progress.course].start.cells if card}
+    lines = [
+        remark,
+        words(f"lesson.{lesson.key if lesson else progress.course + '_done'}", **cards),
+    ]
+    if move:
+        lines.append(_how(viewer, progress, move))
+    title = words("tutorial.title", game=position.variant)
+    pages = {"page": len(progress.path) + 1, "pages": len(progress.lessons)}
+    detail = words("steps.page", **pages) if lesson else ""
+    draw = partial(
+        draw_board,
+        position,
+        title=title,
+        detail=detail,
+        hint=move,
+        badge=None if lesson else Badge(words("steps.done"), Tone.GOOD),
+        look=viewer.look,
+        labels=viewer.labels,
+    )
+    heading = " · ".join(filter(None, [title, detail]))
+    return Reply(
+        "\n".join(filter(None, lines)),
+        words,
+        role=Role.BOARD,
+        picture=descriptions.position_picture(words, heading, position, draw),
+        buttons=_controls(viewer, progress, move) if lesson else _onwards(viewer, progress),
+        table=Table(heading, position, progress.step.cards),
+        secret=viewer.preferences[PRIVATE],
+        reopen=_command(progress.course, progress.path, "show"),
+    )
+
+
+def _how(viewer: Viewer, progress: Progress, move: Move) -> str:
+    command = format_move(progress.position, move)
+    way = "terminal" if viewer.in_terminal else "chat" if viewer.bot_reads_chat else "slash"
+    return viewer.words(f"tutorial.how_{way}", command=command, places=command.removeprefix("m "))
+
+
+def _command(course: str, path: str, action: str) -> str:
+    return f"tutor {course}:{path} {action}"
+
+
+def _controls(viewer: Viewer, progress: Progress, hint: Move | None) -> Rows:
+    words, position = viewer.words, progress.position
+
+    def tap(action: str, path: str = progress.path) -> Tap:
+        return Tap(_command(progress.course, path, action), viewer.id, edits=True)
+
+    spare = {*position.empty_cells[1:], *position.empty_columns[1:]}
+    moves = [
+        Button(
+            f"{words.show(position.cards_at(move.source)[-move.count])} → {move.target}",
+            tap(format_move(position, move)),
+            Style.PRIMARY if move == hint else Style.PLAIN,
+        )
+        for source in position.sources
+        for move in choices(position, source)
+        if move.target not in spare
+    ]
+    moves.sort(key=lambda button: button.style is Style.PLAIN)
+    return [
+        *rows_of(moves[:16], 4),
+        [
+            Button(
+                words("button.undo"), tap("show", progress.path[:-1]), enabled=bool(progress.path)
+            ),
+            Button(words("button.hint"), tap("hint"), enabled=hint is None),
+            Button(words("button.leave_tutorial"), Tap("play", viewer.id, edits=True)),
+        ],
+    ]
+
+
+def _onwards(viewer: Viewer, progress: Progress) -> Rows:
+    """`play` carries on with an unfinished game, where `new` would put it away."""
+    words = viewer.words
+    label = words("button.play_game", game=VARIANTS[progress.course])
+    rows = [[Button(label, Tap(f"play {progress.course}", viewer.id, edits=True), Style.GOOD)]]
+    for other in COURSES.keys() - {progress.course}:
+        label = words("button.learn_game", game=VARIANTS[other])
+        rows.append([Button(label, Tap(f"tutorial {other}", viewer.id, edits=True))])
+    return rows
