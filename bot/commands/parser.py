@@ -137,6 +137,8 @@ def _bad_word(
     head: _Head, arguments: Sequence[Word[object]], words: list[str], unread: list[str]
 ) -> RefusedError:
     name = head.command.name
+    if head.wording is Wording.TALK:
+        return UnknownCommandError("bad_word", word=Echo(unread[0]), command=name)
     known = [spelling for argument in arguments for spelling in argument.known()]
     mended = [nearest(word, known) if word in unread else word for word in words[:8]]
     complete = [word for word in mended if word]
@@ -157,7 +159,7 @@ def _bad_word(
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """What the word is a slip for. Short words are too like each other to tell."""
-    candidates = [each for each in known if len(each) >= 4]
+    candidates = [each for each in known if min(len(each), len(word)) >= 4]
     slips = [each for each in candidates if _is_slip(word, each)]
     close = slips or difflib.get_close_matches(word[:30], candidates, n=1, cutoff=0.8)
     return close[0] if close else None

@@ -12,7 +12,7 @@ async def test_a_game_with_fewer_cells_is_played_hinted_and_counted_apart(ann, b
     assert reply.save.position.cells == (None, None)
     assert "FreeCell (2 cells) #2" in reply.picture.alt
     assert "There is no cell 3: this game has 2 cells" in await ann.refused("m 1 c3")
-    assert "Every cell is full" in await ann.refused("m 1 c, 2 c, 3 c")
+    assert "Every cell is full" in await ann.refused("m 3 c, 3 c, 3 c")
     assert "**3 cards** onto a card" in (await ann.say("limit")).text
     assert "this game has 2 cells" in (await ann.say("rules")).text
     assert (await bob.tap("Play this deal", await ann.say("share"))).save.step == reply.save.step
