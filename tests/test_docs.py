@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.config import Settings
+from bot.settings import SETTINGS
 from tests.lines import COMMAND_NAMES
 
 ROOT = Path(__file__).parents[1]
@@ -30,6 +31,7 @@ def test_links_lead_somewhere():
 
 def test_every_command_and_setting_is_documented():
     playing, hosting = PAGES[ROOT / "docs/playing.md"], PAGES[ROOT / "docs/hosting.md"]
+    assert [name for name in SETTINGS if f"| `{name}` |" not in playing] == []
     assert [name for name in COMMAND_NAMES if not re.search(f"`/?{name}\\b", playing)] == []
     names = [f"FREECELL_{name.upper()}" for name in Settings.model_fields if name != "token"]
     assert [name for name in names if name not in hosting] == []
