@@ -89,8 +89,7 @@ class Application:
             async with self._queues.turn_of(caller.id) as release:
                 request = self._request(caller, release)
                 await request.player.load()
-                answered = self._answered.get((caller.id, caller.channel))
-                addressed = accounts.is_recent(answered, request.player.now)
+                addressed = self._was_just_answered(caller)
                 parsed = await listening.meant_for_bot(request, message, addressed=addressed)
                 if parsed is None:
                     return None
@@ -101,6 +100,9 @@ class Application:
                     return self._counted(_name_of(parsed), reply, began)
         except (RefusedError, StoreError) as error:
             log.warning("A message went unread: %s", error)
+            expected = self._was_just_answered(caller) and listening.is_plainly_a_command(message)
+            if expected and isinstance(error, StoreError):
+                return refuse(self._request(caller).words, error)
             return None
         return await self._answer(caller, _name_of(parsed), partial(_perform_typed, parsed))
 
@@ -111,6 +113,10 @@ class Application:
             await request.player.load()
             return await suggest(request, typed)
         return []
+
+    def _was_just_answered(self, caller: Caller) -> bool:
+        answered = self._answered.get((caller.id, caller.channel))
+        return accounts.is_recent(answered, self.resources.clock())
 
     def _request(self, caller: Caller, release: Callable[[], None] = lambda: None) -> Request:
         player = Player(

@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from bot.commands.errors import MistypedError, UnknownCommandError
+from bot.commands.move_text import TypedMoves
 from bot.commands.parser import Call, ParseError, Wording, parse
 from bot.commands.request import Request
 from bot.commands.tutorial import redirected
@@ -78,6 +79,15 @@ async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool
             message.answering_bot if parsed.wording is Wording.TALK else in_conversation
         )
     return parsed if meant else None
+
+
+def is_plainly_a_command(message: Overheard) -> bool:
+    """For when nothing can be looked up: whether a player would expect an answer to it."""
+    for prefix, parsed in message.by_prefix.items():
+        if isinstance(parsed, Call) and (prefix or parsed.wording is not Wording.TALK):
+            moves = [value for value in parsed.values if isinstance(value, TypedMoves)]
+            return all(each.after_m for each in moves)
+    return False
 
 
 def _names_a_game(call: Call) -> bool:

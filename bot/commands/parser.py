@@ -23,6 +23,8 @@ from freecell.phrases import ChainError
 ParseError = (ChainError, FreeCellError, RefusedError)
 
 _LONGEST_PHRASE = 4
+# No command has more, so longer text is refused without trying each reading of each word.
+_MOST_WORDS = 16
 _LEADING_WORDS = re.compile(r"[^\W\d_]+(?:['’ -]+[^\W\d_]+){0,3}")
 _WORD_END = re.compile(r"[^\W\d_]+")
 _STARTS_LIKE_A_MOVE = re.compile(r"[0-9]|[a-dtjqk][0-9cdhs♣♦♥♠]\b|c ?[0-9]")
@@ -117,7 +119,7 @@ def _read_words(
     """
     values: dict[int, object] = {}
     unread, start = [], 0
-    while start < len(words):
+    while start < min(len(words), _MOST_WORDS):
         readings = (
             (end, index, argument.read(" ".join(words[start:end])))
             for end in range(min(start + _LONGEST_PHRASE, len(words)), start, -1)
@@ -130,6 +132,7 @@ def _read_words(
         if words[start] not in phrases("spelling.filler"):
             unread.append(words[start])
         start += 1
+    unread += words[start:]
     return tuple(values.get(index, each.default) for index, each in enumerate(arguments)), unread
 
 
@@ -188,7 +191,7 @@ def _unknown(text: str) -> RefusedError:
     """Suggest a command only if it would work as suggested."""
     first, *rest = _words_in(text[:60]) or [""]
     heads = _typed_heads()
-    meant = nearest(first, [*heads, *games_by_spelling()])
+    meant = nearest(first, [*heads, *games_by_spelling()]) if len(rest) < 4 else None
     if meant is None:
         return UnknownCommandError("unknown_command")
     suggestion = " ".join([meant, *rest])

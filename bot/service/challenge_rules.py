@@ -44,19 +44,18 @@ async def close(tx: Transaction, challenge: Challenge, now: float) -> None:
         await challenges.store_side(
             tx, challenge.id, replace(side, outcome=outcome_of(side, rival))
         )
-    await _end(tx, replace(challenge, stage=ChallengeStage.DECIDED), now)
+    await challenges.update(tx, replace(challenge, stage=ChallengeStage.DECIDED))
+    await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
     await announce(tx, challenge, Event.CHALLENGE_DECIDED, now)
 
 
 async def drop(tx: Transaction, challenge: Challenge, now: float) -> None:
-    """It counts for nobody. Who declined is kept, so that they are not asked again at once."""
+    """It counts for nobody. Its games stay open, or a rival's leaving could end a streak.
+
+    Who declined is kept, so that they are not asked again at once.
+    """
     invited = challenge.invited if now < challenge.closes_at else None
-    await _end(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited), now)
-
-
-async def _end(tx: Transaction, ended: Challenge, now: float) -> None:
-    await challenges.update(tx, ended)
-    await challenges.close_attempts(tx, ended.id, min(now, ended.closes_at))
+    await challenges.update(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited))
 
 
 async def note_progress(tx: Transaction, save: Save, now: float) -> None:

@@ -63,7 +63,7 @@ async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
         id=challenge.id,
         language=challenge.language,
         variant=challenge.variant,
-        deal=None if challenge_rules.is_under_way(challenge) else challenge.deal,
+        deal=challenge.deal if decided else None,
         par=challenge.par,
         invited=challenge.invited,
         stage=challenge.stage,

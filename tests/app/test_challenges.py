@@ -112,10 +112,12 @@ async def test_forgetting_drops_open_challenges_and_keeps_the_rivals_record(ann,
     await play(ann, offer, wasted=20)
     await play(bob, offer)
     await bob.tap("Play it", await bob.say(f"challenge {mention(ann)}"))
+    await bob.say("m 1 c")
     await ann.say("forget")
     await ann.say("forget confirm")
     assert (await rivalries.record(app.resources, bob.caller.id)).challenges_won == 1
-    assert not (await bob.say("board")).save.open
+    assert (await bob.stats())["streak"] == 1
+    assert "called off" in (await bob.say("resign")).text
     assert rows(saves, "SELECT DISTINCT player FROM challengers") == [(bob.caller.id,)]
     assert rows(saves, "SELECT count(invited) FROM challenges") == [(0,)]
     assert "ann" not in (await outcomes(app))[0].text

@@ -1,5 +1,7 @@
 import pytest
 
+from data.errors import UnavailableError
+
 CHATTER = [
     *("m not sure", "help me please", "new phone who dis", "server is down", "import taxes are up"),
     *("settings are confusing", "hello", "!play some song", "hint hint", "mmm", "m", "steps ahead"),
@@ -78,3 +80,13 @@ async def test_a_player_is_heard_importing_and_told_of_a_missing_comma(ann):
     assert "commas between moves" in (await ann.chat("m 3 c1 4 c2 5")).text
     for text in ("import 1", "import #1", "import 1 3a 32 4b"):
         assert (await ann.chat(text)).save.origin.deal == 1
+
+
+async def test_a_player_is_told_when_the_saves_cannot_be_read(ann, bob, monkeypatch):
+    async def unavailable(*arguments):
+        raise UnavailableError("down")
+
+    await ann.say("new 1")
+    monkeypatch.setattr("data.players.load", unavailable)
+    assert "was not made" in (await ann.chat("m 3 c1")).text
+    assert [await ann.chat("back"), await ann.chat("3"), await bob.chat("hint")] == [None] * 3
