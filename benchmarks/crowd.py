@@ -2,9 +2,8 @@
 
 import asyncio
 import random
-import statistics
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import partial
 
 from tests.loopback import Loopback
@@ -85,31 +84,43 @@ async def flat_out(crowd, seconds):
     return taps / (time.perf_counter() - began)
 
 
-async def top_rates(contenders, seconds):
-    """Print and return each one's taps a second, by round. They alternate, since speed drifts.
+class Contender:
+    """Processes, the crowd that plays on them, and what has been measured."""
 
-    `contenders` maps a name to its processes and its crowd.
-    """
-    rates, costs = defaultdict(list), defaultdict(list)
-    for _, crowd in contenders.values():
-        await flat_out(crowd, 1.5)
-    for _ in range(ROUNDS):
-        for name, (bots, crowd) in contenders.items():
-            before, began = sum(bot.cpu_seconds for bot in bots), time.perf_counter()
-            rates[name].append(rate := await flat_out(crowd, seconds / ROUNDS))
-            taps = rate * (time.perf_counter() - began)
-            costs[name].append((sum(bot.cpu_seconds for bot in bots) - before) / taps)
-    for name, (bots, _) in contenders.items():
-        rate, cost = statistics.mean(rates[name]), statistics.mean(costs[name]) * 1000
-        megabytes = sum(bot.megabytes for bot in bots)
-        print(f"{name}: {rate:.0f} taps/s, {cost:.2f} ms of CPU a tap, {megabytes:.0f} MB")
-    return rates
+    def __init__(self, name, processes, crowd):
+        self.name, self.processes, self.crowd = name, processes, crowd
+        self.rates = []
+        self._taps, self._cpu_seconds = 0, Counter()
+
+    @property
+    def rate(self):
+        return sum(self.rates) / len(self.rates)
+
+    def seconds_a_tap(self, *processes):
+        """Of CPU time, in those processes or in all."""
+        return sum(self._cpu_seconds[each] for each in processes or self.processes) / self._taps
+
+    async def play_round(self, seconds):
+        self._cpu_seconds.subtract({each: each.cpu_seconds for each in self.processes})
+        began = time.perf_counter()
+        self.rates.append(await flat_out(self.crowd, seconds))
+        self._taps += self.rates[-1] * (time.perf_counter() - began)
+        self._cpu_seconds.update({each: each.cpu_seconds for each in self.processes})
 
 
-def report_ratio(rates, name, peer):
-    ours, theirs = rates[name], rates[peer]
-    rounds = ", ".join(f"{mine / other:.0%}" for mine, other in zip(ours, theirs, strict=True))
-    print(f"{name} / {peer}: {sum(ours) / sum(theirs):.0%} (rounds: {rounds})")
+async def compare(peer, other, seconds):
+    """Their top rates, in alternating rounds, since the machine's speed drifts."""
+    for contender in (peer, other):
+        await flat_out(contender.crowd, 1.5)
+    for contender in (peer, other) * ROUNDS:
+        await contender.play_round(seconds / ROUNDS)
+    for each in (peer, other):
+        cost, megabytes = each.seconds_a_tap() * 1000, sum(p.megabytes for p in each.processes)
+        print(
+            f"{each.name}: {each.rate:.0f} taps/s, {cost:.2f} ms of CPU a tap, {megabytes:.0f} MB"
+        )
+    rounds = ", ".join(f"{a / b:.0%}" for a, b in zip(other.rates, peer.rates, strict=True))
+    print(f"Ratio: {other.rate / peer.rate:.0%} (rounds: {rounds})")
 
 
 async def paced(crowd, rate, seconds):

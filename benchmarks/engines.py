@@ -1,21 +1,28 @@
 """Taps a second on SQLite and on PostgreSQL, with one process and with two.
 
+From those it calculates what 10,000 and 100,000 players at once would need.
+
 python -m benchmarks.engines [--seconds 5] [--players 200]
 """
 
 import argparse
 import asyncio
+import math
 import tempfile
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 import psutil
 
-from benchmarks.crowd import gather_crowd, report_ratio, top_rates, unlimited_discord
+from benchmarks.crowd import Contender, compare, gather_crowd, unlimited_discord
 from bot.chat.runtime import fast_loop, tune_runtime
 from freecell import solver
 from tests.loopback.process import BotProcess
 from tests.postgres import scratch_postgres
+
+SECONDS_BETWEEN_TAPS = 4
+# Processes and cores are to be half used, where the waits were measured.
+HEADROOM = 2
 
 
 class ServerProcesses:
@@ -33,7 +40,7 @@ class ServerProcesses:
         return sum(sum(each.cpu_times()[:4]) for each in [self._main, *self._main.children()])
 
 
-async def contender(stack, processes, players, **settings):
+async def contender(stack, engine, processes, players, **settings):
     """A shard for each process, and an even share of the players on each."""
     saves = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "saves.db"
     discord = await stack.enter_async_context(unlimited_discord(shards=processes))
@@ -41,27 +48,50 @@ async def contender(stack, processes, players, **settings):
         await stack.enter_async_context(BotProcess(discord, saves, shard=shard, **settings))
         for shard in range(processes)
     ]
-    return bots, await gather_crowd(discord, players, deal=1)
+    crowd = await gather_crowd(discord, players, deal=1)
+    return Contender(f"{engine} × {processes}", bots, crowd)
 
 
-async def compare(server, processes, players, seconds):
-    sqlite, postgres = (f"{engine} × {processes}" for engine in ("SQLite", "PostgreSQL"))
+async def on_postgres_beside_sqlite(server, processes, options):
     async with AsyncExitStack() as stack:
-        on_file, (bots, crowd) = await asyncio.gather(
-            contender(stack, processes, players),
-            contender(stack, processes, players, FREECELL_DB=server.fresh_url()),
+        sqlite, postgres = await asyncio.gather(
+            contender(stack, "SQLite", processes, options.players),
+            contender(
+                stack, "PostgreSQL", processes, options.players, FREECELL_DB=server.fresh_url()
+            ),
         )
-        contenders = {sqlite: on_file, postgres: ([*bots, ServerProcesses(server)], crowd)}
-        report_ratio(await top_rates(contenders, seconds), postgres, sqlite)
+        postgres.processes.append(ServerProcesses(server))
+        await compare(sqlite, postgres, options.seconds)
+    return postgres
+
+
+def calculate(measured):
+    """From one process on PostgreSQL."""
+    bot_cost, server_cost = map(measured.seconds_a_tap, measured.processes)
+    print(f"CPU a tap: the bot {bot_cost * 1000:.2f} ms, PostgreSQL {server_cost * 1000:.2f} ms")
+    for players in (10_000, 100_000):
+        rate = players / SECONDS_BETWEEN_TAPS
+        processes, cores, server_cores = (
+            math.ceil(HEADROOM * rate * each) for each in (1 / measured.rate, bot_cost, server_cost)
+        )
+        print(
+            f"Calculated for {players:,} players: {rate:,.0f} taps/s, {processes} processes on "
+            f"{cores} cores, and {server_cores} cores for PostgreSQL"
+        )
+
+
+async def main(server, options):
+    single = await on_postgres_beside_sqlite(server, 1, options)
+    await on_postgres_beside_sqlite(server, 2, options)
+    calculate(single)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=5)
     parser.add_argument("--players", type=int, default=200)
-    options = parser.parse_args()
+    arguments = parser.parse_args()
     solver.prepare()
     tune_runtime()
     with scratch_postgres() as running, asyncio.Runner(loop_factory=fast_loop) as runner:
-        for count in (1, 2):
-            runner.run(compare(running, count, options.players, options.seconds))
+        runner.run(main(running, arguments))

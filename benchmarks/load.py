@@ -13,12 +13,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from benchmarks.crowd import (
+    Contender,
+    compare,
     flat_out,
     flood,
     gather_crowd,
     paced,
-    report_ratio,
-    top_rates,
     unlimited_discord,
 )
 from bot.chat.runtime import fast_loop, tune_runtime
@@ -113,10 +113,9 @@ async def main(options):
     solver.prepare()
     async with running("bot", options.players, deal=1) as (discord, bot, crowd):
         async with running("benchmarks.bare_bot", options.players) as (_, bare, bare_crowd):
-            contenders = {"Bare bot": ([bare], bare_crowd), "freecell-bot": ([bot], crowd)}
-            rates = await top_rates(contenders, options.seconds)
-        report_ratio(rates, "freecell-bot", "Bare bot")
-        rate = statistics.mean(rates["freecell-bot"])
+            ours = Contender("freecell-bot", [bot], crowd)
+            await compare(Contender("Bare bot", [bare], bare_crowd), ours, options.seconds)
+        rate = ours.rate
         if "latency" in options.also:
             await latency(discord, crowd, rate, options.seconds)
         if "memory" in options.also:
