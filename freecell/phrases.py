@@ -13,6 +13,8 @@ from freecell.position import Position
 from freecell.variants import AutoPlay
 
 _STANDARD_MOVE = re.compile(r"([1-8a-d])([1-8a-dh])(?:v([1-9a-d]))?")
+# Nobody types more without a comma, and each costs a reading.
+_MOST_PAIRS = 50
 _STANDARD_PLACES = dict(zip("12345678abcdh", (*COLUMNS, *CELLS, HOME), strict=True))
 
 
@@ -103,7 +105,7 @@ def _pairs(part: str) -> list[Reading]:
     """Moves of two words each, whose commas were left out."""
     words = part.split()
     texts = [f"{source} {target}" for source, target in zip(words[::2], words[1::2], strict=False)]
-    if len(words) < 4 or len(words) % 2 or not all(map(_is_usual, texts)):
+    if not 2 <= len(texts) <= _MOST_PAIRS or len(words) % 2 or not all(map(_is_usual, texts)):
         return []
     moves = tuple((text, parse_moves(text)[0]) for text in texts)
     whole = all(intent.target is not None and intent.count is None for _, intent in moves)
