@@ -129,7 +129,7 @@ class Player:
 
     async def history(self, save: Save) -> Game:
         """The game from its start to the present step, without what was undone."""
-        async with self.database.read(slow=True) as tx:
+        async with self.database.read() as tx:
             start, steps = await games.start(tx, save), await games.stored_steps(tx, save)
         return await self.run_slow(partial(games.decode_history, save, start, steps))
 

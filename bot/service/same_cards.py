@@ -27,7 +27,7 @@ async def played_elsewhere(player: Player, save: Save, coming: Sequence[Step]) -
     if save.origin.closes_at is None:
         return False
     since = save.began_at - _EARLIER_SECONDS
-    async with player.database.read(slow=True) as tx:
+    async with player.database.read() as tx:
         if set(await attempts.of_deal(tx, player.id, save.origin.deal)) - {save.attempt}:
             return True
         starts = await attempts.starts(tx, player.id, Kind.IMPORTED)
@@ -47,7 +47,7 @@ async def contests_in(player: Player, imported: Game) -> list[int]:
     """
     start = [attempts.columns_of(imported.start)]
     last = [attempts.columns_of(imported.position)]
-    async with player.database.read(slow=True) as tx:
+    async with player.database.read() as tx:
         return [
             attempt
             for attempt in await attempts.closing_after(tx, player.id, player.now)
