@@ -27,6 +27,8 @@ class Outcome:
     par: int | None
     fewest_moves: int | None
     seconds: float | None
+    helped: int | None
+    day: str | None
 
 
 async def add(tx: Transaction, player: int, origin: Origin, start: Position, now: float) -> int:
@@ -86,7 +88,7 @@ async def any_started_after(
 async def outcomes(tx: Transaction, player: int) -> list[Outcome]:
     rows = await tx.all(
         """SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.left_at,
-               r.won_at, r.moves, r.par, r.fewest_moves, r.seconds
+               r.won_at, r.moves, r.par, r.fewest_moves, r.seconds, r.helped, a.day
            FROM attempts a LEFT JOIN results r ON r.attempt = a.id
            WHERE a.player = $1 AND a.started_at IS NOT NULL""",
         player,

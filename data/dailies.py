@@ -1,13 +1,14 @@
-"""The deal of each day, and who won it."""
+"""The deal of each day, and who played it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from data.engines import Transaction
-from data.players import decode_preferences
 from freecell.variants import Variant
 
-_WON_IN_TIME = "attempts a JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at"
+# The kind is written out in each query, since the indexes on `day` hold only that kind.
+WON_IN_TIME = """attempts a JOIN results r
+    ON r.attempt = a.id AND a.kind = 'daily' AND r.won_at < a.closes_at"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,18 +17,22 @@ class Daily:
     par: int
 
 
-@dataclass(frozen=True, slots=True)
-class Wins:
-    """A member's wins, with help or without; the figures are sums."""
+class Entry(NamedTuple):
+    """A started daily. The fields from `moves` on are None unless it was won in time."""
 
-    name: str
-    preferences: Mapping[str, object]
-    helped: bool
-    count: int
-    moves: int
-    undos: int
-    seconds: float
-    last_won_at: float
+    player: int
+    variant: str
+    moves: int | None
+    par: int | None
+    undos: int | None
+    seconds: float | None
+    helped: int | None
+
+
+class WinCount(NamedTuple):
+    player: int
+    helped: int
+    wins: int
 
 
 async def find(tx: Transaction, day: str, variant: Variant) -> Daily | None:
@@ -51,31 +56,67 @@ async def game_of(tx: Transaction, player: int, day: str, variant: Variant) -> i
     row = await tx.one(
         """SELECT g.id FROM attempts a JOIN games g ON g.attempt = a.id
            LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
-           WHERE a.player = $1 AND a.day = $2 AND a.variant = $3
+           WHERE a.player = $1 AND a.kind = 'daily' AND a.day = $2 AND a.variant = $3
            ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
         *(player, day, variant.key),
     )
     return row[0] if row else None
 
 
+async def games_as_long_as_win(
+    tx: Transaction, player: int, day: str, variant: Variant
+) -> list[int]:
+    """The player's games of that daily that record as many moves as its result, oldest first."""
+    rows = await tx.all(
+        f"""SELECT g.id FROM {WON_IN_TIME} JOIN games g ON g.attempt = a.id AND g.recorded = r.moves
+            WHERE a.player = $1 AND a.day = $2 AND a.variant = $3 ORDER BY g.id LIMIT 10""",
+        *(player, day, variant.key),
+    )
+    return [row[0] for row in rows]
+
+
 async def days_won(tx: Transaction, player: int) -> set[str]:
-    query = f"SELECT DISTINCT a.day FROM {_WON_IN_TIME} WHERE a.player = $1 AND a.day IS NOT NULL"
+    query = f"SELECT DISTINCT a.day FROM {WON_IN_TIME} WHERE a.player = $1"
     return {row[0] for row in await tx.all(query, player)}
 
 
-async def wins_in(
+async def entries(
     tx: Transaction, server: int, first: str, last: str, variant: Variant | None
-) -> list[Wins]:
+) -> list[Entry]:
+    """Of the server's members, from one day to another."""
+    # The subquery makes each engine start from the members, and not from everyone's day.
     rows = await tx.all(
-        f"""SELECT m.name, p.preferences, r.helped, count(*), sum(r.moves), sum(r.undos),
-                sum(r.seconds), max(r.won_at)
-            FROM {_WON_IN_TIME} JOIN members m ON m.player = a.player
-            JOIN players p ON p.id = m.player
-            WHERE m.server = $1 AND a.day BETWEEN $2 AND $3 AND a.variant = coalesce($4, a.variant)
-            GROUP BY m.player, m.name, p.preferences, r.helped""",
+        """SELECT a.player, a.variant, r.moves, r.par, r.undos, r.seconds, r.helped
+           FROM attempts a LEFT JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
+           WHERE a.player IN (SELECT player FROM members WHERE server = $1)
+               AND a.kind = 'daily' AND a.day BETWEEN $2 AND $3
+               AND a.variant = coalesce($4, a.variant) AND a.started_at < a.closes_at""",
         *(server, first, last, variant.key if variant else None),
     )
-    return [
-        Wins(name, decode_preferences(chosen), bool(helped), count, int(moves), int(undos), *times)
-        for name, chosen, helped, count, moves, undos, *times in rows
-    ]
+    return [Entry(*row) for row in rows]
+
+
+async def win_counts(
+    tx: Transaction, server: int, players: tuple[int, int], variant: Variant | None
+) -> list[WinCount]:
+    """Of the server's members whose ids lie in that range."""
+    rows = await tx.all(
+        f"""SELECT a.player, r.helped, count(*) FROM {WON_IN_TIME}
+            WHERE a.player IN (
+                    SELECT player FROM members WHERE server = $1 AND player BETWEEN $2 AND $3)
+                AND a.variant = coalesce($4, a.variant)
+            GROUP BY a.player, r.helped""",
+        *(server, *players, variant.key if variant else None),
+    )
+    return [WinCount(*row) for row in rows]
+
+
+async def count_ahead(tx: Transaction, day: str, win: Entry) -> tuple[int, int]:
+    """Of everyone's wins with or without help as this one: how many are better, and all."""
+    ((ahead, wins),) = await tx.all(
+        f"""SELECT count(CASE WHEN (r.moves, r.undos, r.seconds) < ($4, $5, $6) THEN 1 END),
+                count(*)
+            FROM {WON_IN_TIME} WHERE a.day = $1 AND a.variant = $2 AND r.helped = $3""",
+        *(day, win.variant, win.helped, win.moves, win.undos, win.seconds),
+    )
+    return ahead, wins

@@ -12,6 +12,7 @@ from freecell.variants import AutoPlay, Variant
 class Kind(StrEnum):
     CASUAL = "casual"
     DAILY = "daily"
+    PAST_DAILY = "past_daily"
     RACE = "race"
     CHALLENGE = "challenge"
     IMPORTED = "imported"

@@ -12,7 +12,7 @@ from discord import app_commands
 
 from bot.app import Application
 from bot.chat import callers, modal, rest, slash
-from bot.chat.daily_tasks import DailyTasks
+from bot.chat.daily_tasks import DailyTasks, with_day_of_post
 from bot.chat.departures import Departures
 from bot.chat.drawing import DrawingPool
 from bot.chat.intake import Intake
@@ -167,7 +167,7 @@ class FreeCellClient(discord.AutoShardedClient):
             return
         with intake.holding_message():
             if reply := await self._typed.answer(message):
-                self._tasks.after(reply)
+                self._after(reply)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _TAPS or interaction.data is None:
@@ -187,6 +187,7 @@ class FreeCellClient(discord.AutoShardedClient):
             in_box = interaction.type is discord.InteractionType.modal_submit
             typed = modal.typed_text(interaction.data) if in_box else None
             caller = callers.from_interaction(interaction)
+            tap = with_day_of_post(tap, interaction.message)
             await self._answer(interaction, partial(self._app.tap, caller, tap, typed))
 
     async def _on_slash(
@@ -217,9 +218,13 @@ class FreeCellClient(discord.AutoShardedClient):
         began = time.perf_counter()
         with self.intake.holding_interaction(player):
             responder = InteractionResponder(interaction, self._builder, self._live, self._replies)
-            self._tasks.after(await responder.answer(work()))
+            self._after(await responder.answer(work()))
         if self._on_answer:
             self._on_answer(time.perf_counter() - began)
+
+    def _after(self, reply: Reply) -> None:
+        self._tasks.after(reply)
+        self.daily_tasks.after(reply)
 
     def _ignores(self, interaction: discord.Interaction) -> bool:
         """A move that could not be answered is better not made."""

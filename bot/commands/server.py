@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.commands.arguments import Option, OptionType, Text
+from bot.commands.arguments import GAME, Option, OptionType, Text, game_names
 from bot.commands.declaration import Audience, Section, Signature, command
 from bot.commands.errors import MistypedError
 from bot.commands.request import Request
@@ -11,6 +12,7 @@ from bot.service import servers
 from bot.service.errors import ChannelId, RefusedError
 from bot.views.reply import Reply
 from bot.views.settings import show_server
+from freecell.variants import Variant
 
 _CHANNEL = re.compile(r"<#([0-9]{1,18}|[1-8][0-9]{18})>")
 
@@ -46,6 +48,7 @@ _CHANNELS = Text(_read_channels, lambda: [Option("channel", OptionType.CHANNEL, 
 _DAILY_CHANNEL = Text(
     _read_daily_channel, lambda: [Option("channel", OptionType.CHANNEL, left_out="off")]
 )
+_GAME = replace(GAME, option=Option("game", required=True, choices=game_names))
 _PREFIX = Text(_read_prefix, lambda: [Option("prefix", required=True, least=1, most=5)])
 
 
@@ -98,6 +101,13 @@ async def daily(request: Request, channel: int | None) -> Reply:
         lambda server: servers.with_daily_channel(server, channel, parent_of),
         [channel] if channel else [],
     )
+
+
+@_subcommand("game").taking(_GAME)
+async def game(request: Request, chosen: Variant | None) -> Reply:
+    if chosen is None:
+        raise MistypedError("usage", command="server show")
+    return await change_server(request, lambda server: servers.with_featured_game(server, chosen))
 
 
 @_subcommand("prefix").taking(_PREFIX)

@@ -9,9 +9,9 @@ from bot.commands.declaration import Audience, Section, command
 from bot.commands.errors import MistypedError
 from bot.commands.parser import nearest
 from bot.commands.request import Request
-from bot.service import accounts
+from bot.service import accounts, memberships
 from bot.service.errors import RefusedError
-from bot.settings import SETTINGS, Setting
+from bot.settings import LEADERBOARD, SETTINGS, Setting
 from bot.views.reply import Reply
 from bot.views.settings import show_forget_question, show_settings
 from bot.views.words import Echo
@@ -68,6 +68,8 @@ def _quoted(words: Mapping[str, object]) -> list[str]:
 async def settings(request: Request, changes: dict[str, object]) -> Reply:
     if changes:
         await request.player.prefer(changes)
+    if LEADERBOARD.name in changes:
+        await memberships.refresh_results(request.player)
     return show_settings(request.viewer, changed=bool(changes))
 
 

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from bot.service import challenges, races
+from bot.service import challenges, memberships, races
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.settings import Preferences
-from data import players, servers
+from data import players
 from data.errors import StoreError
 
 ACTIVE_SECONDS = 30 * 60
@@ -29,15 +29,13 @@ async def note_visit(player: Player, language: str | None, *, played: bool) -> N
     """For listening in chat, leaderboards and the language of typed replies; never a refusal."""
     stored, server, channel = player.stored, player.server_id, player.channel
     fresh = is_recent(stored.played_here_at, player.now, _VISIT_REFRESH_SECONDS)
-    named = server is None or stored.name_here == player.name
     with suppress(StoreError):
         if language and language != player.preferences.seen_language:
             await player.prefer({"seen_language": language})
-        if played and channel and not (fresh and named):
+        if played and channel and not fresh:
             async with player.database.write() as tx:
                 await players.note_played(tx, player.id, server, channel, player.now)
-                if server is not None:
-                    await servers.add_member(tx, server, player.id, player.name)
+        await memberships.note_presence(player)
 
 
 async def swap_board(
@@ -58,6 +56,7 @@ async def forget(player: Player) -> bool:
     blank = player.saved is None and not player.preferences.stored
     if not (blank or is_recent(player.preferences.forget_asked, player.now, _CONFIRM_SECONDS)):
         return False
+    servers = await memberships.settle_places(player)
     while True:
         async with player.database.write() as tx:
             await races.withdraw(tx, player.id, player.now)
@@ -66,6 +65,7 @@ async def forget(player: Player) -> bool:
             if await players.delete_games(tx, player.id, _GAMES_AT_ONCE) < _GAMES_AT_ONCE:
                 await players.delete(tx, player.id)
                 break
+    await memberships.refresh_results(player, servers)
     await player.database.scrub()
     player.stored, player.saved = players.Stored(server=player.stored.server), None
     player.preferences = Preferences()

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from bot.service import challenge_rules, race_rules
+from bot.service import challenge_rules, leaderboards, race_rules
 from bot.service.player import Player
 from data import attempts, games
 from data.engines import Transaction
@@ -41,3 +41,5 @@ async def _record_win(tx: Transaction, save: Save, now: float) -> None:
     seconds = seconds_at_win(save, now)
     result = Result(now, seconds, save.moves, save.par, save.hints, save.undos, save.helped, fewest)
     await attempts.store_result(tx, save.attempt, result)
+    if save.result is None:
+        await leaderboards.note_win(tx, save, now)

@@ -3,20 +3,28 @@
 import hashlib
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from bot.service import dealing, games, slots
+from bot.service import dealing, games, leaderboards, slots
 from bot.service.days import day_after, end_of
+from bot.service.errors import RefusedError
+from bot.service.leaderboards import day_period, preferences_in
+from bot.service.limits import REPLAY_COST
 from bot.service.player import Player
-from bot.service.resources import Resources
-from data import dailies, players, servers
+from bot.service.ranking import Rank, Standing
+from bot.service.visibility import is_open
+from bot.settings import PRIVATE
+from data import dailies, members, players
 from data import games as stored_games
 from data import slots as stored_slots
-from data.dailies import Daily
-from data.records import Kind, Origin, Result, Save
+from data.dailies import Daily, Entry
+from data.engines import Transaction
+from data.records import Kind, Origin, Result, Save, Status
 from freecell.deals import deal
 from freecell.game import Game
-from freecell.variants import Variant
+from freecell.variants import VARIANTS, Variant
+
+_SHAPE_LENGTH = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +34,25 @@ class DailyResult:
     day: str
     result: Result
     in_time: bool
-    streak: int
+    streak: int = 0
+    rank: Rank | None = None
+    # How many cells were free at even intervals; empty if the win has been played over.
+    shape: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class WinnersGame:
+    standing: Standing
+    origin: Origin
+    game: Game
+
+
+def game_meant(player: Player) -> Variant:
+    """When none is named: the daily in hand, the one a manager chose, or the current game."""
+    game, server = player.current_game, player.stored.server
+    if server is None or (game and game.open and game.origin.kind is Kind.DAILY):
+        return player.variant
+    return VARIANTS.get(server.daily_game or "", player.variant)
 
 
 async def enter(player: Player, variant: Variant) -> games.Begun:
@@ -47,6 +73,21 @@ async def enter(player: Player, variant: Variant) -> games.Begun:
     return begun
 
 
+async def enter_past(player: Player, variant: Variant, day: str) -> games.Begun:
+    """Deal a closed daily as an unranked game, or go back to it if it is unfinished."""
+    if day >= player.today:
+        raise RefusedError("future_daily", today=player.today)
+    kept = await games.in_slot(player, variant.key)
+    if kept and kept.playing and kept.origin.day == day:
+        await games.switch(player, [variant.key])
+        return games.Begun()
+    player.charge()
+    chosen, mode = await _daily_of(player, day, variant), variant.default_autoplay
+    origin = Origin(Kind.PAST_DAILY, variant, chosen.deal, day=day)
+    game = Game.begin(deal(chosen.deal, variant), mode)
+    return await games.begin(player, origin, game, mode, chosen.par)
+
+
 async def _daily_of(player: Player, day: str, variant: Variant) -> Daily:
     async with player.database.read() as tx:
         known = await dailies.find(tx, day, variant)
@@ -65,35 +106,79 @@ def _candidates(day: str, variant: Variant) -> Iterable[int]:
         yield int.from_bytes(digest) % dealing.SECRET_DEALS + 1
 
 
-async def streak(player: Player) -> int:
-    async with player.database.read(slow=True) as tx:
-        return days_in_a_row(await dailies.days_won(tx, player.id), player.today)
-
-
-def days_in_a_row(won: set[str], today: str) -> int:
-    """Up to today or, since today is not over, up to yesterday."""
-    last = today if today in won else day_after(today, -1)
+def days_in_a_row(won: set[str], last: str) -> int:
     return next(days for days in itertools.count() if day_after(last, -days) not in won)
+
+
+def streak_on(today: str, won: set[str]) -> int:
+    """Up to today or, since today is not over, up to yesterday."""
+    return days_in_a_row(won, today if today in won else day_after(today, -1))
 
 
 async def result_of(player: Player, save: Save) -> DailyResult | None:
     result, day = save.result, save.origin.day
     if save.origin.kind is not Kind.DAILY or result is None or day is None:
         return None
-    return DailyResult(day, result, result.won_at < end_of(day), await streak(player))
+    if result.won_at >= end_of(day):
+        return DailyResult(day, result, in_time=False)
+    async with player.database.read() as tx:
+        streak = streak_on(player.today, await dailies.days_won(tx, player.id))
+        won = await _winning_game(tx, player.id, day, save.variant)
+        shape = await _shape(tx, won) if won else ()
+    rank = await _rank(player, day, save.variant, result)
+    return DailyResult(day, result, in_time=True, streak=streak, rank=rank, shape=shape)
 
 
-async def awaiting_post(resources: Resources, day: str) -> list[tuple[int, int]]:
-    """Each server, with its channel, where that day's daily is still to be posted."""
-    async with resources.database.read() as tx:
-        return await servers.awaiting_daily(tx, day)
+async def _rank(player: Player, day: str, variant: Variant, result: Result) -> Rank | None:
+    """In this server, or else in the one played in last, or else among all players."""
+    async with player.database.read(slow=True) as tx:
+        servers = await members.servers_of(tx, player.id)
+        if not servers:
+            figures = (result.moves, result.par, result.undos, result.seconds, int(result.helped))
+            ahead, wins = await dailies.count_ahead(
+                tx, day, Entry(player.id, variant.key, *figures)
+            )
+            return Rank(ahead + 1, wins, in_server=False) if wins > 1 else None
+        server = next((each for each in servers if each == player.server_id), servers[0])
+        period = day_period(day)
+        board = await leaderboards.read(tx, server, period, variant, player.today, player.id)
+    alike = [each for each in board.standings if each.helped == result.helped]
+    place = next((each.rank for each in alike if each.player == player.id), None)
+    return Rank(place, max(len(alike), place), in_server=True) if place else None
 
 
-async def claim_post(resources: Resources, server: int, day: str) -> bool:
-    async with resources.database.write() as tx:
-        return await servers.claim_daily(tx, server, day)
+async def _winning_game(tx: Transaction, player: int, day: str, variant: Variant) -> Save | None:
+    """The game that made the result, at its last step, even if its moves were undone since."""
+    for game in await dailies.games_as_long_as_win(tx, player, day, variant):
+        save = await stored_games.fetch(tx, game)
+        last = await stored_games.step(tx, save, save.recorded)
+        if last.position.won:
+            return replace(save, status=Status.WON, moves=save.recorded, step=last)
+    return None
 
 
-async def release_post(resources: Resources, server: int) -> None:
-    async with resources.database.write() as tx:
-        await servers.release_daily(tx, server)
+async def _shape(tx: Transaction, won: Save) -> tuple[int, ...]:
+    numbers = (won.moves * (2 * n + 1) // (2 * _SHAPE_LENGTH) for n in range(_SHAPE_LENGTH))
+    steps = [await stored_games.step(tx, won, number) for number in numbers]
+    return tuple(step.position.cells.count(None) for step in steps)
+
+
+async def winners_game(player: Player, variant: Variant, day: str) -> WinnersGame:
+    """The best game without help in this server, once the daily has closed."""
+    server = player.server().id
+    if day >= player.today:
+        raise RefusedError("secret")
+    board = await leaderboards.of_period(player.resources, server, day_period(day), variant)
+    winner = next((each for each in board.standings if each.rank == 1 and not each.helped), None)
+    if winner is None:
+        raise RefusedError("no_winners_game")
+    async with player.database.read() as tx:
+        member = await members.find(tx, server, winner.player)
+        save = await _winning_game(tx, winner.player, day, variant)
+    hidden = member is None or preferences_in(member.preferences)[PRIVATE]
+    if hidden or save is None or is_open(save.origin, player.now):
+        raise RefusedError("no_winners_game")
+    player.charge(REPLAY_COST)
+    game = await player.history(save)
+    player.release()
+    return WinnersGame(winner, save.origin, game)

@@ -13,3 +13,16 @@ def day_after(day: str, days: int = 1) -> str:
 
 def end_of(day: str) -> float:
     return datetime.combine(date.fromisoformat(day_after(day)), time(), UTC).timestamp()
+
+
+def number_of(day: str) -> int:
+    """Counted from 1970-01-01."""
+    return (date.fromisoformat(day) - date(1970, 1, 1)).days
+
+
+def day_numbered(number: int) -> str:
+    return day_after("1970-01-01", number)
+
+
+def monday_of(day: str) -> str:
+    return day_after(day, -date.fromisoformat(day).weekday())

@@ -9,6 +9,7 @@ from bot.service.errors import ChannelId, RefusedError
 from bot.service.resources import Resources
 from data import races, servers
 from data.servers import Server
+from freecell.variants import FREECELL, VARIANTS, Variant
 
 MOST_CHANNELS = 50
 PREFIX = re.compile(r"[a-z]{0,3}[!$%&+,.:;=?^~-]{1,2}")
@@ -65,6 +66,14 @@ def with_daily_channel(server: Server, channel: int | None, parent_of: ParentOf)
     if channel and not _allows_daily(changed, parent_of):
         raise RefusedError("daily_not_allowed", channel=ChannelId(channel))
     return changed
+
+
+def with_featured_game(server: Server, variant: Variant) -> Server:
+    return replace(server, daily_game=variant.key)
+
+
+def featured_game(server: Server) -> Variant:
+    return VARIANTS.get(server.daily_game or "", FREECELL)
 
 
 def with_prefix(server: Server, prefix: str) -> Server:

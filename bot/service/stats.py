@@ -1,17 +1,33 @@
 """A player's record in each variant, and with each number of cells."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from functools import partial
 
+from bot.service import rivalries
+from bot.service.dailies import streak_on
+from bot.service.errors import RefusedError
+from bot.service.leaderboards import preferences_in
 from bot.service.player import Player
+from bot.service.rivalries import Rivalry
 from bot.service.visibility import is_open
-from data import attempts
+from bot.settings import LEADERBOARD, PRIVATE
+from data import attempts, members, periods
 from data.attempts import Outcome
 from data.records import Kind
 from freecell.variants import VARIANTS, Variant
 
 COUNTED_KINDS = frozenset({Kind.CASUAL, Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
+_TREND_LENGTH = 30
+
+
+class DayPlayed(IntEnum):
+    """A day's dailies show as the best of them."""
+
+    PLAYED = auto()
+    HELPED = auto()
+    WON = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +37,8 @@ class Win:
     deal: int | None
     moves: int
     seconds: float
+    # None after help, or with no par.
+    over_par: int | None
 
 
 @dataclass(slots=True)
@@ -31,6 +49,8 @@ class Record:
     best_streak: int = 0
     fewest_moves: Win | None = None
     fastest: Win | None = None
+    # Of the latest wins, oldest first.
+    over_par: list[int] = field(default_factory=list)
 
     def add_win(self, win: Win) -> None:
         self.won += 1
@@ -40,13 +60,60 @@ class Record:
             self.fewest_moves = win
         if self.fastest is None or win.seconds < self.fastest.seconds:
             self.fastest = win
+        if win.over_par is not None:
+            self.over_par = [*self.over_par[1 - _TREND_LENGTH :], win.over_par]
 
 
-async def records(player: Player) -> dict[Variant, Record]:
-    """Only the variants that have been played. An attempt counts once, from its first move."""
+@dataclass(frozen=True, slots=True)
+class Stats:
+    player: int
+    name: str
+    # The game that is shown first.
+    variant: Variant
+    # Only the variants that have been played. An attempt counts once, from its first move.
+    records: dict[Variant, Record]
+    today: str
+    days: dict[str, DayPlayed]
+    daily_streak: int
+    weeks_won: int
+    rivalry: Rivalry
+
+
+async def stats_of(player: Player, whose: int) -> Stats:
+    own, today = whose == player.id, player.today
+    name = player.name if own else await _name_if_shown(player, whose)
     async with player.database.read(slow=True) as tx:
-        outcomes = await attempts.outcomes(tx, player.id)
-    return await player.run_slow(partial(_records, outcomes, player.now))
+        outcomes = await attempts.outcomes(tx, whose)
+        weeks_won = await periods.weeks_won(tx, whose)
+    records = await player.run_slow(partial(_records, outcomes, player.now))
+    days = await player.run_slow(partial(_days, outcomes))
+    most_played = max(records, key=lambda each: records[each].played, default=player.rules)
+    streak = streak_on(today, {day for day, played in days.items() if played > DayPlayed.PLAYED})
+    rivalry = await rivalries.record(player.resources, whose)
+    variant = player.rules if own else most_played
+    return Stats(whose, name, variant, records, today, days, streak, weeks_won, rivalry)
+
+
+async def _name_if_shown(player: Player, other: int) -> str:
+    """One refusal for all reasons, so that it does not tell who has opted out."""
+    async with player.database.read() as tx:
+        member = await members.find(tx, player.server().id, other)
+    if member:
+        chosen = preferences_in(member.preferences)
+        if chosen[LEADERBOARD] and not chosen[PRIVATE]:
+            return member.name
+    raise RefusedError("no_stats")
+
+
+def _days(outcomes: list[Outcome]) -> dict[str, DayPlayed]:
+    days: dict[str, DayPlayed] = {}
+    for each in outcomes:
+        if each.kind == Kind.DAILY and each.day and each.closes_at:
+            played = DayPlayed.PLAYED
+            if each.won_at and each.won_at < each.closes_at:
+                played = DayPlayed.HELPED if each.helped else DayPlayed.WON
+            days[each.day] = max(played, days.get(each.day, played))
+    return days
 
 
 def streak_ended_at(outcome: Outcome, now: float) -> float | None:
@@ -59,7 +126,8 @@ def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
     by_rules: defaultdict[tuple[str, int], Record] = defaultdict(Record)
     events: list[tuple[float, int, Record, Win | None]] = []
     for each in outcomes:
-        if each.kind not in COUNTED_KINDS:
+        # A challenge's result is hidden until the other is in.
+        if each.kind not in COUNTED_KINDS or (each.kind == Kind.CHALLENGE and is_open(each, now)):
             continue
         record = by_rules[each.variant, each.cells]
         record.played += 1
@@ -67,7 +135,8 @@ def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
             events.append((ended_at, each.id, record, None))
         if each.won_at:
             deal = None if is_open(each, now) else each.deal
-            win = Win(deal, each.fewest_moves or 0, each.seconds or 0)
+            over_par = None if each.helped or not each.par else (each.moves or 0) - each.par
+            win = Win(deal, each.fewest_moves or 0, each.seconds or 0, over_par)
             events.append((each.won_at, each.id, record, win))
     for _, _, record, outcome in sorted(events, key=lambda event: event[:2]):
         if outcome:

@@ -1,59 +1,145 @@
 """A server's standings in the dailies."""
 
-from bot.service.leaderboards import Standing
-from bot.views.reply import Button, Reply, Rows, Style, rows_of
+from dataclasses import dataclass, replace
+from enum import StrEnum, auto
+
+from bot.service import ranking
+from bot.service.days import day_after, monday_of
+from bot.service.ranking import Standing
+from bot.views.reply import Button, Choice, Control, Reply, Rows, Select, Style, rows_of
 from bot.views.taps import Tap
+from bot.views.viewer import Viewer
 from bot.views.words import Words, duration, escape
 from freecell.variants import VARIANTS, Variant
 
 PAGE_SIZE = 10
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+class Span(StrEnum):
+    DAY = auto()
+    WEEK = auto()
+    ALL = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """Which leaderboard. Only that of all time can be of every game."""
+
+    game: Variant | None
+    span: Span
+    day: str
+
+    def command(self) -> str:
+        when = {Span.DAY: self.day, Span.WEEK: f"week {self.day}", Span.ALL: "all"}[self.span]
+        return f"leaderboard {self.game.key} {when}" if self.game else f"leaderboard {when}"
 
 
 def show_leaderboard(
-    words: Words, standings: list[Standing], game: Variant | None, period: str, day: str, page: int
+    viewer: Viewer, listing: Listing, standings: list[Standing], today: str, page: int
 ) -> Reply:
+    words, span = viewer.words, listing.span
     pages = max(1, -(-len(standings) // PAGE_SIZE))
     page = min(max(page, 1), pages)
     shown = standings[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    games = game or words("leaderboard.every_game")
-    lines = [words(f"leaderboard.{period}", game=games, day=day)]
-    lines += [_line(words, period, standing) for standing in shown if not standing.helped]
-    if helped := [_line(words, period, standing) for standing in shown if standing.helped]:
+    if page == 1:
+        shown += [each for each in standings[PAGE_SIZE:] if each.player == viewer.id][:1]
+    lines = [_heading(words, listing)]
+    lines += [_line(words, span, each) for each in shown if not each.helped]
+    if helped := [_line(words, span, each) for each in shown if each.helped]:
         lines += [words("leaderboard.helped"), *helped]
+    last = day_after(monday_of(listing.day), 6) if span is Span.WEEK else listing.day
     if not standings:
-        lines.append(words("leaderboard.empty"))
+        closed = span is not Span.ALL and last < today
+        lines.append(words("leaderboard.nobody" if closed else "leaderboard.empty"))
     if pages > 1:
         lines.append(words("leaderboard.page", page=page, pages=pages))
-    return Reply("\n".join(lines), words, buttons=_buttons(words, game, period, page, pages))
+    if span is Span.WEEK:
+        lines.append(_scoring(words))
+    return Reply("\n".join(lines), words, buttons=_controls(words, listing, today, page, pages))
 
 
-def _line(words: Words, period: str, standing: Standing) -> str:
+def _heading(words: Words, listing: Listing) -> str:
+    game, day = listing.game or words("leaderboard.every_game"), listing.day
+    if listing.span is Span.WEEK:
+        monday = monday_of(day)
+        return words("leaderboard.week", game=game, first=monday, last=day_after(monday, 6))
+    return words(f"leaderboard.{listing.span}", game=game, day=day)
+
+
+def _scoring(words: Words) -> str:
     return words(
-        f"leaderboard.{period}_line",
-        rank=standing.rank,
-        name=escape(standing.name),
-        moves=standing.moves,
-        undos=standing.undos,
-        time=duration(standing.seconds),
-        wins=standing.wins,
+        "leaderboard.scoring",
+        at_par=ranking.POINTS_AT_PAR,
+        least=ranking.LEAST_FOR_A_WIN,
+        helped=ranking.FOR_A_HELPED_WIN,
+        played=ranking.FOR_PLAYING,
     )
 
 
-def _buttons(words: Words, game: Variant | None, period: str, page: int, pages: int) -> Rows:
-    def button(label: str, arguments: str, *, chosen: bool = False, enabled: bool = True) -> Button:
-        style = Style.PRIMARY if chosen else Style.PLAIN
-        return Button(label, Tap(f"leaderboard {arguments}", edits=True), style, enabled)
+def _line(words: Words, span: Span, standing: Standing) -> str:
+    if span is Span.DAY:
+        return day_line(words, standing)
+    figures = [words.count("point", standing.points)] if span is Span.WEEK else []
+    figures.append(words.count("win", standing.wins))
+    return " · ".join([f"{_rank(standing)} {escape(standing.name)}", *figures])
 
-    here = f"{game.key if game else ''} {period}"
-    choices = [
-        button(variant.name, f"{key} today", chosen=period == "today" and variant == game)
-        for key, variant in VARIANTS.items()
+
+def day_line(words: Words, standing: Standing, *, brief: bool = False) -> str:
+    """The brief one has a medal and par in place of what breaks ties."""
+    mark, figures = _rank(standing), [words.count("move", standing.moves)]
+    if not brief:
+        figures += [words.count("undo", standing.undos), duration(standing.seconds)]
+    elif standing.helped:
+        mark, figures = "💡", [*figures, words("daily.helped")]
+    else:
+        mark = _MEDALS.get(standing.rank or 0, mark)
+        figures.append(against_par(words, standing))
+    return " · ".join([f"{mark} {escape(standing.name)}", *filter(None, figures)])
+
+
+def against_par(words: Words, standing: Standing) -> str:
+    if standing.par is None:
+        return ""
+    gap = standing.moves - standing.par
+    key = "daily.over_par" if gap > 0 else "daily.under_par" if gap else "daily.at_par"
+    return words(key, gap=abs(gap))
+
+
+def _rank(standing: Standing) -> str:
+    return f"`{standing.rank}.`" if standing.rank else "`–`"
+
+
+def _controls(words: Words, listing: Listing, today: str, page: int, pages: int) -> Rows:
+    game, span, day = listing.game, listing.span, listing.day
+
+    def period(word: str, label: str, *, chosen: bool) -> Button:
+        tap = Tap(f"leaderboard {game.key} {word}" if game else f"leaderboard {word}", edits=True)
+        return Button(words(label), tap, Style.PRIMARY if chosen else Style.PLAIN)
+
+    def turn(label: str, to: int) -> Button:
+        tap = Tap(f"{listing.command()} {to}", edits=True)
+        return Button(words(label), tap, enabled=1 <= to <= pages)
+
+    periods = [
+        period("today", "button.today", chosen=(span, day) == (Span.DAY, today)),
+        period("yesterday", "button.yesterday", chosen=(span, day_after(day)) == (Span.DAY, today)),
+        period(
+            "week", "button.week", chosen=(span, monday_of(day)) == (Span.WEEK, monday_of(today))
+        ),
+        period("all", "button.all_time", chosen=span is Span.ALL),
     ]
-    choices.append(button(words("button.all_time"), "all", chosen=period == "all"))
-    rows = rows_of(choices, 3)
-    if pages > 1:
-        back = button(words("button.back"), f"{here} {page - 1}", enabled=page > 1)
-        rows.append(
-            [back, button(words("button.next"), f"{here} {page + 1}", enabled=page < pages)]
+    games = [*([None] if span is Span.ALL else []), *VARIANTS.values()]
+    choices = [
+        Choice(
+            each.name if each else words("button.every_game"),
+            replace(listing, game=each).command(),
+            chosen=each == game,
         )
+        for each in games
+    ]
+    rows: list[list[Control]] = [[*row] for row in rows_of(periods, 2)]
+    rows.append([Select(words("leaderboard.choose_game"), Tap("", edits=True), choices)])
+    if pages > 1:
+        rows.append([turn("button.back", page - 1), turn("button.next", page + 1)])
     return rows

@@ -4,6 +4,7 @@ from functools import partial
 
 from bot.catalogues import languages
 from bot.service.errors import ChannelId
+from bot.service.servers import featured_game
 from bot.settings import LANGUAGE, SETTINGS, Setting
 from bot.views.reply import Button, Picture, Reply, Style, rows_of
 from bot.views.taps import Tap
@@ -56,5 +57,6 @@ def show_server(viewer: Viewer, server: Server) -> Reply:
         "server.settings",
         channels=list(map(ChannelId, server.channels)) or viewer.words("server.all"),
         daily=ChannelId(server.daily_channel) if server.daily_channel else off,
+        game=featured_game(server),
         prefix=Echo(server.prefix) if server.prefix else off,
     )

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from bot.views.leaderboards import PAGE_SIZE
@@ -62,8 +64,8 @@ async def test_the_first_win_is_the_result(ann, clock):
     clock.advance(seconds=252)
     first = await ann.win()
     score = f"{first.save.moves} moves (par {first.save.par})"
-    line = f"`HalfCell daily 2027-03-01 · {score} · 4:12 · 0 hints · 0 undos`"
-    assert line in first.text
+    line = re.search("`(HalfCell daily.*)`", first.text)[1]
+    assert re.fullmatch(f"HalfCell daily 2027-03-01 [🟥🟧🟨🟩]{{8}} {re.escape(score)}", line)
     await ann.say("restart")
     await ann.say("hint")
     assert line in (await ann.win()).text
@@ -103,6 +105,7 @@ async def test_the_verdict_setting_is_silent_in_a_daily(ann):
     assert "Winnable" not in (await ann.say("daily")).picture.alt
 
 
+@pytest.mark.engines
 async def test_the_leaderboard_is_this_servers_and_a_player_can_leave_it(ann, bob, seat):
     for player in (ann, bob, seat("far", server=101, channel=201)):
         await win_daily(player)
