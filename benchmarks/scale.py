@@ -13,9 +13,11 @@ from pathlib import Path
 
 from bot.app import Application
 from bot.commands.caller import Caller
+from bot.service import slots
 from bot.service.resources import Resources
-from data import schema, slots
-from data.engines import open_database
+from data import players as stored_players
+from data.engines import latest_schema, open_database
+from data.engines.tables import tables
 from data.records import Kind, Origin
 from freecell import solver
 from freecell.deals import deal
@@ -24,17 +26,26 @@ from freecell.intents import parse_move
 from freecell.variants import FREECELL, AutoPlay
 
 ROUNDS = 1000
+IDS = {"id", "player", "attempt", "game", "current_game"}
 
 
-def populate(path, players, moves):
+async def populate(database, players, moves):
     game = Game.begin(deal(1), AutoPlay.SAFE)
     for text in ["3 c1", "4 c3", *["c1 c2", "c2 c1"] * (moves // 2 - 1)]:
         game = game.play(parse_move(game.position, text), AutoPlay.SAFE)
     origin = Origin(Kind.CASUAL, FREECELL, 1)
-    with closing(schema.connect(path)) as connection, connection:
-        connection.execute("BEGIN")
-        for player in range(1, players + 1):
-            slots.begin_attempt(connection, player, origin, game, AutoPlay.SAFE, 40, 0)
+    async with database.write() as tx:
+        await stored_players.lock(tx, 1)
+        await slots.begin(tx, 1, origin, game, AutoPlay.SAFE, 40, 0)
+        # The others are copies of the first, in whose rows every id is 1.
+        for table in tables(latest_schema()):
+            values = ", ".join("n" if column in IDS else column for column in table.columns)
+            await tx.execute(
+                f"""WITH RECURSIVE numbers (n) AS
+                        (SELECT 2 UNION ALL SELECT n + 1 FROM numbers WHERE n < $1)
+                    INSERT INTO {table.name} SELECT {values} FROM numbers, {table.name}""",
+                players,
+            )
 
 
 async def timed_move(app, player):
@@ -54,9 +65,8 @@ async def main():
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         apps = {}
         for case in ((100, 10), (100_000, 10), (100, 1000)):
-            path = folder / f"{len(apps)}.db"
-            populate(path, *case)
-            database = await stack.enter_async_context(open_database(path))
+            database = await stack.enter_async_context(open_database(folder / f"{len(apps)}.db"))
+            await populate(database, *case)
             apps[case] = Application(stack.enter_context(closing(Resources(database))))
         times = {case: [] for case in apps}
         for _ in range(ROUNDS):

@@ -49,12 +49,13 @@ class BotProcess:
     async def __aexit__(self, *error):
         await self.kill()
 
-    async def spawn(self, *arguments):
+    async def spawn(self, *arguments, stdin=None):
         with self._log.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", self._module, *arguments),
                 env=self._environment,
                 cwd=self._folder,
+                stdin=stdin,
                 stdout=log,
                 stderr=log,
             )

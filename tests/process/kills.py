@@ -16,6 +16,7 @@ class Gambler:
         self.player, self.channel = discord.add_player(), discord.add_channel(guild)
         self.line = winning_commands(deal(1), AutoPlay.SAFE)
         self.answered = self.moves_made = self.unanswered_kept = 0
+        self.refused = False
 
     async def begin(self):
         await self.player.slash(self.channel, "new", deal=1)
@@ -23,33 +24,61 @@ class Gambler:
     async def play(self):
         while True:
             if self.answered == len(self.line):
-                self.answered = moves_shown(await self.player.slash(self.channel, "restart"))
+                reply = await self.player.slash(self.channel, "restart")
             else:
                 reply = await self.player.say(self.channel, self.line[self.answered])
-                assert moves_shown(reply) == self.answered + 1
-                self.answered += 1
-                self.moves_made += 1
+            if "was not made" in reply.text:
+                self.refused = True
+                return
+            assert moves_shown(reply) == self._next
+            self.answered = self._next
+            self.moves_made += self.answered > 0
+
+    @property
+    def _next(self):
+        return (self.answered + 1) % (len(self.line) + 1)
 
     async def verify(self):
         """The save holds every answered move, and at most the one command that was in flight."""
         saved = moves_shown(await self.player.slash(self.channel, "board"))
-        assert saved in {self.answered, (self.answered + 1) % (len(self.line) + 1)}
+        assert saved == self.answered or (saved == self._next and not self.refused)
+        self.refused = False
         self.unanswered_kept += saved != self.answered
         self.answered = saved
 
 
-async def kill_repeatedly(discord, bot, chance, kills, players=4):
+async def _until_answered(discord, gamblers, games, more):
+    """Counted in moves and not in seconds, so that a slow machine is killed in mid-play too."""
+
+    def made():
+        return sum(gambler.moves_made for gambler in gamblers)
+
+    goal = made() + more
+    await discord.until(lambda: made() >= goal or any(game.done() for game in games), seconds=60)
+
+
+async def _kill_after(bot, seconds):
+    await asyncio.sleep(seconds)
+    await bot.kill()
+
+
+async def kill_repeatedly(discord, bot, chance, kills, postgres=None):
+    """`postgres`, if given, crashes too at every tenth kill."""
     guild = discord.add_guild()
-    gamblers = [Gambler(discord, guild) for _ in range(players)]
+    gamblers = [Gambler(discord, guild) for _ in range(4)]
     await asyncio.gather(*(gambler.begin() for gambler in gamblers))
-    for _ in range(kills):
+    for number in range(kills):
         games = [asyncio.create_task(gambler.play()) for gambler in gamblers]
-        await asyncio.sleep(chance.uniform(0.05, 0.6))
-        await bot.kill()
+        await _until_answered(discord, gamblers, games, chance.randint(1, 16))
+        crashing = postgres and number % 10 == 0
+        crash = asyncio.to_thread(postgres.crash) if crashing else asyncio.sleep(0)
+        await asyncio.gather(crash, _kill_after(bot, chance.uniform(0, 0.03)))
         for game in games:
             game.cancel()
             with suppress(asyncio.CancelledError):
                 await game
+        if crashing:
+            await asyncio.to_thread(postgres.start)
         await bot.start()
         await asyncio.gather(*(gambler.verify() for gambler in gamblers))
     return gamblers
