@@ -1,5 +1,6 @@
 import os
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -10,6 +11,7 @@ from bot.service.resources import Resources
 from data.engines import open_database, parse_address
 from freecell import solver
 from tests.postgres import MISSING, programs, scratch_postgres
+from tests.proxy import Proxy
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -70,6 +72,18 @@ def saves(engine, tmp_path, request):
     if engine == "sqlite":
         return tmp_path / "saves.db"
     return parse_address(request.getfixturevalue("postgres").fresh_url())
+
+
+@pytest.fixture
+async def proxy(postgres):
+    async with Proxy(postgres.port) as running:
+        yield running
+
+
+@pytest.fixture
+def proxied(saves, proxy):
+    """The same database as `saves`, reached through the proxy."""
+    return replace(saves, hosts=f"127.0.0.1:{proxy.port}")
 
 
 @pytest.fixture

@@ -19,6 +19,8 @@ class Proxy:
         self._server_port = server_port
         self._links = set()
         self.at_commit = None
+        # Bytes that the transaction must have sent, for its commit to be the one.
+        self.only_with = b""
         self.after_fault = lambda: None
         self.refusing = False
         self.faults = 0
@@ -46,9 +48,11 @@ class Proxy:
     async def _relay(self, from_client, to_client):
         from_server, to_server = await asyncio.open_connection("127.0.0.1", self._server_port)
         answers = asyncio.create_task(_forward(from_server, to_client))
+        chosen = False
         try:
             while data := await from_client.read(65536):
-                if self.at_commit and data == _COMMIT:
+                chosen = self.only_with in data or (chosen and b"BEGIN" not in data)
+                if self.at_commit and chosen and data == _COMMIT:
                     fault, self.at_commit = self.at_commit, None
                     answers.cancel()
                     await asyncio.wait([answers])

@@ -1,6 +1,7 @@
 """Pools of PostgreSQL connections, and what their failures mean."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -23,6 +24,8 @@ _FAULTY = (
     asyncpg.IntegrityConstraintViolationError,
 )
 _CLOSING_SECONDS = 0.5
+# Work that has queued this long gives up when the work ahead fails, so that waits do not add up.
+_PATIENCE_SECONDS = 0.5
 
 
 def translated(error: Exception) -> Exception:
@@ -38,25 +41,41 @@ class Pool:
 
     def __init__(self, connections: asyncpg.Pool) -> None:
         self._connections = connections
+        # asyncpg's own queue lets a newcomer overtake, which can starve a waiter.
+        self._turns = asyncio.Semaphore(connections.get_max_size())
+        self._outages = 0
 
-    async def acquire(self) -> asyncpg.Connection:
-        return await self._connections.acquire()
+    async def acquire(self, seconds: float) -> asyncpg.Connection:
+        """`seconds` is for connecting. A queue is waited out for as long as the server answers."""
+        outages, asked_at = self._outages, time.monotonic()
+        await self._turns.acquire()
+        try:
+            if self._outages > outages and time.monotonic() - asked_at > _PATIENCE_SECONDS:
+                raise UnavailableError("The database failed the work that was ahead of this.")
+            async with asyncio.timeout(seconds):
+                return await self._connections.acquire()
+        except BaseException:
+            self._turns.release()
+            raise
 
     async def release(self, connection: asyncpg.Connection) -> None:
         """Closes a connection that was left in a transaction, which rolls that back."""
-        # A connection that has closed is back in the pool already, and refuses every call.
-        with suppress(*FAILURES):
-            if connection.is_in_transaction():
-                connection.terminate()
-            await self._connections.release(connection, timeout=_CLOSING_SECONDS)
+        try:
+            # A connection that has closed is back in the pool already, and refuses every call.
+            with suppress(*FAILURES):
+                if connection.is_in_transaction():
+                    connection.terminate()
+                await self._connections.release(connection, timeout=_CLOSING_SECONDS)
+        finally:
+            self._turns.release()
 
     async def failed(self, error: Exception) -> Exception:
         """The error to raise. After a hang or a failover the idle connections are useless too."""
         result = translated(error)
-        if isinstance(result, UnavailableError) and not isinstance(
-            error, asyncpg.LockNotAvailableError
-        ):
-            await self._connections.expire_connections()
+        if isinstance(result, UnavailableError):
+            self._outages += 1
+            if not isinstance(error, asyncpg.LockNotAvailableError):
+                await self._connections.expire_connections()
         return result
 
 

@@ -15,7 +15,7 @@ from data.errors import ConflictError, UnavailableError
 # The first write of a commit waits no longer than this for others to join it.
 _SHARING_SECONDS = 0.025
 # The longest wait behind this process's own writes, which only a stalled disk reaches.
-_QUEUE_SECONDS = 10.0
+_QUEUE_SECONDS = 20.0
 _CONFLICTS = {
     sqlite3.SQLITE_CONSTRAINT_UNIQUE,
     sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY,

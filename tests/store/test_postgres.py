@@ -10,11 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from data.engines import PostgresAddress, check, open_database, parse_address
+from data.engines import PostgresAddress, check, open_database, parse_address, postgres_transactions
 from data.engines import postgres as postgres_engine
 from data.errors import ConflictError, StoreError, UnavailableError, UncertainError
 from tests.databases import rows
-from tests.proxy import Proxy
 
 pytestmark = pytest.mark.engines("postgresql")
 IDS = "SELECT id FROM servers ORDER BY id"
@@ -30,15 +29,9 @@ async def count(database):
         return len(await tx.all(IDS))
 
 
-@pytest.fixture
-async def proxy(postgres):
-    async with Proxy(postgres.port) as running:
-        yield running
-
-
-@pytest.fixture
-def proxied(saves, proxy):
-    return replace(saves, hosts=f"127.0.0.1:{proxy.port}")
+def hung_after(monkeypatch, seconds):
+    for module in (postgres_engine, postgres_transactions):
+        monkeypatch.setattr(module, "HUNG_SECONDS", seconds)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +108,19 @@ async def test_other_drivers_parameters_are_ignored_and_commits_are_always_synce
         assert tuple(await tx.one("SHOW synchronous_commit")) == ("on",)
 
 
+async def test_a_long_queue_is_served_in_order_and_not_taken_for_a_hang(saves, monkeypatch):
+    async def sleep(number):
+        async with database.read(slow=True) as tx:
+            await tx.all("SELECT pg_sleep(0.1)")
+        served.append(number)
+
+    served = []
+    hung_after(monkeypatch, 1)
+    async with open_database(saves) as database:
+        await asyncio.gather(*map(sleep, range(12)))
+    assert served == list(range(12))
+
+
 async def test_a_deadlock_is_a_conflict_for_one_side(saves):
     both = asyncio.Barrier(2)
 
@@ -146,7 +152,7 @@ async def test_a_restart_loses_nothing_and_is_recovered_from(saves, postgres, en
 
 
 async def test_a_hang_is_given_up_on_and_recovered_from(saves, postgres, monkeypatch):
-    monkeypatch.setattr(postgres_engine, "HUNG_SECONDS", 1)
+    hung_after(monkeypatch, 1)
     async with open_database(saves) as database:
         await asyncio.gather(add(database, 0), count(database))
         with postgres.frozen():
@@ -164,7 +170,7 @@ async def test_a_commit_that_loses_its_connection_is_reported_truly(
     saves, proxy, proxied, monkeypatch, fault, made
 ):
     if fault == "silence":
-        monkeypatch.setattr(postgres_engine, "HUNG_SECONDS", 1)
+        hung_after(monkeypatch, 1)
     async with open_database(proxied) as database:
         await add(database, 1)
         proxy.at_commit = fault
@@ -187,7 +193,7 @@ async def test_a_crash_during_a_commit_is_settled_after_recovery(
 
 
 async def test_a_commit_that_cannot_be_asked_about_is_uncertain(proxy, proxied, monkeypatch):
-    monkeypatch.setattr(postgres_engine, "SETTLE_SECONDS", 0.3)
+    monkeypatch.setattr(postgres_transactions, "SETTLE_SECONDS", 0.3)
     proxy.after_fault = lambda: setattr(proxy, "refusing", True)
     async with open_database(proxied) as database:
         proxy.at_commit = "answer"

@@ -1,0 +1,181 @@
+"""Reads and writes on PostgreSQL, and finding out whether an unanswered commit was made."""
+
+import asyncio
+import hashlib
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import asyncpg
+
+from data.engines.interface import Row, Value
+from data.engines.postgres_pool import Pool
+from data.engines.postgres_setup import FAILURES, describe
+from data.errors import StoreError, UnavailableError, UncertainError
+
+# How long a server may be silent, or a process inside a transaction, before it counts as hung.
+HUNG_SECONDS = 5.0
+# How long to keep asking whether a commit was made.
+SETTLE_SECONDS = 15.0
+
+
+@dataclass
+class Mark:
+    """A row of freecell_commits, which each write changes to show afterwards that it committed.
+
+    `pg_xact_status` would not do: after a crash or a failover, a lost transaction's id is reused.
+    """
+
+    writer: int = field(default_factory=lambda: secrets.randbits(63))
+    number: int = 0
+
+    def advance(self) -> str:
+        self.number += 1
+        return (
+            f"INSERT INTO freecell_commits VALUES ({self.writer}, {self.number}) "
+            f"ON CONFLICT (writer) DO UPDATE SET number = {self.number}, begun_at = now();"
+        )
+
+    def read_back(self) -> str:
+        """Waits for the write to end one way or the other, since that holds the row."""
+        return (
+            f"INSERT INTO freecell_commits AS c VALUES ({self.writer}, 0) "
+            "ON CONFLICT (writer) DO UPDATE SET number = c.number RETURNING number"
+        )
+
+
+class _Statements:
+    async def one(self, sql: str, /, *args: Value) -> Row | None:
+        rows = await self.all(sql, *args)
+        return rows[0] if rows else None
+
+    async def all(self, sql: str, /, *args: Value) -> Sequence[Row]:
+        rows: list[Row] = await self._run("fetch", sql, *_storable(args))
+        return rows
+
+    async def execute(self, sql: str, /, *args: Value) -> int:
+        count = (await self._run("execute", sql, *_storable(args))).rpartition(" ")[2]
+        return int(count) if count.isdigit() else 0
+
+    async def many(self, sql: str, rows: Sequence[Sequence[Value]], /) -> None:
+        if rows:
+            await self._run("executemany", sql, [_storable(row) for row in rows])
+
+    async def lock(self, kind: str, key: int, /) -> None:
+        raise RuntimeError("Only a write can hold a lock.")
+
+    async def _run(self, method: str, sql: str, *args: object) -> Any:  # noqa: ANN401
+        raise NotImplementedError
+
+
+class Read(_Statements):
+    """Holds a connection for one statement at a time."""
+
+    def __init__(self, pool: Pool, seconds: float) -> None:
+        self._pool = pool
+        self._seconds = seconds
+
+    async def _run(self, method: str, sql: str, *args: object) -> Any:  # noqa: ANN401
+        connection = None
+        try:
+            connection = await self._pool.acquire(HUNG_SECONDS)
+            async with asyncio.timeout(self._seconds):
+                return await getattr(connection, method)(sql, *args)
+        except FAILURES as error:
+            raise await self._pool.failed(error) from error
+        finally:
+            if connection:
+                await self._pool.release(connection)
+
+
+class Write(_Statements):
+    """Begins at its first statement, so that BEGIN and a first lock share a round trip."""
+
+    def __init__(self, pool: Pool, begin: str, free_marks: list[Mark]) -> None:
+        self._pool = pool
+        self._begin = begin
+        self._free_marks = free_marks
+        self._mark = Mark(0)
+        self._connection: asyncpg.Connection | None = None
+        self._failure: Exception | None = None
+        self._answered = True
+
+    async def lock(self, kind: str, key: int, /) -> None:
+        digest = hashlib.blake2b(f"{kind} {key}".encode(), digest_size=8).digest()
+        sql = f"SELECT pg_advisory_xact_lock({int.from_bytes(digest) >> 1})"
+        await self._run("execute", sql, with_begin=True)
+
+    async def commit(self) -> None:
+        if self._failure:
+            raise self._failure
+        if self._connection is None:
+            return
+        try:
+            await self._run("execute", "COMMIT")
+        except UnavailableError:
+            await self.end()
+            if not await self._was_committed():
+                raise
+        else:
+            self._free_marks.append(self._mark)
+
+    async def end(self) -> None:
+        """Roll back whatever is still open, and give the connection back."""
+        connection, self._connection = self._connection, None
+        self._failure = RuntimeError("This write has ended.")
+        if connection is None:
+            return
+        try:
+            with suppress(*FAILURES):
+                if not self._answered:
+                    connection.terminate()
+                elif connection.is_in_transaction():
+                    await connection.execute("ROLLBACK", timeout=HUNG_SECONDS)
+                    self._free_marks.append(self._mark)
+        finally:
+            await self._pool.release(connection)
+
+    async def _run(self, method: str, sql: str, *args: object, with_begin: bool = False) -> Any:  # noqa: ANN401
+        if self._failure:
+            raise self._failure
+        if not self._answered:
+            raise RuntimeError("A write cannot go on after one of its statements was cancelled.")
+        self._answered = False
+        try:
+            opening = ""
+            if self._connection is None:
+                self._connection = await self._pool.acquire(HUNG_SECONDS)
+                self._mark = self._free_marks.pop() if self._free_marks else Mark()
+                opening = self._begin + self._mark.advance()
+            async with asyncio.timeout(HUNG_SECONDS):
+                if with_begin:
+                    sql = opening + sql
+                elif opening:
+                    await self._connection.execute(opening)
+                result = await getattr(self._connection, method)(sql, *args)
+        except FAILURES as error:
+            self._answered = isinstance(error, asyncpg.PostgresError)
+            self._failure = await self._pool.failed(error)
+            raise self._failure from error
+        self._answered = True
+        return result
+
+    async def _was_committed(self) -> bool:
+        reason = "no answer in time"
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SETTLE_SECONDS):
+                while True:
+                    try:
+                        row = await Read(self._pool, HUNG_SECONDS).one(self._mark.read_back())
+                        return row is not None and row[0] == self._mark.number
+                    except StoreError as error:
+                        reason = describe(error)
+                        await asyncio.sleep(0.2)
+        raise UncertainError(f"The connection went during a commit, which may be made. {reason}")
+
+
+def _storable(values: Sequence[Value]) -> list[Value]:
+    """PostgreSQL's text cannot hold NUL."""
+    return [value.replace("\0", "\ufffd") if isinstance(value, str) else value for value in values]
