@@ -26,6 +26,16 @@ def strings(node):
 
 
 def queries():
+    """Without the beginnings that longer queries share."""
+    found = list(statements())
+    return [
+        (place, text)
+        for place, text in found
+        if not any(text != other and text in other for _, other in found)
+    ]
+
+
+def statements():
     """Those built from a function's arguments are left to that function's tests."""
     for found in pkgutil.iter_modules(data.__path__):
         module = importlib.import_module(f"data.{found.name}")
@@ -63,4 +73,4 @@ async def test_every_query_can_be_prepared(saves, engine):
     async with open_database(saves):
         refusals = refusals_by_sqlite if engine == "sqlite" else refusals_by_postgres
         assert [refusal async for refusal in refusals(saves)] == []
-    assert len(list(queries())) > 50
+    assert len(queries()) > 50
