@@ -52,7 +52,9 @@ def test_every_page_fits_and_the_commands_that_it_quotes_can_be_typed(language):
     for topic in set(topics().values()):
         page = page_of(words_for(language), topic)
         assert len(page) < 1500, topic
-        for quoted in re.findall(r"`([^`#@]+ [^`#@]+)`", page.replace("` ", "`#").replace("`,", "`#")):
+        for quoted in re.findall(
+            r"`([^`#@]+ [^`#@]+)`", page.replace("` ", "`#").replace("`,", "`#")
+        ):
             if quoted.split()[0] in names:
                 parse(quoted)
 
