@@ -7,6 +7,7 @@ from bot.commands.manual import suggest_topics
 from bot.commands.parser import parse
 from bot.commands.topics import Subject, page_of, topics, typed_commands
 from bot.views.words import words_for
+from tests.lines import COMMAND_NAMES
 
 TERMS = {
     "par": "short win",
@@ -52,10 +53,11 @@ def test_every_page_fits_and_the_commands_that_it_quotes_can_be_typed(language):
     for topic in set(topics().values()):
         page = page_of(words_for(language), topic)
         assert len(page) < 1500, topic
-        for quoted in re.findall(
-            r"`([^`#@]+ [^`#@]+)`", page.replace("` ", "`#").replace("`,", "`#")
-        ):
-            if quoted.split()[0] in names:
+        for quoted in page.split("`")[1::2]:
+            example = (
+                " " in quoted and quoted not in COMMAND_NAMES and not re.search("[#@]", quoted)
+            )
+            if example and quoted.split()[0] in names:
                 parse(quoted)
 
 
