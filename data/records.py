@@ -16,6 +16,8 @@ class Kind(StrEnum):
     RACE = "race"
     CHALLENGE = "challenge"
     IMPORTED = "imported"
+    # A position from a review.
+    PRACTICE = "practice"
 
 
 class Status(StrEnum):

@@ -18,6 +18,7 @@ class Summary:
     started_at: float | None
     won_at: float | None
     left_at: float | None
+    kind: str
 
 
 @dataclass(slots=True)
@@ -31,7 +32,7 @@ class Slots:
 async def load(tx: Transaction, player: int) -> Slots:
     rows = await tx.all(
         """SELECT k.slot, k.pointer, g.id, g.attempt, g.status, g.moves, g.recorded, a.closes_at,
-               a.started_at, r.won_at, a.left_at
+               a.started_at, r.won_at, a.left_at, a.kind
            FROM (SELECT slot, '' AS pointer, game FROM slots WHERE player = $1
                UNION ALL SELECT '', 'current', current_game FROM players WHERE id = $1
                UNION ALL SELECT '', 'put_away', put_away_game FROM players WHERE id = $1

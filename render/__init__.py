@@ -6,8 +6,6 @@ change in any release.
 
 from render.board_picture import draw_board
 from render.captions import Badge, Highlight, HighlightKind, Labels, Tone
-from render.comparison import Panel as Panel
-from render.comparison import draw_comparison as draw_comparison
 from render.lettering import can_draw as can_draw
 from render.lettering import drawable_name as drawable_name
 from render.look import THEMES as THEMES

@@ -1,14 +1,12 @@
-"""Hints, verdicts, the way back from a lost position, and the review."""
+"""Hints, verdicts, and the way back from a lost position."""
 
 from bot.commands.declaration import Section, command
 from bot.commands.request import Request
 from bot.service import coach
-from bot.service import review as reviews
 from bot.service.errors import RefusedError
 from bot.views.board import Focus
 from bot.views.coach import advice_json, advice_lines
 from bot.views.reply import Reply
-from bot.views.review import show_review
 from freecell.solver import Verdict
 
 
@@ -29,7 +27,7 @@ async def _show(request: Request, advice: coach.Advice) -> Reply:
         focus=Focus(hint=move),
         verdict=None if move else advice.verdict,
     )
-    reply.facts["hint"] = advice_json(game, advice)
+    reply.facts["hint"] = advice_json(request.words, game, advice)
     return reply
 
 
@@ -43,10 +41,3 @@ async def rescue(request: Request) -> Reply:
     key = "coach.rescued" if advice.loss.exact else "coach.rescued_roughly"
     said = words(key, count=before.moves - advice.loss.last_winnable)
     return await request.board(said, verdict=Verdict.WINNABLE)
-
-
-@command("review", Section.COACH)
-async def review(request: Request) -> Reply:
-    reply = show_review(request.viewer, request.title, await reviews.review(request.player))
-    reply.reopen = "review"
-    return reply

@@ -25,7 +25,7 @@ from bot.views.reply import Reply
 from data.records import Kind, Status
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
-_EVENTS = (Kind.DAILY.value, Kind.RACE.value, Kind.CHALLENGE.value)
+_EVENTS = (Kind.DAILY.value, Kind.RACE.value, Kind.CHALLENGE.value, Kind.PRACTICE.value)
 
 
 def _read_deal(text: str) -> int | None:

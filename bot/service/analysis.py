@@ -1,4 +1,4 @@
-"""Looking back over a game: where it was lost, and where it was slow."""
+"""Looking back over a lost game for the last position that could be won."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,12 +6,10 @@ from itertools import pairwise
 from bot.service.player import Player
 from freecell.autoplay import next_automatic
 from freecell.game import Game, play
-from freecell.moves import Move
 from freecell.solver import Verdict
 from freecell.variants import AutoPlay
 
 _MOST_STRETCHES = 200
-_SAMPLES = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +21,6 @@ class Loss:
 
     last_winnable: int | None
     exact: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Detour:
-    """From the position after move `number`, `better` wins `saved` moves sooner."""
-
-    number: int
-    better: Move
-    saved: int
 
 
 async def find_loss(player: Player, game: Game, mode: AutoPlay) -> Loss:
@@ -72,51 +61,3 @@ def _stretches(game: Game, mode: AutoPlay) -> list[tuple[int, int]]:
             if not as_eager:
                 starts.append(number)
     return list(pairwise([*starts, len(game.steps)]))
-
-
-async def find_detour(player: Player, game: Game, mode: AutoPlay) -> Detour | None:
-    """The costliest move of a won game. A long game is sampled, then its worst part examined."""
-    lines: dict[int, tuple[Move, ...] | None] = {game.moves: ()}
-    first, last = 0, game.moves
-    while last > first:
-        stride = -(-(last - first) // _SAMPLES)
-        numbers = [*range(first, last, stride), last]
-        for number in numbers:
-            if number not in lines:
-                lines[number] = await _line_from(player, game, mode, number, lines.get(number - 1))
-        saved, first, last = _worst_gap(game, numbers, lines)
-        line = lines[first]
-        if saved <= 0 or not line:
-            return None
-        if stride == 1:
-            return Detour(first, line[0], saved)
-    return None
-
-
-async def _line_from(
-    player: Player,
-    game: Game,
-    mode: AutoPlay,
-    number: int,
-    earlier: tuple[Move, ...] | None,
-) -> tuple[Move, ...] | None:
-    position = game.steps[number].position
-    if earlier and play(game.steps[number - 1].position, earlier[0], mode).position == position:
-        return earlier[1:]
-    solution = await player.solve(position, mode, short=True)
-    return solution.moves if solution.verdict is Verdict.WINNABLE else None
-
-
-def _worst_gap(
-    game: Game, numbers: list[int], lines: dict[int, tuple[Move, ...] | None]
-) -> tuple[int, int, int]:
-    """(moves lost, from, to) for the gap between samples in which the most were lost."""
-    end = lines[numbers[-1]]
-    remaining = game.moves - numbers[-1] if end is None else len(end)
-    gaps = []
-    for earlier, later in reversed(list(pairwise(numbers))):
-        as_played = remaining + later - earlier
-        line = lines[earlier]
-        remaining = as_played if line is None else min(as_played, len(line))
-        gaps.append((as_played - remaining, earlier, later))
-    return max(gaps)

@@ -12,6 +12,7 @@ from data import attempts, games
 from data.records import Save
 from freecell.game import Game, play, wins
 from freecell.moves import Move
+from freecell.reasons import Reason, reasons
 from freecell.solver import Solution, Verdict
 from freecell.variants import AutoPlay
 
@@ -29,6 +30,7 @@ class Advice:
     verdict: Verdict
     # The winning line, where a hint was asked for.
     line: tuple[Move, ...] = ()
+    reasons: tuple[Reason, ...] = ()
     loss: Loss | None = None
     blame: EagerBlame | None = None
 
@@ -56,7 +58,8 @@ async def hint(player: Player) -> Advice:
             await games.update_hint(tx, hinted)
             await attempts.add_help(tx, save.attempt, new_hints)
         player.saved = hinted
-    elif advice.verdict is Verdict.LOST:
+        return replace(advice, reasons=tuple(reasons(save.position, advice.line, save.autoplay)))
+    if advice.verdict is Verdict.LOST:
         await note_help(player, save)
     return advice
 

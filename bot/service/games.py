@@ -112,7 +112,8 @@ async def restart(player: Player) -> Begun:
         await slots.put_away(tx, player.id, await slots.make_current(tx, before, save, player.now))
         save = await changes.follow_up(tx, save, player.now)
     await player.reload(save)
-    return Begun(put_away=left.status is not Status.WON and left.moves > 0)
+    worth_keeping = left.status is not Status.WON and left.origin.kind is not Kind.PRACTICE
+    return Begun(put_away=worth_keeping and left.moves > 0)
 
 
 async def resign(player: Player) -> None:

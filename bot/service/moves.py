@@ -7,7 +7,7 @@ from bot.service import changes, dealing, same_cards
 from bot.service.errors import RefusedError
 from bot.service.limits import MAX_GAME_MOVES
 from bot.service.player import Player
-from data import attempts, games
+from data import attempts, games, undone
 from data.records import Save, Status
 from freecell.game import Step, play
 from freecell.moves import HOME, Move, with_places_swapped
@@ -57,7 +57,7 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
     player.charge_storage(len(steps))
     positions, line = [save.position, *(step.position for step in steps[:-1])], save.line
     for position, step in zip(positions, steps, strict=True):
-        line = _rest_of(line, position, step.move)
+        line = rest_of_line(line, position, step.move)
     changed = replace(save, step=last, moves=moves, recorded=moves, line=line, started=True)
     rehearsed = False
     if last.position.won:
@@ -70,6 +70,7 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
     async with changes.changing(player, save) as tx:
         now, changed = player.now, await games.update(tx, changed)
         if save.recorded > save.moves:
+            await undone.keep(tx, save)
             await games.drop_steps_after(tx, save.id, save.moves)
         await games.add_steps(tx, save.id, save.moves + 1, steps)
         if not save.started:
@@ -81,7 +82,7 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
     return Moved(steps, positions[-1])
 
 
-def _rest_of(line: tuple[Move, ...], position: Position, made: Move | None) -> tuple[Move, ...]:
+def rest_of_line(line: tuple[Move, ...], position: Position, made: Move | None) -> tuple[Move, ...]:
     """The hinted line after a move that follows it, even into another empty cell or column."""
     if not line or made is None or replace(made, target=line[0].target) != line[0]:
         return ()
@@ -124,17 +125,17 @@ def _with_history(player: Player, count: int) -> Save:
 async def go_to(player: Player, number: int) -> None:
     """Undo or redo to a recorded step. Each move taken back counts as an undo."""
     save = player.save()
-    undone = max(save.moves - number, 0)
+    taken_back = max(save.moves - number, 0)
     async with changes.changing(player, save) as tx:
         await games.hold(tx, save)
         step = await games.step(tx, save, number)
         status = Status.WON if step.position.won else Status.PLAYING
         changed = replace(
-            save, step=step, moves=number, line=(), status=status, undos=save.undos + undone
+            save, step=step, moves=number, line=(), status=status, undos=save.undos + taken_back
         )
         changed = await games.update(tx, changed)
-        if undone:
-            await attempts.add_undos(tx, save.attempt, undone)
+        if taken_back:
+            await attempts.add_undos(tx, save.attempt, taken_back)
         changed = await changes.follow_up(tx, changed, player.now)
     player.saved = changed
 

@@ -16,9 +16,14 @@ def daily_slot(variant: Variant) -> str:
     return f"daily {variant.key}"
 
 
+def interrupts(game: Origin | Summary) -> bool:
+    """Whether it is played beside the player's own game, which keeps its slot meanwhile."""
+    return game.closes_at is not None or game.kind == Kind.PRACTICE
+
+
 def slot_of(origin: Origin) -> str:
     """A player has one for each variant, one for each variant's daily, one for races, and so on."""
-    if origin.closes_at is None:
+    if not interrupts(origin):
         return origin.variant.key
     return daily_slot(origin.variant) if origin.kind is Kind.DAILY else origin.kind.value
 
@@ -41,8 +46,7 @@ async def begin(
     attempt = await attempts.add(tx, player, origin, game.start, now)
     save = await games.add(tx, attempt, game, autoplay, par)
     left = await make_current(tx, before, save, now)
-    # A daily or a race puts nothing away: the game that it interrupts keeps its own slot.
-    if origin.closes_at is None:
+    if not interrupts(origin):
         await put_away(tx, player, left)
     return save, before
 
@@ -73,15 +77,18 @@ async def make_current(tx: Transaction, before: Slots, save: Save, now: float) -
     if displaced and displaced.attempt != save.attempt and displaced.closes_at is None:
         await leave(tx, displaced, now)
     interrupted = None
-    if save.origin.closes_at is not None and before.current:
-        interrupted = before.current if before.current.closes_at is None else before.interrupted
+    if interrupts(save.origin) and before.current:
+        interrupted = before.interrupted if interrupts(before.current) else before.current
     await slots.set_current(tx, save.owner, slot, save.id, interrupted.id if interrupted else None)
     return displaced or current
 
 
 async def put_away(tx: Transaction, player: int, game: Summary | None) -> None:
-    """An untouched deal does not push out a game with moves, so `new` typed twice costs nothing."""
-    if game is None:
+    """An untouched deal does not push out a game with moves, so `new` typed twice costs nothing.
+
+    Nor does practice, ever.
+    """
+    if game is None or game.kind == Kind.PRACTICE:
         return
     if not game.recorded:
         now_kept = await slots.load(tx, player)

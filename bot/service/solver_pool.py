@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar, cast
@@ -80,9 +80,13 @@ class SolverPool:
     async def run_once(self, player: int, search: "partial[T]") -> T:
         """Like `run`, but the same call is not made again while it runs or is remembered."""
         key = (search.func, search.args, frozenset(search.keywords.items()))
+        return await self.once(key, partial(self.run, player, search))
+
+    async def once(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        """The same for work of many searches, whose answer depends on the key alone."""
         task = self._answers.get(key)
         if task is None:
-            task = self._answers[key] = asyncio.create_task(self.run(player, search))
+            task = self._answers[key] = asyncio.create_task(work())
             task.add_done_callback(partial(self._drop_if_failed, key))
         # Others may be waiting for it, and a player who gives up is likely to ask again.
         return cast(T, await asyncio.shield(task))

@@ -14,8 +14,8 @@ def is_open(origin: Origin | Outcome, now: float) -> bool:
 
 
 def allows_coaching(origin: Origin, now: float) -> bool:
-    """A daily does, and ranks a helped win apart."""
-    return origin.kind is Kind.DAILY or not is_open(origin, now)
+    """A daily does, and ranks a helped win apart. So does practice on its cards."""
+    return origin.kind in {Kind.DAILY, Kind.PRACTICE} or not is_open(origin, now)
 
 
 def public_origin(origin: Origin, now: float) -> Origin:

@@ -24,6 +24,8 @@ async def test_following_the_hints_wins_in_par(ann, game):
         reply = await ann.say("hint")
         command = reply.facts["hint"]["command"]
         assert f"`{command}`" in reply.text
+        assert 10 < len(reply.facts["hint"]["reason"]) < 150
+        assert reply.facts["hint"]["reason"] in reply.text
         save = (await ann.say(command)).save
     assert save.moves == save.hints == save.par
 
@@ -41,7 +43,7 @@ async def test_the_line_is_kept_when_another_empty_cell_is_chosen(ann):
 async def test_check_gives_the_verdict_without_the_move(ann):
     await ann.say("new 1")
     reply = await ann.say("check")
-    assert reply.facts["hint"] == {"verdict": "winnable", "command": None}
+    assert reply.facts["hint"] == {"verdict": "winnable", "command": None, "reason": None}
     assert "`m " not in reply.text
     assert "nothing to rescue" in await ann.refused("rescue")
 
@@ -55,7 +57,7 @@ async def test_rescue_goes_to_exactly_the_last_winnable_position(ann, variant, m
     await ann.say(f"new {variant.key} {number} {mode}")
     await ann.say(", ".join(commands_of(game, mode)))
     reply = await ann.say("hint")
-    assert reply.facts["hint"] == {"verdict": "lost", "command": None}
+    assert reply.facts["hint"] == {"verdict": "lost", "command": None, "reason": None}
     assert f"last winnable {game.moves - last} moves ago" in reply.text
     assert (await ann.tap("Rescue")).save.position == game.steps[last].position
     assert (await ann.say("redo 99")).save.position == game.position
@@ -91,56 +93,12 @@ async def test_the_verdict_is_shown_after_each_move_only_if_asked_for(ann):
     assert "Lost" in (await ann.say(losing)).picture.alt
 
 
-async def test_review_of_a_loss_names_the_move_and_one_that_wins(ann):
-    number, game, last = spoilt_game()
-    await ann.say(f"new {number}")
-    await ann.say(", ".join(commands_of(game, AutoPlay.SAFE)[: last + 1]))
-    if "No legal move" not in ann.last.text:
-        assert "once the game is over" in await ann.refused("review")
-    await ann.say("resign")
-    reply = await ann.say("review")
-    assert f"Move {last + 1} lost the game" in reply.text
-    assert reply.picture.draw().startswith(b"\x89PNG")
-    for text in ("resume", "undo", reply.text.split("`")[1]):
-        await ann.say(text)
-    assert (await ann.say("check")).facts["hint"]["verdict"] == "winnable"
-
-
-async def test_review_of_a_win_finds_a_wasted_move(ann):
-    await ann.say("new halfcell 1")
-    for _ in range(3):
-        await ann.say((await ann.say("hint")).facts["hint"]["command"])
-    flawless_so_far = ann.last.save
-    cell = flawless_so_far.position.empty_cells[-1]
-    while ann.last.save.status is Status.PLAYING:
-        command = (await ann.say("hint")).facts["hint"]["command"]
-        save = (await ann.say(command)).save
-        target = command.split()[2]
-        if (
-            cell
-            and target[0] == "c"
-            and save.position.cells[int(target[1]) - 1]
-            and save.position.empty_cells
-        ):
-            cell, wasted = None, save.moves + 1
-            await ann.say(f"m {target} {save.position.empty_cells[0]}")
-    reply = await ann.say("review")
-    assert f"Move {wasted} cost you the most" in reply.text
-    assert "saved 1 move" in reply.text
-
-
-async def test_review_of_a_needless_resignation(ann):
-    await ann.start()
-    await ann.say("resign")
-    assert "could still be won" in (await ann.say("review")).text
-
-
 async def test_a_spent_budget_is_admitted(ann, monkeypatch):
     await ann.say("new 1")
     await ann.say("m 3 c1")
     monkeypatch.setattr(solver, "solve", lambda *_, **__: Solution(Verdict.UNKNOWN, ()))
     reply = await ann.say("hint")
-    assert reply.facts["hint"] == {"verdict": "unknown", "command": None}
+    assert reply.facts["hint"] == {"verdict": "unknown", "command": None, "reason": None}
     assert "could not tell" in reply.text
     assert reply.save.hints == 0
 

@@ -5,7 +5,7 @@ import pytest
 
 from freecell import Move, deal
 from freecell.moves import CELLS, COLUMNS
-from render import Moment, Panel, Tone, draw_comparison, draw_review
+from render import Moment, draw_review
 from render.geometry import COLUMNS_Y, HEADER_HEIGHT
 from render.palette import Ink
 from tests.pictures.reading import column, decode, read_columns, where
@@ -88,15 +88,3 @@ def test_any_series_leaves_the_board_whole(needed):
 def test_selecting_a_moment_that_is_not_there_is_refused():
     with pytest.raises(ValueError, match="moment 3 is selected, of 3"):
         draw_review(title="", needed=NEEDED, moments=MOMENTS, selected=3)
-
-
-def test_a_comparison_shows_each_board_at_full_size_under_its_own_tone():
-    position = deal(1)
-    lost = Panel(position, PLAYED, "6♠ → c1 lost", Tone.BAD)
-    won = Panel(position, BETTER, "This wins " * 20, Tone.GOOD)
-    pixels = decode(draw_comparison(lost, won, title="Deal 1"))
-    bad, good = (np.flatnonzero(where(pixels[:, 0], ink)) for ink in (Ink.BAD, Ink.GOOD))
-    upper, lower = pixels[bad[-1] + 1 : good[0]], pixels[good[-1] + 1 :]
-    assert read_columns(upper, COLUMNS_Y) == read_columns(lower, COLUMNS_Y) == position.columns
-    assert np.nonzero(where(upper, Ink.BAD_FACE))[1].max() < 128
-    assert np.nonzero(where(lower, Ink.GOOD_FACE))[1].min() > 752

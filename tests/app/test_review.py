@@ -1,0 +1,204 @@
+import re
+
+import pytest
+
+from bot.app import Application
+from bot.service.resources import Resources
+from data.records import Kind, Status
+from freecell import solver
+from freecell.deals import deal
+from freecell.game import opening
+from freecell.variants import HALFCELL, AutoPlay
+from tests.databases import rows
+from tests.lines import commands, commands_of, spoilt_game
+
+
+def drawn(reply):
+    return reply.picture.draw.keywords
+
+
+async def lose(seat):
+    """Return the last winnable move."""
+    number, game, last = spoilt_game()
+    await seat.say(f"new freecell {number}")
+    await seat.say(", ".join(commands_of(game, AutoPlay.SAFE)))
+    return last
+
+
+async def follow_hints(seat):
+    while seat.last.save.status is Status.PLAYING:
+        await seat.say((await seat.say("hint")).facts["hint"]["command"])
+    return seat.last.save
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    made, solve = [], solver.solve
+
+    def counted(position, *args, **options):
+        made.append((position, options))
+        return solve(position, *args, **options)
+
+    monkeypatch.setattr(solver, "solve", counted)
+    return made
+
+
+async def test_the_losses_shown_add_up_to_the_gap(ann):
+    await ann.say("new 1")
+    moves = (await ann.win()).save.moves
+    reply = await ann.say("review")
+    best, gap, costs = re.search(r"takes (\d+)\. Your (\d+) more: (.*)", reply.text).groups()
+    costs = [int(cost) for cost in re.findall(r"\+(\d+)", costs)]
+    assert sum(costs) == int(gap) == moves - int(best) > 0
+    assert int(best) <= reply.save.par
+    assert costs[:3] == sorted(costs[:3], reverse=True)
+    needed = drawn(reply)["needed"]
+    assert (len(needed), needed[0], needed[-1]) == (moves + 1, int(best), 0)
+    assert reply.picture.draw().startswith(b"\x89PNG")
+    third = await ann.tap("3")
+    assert third.in_place
+    assert f"cost {costs[2]} move" in third.text
+    assert third.text == (await ann.say("review 3")).text
+    assert "no such moment" in await ann.refused("review 4")
+    replayed = await ann.tap("Best line")
+    assert replayed.picture.draw().startswith(b"GIF")
+    await ann.say("restart")
+    won = (await ann.say(replayed.picture.in_words())).save
+    assert (won.status, won.moves) == (Status.WON, int(best))
+
+
+async def test_wasted_moves_are_found_and_the_deep_line_is_recognised(ann):
+    start = opening(deal(1, HALFCELL), AutoPlay.EAGER).position
+    line = commands(start, solver.solve(start, AutoPlay.EAGER, deep=True).moves, AutoPlay.EAGER)
+    await ann.say("new halfcell 1")
+    await ann.say(", ".join(line))
+    assert "You matched my deepest search" in (await ann.say("review")).text
+    parked = next(n for n, text in enumerate(line, 1) if text.endswith("c1"))
+    await ann.say("restart")
+    await ann.say(", ".join([*line[:parked], "m c1 c4", "m c4 c1", *line[parked:]]))
+    text = (await ann.say("review")).text
+    assert f"Moves {parked + 1}–{parked + 2} cost 2 moves" in text
+    assert "deepest" not in text
+
+
+async def test_a_shorter_win_than_the_deep_searchs_is_praised(ann, monkeypatch):
+    solve = solver.solve
+    await ann.say("new 1")
+    await follow_hints(ann)
+    monkeypatch.setattr(solver, "solve", lambda *a, deep=False, **k: solve(*a, **k))
+    assert "You beat my deepest search" in (await ann.say("review")).text
+
+
+async def test_a_lost_game_is_reviewed_without_resigning(ann):
+    await ann.start()
+    assert "over or lost" in await ann.refused("review")
+    last = await lose(ann)
+    reply = await ann.say("review")
+    assert f"Move {last + 1} lost the game:" in reply.text
+    assert drawn(reply)["lost"] == set(range(last + 1, reply.save.moves + 1))
+    assert (reply.save.status, reply.save.helped) == (Status.PLAYING, True)
+
+
+@pytest.mark.engines
+async def test_a_rescued_mistake_is_shown_until_it_is_forgotten(ann, saves):
+    last = await lose(ann)
+    said = f"Move {last + 1} lost the game, until you took it back"
+    await ann.say("rescue")
+    await ann.say("resign")
+    assert said in (await ann.say("review")).text
+    await ann.say("resume")
+    await ann.say((await ann.say("hint")).facts["hint"]["command"])
+    await ann.say("undo all")
+    await ann.win()
+    reply = await ann.say("review")
+    assert said in reply.text
+    assert drawn(reply)["lost"]
+    assert rows(saves, "SELECT game FROM undone_steps")
+    await ann.say("forget")
+    await ann.say("forget confirm")
+    assert not rows(saves, "SELECT game FROM undone_steps")
+    assert "was deleted" in (await ann.tap("Try from here", reply)).text
+
+
+@pytest.mark.engines
+async def test_trying_again_counts_for_nothing_and_loses_no_game(ann):
+    await ann.say("new halfcell 1")
+    await ann.win()
+    aside = (await ann.start("new freecell 617")).save
+    await lose(ann)
+    reviewed = await ann.say("review")
+    stats = await ann.stats()
+    for _ in range(2):
+        practice = (await ann.tap("Try from here", reviewed)).save
+        await ann.say((await ann.say("hint")).facts["hint"]["command"])
+        await ann.say("restart")
+    assert practice.origin.kind is Kind.PRACTICE
+    assert practice.position == drawn(reviewed)["moments"][0].position
+    await follow_hints(ann)
+    assert await ann.stats() == stats
+    assert (await ann.say("switch freecell")).save == reviewed.save
+    assert (await ann.say("resume")).save.id == aside.id
+
+
+async def test_practice_does_not_stand_in_the_way_of_a_streaks_return(ann):
+    await ann.say("new 617")
+    await ann.win()
+    await lose(ann)
+    await ann.say("resign")
+    await ann.say("review try")
+    await ann.say((await ann.say("hint")).facts["hint"]["command"])
+    assert (await ann.say("resume")).save.origin.kind is Kind.CASUAL
+    assert (await ann.stats())["streak"] == 1
+
+
+async def test_an_open_dailys_review_and_practice_stay_secret(ann):
+    await ann.say("daily")
+    assert "over or lost" in await ann.refused("review")
+    await ann.win()
+    reply = await ann.say("review")
+    assert reply.secret
+    assert not reply.save.helped
+    assert "stay hidden" in await ann.refused("review best")
+    await ann.say("new 1")
+    assert (await ann.tap("2", reply)).secret
+    assert (await ann.tap("Try from here", reply)).secret
+    assert (await ann.say("hint")).secret
+    assert "stay hidden" in await ann.refused("export")
+
+
+async def test_its_buttons_outlive_a_restart_and_are_the_players_own(ann, bob, app):
+    await ann.say("new halfcell 1")
+    await ann.say("m 1 c1, c1 c2, c2 c3")
+    await ann.say("resign")
+    reply = await ann.say("review")
+    assert "could still be won" in reply.text
+    assert "someone else" in (await bob.tap("Try from here", reply)).text
+    ann.app = Application(Resources(app.resources.database))
+    await ann.app.resources.solver_pool.until_ready()
+    assert "Practice" in (await ann.tap("Try from here", reply)).text
+    await ann.say("resume")
+    assert "has changed" in (await ann.tap("Best line", reply)).text
+    ann.app.resources.close()
+
+
+async def test_asking_again_repeats_no_search(ann, searches):
+    await ann.say("new 11982")
+    await ann.say("resign")
+    assert "lost from the deal" in (await ann.say("review")).text
+    made = len(searches)
+    for _ in range(20):
+        await ann.say("review")
+    assert len(searches) == made
+
+
+async def test_the_longest_game_takes_a_bounded_number_of_searches(ann, searches):
+    await ann.say("new halfcell 1")
+    await ann.say("m 1 c1")
+    for _ in range(19):
+        await ann.say(", ".join(["m c1 c2, c2 c1"] * 125))
+    moves = (await ann.win()).save.moves
+    searches.clear()
+    reply = await ann.say("review")
+    assert len(searches) < 330
+    assert len(drawn(reply)["needed"]) <= 151
+    assert int(re.search(r"cost (\d+) moves", reply.text)[1]) > 4700 < moves
