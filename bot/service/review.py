@@ -147,7 +147,7 @@ def _laid_out(
     figures, numbers = timeline.needed(), list(timeline.numbers)
     needed = [figures.get(number) for number in numbers]
     proved = [loss is not None and loss.exact and not figures] * len(numbers)
-    moments = []
+    moments: list[Moment] = []
     for harm, fork, each in sorted(losing, key=lambda entry: entry[1]):
         point = bisect_right(numbers, fork)
         width = min(-(-each.lost_moves // timeline.stride), _WIDEST_LOST_STRETCH)
