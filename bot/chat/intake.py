@@ -15,7 +15,7 @@ MOST_IN_HAND = 300
 MOST_FROM_ONE_PLAYER = 10
 _REMEMBERED_EVENTS = 20_000
 _DOUBLE_TAP_SECONDS = 1.5
-_POSTING = {"share", "replay", "review", "stats", "thread"}
+_POSTING = {"share", "replay", "review", "stats", "thread", "rules", "help", "tutorial"}
 
 
 class Intake:

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from bot.catalogues import fold, spellings
 from bot.commands.request import Request
+from freecell.moves import PLACES_BY_NAME, Place
 from freecell.variants import VARIANTS, AutoPlay, Variant
 
 T_co = TypeVar("T_co", covariant=True)
@@ -147,4 +148,5 @@ def autoplay_mode(name: str) -> Word[AutoPlay | None]:
 GAME: Word[Variant | None] = Word(
     read_game, None, Option("game", choices=game_names), games_by_spelling
 )
+PLACE: Word[Place | None] = Word(PLACES_BY_NAME.get, None)
 PLAYER: Word[int | None] = Word(read_user, None, Option("player", OptionType.USER))

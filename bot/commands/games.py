@@ -19,7 +19,6 @@ from bot.commands.declaration import Section, command
 from bot.commands.request import Request
 from bot.service import games, slots
 from bot.service.errors import RefusedError
-from bot.views.board import Focus
 from bot.views.games import how_to_move, warning, ways_back
 from bot.views.reply import Reply
 from data.records import Kind, Status
@@ -117,15 +116,10 @@ async def play(
 
 @command("board", Section.GAMES)
 async def board(request: Request) -> Reply:
-    return await request.board(_heading(request))
+    return await request.board(heading(request))
 
 
-@command("menu", None)
-async def menu(request: Request) -> Reply:
-    return await request.board(_heading(request), focus=Focus(menu=True))
-
-
-def _heading(request: Request) -> str:
+def heading(request: Request) -> str:
     game = request.player.game()
     if game.status is Status.WON:
         return ""

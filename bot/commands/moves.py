@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot.catalogues import phrases
-from bot.commands.arguments import Option, Text, Word, autoplay_mode, keyword, number
+from bot.commands.arguments import Option, Text, autoplay_mode, keyword, number
 from bot.commands.autocomplete import suggest_moves
 from bot.commands.declaration import Section, command
 from bot.commands.move_text import TypedMoves, read_moves
@@ -11,17 +11,13 @@ from bot.commands.request import Request
 from bot.service import accounts, games, moves
 from bot.service.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
 from bot.views import descriptions
-from bot.views.board import Focus
-from bot.views.controls import Pick, choices
 from bot.views.reply import Reply
 from freecell.cards import Card
 from freecell.errors import IllegalMoveError
-from freecell.moves import HOME, PLACES_BY_NAME, Place
+from freecell.moves import HOME
 from freecell.notation import Intent
 from freecell.phrases import AmbiguousMoveError, ChainError, play_phrases
 from freecell.variants import AutoPlay
-
-PLACE: Word[Place | None] = Word(PLACES_BY_NAME.get, None)
 
 
 def move_option(*, required: bool) -> list[Option]:
@@ -87,20 +83,6 @@ async def _after(request: Request, moved: moves.Moved) -> Reply:
     last, count = descriptions.move_in_words(words, moved.before_last, made), len(moved.steps)
     said = words("move.made" if count == 1 else "move.chain", move=last, count=count)
     return await request.board(f"{said} {descriptions.sent_home(words, moved.steps)}".strip())
-
-
-@command("pick", None).taking(PLACE).taking(PLACE)
-async def pick(request: Request, source: Place | None, target: Place | None) -> Reply:
-    """The first tap of a move. Nothing is stored: the next buttons carry whole moves."""
-    game = request.player.game()
-    legal = choices(game.position, source) if source and game.playing else []
-    options = [move for move in legal if target in {None, move.target}]
-    if source is None or not options:
-        return await request.board(request.words("board.outdated"))
-    card = game.position.cards_at(source)[-max(move.count for move in options)]
-    key = "board.how_many" if target else "board.where"
-    focus = Focus(pick=Pick(source, options, splitting=target is not None))
-    return await request.board(request.words(key, card=card, target=target), focus=focus)
 
 
 @command("undo", Section.PLAY).taking(COUNT).taking(ALL)

@@ -1,9 +1,9 @@
 """How many cards can move at once, and why. Nothing here changes a game."""
 
-from bot.commands.arguments import Text, number
+from bot.commands.arguments import PLACE, Text, number
 from bot.commands.declaration import Audience, Section, command
 from bot.commands.move_text import TypedMoves, read_moves
-from bot.commands.moves import PLACE, move_option
+from bot.commands.moves import move_option
 from bot.commands.request import Request
 from bot.service import moves
 from bot.service.errors import RefusedError

@@ -1,6 +1,7 @@
 """A player's own settings, and deleting their data."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TypeVar
 
 from bot.catalogues import fold, phrases, spellings
@@ -11,9 +12,16 @@ from bot.commands.parser import nearest
 from bot.commands.request import Request
 from bot.service import accounts, memberships
 from bot.service.errors import RefusedError
-from bot.settings import LEADERBOARD, SETTINGS, Setting
+from bot.settings import LANGUAGE, LEADERBOARD, SETTINGS, Setting
+from bot.views.board import Focus
 from bot.views.reply import Reply
-from bot.views.settings import show_forget_question, show_settings
+from bot.views.settings import (
+    saved_line,
+    settings_alone,
+    settings_in_text,
+    settings_rows,
+    show_forget_question,
+)
 from bot.views.words import Echo
 from freecell.notation import tidy
 
@@ -64,13 +72,44 @@ def _quoted(words: Mapping[str, object]) -> list[str]:
     return [f"`{word}`" for word in words]
 
 
-@command("settings", Section.YOU, Audience.ASKER).taking(Text(_read_changes, _options))
+@command("settings", Section.YOU).taking(Text(_read_changes, _options))
 async def settings(request: Request, changes: dict[str, object]) -> Reply:
-    if changes:
-        await request.player.prefer(changes)
+    line = await _apply(request, changes)
+    if request.caller.in_terminal:
+        return settings_in_text(request.viewer, line)
+    if changes and request.player.current_game:
+        return await request.board(line)
+    return await _show_panel(request, line)
+
+
+@command("panel", None).taking(Text(str.split))
+async def panel(request: Request, asked: list[str]) -> Reply:
+    """The settings, which stay open. A name alone offers that setting's values."""
+    line = await _apply(request, _read_changes(" ".join(asked)) if len(asked) > 1 else {})
+    named = SETTINGS.get(asked[0]) if asked else None
+    if named and len(asked) == 1:
+        line = request.words("settings.pick", name=request.words(f"setting.{named.name}"))
+    if named and named.name == LANGUAGE.name:
+        line = f"{line}\n{request.words('language.note')}".strip()
+    return await _show_panel(request, line, named if named and len(named.values) > 2 else None)
+
+
+async def _apply(request: Request, changes: dict[str, object]) -> str:
+    """The line that heads the reply."""
+    if not changes:
+        return request.words("settings.heading")
+    await request.player.prefer(changes)
     if LEADERBOARD.name in changes:
         await memberships.refresh_results(request.player)
-    return show_settings(request.viewer, changed=bool(changes))
+    return saved_line(request.viewer, changes)
+
+
+async def _show_panel(request: Request, line: str, opened: Setting[object] | None = None) -> Reply:
+    """Under the player's own board, which is the preview."""
+    viewer = request.viewer
+    if request.player.current_game is None:
+        return settings_alone(viewer, line, opened)
+    return await request.board(line, focus=Focus(panel=partial(settings_rows, viewer, opened)))
 
 
 @command("forget", Section.YOU, Audience.ASKER, anywhere=True).taking(

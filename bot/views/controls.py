@@ -1,172 +1,105 @@
-"""The buttons under a board. No row has more than four, so that none wraps on a phone."""
+"""The controls under a board. docs/controls.md gives the reasons for their layout."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from bot.service.boards import Board
-from bot.views.reply import Button, Rows, Style
+from bot.views.move_controls import MoveControls
+from bot.views.reply import Button, Choice, Rows, Select, Style
 from bot.views.taps import Tap
 from bot.views.words import Words
 from data.records import Status
-from freecell.moves import COLUMNS, HOME, Area, Move, Place
+from freecell.moves import Move, Place
 from freecell.notation import format_move
-from freecell.position import Position
-from freecell.rules import is_idle, moves_from
 from freecell.solver import Verdict
 
 TYPE_BOX = "type"
-_ROW = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
-    """A tapped card with the moves left to choose from; `splitting` once only a count is."""
-
-    source: Place
-    moves: list[Move]
-    splitting: bool = False
+def can_rescue(board: Board) -> bool:
+    """Only a deal that is known to be winnable has a par."""
+    game = board.game
+    return game.playing and game.coached and game.moves > 0 and game.par is not None
 
 
-def choices(position: Position, source: Place) -> list[Move]:
-    return [move for move in moves_from(position, source) if not is_idle(position, move)]
+def is_lost(board: Board) -> bool:
+    return board.stuck or board.verdict is Verdict.LOST
+
+
+def can_review(board: Board) -> bool:
+    game = board.game
+    return game.coached and game.moves > 0 and (not game.playing or is_lost(board))
 
 
 class Controls:
-    def __init__(self, words: Words, board: Board, *, in_server: bool) -> None:
-        self._words = words
-        self._board = board
-        self._save = board.game
+    """Each control is tied to this state of this board."""
+
+    def __init__(self, words: Words, board: Board) -> None:
+        self.words = words
+        self.board = board
+        self._game = board.game
         self._position = board.game.position
-        self._in_server = in_server
 
-    def rows(self, pick: Pick | None, hint: Move | None, *, menu: bool) -> Rows:
-        stuck = self._board.stuck
-        lost = stuck or self._board.verdict is Verdict.LOST
-        if menu:
-            upper = self._menu()
-        elif self._save.status is not Status.PLAYING or stuck:
-            upper = self._game_over()
-        elif pick and pick.splitting:
-            upper = self._counts(pick)
-        else:
-            upper = self._targets(pick) if pick else self._sources()
-        return [*upper, self._history(hint, lost)]
+    def tap(self, command: str = "") -> Tap:
+        return Tap(command, self._game.owner, self._game.id, self._game.version)
 
-    def _button(
-        self, label: str, command: str, style: Style = Style.PLAIN, enabled: bool = True
+    def button(
+        self, name: str, style: Style = Style.PLAIN, *, command: str = "", enabled: bool = True
     ) -> Button:
-        save = self._save
-        return Button(label, Tap(command, save.owner, save.id, save.version), style, enabled)
+        """`name` is the label's key, and the command too unless one is given."""
+        return Button(self.words(f"button.{name}"), self.tap(command or name), style, enabled)
 
-    def _named(self, command: str, style: Style = Style.PLAIN, enabled: bool = True) -> Button:
-        return self._button(self._words(f"button.{command}"), command, style, enabled)
+    def choice(self, name: str, command: str = "") -> Choice:
+        return Choice(self.words(f"button.{name}"), command or name)
 
-    def _place(self, place: Place, command: str | None, style: Style = Style.PLAIN) -> Button:
-        cards = self._position.cards_at(place)
-        if self._words.spoken:
-            label = (
-                f"{place}: {self._words.show(cards[-1]) if cards else self._words('text.empty')}"
-            )
-        else:
-            # With the place's name as well, four buttons no longer fit across a phone.
-            label = cards[-1].label if cards else f"[{place}]"
-        return self._button(label, command or "board", style, command is not None)
+    def select(self, name: str, choices: Sequence[Choice]) -> Select:
+        return Select(self.words(f"menu.{name}"), self.tap(), choices)
 
-    def _table(self, places: dict[Place, Button], home: Button) -> Rows:
-        typing = self._button(self._words("button.type"), f"{TYPE_BOX} {self._words.language}")
-        rows = [
-            [places[place] for place in row]
-            for row in (self._position.cell_places, COLUMNS[:_ROW], COLUMNS[_ROW:])
-            if row
-        ]
-        return [*rows, [home, typing, self._named("menu")]]
+    def for_playing(self, hint: Move | None = None, source: Place | None = None) -> Rows:
+        """With a `source`, only the moves from there."""
+        if not self._game.playing or self.board.stuck:
+            return [*self._endings(), self.last_row()]
+        undone = self._game.recorded - self._game.moves
+        redo = [self.choice("redo")] if undone else []
+        if undone > 1:
+            redo.append(self.choice("redo_all", "redo all"))
+        after = [self.choice("type", f"{TYPE_BOX} {self.words.language}")]
+        if can_review(self.board):
+            after.append(self.choice("review"))
+        moves = MoveControls(self.words, self._position, self.tap, hint)
+        return [*moves.rows(source, redo, after), self.last_row(hint, back=source is not None)]
 
-    def _sources(self) -> Rows:
-        options = {source: choices(self._position, source) for source in self._position.sources}
-        places = {
-            source: self._place(source, self._first_tap(moves) if moves else None)
-            for source, moves in options.items()
-        }
-        homeward = (move for moves in options.values() for move in moves if move.target == HOME)
-        return self._table(places, self._home(next(homeward, None)))
+    def last_row(self, hint: Move | None = None, *, back: bool = False) -> list[Button]:
+        """Back takes the place of More…, so that a double tap on either does nothing."""
+        more = self.button("back", command="board") if back else self.button("menu")
+        return [self._undo(), self._help(hint), more]
 
-    def _first_tap(self, moves: list[Move]) -> str:
-        """Empty cells are all one place, and so are empty columns."""
-        places = {
-            move.target if self._position.cards_at(move.target) else move.target.area
-            for move in moves
-        }
-        if len(places) > 1:
-            return f"pick {moves[0].source}"
-        return self._towards(moves[0].target, moves) or "board"
+    def _undo(self) -> Button:
+        game, board = self._game, self.board
+        if game.playing and not game.recorded:
+            if board.can_resume and not board.can_return:
+                return self.button("resume")
+            if board.first:
+                return self.button("tutorial", Style.GOOD)
+        return self.button("undo", enabled=game.status is not Status.RESIGNED and game.moves > 0)
 
-    def _towards(self, target: Place, moves: list[Move]) -> str | None:
-        matching = [move for move in moves if move.target == target]
-        if len(matching) > 1:
-            return f"pick {matching[0].source} {target}"
-        return format_move(self._position, matching[0]) if matching else None
-
-    def _targets(self, pick: Pick) -> Rows:
-        places = {}
-        for place in self._position.sources:
-            command = self._towards(place, pick.moves)
-            places[place] = self._place(place, command, Style.GOOD if command else Style.PLAIN)
-        places[pick.source] = self._place(pick.source, "board", Style.PRIMARY)
-        homeward = (move for move in pick.moves if move.target.area is Area.FOUNDATION)
-        return self._table(places, self._home(next(homeward, None)))
-
-    def _home(self, move: Move | None) -> Button:
-        if move is None:
-            return self._button(self._words("button.home"), "board", enabled=False)
-        card = self._position.cards_at(move.source)[-1]
-        label = self._words("button.send_home", card=card)
-        return self._button(label, format_move(self._position, move), Style.GOOD)
-
-    def _counts(self, pick: Pick) -> Rows:
-        pile = self._position.cards_at(pick.source)
-        buttons = [
-            self._button(
-                f"{self._words.show(pile[-move.count])} ×{move.count}",
-                format_move(self._position, move),
-                Style.GOOD,
-            )
-            for move in reversed(pick.moves)
-        ]
-        buttons.append(self._button(self._words("button.cancel"), "board"))
-        return [buttons[start : start + _ROW] for start in range(0, len(buttons), _ROW)]
-
-    def _history(self, hint: Move | None, lost: bool) -> list[Button]:
-        save = self._save
-        live = save.status is not Status.RESIGNED
-        coached = save.status is Status.PLAYING and save.coached
-        row = [
-            self._named("undo", enabled=live and save.moves > 0),
-            self._named("redo", enabled=live and save.recorded > save.moves),
-            self._named("hint", enabled=coached),
-        ]
+    def _help(self, hint: Move | None) -> Button:
         if hint:
             command = format_move(self._position, hint)
-            row.append(self._button(self._words("button.play_hint"), command, Style.PRIMARY))
-        elif lost and coached and save.moves:
-            row.append(self._named("rescue", Style.PRIMARY))
-        return row
+            return self.button("play_hint", Style.PRIMARY, command=command)
+        if is_lost(self.board) and can_rescue(self.board):
+            return self.button("rescue", Style.PRIMARY)
+        helps = self._game.playing and self._game.coached and not is_lost(self.board)
+        return self.button("hint", enabled=helps)
 
-    def _game_over(self) -> Rows:
-        again = {Status.WON: "share", Status.RESIGNED: "resume", Status.PLAYING: "restart"}
-        return [
-            [self._named("new", Style.GOOD), self._named(again[self._save.status])],
-            [self._named("review", enabled=self._save.coached), self._named("menu")],
-        ]
-
-    def _menu(self) -> Rows:
-        playing = self._save.status is Status.PLAYING
-        coached = playing and self._save.coached
-        return [
-            [self._named("new"), self._named("restart"), self._named("resign", enabled=playing)],
-            [self._named("share"), self._named("replay"), self._named("check", enabled=coached)],
-            [self._named("daily"), self._named("stats"), self._named("settings")],
-            [
-                self._button(self._words("button.back"), "board", Style.PRIMARY),
-                self._named("help"),
-                *([self._named("thread")] if self._in_server else []),
-            ],
-        ]
+    def _endings(self) -> Rows:
+        game, row = self._game, []
+        if game.status is Status.WON:
+            row.append(self.button("share"))
+        elif not game.playing:
+            row.append(self.button("resume"))
+        elif game.moves:
+            row.append(self.button("restart"))
+        if can_review(self.board):
+            row.append(self.button("review"))
+        onward = self.button("return" if self.board.can_return else "new", Style.GOOD)
+        return [[onward], row] if row else [[onward]]

@@ -3,11 +3,12 @@
 from bot.service.games import Begun
 from bot.service.visibility import VisibleGame
 from bot.views.descriptions import move_in_words
+from bot.views.move_choices import BUTTON_PLACES, distinct_moves
+from bot.views.move_controls import move_label
 from bot.views.viewer import Viewer
 from bot.views.words import Words
 from freecell.moves import CELLS, COLUMNS, Move
 from freecell.notation import format_move
-from freecell.rules import legal_moves
 from freecell.solver import Verdict
 
 _USUAL_EXAMPLE = Move(COLUMNS[2], CELLS[0])
@@ -29,17 +30,20 @@ def ways_back(words: Words, begun: Begun) -> str:
 
 
 def how_to_move(viewer: Viewer, game: VisibleGame) -> str:
-    """For a first board, with an example that is legal on it."""
-    moves = legal_moves(game.position)
+    """For a new board, with an example that is on one of its buttons."""
+    position, words = game.position, viewer.words
+    moves = distinct_moves(position, position.sources)[:BUTTON_PLACES]
     if not moves:
         return ""
     example = _USUAL_EXAMPLE if _USUAL_EXAMPLE in moves else moves[0]
-    command, words = format_move(game.position, example), viewer.words
-    way = "terminal" if viewer.in_terminal else "chat" if viewer.bot_reads_chat else "slash"
+    command, move = format_move(position, example), move_in_words(words, position, example)
+    if viewer.in_terminal:
+        return words("help.first_terminal", command=command, move=move)
     how = words(
-        f"help.first_{way}",
-        command=command,
-        places=command.removeprefix("m "),
-        move=move_in_words(words, game.position, example),
+        "help.first_menu" if words.spoken else "help.first_button",
+        label=move_label(position, example),
+        command=command if viewer.bot_reads_chat else f"/move {command.removeprefix('m ')}",
+        move=move,
     )
-    return f"{how}\n{words('help.no_chat')}" if way == "slash" and viewer.in_server else how
+    unread = viewer.in_server and not viewer.bot_reads_chat
+    return f"{how}\n{words('help.no_chat')}" if unread else how

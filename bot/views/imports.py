@@ -7,8 +7,6 @@ from bot.views.words import Echo, Words
 from freecell.formats import Imported, Note, Reading
 from freecell.variants import MOST_CELLS
 
-_MOST_ROWS = 5
-
 
 def what_was_read(words: Words, imported: Imported) -> str:
     kind = imported.dialect or ("board" if imported.deal is None else "deal")
@@ -29,13 +27,11 @@ def remarks(words: Words, imported: Imported, *, has_buttons: bool) -> list[str]
 
 
 def with_other_reading(rows: Rows, words: Words, game: VisibleGame, reading: Reading) -> Rows:
-    """The board's buttons and one more, which reads the game's start the other way."""
+    """In place of Undo and Hint, a button that reads the game's start the other way."""
     tap = Tap(f"reread {reading}", game.owner, game.id, game.version)
     button = Button(words(f"button.read_as_{_way(reading.other)}"), tap)
-    if len(rows) < _MOST_ROWS:
-        return [*rows, [button]]
-    shortest = min(reversed(range(len(rows))), key=lambda index: len(rows[index]))
-    return [[*row, button] if index == shortest else row for index, row in enumerate(rows)]
+    *upper, last = rows
+    return [*upper, [button, last[-1]]]
 
 
 def _way(reading: Reading) -> str:

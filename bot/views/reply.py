@@ -11,6 +11,7 @@ from bot.views.words import Words
 from data.races import Race
 from freecell.position import Pile, Position
 
+MOST_CHOICES = 25
 _ALT_LENGTH = 1024
 
 
@@ -47,7 +48,7 @@ class Choice(NamedTuple):
 
 
 class Select(NamedTuple):
-    """A menu of up to 25 choices, alone in its row. A choice's command replaces that of `tap`."""
+    """A menu, alone in its row. A choice's command replaces that of `tap`."""
 
     label: str
     tap: Tap

@@ -1,37 +1,70 @@
 """The panel of a player's settings, and a server's."""
 
-from functools import partial
+from collections.abc import Iterable
 
 from bot.catalogues import languages
 from bot.service.errors import ChannelId
 from bot.service.servers import featured_game
 from bot.settings import LANGUAGE, SETTINGS, Setting
-from bot.views.reply import Button, Picture, Reply, Style, rows_of
+from bot.views.controls import Controls
+from bot.views.reply import Button, Choice, Reply, Rows, Select, Style
 from bot.views.taps import Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Echo, Words, words_for
 from data.servers import Server
-from freecell.deals import deal
-from render import draw_board
 
 
-def show_settings(viewer: Viewer, *, changed: bool) -> Reply:
+def saved_line(viewer: Viewer, names: Iterable[str]) -> str:
+    changed = (_with_value(viewer, SETTINGS[name]) for name in names)
+    return viewer.words("settings.saved", changes=" · ".join(changed))
+
+
+def settings_in_text(viewer: Viewer, line: str) -> Reply:
+    """For the terminal, which has no controls."""
     words = viewer.words
-    lines = [words("settings.saved" if changed else "settings.heading")]
-    buttons = []
-    for name, setting in SETTINGS.items():
-        values, value = list(setting.values), viewer.preferences.word(setting)
-        following = values[(values.index(value) + 1) % len(values)]
-        label = f"{words(f'setting.{name}')}: {_shown(words, setting, value)}"
-        lines.append(f"{label} (`{name}`)")
-        tap = Tap(f"settings {name} {following}", viewer.id, edits=True)
-        buttons.append(Button(label, tap, Style.PRIMARY if value != values[0] else Style.PLAIN))
-    lines += [words("settings.how"), words("language.note")]
-    preview = words("settings.preview")
-    draw = partial(draw_board, deal(1), title=preview, look=viewer.look, labels=viewer.labels)
-    picture = Picture("preview.png", draw, preview, str)
-    rows = rows_of(buttons, max(2, -(-len(buttons) // 5)))
-    return Reply("\n".join(lines), words, picture=picture, buttons=rows)
+    listed = [f"{_with_value(viewer, each)} (`{name}`)" for name, each in SETTINGS.items()]
+    return Reply("\n".join([line, *listed, words("settings.how"), words("language.note")]), words)
+
+
+def settings_alone(viewer: Viewer, line: str, opened: Setting[object] | None) -> Reply:
+    """For a player who has no board yet."""
+    tap = Tap("", viewer.id, edits=True)
+    deal = Button(viewer.words("button.new"), Tap("new"), Style.GOOD)
+    rows = [*_menus(viewer, tap, opened), [deal]]
+    return Reply(line, viewer.words, buttons=rows, private=True)
+
+
+def settings_rows(viewer: Viewer, opened: Setting[object] | None, controls: Controls) -> Rows:
+    return [*_menus(viewer, controls.tap(), opened), controls.last_row(back=True)]
+
+
+def _menus(viewer: Viewer, tap: Tap, opened: Setting[object] | None) -> Rows:
+    """Every setting is one choice of a menu. One of over two values opens a second menu."""
+    words = viewer.words
+    choices = [_choice(viewer, setting) for setting in SETTINGS.values()]
+    choices.append(Choice(f"{words('button.forget')}…", "forget"))
+    rows = [[Select(words("menu.settings"), tap, choices)]]
+    if opened:
+        now = viewer.preferences.word(opened)
+        values = [
+            Choice(_shown(words, opened, word), f"panel {opened.name} {word}", chosen=word == now)
+            for word in opened.values
+        ]
+        rows.insert(0, [Select(words(f"setting.{opened.name}"), tap, values)])
+    return rows
+
+
+def _choice(viewer: Viewer, setting: Setting[object]) -> Choice:
+    others = [word for word in setting.values if word != viewer.preferences.word(setting)]
+    label, words = _with_value(viewer, setting), viewer.words
+    shown = [_shown(words, setting, word) for word in others]
+    command = f"panel {setting.name} {others[0]}" if len(others) == 1 else f"panel {setting.name}"
+    return Choice(label, command, words("menu.change_to", values=shown))
+
+
+def _with_value(viewer: Viewer, setting: Setting[object]) -> str:
+    value = _shown(viewer.words, setting, viewer.preferences.word(setting))
+    return f"{viewer.words(f'setting.{setting.name}')}: {value}"
 
 
 def _shown(words: Words, setting: Setting[object], value: str) -> str:

@@ -5,8 +5,8 @@ from functools import partial
 from bot.service.lessons import COURSES, Progress
 from bot.settings import PRIVATE
 from bot.views import descriptions
-from bot.views.controls import choices
-from bot.views.reply import Button, Reply, Role, Rows, Style, Table, rows_of
+from bot.views.move_controls import MoveControls
+from bot.views.reply import Button, Reply, Role, Rows, Style, Table
 from bot.views.taps import Tap
 from bot.views.viewer import Viewer
 from freecell.moves import Move
@@ -71,20 +71,8 @@ def _controls(viewer: Viewer, progress: Progress, hint: Move | None) -> Rows:
     def tap(action: str, path: str = progress.path) -> Tap:
         return Tap(_command(progress.course, path, action), viewer.id, edits=True)
 
-    spare = {*position.empty_cells[1:], *position.empty_columns[1:]}
-    moves = [
-        Button(
-            f"{words.show(position.cards_at(move.source)[-move.count])} → {move.target}",
-            tap(format_move(position, move)),
-            Style.PRIMARY if move == hint else Style.PLAIN,
-        )
-        for source in position.sources
-        for move in choices(position, source)
-        if move.target not in spare
-    ]
-    moves.sort(key=lambda button: button.style is Style.PLAIN)
     return [
-        *rows_of(moves[:16], 4),
+        *MoveControls(words, position, tap, hint).rows(),
         [
             Button(
                 words("button.undo"), tap("show", progress.path[:-1]), enabled=bool(progress.path)

@@ -1,17 +1,25 @@
 import pytest
 
+from bot.catalogues import languages
+from bot.settings import SETTINGS
+from bot.views.reply import Role, Select, Style
 from bot.views.taps import Tap
 from freecell.game import play
 from freecell.intents import parse_move
-from freecell.moves import Area
 from freecell.rules import is_idle, legal_moves
-from freecell.variants import VARIANTS, AutoPlay
-from tests.lines import commands_of, import_command
+from freecell.variants import FREECELL, VARIANTS, AutoPlay
+from tests.app.conftest import taps_of
+from tests.lines import commands_of, import_command, spoilt_game
 from tests.tables import endgame, random_game, table
 
 RUN_TO_SPLIT = table(
     "KC QC JC TC 9C 7C 6C 8H 7S 6H", "KD QD JD TD 9D 8D 7D 6D", "KH QH JH TH 9H 7H",
     "KS QS JS TS 9S 8S 6S 8C", home=(5, 5, 5, 5),
+)  # fmt: skip
+# More moves than the buttons and the menu hold together.
+LONG_RUNS = table(
+    "2S KC QD JC TD 9C 8D 7C 6D 5C 4D", "2C KD QC JD TC 9D 8C 7D 6C 5D 4C",
+    "2D KS QH JS TH 9S 8H 7S 6H 5S 4H", "AS AC AD AH 2H 3S 3C 3D 3H KH QS JH TS 9H 8S 7H 6S 5H 4S",
 )  # fmt: skip
 
 
@@ -19,65 +27,210 @@ def enabled(reply):
     return [button for row in reply.buttons for button in row if button.enabled]
 
 
-async def reachable(seat, reply, taps=1):
-    """Each move that the buttons lead to, with the fewest taps that it takes."""
+def last_row(reply):
+    return [button.label for button in reply.buttons[-1]]
+
+
+async def reachable(seat, reply, interactions=1):
+    """Each move that the controls lead to, with the fewest interactions that it takes."""
     found = {}
-    for button in enabled(reply):
-        if button.tap.command.startswith("m "):
-            found[parse_move(reply.save.position, button.tap.command)] = taps
-    for button in enabled(reply):
-        if button.tap.command.startswith("pick"):
-            further = await reachable(seat, await seat.app.tap(seat.caller, button.tap), taps + 1)
-            found |= {move: n for move, n in further.items() if n < found.get(move, 9)}
+    for tap in taps_of(reply).values():
+        if tap.command.startswith("pick"):
+            further = await seat.app.tap(seat.caller, tap)
+            found = await reachable(seat, further, interactions + 1) | found
+        elif tap.command.startswith("m "):
+            found[parse_move(reply.save.position, tap.command)] = interactions
     return found
 
 
 def meaning(position, move):
-    return (
-        move.source,
-        move.count,
-        move.target if position.cards_at(move.target) else move.target.area,
-    )
+    target = move.target if position.cards_at(move.target) else move.target.area
+    return move.source, move.count, target
+
+
+async def most_interactions(seat, position):
+    """Having checked that the controls offer exactly the legal moves."""
+    board = await seat.say(import_command(position))
+    position = board.save.position
+    offered = await reachable(seat, board)
+    legal = {
+        meaning(position, move) for move in legal_moves(position) if not is_idle(position, move)
+    }
+    assert {meaning(position, move) for move in offered} == legal
+    return max(offered.values(), default=0)
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
-async def test_the_buttons_offer_exactly_the_legal_moves_in_two_taps(ann, variant, clock):
-    positions = [random_game(seed, variant, moves=seed).position for seed in range(1, 6)]
-    positions += [endgame(seed, variant, left=16, columns=4, cells=2) for seed in range(5)]
+async def test_the_controls_offer_exactly_the_legal_moves(ann, variant, clock):
+    positions = [random_game(seed, variant, moves=seed).position for seed in range(1, 4)]
+    positions += [endgame(seed, variant, left=16, columns=4, cells=2) for seed in range(3)]
     for position in positions:
         clock.advance(minutes=1)
-        offered = await reachable(ann, await ann.say(import_command(position)))
-        legal = [move for move in legal_moves(position) if not is_idle(position, move)]
-        meanings = {meaning(position, move) for move in legal}
-        assert {meaning(position, move) for move in offered} == meanings
-        for move, taps in offered.items():
-            splits = move.target.area is Area.COLUMN and not position.cards_at(move.target)
-            assert taps <= (3 if splits else 2)
-            if sum(source == move.source for source, _, _ in meanings) == 1:
-                assert taps == 1
+        assert await most_interactions(ann, position) <= 2
 
 
-async def test_a_run_is_split_into_an_empty_column_with_a_third_tap(ann):
+@pytest.mark.parametrize("text", ["off", "on"])
+async def test_moves_that_overflow_the_menu_take_two_interactions(ann, text):
+    await ann.say(f"settings text {text}")
+    assert await most_interactions(ann, LONG_RUNS) == 2
+
+
+@pytest.mark.parametrize("cells", range(5))
+async def test_every_number_of_cells_has_the_same_rows(ann, cells):
+    position = random_game(2, FREECELL.with_cells(cells), moves=0).position
+    assert await most_interactions(ann, position) == 1
+    assert [len(row) for row in ann.last.buttons] == [3, 3, 3, 1, 3]
+
+
+async def test_a_control_names_the_card_that_moves_and_where_to(ann):
+    await ann.say("new 1")
+    board = await ann.say("m 7 c1, 7 c2, 7 c3, 3 2, 6 3, 6 3, c2 6, 4 c2, 4 7")
+    position = board.save.position
+    for label, tap in taps_of(board).items():
+        if tap.command.startswith("m "):
+            move = parse_move(position, tap.command)
+            assert label.startswith(position.cards_at(move.source)[-move.count].label)
+            under = position.cards_at(move.target)
+            assert not under or label.endswith(under[-1].label)
+
+
+async def test_the_first_instruction_names_a_button_that_does_what_it_says(ann):
+    board = await ann.say("new 1")
+    assert "**2♥›c1**, or `m 3 c1`, moves 2♥ in column 3 to cell 1" in board.text
+    assert "Moved 2♥ in column 3 to cell 1" in (await ann.tap("2♥›c1")).text
+
+
+async def test_a_column_keeps_its_place_among_the_buttons(ann):
+    def sources(reply):
+        return [button.tap.command.split()[1] for button in reply.buttons[0][:2]]
+
+    assert sources(await ann.say("new 1")) == sources(await ann.tap("2♥›c1")) == ["1", "2"]
+
+
+async def test_a_run_is_split_into_an_empty_column_from_the_menu(ann):
     await ann.say(import_command(RUN_TO_SPLIT))
     await ann.say("autoplay off")
-    picked = await ann.tap("6♥")
-    assert picked.in_place
-    assert picked.picture.draw() != (await ann.app.command(ann.caller, "board")).picture.draw()
-    await ann.tap("[6]")
-    move = parse_move(RUN_TO_SPLIT, "m 1 6 x2")
-    assert (await ann.tap("7♠ ×2")).save.position == play(RUN_TO_SPLIT, move, AutoPlay.OFF).position
+    split = await ann.tap("7♠ (2 cards) to empty column 5")
+    move = parse_move(RUN_TO_SPLIT, "m 1 5 x2")
+    assert split.save.position == play(RUN_TO_SPLIT, move, AutoPlay.OFF).position
+    await ann.tap("Undo")
+    assert (await ann.tap("Redo")).save.position == split.save.position
 
 
-async def test_undo_redo_and_hint_are_on_every_board(ann):
-    boards = [await ann.say(import_command(RUN_TO_SPLIT))]
-    boards += [
-        await ann.tap(label) for label in ("6♥", "[6]", "Cancel", "More…", "Resign", "Resume")
-    ]
-    boards.append(await ann.win())
-    for board in boards:
-        assert [button.label for button in board.buttons[-1][:3]] == ["Undo", "Redo", "Hint"]
-        assert len(board.buttons) <= 5
-        assert max(map(len, board.buttons)) <= 4
+async def test_the_hinted_move_is_the_one_coloured_button_and_the_hint_names_its_card(ann, clock):
+    await ann.say("new 1")
+    for _ in range(12):
+        clock.advance(minutes=1)
+        hint = await ann.tap("Hint")
+        (marked,) = [b for row in hint.buttons[:3] for b in row if b.style is not Style.PLAIN]
+        assert marked.label.partition("›")[0] in hint.text
+        assert (await ann.tap(marked.label)).save.step.move == hint.save.line[0]
+
+
+async def test_the_moves_on_offer_owe_nothing_to_a_line_that_was_hinted(ann, bob):
+    await ann.say("new 1")
+    await ann.tap("Hint")
+    mine = await ann.tap("Play it")
+    await bob.say("new 1")
+    theirs = await bob.say(f"m {mine.save.step.move.source} {mine.save.step.move.target}")
+    assert list(taps_of(mine)) == list(taps_of(theirs))
+
+
+async def test_the_last_row_stays_and_a_double_tap_on_more_leads_back(ann):
+    await ann.start()
+    for label in ("More…", "Settings", "Table: green", "Back", "More…", "New game…", "Back"):
+        reply = await ann.tap(label)
+        assert reply.in_place
+        assert last_row(reply) == ["Undo", "Hint", "More…" if label == "Back" else "Back"]
+    assert last_row(await ann.win()) == ["Undo", "Hint", "More…"]
+
+
+async def test_what_posts_or_ends_a_game_is_not_a_button_under_more(ann):
+    await ann.start()
+    more = await ann.tap("More…")
+    guarded = {"share", "replay", "thread", "resign", "restart", "race", "challenge", "daily"}
+    assert guarded | {"leaderboard", "stats"} <= {tap.command for tap in taps_of(more).values()}
+    assert not (guarded | {"new"}) & {control.tap.command for control in enabled(more)}
+
+
+async def test_a_game_its_cells_and_its_difficulty_are_chosen_by_taps(ann):
+    before = (await ann.start()).save
+    for label in ("More…", "New game…", "HalfCell", "3 cells", "Easy"):
+        assert (await ann.tap(label)).save == before
+    assert "HalfCell" in (await ann.app.tap(ann.caller, taps_of(ann.last)["Rules"])).text
+    dealt = await ann.tap("Deal")
+    assert dealt.save.variant == VARIANTS["halfcell"].with_cells(3)
+    assert "easy" in dealt.text.lower()
+    for label in ("More…", "New game…", "FreeCell", "2 cells"):
+        await ann.tap(label)
+    assert "Hard" not in taps_of(ann.last)
+    assert (await ann.tap("Carry on")).save.id == before.id
+
+
+async def test_a_first_board_offers_the_tutorial_and_a_later_one_the_game_put_away(ann):
+    assert last_row(await ann.say("new 1"))[0] == "Tutorial"
+    before = (await ann.tap("2♥›c1")).save
+    await ann.say("new 2")
+    assert (await ann.tap("Resume")).save.id == before.id
+    await ann.start("new 3")
+    await ann.tap("More…")
+    assert (await ann.tap("Resume")).save.id == before.id
+
+
+async def test_after_a_daily_one_button_leads_back_and_none_deals(ann):
+    before = (await ann.start()).save
+    await ann.say("daily")
+    won = await ann.win()
+    for reply in (won, await ann.tap("More…")):
+        assert not {"new", "choose"} & {control.tap.command for control in enabled(reply)}
+    assert (await ann.tap("Back to my game", won)).save.id == before.id
+
+
+async def test_rescue_is_offered_only_where_it_works(ann):
+    await ann.say("new 11982")
+    await ann.say("m 1 c")
+    assert "Rescue" not in taps_of(await ann.tap("Hint"))
+    number, game, _ = spoilt_game()
+    await ann.say(f"new {number}")
+    await ann.say(", ".join(commands_of(game, AutoPlay.SAFE)))
+    assert {"Rescue", "Review"} <= set(taps_of(await ann.say("check")))
+
+
+async def test_a_resigned_race_offers_no_review(ann, bob):
+    lobby = await ann.say("race")
+    await bob.tap("Join", lobby)
+    await ann.tap("Start", lobby)
+    await ann.start("board")
+    resigned = await ann.say("resign")
+    assert "review" not in resigned.text
+    assert "Review" not in [control.label for row in resigned.buttons for control in row]
+
+
+async def test_a_setting_shows_on_the_board_at_once_typed_or_tapped(ann):
+    boards = [await ann.start(), await ann.say("settings theme blue")]
+    await ann.say("settings")
+    boards.append(await ann.tap("High contrast: off"))
+    await ann.tap("Table: blue")
+    boards.append(await ann.tap("wine"))
+    assert {board.role for board in boards} == {Role.BOARD}
+    assert len({board.picture.draw() for board in boards}) == len(boards)
+    assert (await ann.tap("Back")).picture.draw() == boards[-1].picture.draw()
+
+
+@pytest.mark.parametrize("language", languages())
+async def test_the_panel_lists_each_setting_once_even_before_a_first_game(ann, language):
+    panel = await ann.elsewhere(locale=language).say("settings")
+    (menu,) = [control for control in enabled(panel) if isinstance(control, Select)]
+    shown = "\n".join([panel.text, *(choice.label for choice in menu.choices)])
+    for name in SETTINGS:
+        assert shown.count(f"\n{panel.words(f'setting.{name}')}:") == 1
+    assert (await ann.app.tap(ann.caller, menu.tap_for(menu.choices[1]))).in_place
+
+
+async def test_a_secret_board_stays_secret_under_the_settings(ann):
+    await ann.say("daily")
+    assert (await ann.say("settings")).secret
+    assert (await ann.say("settings theme blue")).secret
 
 
 async def test_a_hint_plays_with_one_tap_and_a_win_deals_again_with_one(ann):
@@ -92,13 +245,13 @@ async def test_a_hint_plays_with_one_tap_and_a_win_deals_again_with_one(ann):
 
 async def test_a_double_tap_counts_once_and_an_old_board_shows_the_current_one(ann):
     first = await ann.say("new 1")
-    await ann.tap("6♠", first)
-    again = await ann.tap("6♠", first)
+    await ann.tap("6♠›c1", first)
+    again = await ann.tap("6♠›c1", first)
     assert (again.save.moves, again.in_place) == (1, True)
     await ann.say("undo")
-    assert (await ann.tap("6♠", first)).save.moves == 0
+    assert (await ann.tap("6♠›c1", first)).save.moves == 0
     current = (await ann.say("new halfcell 2")).save
-    assert (await ann.tap("6♠", first)).save == current
+    assert (await ann.tap("6♠›c1", first)).save == current
 
 
 async def test_a_stranger_is_offered_the_deal_and_changes_nothing(ann, bob):

@@ -109,12 +109,9 @@ async def test_the_whole_board_fits_its_alt_text(ann, language):
 
 async def test_settings_are_kept_checked_and_change_the_picture(ann, bob):
     plain = (await ann.say("new 1")).picture.draw()
-    await ann.say("settings theme blue colors 4")
-    await ann.tap("High contrast: off")
-    assert "Table: blue" in ann.last.text
-    assert "High contrast: on" in ann.last.text
+    assert "Table: blue · Colours: four" in (await ann.say("settings theme blue colors 4")).text
     assert (await ann.say("board")).picture.draw() != plain
     assert (await bob.say("new 1")).picture.draw() == plain
     assert "`green`, `blue`" in await ann.refused("settings theme pink")
     assert "no setting `volume`" in await ann.refused("settings text on volume 3")
-    assert "Text mode: off" in (await ann.say("settings")).text
+    assert "Text mode: off" in (await ann.elsewhere(in_terminal=True).say("settings")).text

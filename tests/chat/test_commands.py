@@ -8,7 +8,7 @@ from data import players
 from freecell import formats
 from freecell.deals import deal
 from freecell.intents import parse_move
-from tests.lines import SLASH_NAMES
+from tests.lines import SLASH_NAMES, winning_commands
 
 
 async def test_every_command_has_a_slash_form_that_answers(chat):
@@ -113,11 +113,11 @@ async def test_without_the_intent_mentions_and_dms_work_and_players_are_told(cha
 
 async def test_the_box_takes_moves_even_across_a_restart(chat):
     await chat.ann.slash(chat.channel, "new", deal=1)
-    shown = await chat.ann.click(chat.newest, label="Type…")
+    shown = await chat.ann.select(chat.newest, ["type en"])
     await chat.restart()
     await chat.ann.submit_modal(shown, {"moves": "3 c1, 3 2"})
     assert ["Made 2 moves" in each.content for each in chat.bot_messages()] == [True]
-    stranger = await chat.bob.click(chat.newest, label="Type…")
+    stranger = await chat.bob.select(chat.newest, ["type en"])
     assert (stranger.modal, stranger.ephemeral) == (None, True)
 
 
@@ -224,16 +224,18 @@ async def test_the_daily_is_posted_once_a_day_across_restarts(chat, clock):
     assert (await chat.save(chat.bob)).origin.day == "2027-03-02"
 
 
-async def test_a_tap_on_a_public_board_turns_it_private_once_that_is_set(chat):
+async def test_a_public_board_turns_private_as_soon_as_that_is_set(chat):
     await chat.ann.slash(chat.channel, "new", deal=1)
-    await chat.ann.slash(chat.channel, "settings", private="on")
-    assert (await chat.ann.click(chat.newest, label="Hint")).ephemeral
+    await chat.ann.click(chat.newest, label="More…")
+    await chat.ann.click(chat.newest, label="Settings")
+    assert (await chat.ann.select(chat.newest, ["panel private on"])).ephemeral
     assert chat.bot_messages() == []
 
 
 async def test_a_double_tap_on_share_posts_once(chat):
     await chat.ann.slash(chat.channel, "new", deal=1)
-    await chat.ann.click(chat.newest, label="More…")
+    save = await chat.save(chat.ann)
+    await chat.ann.send(chat.channel, ", ".join(winning_commands(save.position, save.autoplay)))
     board = chat.newest
     for _ in range(2):
         assert (await chat.ann.click(board, label="Share")).acknowledged

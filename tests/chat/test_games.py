@@ -9,15 +9,22 @@ from PIL import Image
 from data.records import Status
 from freecell.game import play
 from freecell.intents import parse_move
-from freecell.moves import HOME
+from freecell.moves import HOME, Area
 from freecell.rules import is_idle
 from tests.lines import winning_commands
 
 GAMES = ["freecell", "halfcell"]
 
 
-def buttons(message):
-    return [button for row in message.components for button in row.children]
+def labels(message):
+    """Each button's label with its id, and each label in a menu with its menu's id and value."""
+    found = {}
+    for control in (each for row in message.components for each in row.children):
+        if hasattr(control, "options"):
+            found |= {each.label: (control.custom_id, each.value) for each in control.options}
+        else:
+            found[control.label] = (control.custom_id, None)
+    return {label.replace("\ufe0e", ""): ids for label, ids in found.items()}
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -55,25 +62,23 @@ async def test_a_game_by_slash_commands_across_a_restart(chat, game):
 
 
 async def tap_out(chat, position, move):
-    """Make a move as a thumb would: by the labels alone."""
-
-    async def tap(label):
-        shown = (each for each in buttons(chat.newest) if each.label.replace("\ufe0e", "") == label)
-        await chat.ann.click(chat.newest, custom_id=next(shown).custom_id)
-        return (await chat.save(chat.ann)).position != position
-
-    pile, under = position.cards_at(move.source), position.cards_at(move.target)
-    target = (
-        f"Home: {pile[-1].label}"
-        if move.target == HOME
-        else under[-1].label
-        if under
-        else f"[{move.target}]"
-    )
-    if await tap(pile[-1].label):
-        return
-    if "How many" in chat.newest.content or not await tap(target):
-        assert await tap(f"{pile[-move.count].label} ×{move.count}")
+    """Make a move as a thumb would: by the labels alone, with one interaction."""
+    card, under = position.cards_at(move.source)[-move.count].label, position.cards_at(move.target)
+    cards = f"{card} ({move.count} cards)" if move.count > 1 else card
+    if under:
+        names = f"{card}›{under[-1].label}", f"{cards} onto {under[-1].label}"
+    elif move.target == HOME:
+        names = f"{card}›🏠", f"{cards} home"
+    elif move.target.area is Area.CELL:
+        names = f"{card}›c", f"{cards} to cell"
+    else:
+        names = f"{card}›[", f"{cards} to empty column"
+    shown = labels(chat.newest)
+    custom_id, value = next(shown[label] for label in shown if label.startswith(names))
+    if value:
+        await chat.ann.select(chat.newest, [value], custom_id=custom_id)
+    else:
+        await chat.ann.click(chat.newest, custom_id=custom_id)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -105,5 +110,5 @@ async def test_a_game_in_text_mode_needs_no_picture_or_symbol(chat):
         await ann.click(chat.newest, label="Hint")
         board = chat.newest
         assert not board.attachments
-        assert not set("♣♦♥♠") & set(board.content + "".join(each.label for each in buttons(board)))
+        assert not set("♣♦♥♠") & set(board.content + "".join(labels(board)))
         await ann.click(board, label="Play it")

@@ -13,7 +13,7 @@ from tests.process.conftest import moves_shown, only_board
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-SIX_OF_SPADES = "6♠\ufe0e"
+SIX_OF_SPADES = "6♠\ufe0e›c1"
 SHUFFLE = ["m c1 c2", "m c2 c1"]
 
 
@@ -174,7 +174,7 @@ async def test_a_user_install_plays_where_the_bot_is_not(discord, ann):
     for channel in (abroad, discord.add_private_chat(ann.user)):
         board = await ann.slash(channel, "new", deal=1)
         board = await ann.click(board, SIX_OF_SPADES)
-        await ann.submit(channel, await ann.click(board, "Type…"), "3 c", message=board)
+        await ann.submit(channel, await ann.select(board, "Type moves…"), "3 c", message=board)
         await ann.slash(channel, "move", move="4 c")
         await only_board(discord, channel, 3)
         assert "only in a server" in (await ann.slash(channel, "race")).text
