@@ -55,5 +55,5 @@ def _sentence(words: Words, reason: Reason) -> str:
         card=cards[:1],
         other=cards[1:2],
         place=reason.place,
-        when=words("reason.next" if reason.later == 1 else "reason.later", count=reason.later),
+        later=reason.later,
     )

@@ -176,6 +176,8 @@ def show_best(viewer: Viewer, game: VisibleGame, best: Game, animation: bytes) -
     said = words("review.best", title=descriptions.title(words, game.origin), moves=best.moves)
     picture = replace(replay_picture(words, said, animation), in_words=partial(_written, best))
     reply = Reply(said, words, picture=picture, secret=game.private)
+    if viewer.in_terminal:
+        reply.text += f"\n{_written(best)}\n"
     reply.reopen = command(game, 1, "best")
     return reply
 
