@@ -33,7 +33,7 @@ AWKWARD_TEXTS = {
     "rows": "KS QS JS TS 9S 8S KH QH\n" * PASTED,
     "packed": "1:1r" + "a11r" * PASTED,
     "wrong counts": "Foundations: H-K C-K D-K S-Q\n: KS\n" + ":\n" * 7 + "12 21 " * PASTED,
-    "dividers": ("Foundations: H-K C-K D-K S-K\n" + ":\n" * 8 + "=" * 20 + "\n") * 9999,
+    "dividers": ("Foundations: H-K C-K D-K S-K\n" + ":\n" * 8 + "=" * 20 + "\n") * 1150,
     "sentences": "game 1 to " * PASTED,
 }
 
