@@ -32,6 +32,9 @@ class Proxy:
 
     async def __aexit__(self, *error):
         self._listener.close()
+        await self.drop_all()
+
+    async def drop_all(self):
         for link in self._links:
             link.cancel()
         await asyncio.gather(*self._links, return_exceptions=True)

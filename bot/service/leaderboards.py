@@ -45,6 +45,7 @@ async def note_win(tx: Transaction, save: Save, now: float) -> None:
     """An attempt's first win. That of an open daily counts in each of the player's servers."""
     day = save.origin.day
     if save.origin.kind is Kind.DAILY and day and day >= day_of(now):
+        await tx.lock("player", save.owner)
         for period in (day_period(day), week_period(day)):
             await periods.note_win(tx, save.owner, period)
 

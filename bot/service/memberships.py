@@ -20,6 +20,8 @@ async def add(resources: Resources, server: int, player: int, name: str) -> None
     """Or rename. What the player has won this week and today counts there at once."""
     today = day_of(resources.clock())
     async with resources.database.write() as tx:
+        # Or a win in another process could miss this row, while this misses the win.
+        await tx.lock("player", player)
         await members.add(tx, server, player, name, number_of(today))
         won = await dailies.days_won(tx, player)
         if today in won:

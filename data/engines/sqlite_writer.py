@@ -80,11 +80,12 @@ class Writer:
             await asyncio.wait([self._serving])
 
     async def _serve(self) -> None:
+        last_held = time.monotonic()
         while self._queue:
             try:
                 await self._connection.execute_fetchall("BEGIN IMMEDIATE")
             except (sqlite3.Error, ValueError) as error:
-                self._refuse(error)
+                self._refuse(error, last_held)
                 continue
             kept: list[_Turn] = []
             failure = None
@@ -97,12 +98,13 @@ class Writer:
                     await self._connection.rollback()
             for turn in kept:
                 _settle(turn.committed, failure)
+            last_held = time.monotonic()
 
-    def _refuse(self, error: Exception) -> None:
-        """A lock is waited for from the time of asking, so that a queue's waits do not add up."""
+    def _refuse(self, error: Exception, last_held: float) -> None:
+        """The waits of a queue do not add up, and time behind our own writes does not count."""
         locked = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
         asked_by = time.monotonic() - (LOCK_SECONDS if locked else 0)
-        while self._queue and self._queue[0].asked_at <= asked_by:
+        while self._queue and max(self._queue[0].asked_at, last_held) <= asked_by:
             _settle(self._queue.popleft().started, error)
 
     async def _give_turns(self, kept: list[_Turn]) -> None:

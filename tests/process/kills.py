@@ -1,12 +1,20 @@
 """Killing the bot in the middle of play, for the tests and the benchmark."""
 
 import asyncio
+import re
 from contextlib import suppress
 
 from freecell.deals import deal
 from freecell.variants import AutoPlay
 from tests.lines import winning_commands
-from tests.process.conftest import moves_shown
+
+
+def move_number(message):
+    """On a starved machine the board comes as text."""
+    shown = " ".join([*(each.alt for each in message.attachments), message.text])
+    found = re.search(r"Move (\d+)", shown)
+    assert found, shown
+    return int(found[1])
 
 
 class Gambler:
@@ -30,7 +38,7 @@ class Gambler:
             if "was not made" in reply.text:
                 self.refused = True
                 return
-            assert moves_shown(reply) == self._next
+            assert move_number(reply) == self._next
             self.answered = self._next
             self.moves_made += self.answered > 0
 
@@ -40,7 +48,7 @@ class Gambler:
 
     async def verify(self):
         """The save holds every answered move, and at most the one command that was in flight."""
-        saved = moves_shown(await self.player.slash(self.channel, "board"))
+        saved = move_number(await self.player.slash(self.channel, "board"))
         assert saved == self.answered or (saved == self._next and not self.refused)
         self.refused = False
         self.unanswered_kept += saved != self.answered

@@ -17,6 +17,7 @@ from tests.process.kills import kill_repeatedly
 pytestmark = pytest.mark.usefixtures("compiled")
 
 
+@pytest.mark.engines
 async def test_sigkill_at_random_moments_loses_no_answered_move(saves):
     async with Loopback() as discord, BotProcess(discord, saves) as bot:
         gamblers = await kill_repeatedly(discord, bot, random.Random(1), kills=3)
@@ -49,6 +50,7 @@ async def test_sigterm_finishes_what_is_in_hand(saves):
         assert "Traceback" not in bot.output
 
 
+@pytest.mark.engines
 async def test_two_shards_share_one_database_and_one_player(saves):
     async with (
         Loopback(shards=2) as discord,

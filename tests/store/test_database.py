@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -8,12 +7,20 @@ from bot.commands.caller import Caller
 from bot.service import coach, games, moves
 from bot.service.player import Player
 from bot.service.resources import Resources
-from data.engines import open_database, sqlite_file
+from data.engines import latest_schema, open_database, postgres_transactions
+from data.engines.copying import backup
+from data.engines.tables import tables
 from data.errors import ConflictError
 from tests.databases import rows, run_sql, stored_save
 
 ANN = Caller(1, "ann", server=100, channel=200, bot_can_post_in=lambda channel: True)
 BOB = Caller(2, "bob", server=100, channel=200)
+FAILING_RESULTS = {
+    "sqlite": "CREATE TRIGGER t BEFORE INSERT ON results BEGIN SELECT json('{'); END",
+    "postgresql": """
+        CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+        CREATE TRIGGER t BEFORE INSERT ON results EXECUTE FUNCTION fail()""",
+}
 
 
 async def say(app, caller, *texts):
@@ -45,12 +52,13 @@ async def test_a_write_decided_on_an_old_version_changes_nothing(app, change):
     assert (await say(app, ANN, "board")).save == new
 
 
-async def test_a_win_and_its_record_are_one_transaction(app, saves):
+@pytest.mark.engines
+async def test_a_win_and_its_record_are_one_transaction(app, saves, engine):
     line = (await say(app, ANN, "new halfcell 1", "hint")).save.line
     for _ in line[1:]:
         await say(app, ANN, (await say(app, ANN, "hint")).facts["hint"]["command"])
     last = await say(app, ANN, "hint")
-    run_sql(saves, "CREATE TRIGGER t BEFORE INSERT ON results BEGIN SELECT json('{'); END")
+    run_sql(saves, FAILING_RESULTS[engine])
     assert "was not made" in (await app.command(ANN, last.facts["hint"]["command"])).text
     assert (await say(app, ANN, "board")).save == last.save
 
@@ -89,7 +97,10 @@ async def test_a_read_only_database_refuses_the_move_but_shows_the_board(app):
         "UPDATE attempts SET variant = 'spider' WHERE id = 2",
     ],
 )
-async def test_one_unreadable_save_affects_that_save_only(app, saves, damage):
+@pytest.mark.engines
+async def test_one_unreadable_save_affects_that_save_only(app, saves, engine, damage):
+    if engine == "postgresql" and "x'ff" in damage:
+        damage = "UPDATE steps SET step = '\ufffd' WHERE game = 2"
     await say(app, ANN, "new halfcell 1", "new freecell 1", "m 3 c1")
     await say(app, BOB, "new 1")
     run_sql(saves, damage)
@@ -98,16 +109,17 @@ async def test_one_unreadable_save_affects_that_save_only(app, saves, damage):
     await say(app, ANN, "stats", "switch halfcell", "m 1 c", "new freecell 2", "m 1 c")
 
 
-async def test_forgetting_leaves_nothing_of_the_player(app, saves):
+@pytest.mark.engines
+async def test_forgetting_leaves_nothing_of_the_player(app, saves, tmp_path):
     player = Caller(987654321987654321, "Unmistakable", "de", server=100, channel=200)
     await say(app, ANN, "new 1", "race")
     await say(app, player, "race join", "race start", "new 1", "daily", "settings theme wine")
     await say(app, player, "forget", "forget cancel")
     assert (await say(app, player, "forget confirm")).save is not None
     await say(app, player, "board", "forget confirm", "forget confirm")
-    with closing(sqlite3.connect(saves)) as connection:
-        assert str(player.id) not in "".join(connection.iterdump())
-    assert not any(b"Unmistakable" in path.read_bytes() for path in saves.parent.iterdir())
+    for table in tables(latest_schema()):
+        assert str(player.id) not in str(rows(saves, table.select)), table.name
+    assert not any(b"Unmistakable" in path.read_bytes() for path in tmp_path.iterdir())
     assert (
         rows(saves, "SELECT count(*) FROM games")
         == rows(saves, "SELECT count(DISTINCT game) FROM steps")
@@ -116,12 +128,34 @@ async def test_forgetting_leaves_nothing_of_the_player(app, saves):
     await say(app, ANN, "switch freecell", "m 3 c1")
 
 
+@pytest.mark.engines
 async def test_a_backup_taken_during_play_restores_whole(app, saves, tmp_path):
     before = (await say(app, ANN, "new 1", "m 3 c1, 4 c2")).save
-    sqlite_file.backup(saves, tmp_path / "copy.db")
+    await backup(saves, tmp_path / "copy.db", lambda done, total: None)
     await say(app, ANN, "m 5 c3")
     async with open_database(tmp_path / "copy.db") as database:
         with closing(Resources(database)) as resources:
             assert (
                 await say(Application(resources), ANN, "undo 2", "redo 9")
             ).save.step == before.step
+
+
+@pytest.mark.engines("postgresql")
+@pytest.mark.usefixtures("compiled")
+async def test_out_of_reach_of_the_server_a_player_is_told_only_what_is_known(
+    proxy, proxied, monkeypatch
+):
+    monkeypatch.setattr(postgres_transactions, "SETTLE_SECONDS", 0.3)
+    async with open_database(proxied) as database:
+        with closing(Resources(database)) as resources:
+            app = Application(resources)
+            await say(app, ANN, "new 1")
+            proxy.at_commit = "answer"
+            proxy.after_fault = lambda: setattr(proxy, "refusing", True)
+            assert "cannot tell whether" in (await app.command(ANN, "m 3 c1")).text
+            await proxy.drop_all()
+            assert "was not made" in (await app.overhear(ANN, "m 4 c2")).text
+            assert await app.overhear(ANN, "good morning") is None
+            assert await app.overhear(BOB, "m 4 c2") is None
+            proxy.refusing = False
+            assert (await say(app, ANN, "board")).save.moves == 1

@@ -5,6 +5,7 @@ import os
 import sqlite3
 from contextlib import closing
 
+import aiosqlite
 import pytest
 
 from data.engines import latest_schema, open_database, sqlite_file, sqlite_writer
@@ -154,3 +155,26 @@ async def test_a_ping_really_writes(saves):
         await database.scrub()
         await database.ping()
         assert saves.with_name("saves.db-wal").stat().st_size > 0
+
+
+async def test_time_behind_our_own_writes_is_not_counted_as_waiting_for_a_lock(saves, monkeypatch):
+    monkeypatch.setattr(sqlite_writer, "LOCK_SECONDS", 0.5)
+    begin, loop = aiosqlite.Connection.execute_fetchall, asyncio.get_running_loop()
+
+    def locked_out_for_a_moment(connection, sql, *args):
+        if sql == "BEGIN IMMEDIATE":
+            monkeypatch.setattr(aiosqlite.Connection, "execute_fetchall", begin)
+            other.execute("BEGIN IMMEDIATE")
+            loop.call_later(0.05, other.rollback)
+        return begin(connection, sql, *args)
+
+    async with open_database(saves) as database:
+        with closing(sqlite3.connect(saves)) as other:
+            async with database.write():
+                queued = asyncio.create_task(add(database, 1))
+                await asyncio.sleep(0.6)
+                monkeypatch.setattr(
+                    aiosqlite.Connection, "execute_fetchall", locked_out_for_a_moment
+                )
+            await queued
+    assert rows(saves, IDS) == [(1,)]
