@@ -118,6 +118,10 @@ def test_the_other_reading_follows_from_the_start_alone(lengths):
     assert other_reading(imported.other, imported.reading.other) == imported.game.start
 
 
+def test_a_word_after_every_row_is_named_as_the_cause():
+    assert refusal(each_line("{} seen")) == ("bad_card", {"line": 1, "text": "seen"})
+
+
 def test_seven_columns_are_not_taken_for_rows():
     deck = ROWS.split()
     text = "\n".join(" ".join(deck[slot::7]) for slot in range(7))

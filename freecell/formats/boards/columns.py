@@ -1,8 +1,9 @@
 """A line for each column, with or without a colon: Freecell Solver, PySolFC, Patsolve."""
 
+from freecell.formats.boards.headers import marks_empty
 from freecell.formats.boards.written_board import BoardText, WrittenBoard
-from freecell.formats.errors import FormatError
-from freecell.formats.text import Line, Word
+from freecell.formats.errors import FormatError, quote
+from freecell.formats.text import Line, Word, is_card
 from freecell.moves import COLUMNS
 
 
@@ -10,6 +11,10 @@ def recognise(text: BoardText) -> list[WrittenBoard]:
     """The last format to be asked, so it takes any text, or says what is wrong with it."""
     lines = without_padding(text.lines)
     if len(lines) != len(COLUMNS):
+        # A stray word may be what kept the lines from being taken as rows.
+        for word in (word for line in lines for word in _column(line)):
+            if not is_card(word.text) and not marks_empty(word.text):
+                raise FormatError("bad_card", line=word.line, text=quote(word.text))
         last = (lines or [header.line for header in text.headers])[-1]
         raise FormatError("wrong_columns", line=last.number, count=len(lines))
     return [WrittenBoard(text.headers, tuple(map(_column, lines)))]
