@@ -19,9 +19,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=1)
     parser.add_argument("--count", type=int, default=1000)
+    parser.add_argument("--games", nargs="+", choices=VARIANTS, default=VARIANTS)
     options = parser.parse_args()
     prepare()
-    for variant in VARIANTS.values():
+    for variant in map(VARIANTS.get, options.games):
         for mode in AutoPlay.SAFE, AutoPlay.EAGER:
             full, quick = Tally(), Tally()
             for seed in range(options.first, options.first + options.count):

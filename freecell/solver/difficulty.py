@@ -81,7 +81,8 @@ def rate(start: Position, autoplay: AutoPlay) -> Rating:
 def has_level(start: Position, autoplay: AutoPlay, level: Level) -> bool:
     """Whether small searches show that the deal has the level, and is won with its own cells.
 
-    `rate` agrees whenever this is true. A deal that needs a large search is passed over.
+    `rate` agrees whenever this is true. A deal that needs a large search, for its level or
+    for its par, is passed over.
     """
     counts = _cell_counts(start)
     level_with = _levels_by_cells(start, autoplay)
@@ -89,7 +90,12 @@ def has_level(start: Position, autoplay: AutoPlay, level: Level) -> bool:
     if not fitting or _verdict(start, autoplay, fitting[-1], quick=True) is not Verdict.WINNABLE:
         return False
     too_few = fitting[0] - 1
-    return too_few not in counts or _verdict(start, autoplay, too_few, quick=True) is Verdict.LOST
+    if too_few in counts and _verdict(start, autoplay, too_few, quick=True) is not Verdict.LOST:
+        return False
+    # Imported here, because it loads Numba.
+    from freecell.solver.strategy import has_cheap_par
+
+    return has_cheap_par(opening(start, autoplay).position, autoplay is AutoPlay.EAGER)
 
 
 def levels_for(variant: Variant, autoplay: AutoPlay) -> tuple[Level, ...]:

@@ -56,6 +56,14 @@ def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
     return found
 
 
+def has_cheap_par(position: Position, eager: bool) -> bool:
+    """Whether `short` needs no large search, given that a quick solve has won."""
+    if position.variant.cells < MOST_CELLS:
+        return True
+    sprints = stages.sprints(tuning_for(position.variant))
+    return any(search(position, eager, stage).line is not None for stage in sprints)
+
+
 class _Attempt:
     """The searches of one position, under one deadline."""
 

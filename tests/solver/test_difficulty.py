@@ -63,3 +63,8 @@ def test_an_unknown_verdict_proves_nothing(monkeypatch, number, unknown, rating)
     monkeypatch.setattr(difficulty, "solve", undecided)
     assert rate(deal(number), SAFE) == rating
     assert has_level(deal(number), SAFE, Level.MEDIUM) == (rating.level is Level.MEDIUM)
+
+
+def test_a_deal_whose_par_needs_a_large_search_is_passed_over():
+    start = deal(25, FORECELL)
+    assert not has_level(start, SAFE, rate(start, SAFE).level)
