@@ -90,4 +90,4 @@ async def rules(request: Request, game: Variant | None) -> Reply:
 
 
 def _tutorial_button(words: Words, game: str) -> Button:
-    return Button(words("button.learn"), Tap(f"tutorial {game}"), Style.PRIMARY)
+    return Button(words("button.tutorial"), Tap(f"tutorial {game}"), Style.PRIMARY)

@@ -5,14 +5,19 @@ from functools import partial
 from bot.service.lessons import COURSES, Progress
 from bot.settings import PRIVATE
 from bot.views import descriptions
-from bot.views.move_controls import MoveControls
+from bot.views.move_controls import MoveControls, move_label
 from bot.views.reply import Button, Reply, Role, Rows, Style, Table
 from bot.views.taps import Tap
 from bot.views.viewer import Viewer
+from freecell.cards import DECK
 from freecell.moves import Move
 from freecell.notation import format_move
+from freecell.position import Position
 from freecell.variants import VARIANTS
 from render import Badge, Tone, draw_board
+
+# A lesson names a card as `{5H}`, so that text mode can spell it out.
+_CARDS = {str(card): card for card in DECK}
 
 
 def show_lesson(
@@ -21,14 +26,9 @@ def show_lesson(
     """`hinted` gives a puzzle's move away, as the other lessons always do."""
     words, lesson, position = viewer.words, progress.lesson, progress.position
     move = progress.right_moves[0] if lesson and (hinted or not lesson.puzzle) else None
-    cards = {str(card): card for pile in COURSES[progress.course].start.columns for card in pile}
-    cards |= {str(card): card for card in COURSES[progress.course].start.cells if card}
-    lines = [
-        remark,
-        words(f"lesson.{lesson.key if lesson else progress.course + '_done'}", **cards),
-    ]
-    if move:
-        lines.append(_how(viewer, progress, move))
+    taught = words(f"lesson.{lesson.key if lesson else progress.course + '_done'}", **_CARDS)
+    # The remark comes last, since on a phone the first lines may have scrolled away.
+    lines = [taught, _how(viewer, position, move) if move else "", remark]
     title = words("tutorial.title", game=position.variant)
     pages = {"page": len(progress.path) + 1, "pages": len(progress.lessons)}
     detail = words("steps.page", **pages) if lesson else ""
@@ -55,10 +55,11 @@ def show_lesson(
     )
 
 
-def _how(viewer: Viewer, progress: Progress, move: Move) -> str:
-    command = format_move(progress.position, move)
-    way = "terminal" if viewer.in_terminal else "chat" if viewer.bot_reads_chat else "slash"
-    return viewer.words(f"tutorial.how_{way}", command=command, places=command.removeprefix("m "))
+def _how(viewer: Viewer, position: Position, move: Move) -> str:
+    words, typed = viewer.words, format_move(position, move)
+    command = typed if viewer.bot_reads_chat else f"/move {typed.removeprefix('m ')}"
+    way = "terminal" if viewer.in_terminal else "menu" if words.spoken else "button"
+    return words(f"tutorial.how_{way}", command=command, label=move_label(position, move))
 
 
 def _command(course: str, path: str, action: str) -> str:

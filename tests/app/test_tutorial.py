@@ -109,10 +109,19 @@ async def test_in_chat_a_learner_without_a_game_is_heard_and_talk_is_not(ann):
     for talk in ("3", "back", "2 5", "as"):
         assert await ann.chat(talk) is None
     assert await ann.elsewhere(channel=201).chat("1 f") is None
-    assert "Building" in (await ann.chat("1 f")).text
+    assert "**Build**" in (await ann.chat("1 f")).text
     assert not (await ann.chat("m 2 5")).ok
 
 
 async def test_its_buttons_are_the_learners_own(ann, bob):
     shown = await ann.say("tutorial")
     assert "someone else" in (await bob.tap(blue(shown).label, shown)).text
+
+
+@pytest.mark.parametrize("course", COURSES)
+async def test_a_puzzles_answer_is_on_a_button_without_a_hint(ann, course):
+    await ann.say(f"tutorial {course}")
+    for _ in COURSES[course].lessons:
+        unhinted = ann.last
+        await ann.tap(blue(await ann.say("hint")).label, unhinted)
+    assert "🎉" in ann.last.text
