@@ -52,18 +52,20 @@ class Controls:
         return Choice(self.words(f"button.{name}"), command or name)
 
     def select(self, name: str, choices: Sequence[Choice]) -> Select:
-        return Select(self.words(f"menu.{name}"), self.tap(), choices)
+        """The name is in its id, or a client may show what was picked in the menu there before."""
+        chosen = next((choice.label for choice in choices if choice.chosen), None)
+        return Select(chosen or self.words(f"menu.{name}"), self.tap(name), choices)
 
     def for_playing(self, hint: Move | None = None, source: Place | None = None) -> Rows:
         """With a `source`, only the moves from there."""
         if not self._game.playing or self.board.stuck:
-            return [*self._endings(), self.last_row()]
+            return [self._ending_row(), self.last_row()]
         undone = self._game.recorded - self._game.moves
         redo = [self.choice("redo")] if undone else []
         if undone > 1:
             redo.append(self.choice("redo_all", "redo all"))
         after = [self.choice("type", f"{TYPE_BOX} {self.words.language}")]
-        if can_review(self.board):
+        if is_lost(self.board) and can_rescue(self.board):
             after.append(self.choice("review"))
         moves = MoveControls(self.words, self._position, self.tap, hint)
         return [*moves.rows(source, redo, after), self.last_row(hint, back=source is not None)]
@@ -88,18 +90,17 @@ class Controls:
             return self.button("play_hint", Style.PRIMARY, command=command)
         if is_lost(self.board) and can_rescue(self.board):
             return self.button("rescue", Style.PRIMARY)
+        if can_review(self.board):
+            return self.button("review")
         helps = self._game.playing and self._game.coached and not is_lost(self.board)
         return self.button("hint", enabled=helps)
 
-    def _endings(self) -> Rows:
-        game, row = self._game, []
-        if game.status is Status.WON:
-            row.append(self.button("share"))
-        elif not game.playing:
-            row.append(self.button("resume"))
+    def _ending_row(self) -> list[Button]:
+        """It lies where the menu was, so a second tap on the last move lands on the picture."""
+        game = self._game
+        row = [self.button("return" if self.board.can_return else "new", Style.GOOD)]
+        if not game.playing:
+            row.append(self.button("share" if game.status is Status.WON else "resume"))
         elif game.moves:
-            row.append(self.button("restart"))
-        if can_review(self.board):
-            row.append(self.button("review"))
-        onward = self.button("return" if self.board.can_return else "new", Style.GOOD)
-        return [[onward], row] if row else [[onward]]
+            row.append(self.button("review" if can_rescue(self.board) else "restart"))
+        return row

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.views.move_choices import BUTTON_PLACES, arrange, distinct_moves, fit
 from bot.views.reply import MOST_CHOICES, Button, Choice, Control, Rows, Select, Style, rows_of
 from bot.views.taps import Tap
 from bot.views.words import Words
+from freecell.cards import Card
 from freecell.moves import Area, Move, Place
 from freecell.notation import format_move
 from freecell.position import Position
@@ -80,9 +82,14 @@ class MoveControls:
         return Select(label, self.tap(""), [*redo, *map(self._choice, by_source), *more, *after])
 
     def _choice(self, move: Move) -> Choice:
-        words, position = self.words, self.position
+        position = self.position
         card, under = position.cards_at(move.source)[-move.count], position.cards_at(move.target)
-        area = "card" if under else move.target.area.name.lower()
-        moved = words("menu.run", card=card, count=move.count) if move.count > 1 else card
-        label = words(f"menu.to_{area}", cards=moved, target=move.target, top=under[-1:])
+        label = _choice_label(self.words, card, move.count, under[-1] if under else move.target)
         return Choice(label, self.tap(format_move(position, move)).command)
+
+
+@lru_cache(maxsize=10_000, typed=True)
+def _choice_label(words: Words, card: Card, count: int, target: Card | Place) -> str:
+    area = target.area.name.lower() if isinstance(target, Place) else "card"
+    moved = words("menu.run", card=card, count=count) if count > 1 else card
+    return words(f"menu.to_{area}", cards=moved, target=target)

@@ -43,14 +43,15 @@ def _menus(viewer: Viewer, tap: Tap, opened: Setting[object] | None) -> Rows:
     words = viewer.words
     choices = [_choice(viewer, setting) for setting in SETTINGS.values()]
     choices.append(Choice(f"{words('button.forget')}…", "forget"))
-    rows = [[Select(words("menu.settings"), tap, choices)]]
+    rows = [[Select(words("menu.settings"), tap._replace(command="panel"), choices)]]
     if opened:
         now = viewer.preferences.word(opened)
         values = [
             Choice(_shown(words, opened, word), f"panel {opened.name} {word}", chosen=word == now)
             for word in opened.values
         ]
-        rows.insert(0, [Select(words(f"setting.{opened.name}"), tap, values)])
+        own_tap = tap._replace(command=opened.name)
+        rows.insert(0, [Select(_with_value(viewer, opened), own_tap, values)])
     return rows
 
 

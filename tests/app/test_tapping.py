@@ -142,7 +142,12 @@ async def test_the_last_row_stays_and_a_double_tap_on_more_leads_back(ann):
         reply = await ann.tap(label)
         assert reply.in_place
         assert last_row(reply) == ["Undo", "Hint", "More…" if label == "Back" else "Back"]
-    assert last_row(await ann.win()) == ["Undo", "Hint", "More…"]
+
+
+async def test_a_finished_game_has_nothing_where_the_move_buttons_were(ann):
+    await ann.say("new 1")
+    rows = [[button.label for button in row] for row in (await ann.win()).buttons]
+    assert rows == [["New deal", "Share"], ["Undo", "Review", "More…"]]
 
 
 async def test_what_posts_or_ends_a_game_is_not_a_button_under_more(ann):
