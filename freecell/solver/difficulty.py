@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from freecell.game import opening
 from freecell.position import Position
-from freecell.solver import Verdict, solve
+from freecell.solver import Verdict, prepare, solve
 from freecell.solver.nearest import nearest_game
 from freecell.variants import MOST_CELLS, AutoPlay, Variant
 
@@ -84,18 +84,19 @@ def has_level(start: Position, autoplay: AutoPlay, level: Level) -> bool:
     `rate` agrees whenever this is true. A deal that needs a large search, for its level or
     for its par, is passed over.
     """
+    prepare()
+    from freecell.solver.strategy import has_cheap_par  # Loads Numba.
+
+    # First, because measuring the line of such a deal is slow too.
+    if not has_cheap_par(opening(start, autoplay).position, autoplay is AutoPlay.EAGER):
+        return False
     counts = _cell_counts(start)
     level_with = _levels_by_cells(start, autoplay)
     fitting = [n for n in counts if n <= start.variant.cells and level_with(n) is level]
     if not fitting or _verdict(start, autoplay, fitting[-1], quick=True) is not Verdict.WINNABLE:
         return False
     too_few = fitting[0] - 1
-    if too_few in counts and _verdict(start, autoplay, too_few, quick=True) is not Verdict.LOST:
-        return False
-    # Imported here, because it loads Numba.
-    from freecell.solver.strategy import has_cheap_par
-
-    return has_cheap_par(opening(start, autoplay).position, autoplay is AutoPlay.EAGER)
+    return too_few not in counts or _verdict(start, autoplay, too_few, quick=True) is Verdict.LOST
 
 
 def levels_for(variant: Variant, autoplay: AutoPlay) -> tuple[Level, ...]:

@@ -57,7 +57,7 @@ def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
 
 
 def has_cheap_par(position: Position, eager: bool) -> bool:
-    """Whether `short` needs no large search, given that a quick solve has won."""
+    """False if `short` may need a large search although a quick solve wins."""
     if position.variant.cells < MOST_CELLS:
         return True
     sprints = stages.sprints(tuning_for(position.variant))
