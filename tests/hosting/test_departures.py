@@ -11,7 +11,9 @@ from bot.chat.departures import Departures
 from tests.databases import rows
 from tests.hosting.conftest import serving
 
-QUERY = "SELECT id FROM servers UNION SELECT server FROM members UNION SELECT server FROM races"
+# A race stays in its players' records, with 0 for its server.
+QUERY = """SELECT id FROM servers UNION SELECT server FROM members
+           UNION SELECT server FROM races WHERE server != 0"""
 
 
 @pytest.fixture
