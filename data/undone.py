@@ -7,6 +7,8 @@ from data.engines import Transaction
 from data.records import Save
 from freecell.game import Game
 
+# Of one game. Older ones are deleted.
+MOST_BRANCHES = 200
 # With the moves that could still be redone, under the game's present version.
 _BRANCHES = """(
     SELECT version, number, step FROM undone_steps WHERE game = $1
@@ -33,17 +35,23 @@ async def keep(tx: Transaction, save: Save) -> None:
            WHERE game = $1 AND number >= $3""",
         *(save.id, save.version, save.moves),
     )
+    await tx.execute(
+        """DELETE FROM undone_steps WHERE game = $1 AND version <= (
+               SELECT DISTINCT version FROM undone_steps WHERE game = $1
+               ORDER BY version DESC LIMIT 1 OFFSET $2)""",
+        *(save.id, MOST_BRANCHES),
+    )
 
 
-async def branches(tx: Transaction, game: int, most: int) -> list[Branch]:
+async def branches(tx: Transaction, game: int) -> list[Branch]:
     """The latest first."""
     rows = await tx.all(
         f"""WITH b AS {_BRANCHES}, spans AS (
                 SELECT version, min(number) AS base, max(number) AS tip FROM b
-                GROUP BY version ORDER BY version DESC LIMIT $2)
+                GROUP BY version)
             SELECT b.version, b.number, b.step FROM b JOIN spans ON spans.version = b.version
             WHERE b.number IN (spans.base, spans.tip) ORDER BY b.version DESC, b.number""",
-        *(game, most),
+        game,
     )
     pairs = zip(rows[::2], rows[1::2], strict=True)
     return [Branch(first[0], first[1], (first[2], last[2])) for first, last in pairs]

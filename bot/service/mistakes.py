@@ -14,7 +14,6 @@ from freecell.position import Position
 from freecell.solver import Verdict
 from freecell.variants import AutoPlay
 
-_MOST_BRANCHES = 200
 _MOST_EXAMINED = 4
 
 
@@ -48,7 +47,7 @@ async def mistake_of(
 async def taken_back(player: Player, save: Save) -> list[tuple[int, Mistake]]:
     """The latest first, each with the move of the game as it stands at which it branched off."""
     async with player.database.read(slow=True) as tx:
-        branches = await undone.branches(tx, save.id, _MOST_BRANCHES)
+        branches = await undone.branches(tx, save.id)
     found, fork, examined = [], save.moves, 0
     for branch in branches:
         fork = min(fork, branch.base)

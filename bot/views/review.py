@@ -10,6 +10,7 @@ from bot.service.review import Harm, Moment, Review
 from bot.service.visibility import VisibleGame
 from bot.views import descriptions
 from bot.views.coach import reason_in_words
+from bot.views.move_controls import move_label
 from bot.views.reply import Button, Picture, Reply, Rows, Style, Table
 from bot.views.sharing import replay_picture
 from bot.views.taps import Tap
@@ -32,7 +33,9 @@ def show_review(viewer: Viewer, game: VisibleGame, review: Review, page: int) ->
     moment = review.moments[page - 1] if review.moments else None
     lines = _summary(words, game, review)
     if moment:
-        lines += _moment_lines(words, game, moment, page)
+        told = _moment_lines(words, game, moment, page)
+        # In a lost game, the moves that were merely slow matter least.
+        lines = [*told, *lines] if review.loss else [*lines, *told]
     if viewer.in_terminal:
         lines.append(_typed_ways(words, game, review, page))
     reply = Reply("\n".join(filter(None, lines)), words, secret=game.private)
@@ -98,7 +101,8 @@ def _moves(words: Words, moment: Moment) -> str:
 def _moment_lines(words: Words, game: VisibleGame, moment: Moment, page: int) -> list[str]:
     position, plan = moment.position, []
     for move in moment.better[:_PLAN_MOVES]:
-        plan.append(_short(words, position, move))
+        in_words = descriptions.move_in_words(words, position, move)
+        plan.append(in_words if words.spoken else move_label(position, move))
         position = position_after(position, move, game.autoplay)
     harm = "wander" if moment.last > moment.first else moment.harm
     played = descriptions.move_in_words(words, moment.position, moment.played)

@@ -202,3 +202,14 @@ async def test_the_longest_game_takes_a_bounded_number_of_searches(ann, searches
     assert len(searches) < 330
     assert len(drawn(reply)["needed"]) <= 151
     assert int(re.search(r"cost (\d+) moves", reply.text)[1]) > 4700 < moves
+
+
+@pytest.mark.engines
+async def test_only_the_latest_undone_moves_are_kept(ann, saves, monkeypatch):
+    monkeypatch.setattr("data.undone.MOST_BRANCHES", 2)
+    await ann.say("new 1")
+    for column in range(1, 6):
+        await ann.say(f"m {column} c1")
+        await ann.say("undo")
+    kept = rows(saves, "SELECT step FROM undone_steps WHERE number = 1 ORDER BY version")
+    assert [step[0] for (step,) in kept] == ["3", "4"]
