@@ -35,10 +35,11 @@ async def keep(tx: Transaction, save: Save) -> None:
            WHERE game = $1 AND number >= $3""",
         *(save.id, save.version, save.moves),
     )
+    # Not DISTINCT, with which SQLite 3.40 ignores a subquery's OFFSET.
     await tx.execute(
         """DELETE FROM undone_steps WHERE game = $1 AND version <= (
-               SELECT DISTINCT version FROM undone_steps WHERE game = $1
-               ORDER BY version DESC LIMIT 1 OFFSET $2)""",
+               SELECT version FROM undone_steps WHERE game = $1
+               GROUP BY version ORDER BY version DESC LIMIT 1 OFFSET $2)""",
         *(save.id, MOST_BRANCHES),
     )
 

@@ -19,10 +19,12 @@ _PAGES = {START: "help", MOVES: "help moves", MORE: "help more"}
 
 
 async def suggest_topics(request: Request, typed: str) -> list[tuple[str, str]]:
-    """Topics with a spelling that is the text, then that begins with it, then that holds it."""
+    """Spellings that are the text, then begin with it, then hold it; names before aliases."""
     start = fold(typed).strip()
     spelt = [(word, topic) for word, topic in topics.topics().items() if start in word]
-    spelt.sort(key=lambda pair: (pair[0] != start, not pair[0].startswith(start)))
+    spelt.sort(
+        key=lambda pair: (pair[0] != start, not pair[0].startswith(start), pair[0] != pair[1].name)
+    )
     first = [] if start else [MOVES, MORE, TERMS, *_terms()]
     found = dict.fromkeys([*first, *(topic for _, topic in spelt if not topic.talk)])
     found.pop(START, None)
