@@ -63,6 +63,8 @@ def highlights(words: Words, game: VisibleGame | Shared, ending: Ending) -> list
         won = entrant.result and entrant.result.outcome is ChallengeOutcome.WON
         if won and entrant.player == game.owner:
             found.append(Highlight(HighlightKind.CHALLENGE, words("highlight.challenge")))
+    if ending.daily:
+        found += dailies.highlights(words, ending.daily)
     if ending.bests.server:
         found.append(Highlight(HighlightKind.SERVER_BEST, words("highlight.server_best")))
     elif ending.bests.own:

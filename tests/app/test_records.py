@@ -246,4 +246,19 @@ async def test_after_a_contest_there_is_a_way_back_that_keeps_the_streak(ann, bo
     else:
         await ann.say("resume")
     assert (await ann.say("board")).save.step == casual.step
-    assert (await ann.stats())["streak"] == 2
+    # An open challenge stays out of the stats, which the rival could look at.
+    assert (await ann.stats())["streak"] == (1 if contest == "challenge" else 2)
+
+
+async def test_the_picture_of_a_win_shows_its_rank_streak_and_place(ann, bob, clock):
+    def shown(reply):
+        return [(each.kind.name, each.number) for each in reply.picture.draw.keywords["highlights"]]
+
+    for _ in range(2):
+        clock.advance(days=1)
+        await ann.say("daily halfcell")
+        won = await ann.win()
+    assert shown(won)[:2] == shown(await ann.say("share"))[:2] == [("DAILY", 1), ("STREAK", None)]
+    await start_race(ann, bob)
+    await ann.win()
+    assert shown(await bob.win())[0] == ("RACE", 2)
