@@ -101,10 +101,6 @@ class Application:
         except (RefusedError, StoreError) as error:
             log.warning("A message went unread: %s", error)
             # Without the saves, only a player who was just answered here is known to be playing.
-            answered = self._answered.get((caller.id, caller.channel))
-            playing = accounts.is_recent(answered, self.resources.clock())
-            if isinstance(error, StoreError) and playing and listening.is_command(message):
-                return refuse(self._request(caller).words, error)
             expected = self._was_just_answered(caller) and listening.is_plainly_a_command(message)
             if expected and isinstance(error, StoreError):
                 return refuse(self._request(caller).words, error)

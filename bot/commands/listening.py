@@ -56,12 +56,6 @@ def overheard(text: str, *, answering_bot: bool) -> Overheard | None:
     return Overheard(by_prefix, answering_bot)
 
 
-def is_command(message: Overheard) -> bool:
-    """Whether it reads as a command, and not as ordinary talk, whatever the server's prefix."""
-    readings = message.by_prefix.values()
-    return any(isinstance(each, Call) and each.wording is not Wording.TALK for each in readings)
-
-
 async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool) -> Parsed | None:
     """`addressed`: the bot has just answered this player here, perhaps with something to type."""
     caller, player = request.caller, request.player

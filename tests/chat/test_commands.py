@@ -19,6 +19,7 @@ async def test_every_command_has_a_slash_form_that_answers(chat):
     needed = {
         "move": {"move": "4 c"},
         "switch": {"game": "freecell"},
+        "server game": {"game": "halfcell"},
         "server prefix": {"prefix": "?"},
     }
     needed |= {"server allow": room, "server disallow": room}
@@ -64,7 +65,8 @@ async def test_a_slow_command_is_deferred_and_still_seen_by_the_right_people(
     assert [each.ephemeral for each in result.followups] == ([True] if private else [])
     assert ["Moved" in each.content for each in chat.bot_messages()] == [not private]
     await chat.ann.click(chat.newest, label="Hint")
-    assert ["💡" in each.content for each in chat.bot_messages()] == [True]
+    assert ["💡" in each.content for each in chat.bot_messages()] == [True, False]
+    assert "has started" in chat.newest.content
 
 
 async def test_a_fault_in_a_command_or_a_picture_still_gets_an_answer(chat, monkeypatch):
@@ -116,7 +118,8 @@ async def test_the_box_takes_moves_even_across_a_restart(chat):
     shown = await chat.ann.select(chat.newest, ["type en"])
     await chat.restart()
     await chat.ann.submit_modal(shown, {"moves": "3 c1, 3 2"})
-    assert ["Made 2 moves" in each.content for each in chat.bot_messages()] == [True]
+    assert ["Made 2 moves" in each.content for each in chat.bot_messages()] == [True, False]
+    assert "has started" in chat.newest.content
     stranger = await chat.bob.select(chat.newest, ["type en"])
     assert (stranger.modal, stranger.ephemeral) == (None, True)
 
@@ -207,10 +210,11 @@ async def test_one_message_follows_a_race_through_a_restart_to_its_abandonment(c
     await chat.restart()
     assert (await bob.click(chat.newest, label="My board")).ephemeral
     await bob.send_dm("resign")
-    assert "bob · resigned" in chat.newest.content
+    assert "bob · resigned" in chat.bot_messages()[0].content
     clock.advance(minutes=16)
     await chat.env.advance_time(5)
-    assert ["race is over" in each.content for each in chat.bot_messages()] == [True]
+    assert ["race is over" in each.content for each in chat.bot_messages()] == [True, False]
+    assert "has started" in chat.newest.content
 
 
 async def test_the_daily_is_posted_once_a_day_across_restarts(chat, clock):
