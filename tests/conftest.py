@@ -1,4 +1,6 @@
+import asyncio
 import os
+import pickle
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -86,8 +88,14 @@ def proxied(saves, proxy):
     return replace(saves, hosts=f"127.0.0.1:{proxy.port}")
 
 
+async def draw_a_pickled_copy(drawing):
+    """As the real bot does in another process."""
+    return await asyncio.to_thread(pickle.loads(pickle.dumps(drawing)))
+
+
 @pytest.fixture
 async def app(compiled, saves, clock):
     async with open_database(saves) as database:
         with closing(Resources(database, clock)) as resources:
+            resources.animator = draw_a_pickled_copy
             yield Application(resources)

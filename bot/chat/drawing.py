@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections import deque
@@ -29,14 +30,16 @@ class DrawingError(Exception):
 Outcome = bytes | DrawingError | None
 
 
-class _Worker:
+class DrawingWorker:
     """A pool of one process, or of one thread."""
 
-    def __init__(self, *, in_process: bool) -> None:
+    def __init__(self, *, in_process: bool, niceness: int = 0) -> None:
         others = set(multiprocessing.active_children())
         self._pool: Executor = (
             # Not forked: the bot has threads and open sockets by now.
-            ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
+            ProcessPoolExecutor(
+                1, multiprocessing.get_context("spawn"), _prepare_process, (niceness,)
+            )
             if in_process
             else ThreadPoolExecutor(1, "draw")
         )
@@ -45,12 +48,12 @@ class _Worker:
         # Before Python 3.14 a pool can neither name nor kill its processes.
         self._processes = set(multiprocessing.active_children()) - others
 
-    async def draw(self, jobs: list[Job]) -> list[Outcome]:
+    async def draw(self, jobs: list[Job], seconds: float) -> list[Outcome]:
         """Raises TimeoutError or BrokenExecutor."""
         if not self.started:
             await asyncio.wait_for(asyncio.wrap_future(self._starting), _START_SECONDS)
             self.started = True
-        async with asyncio.timeout(DRAW_SECONDS):
+        async with asyncio.timeout(seconds):
             return await asyncio.wrap_future(self._pool.submit(_draw_each, jobs))
 
     def stop(self) -> None:
@@ -113,7 +116,7 @@ class DrawingPool:
         # A second try, since the worker may have died before these jobs came.
         for _ in range(2):
             try:
-                return await self._worker.draw(jobs)
+                return await self._worker.draw(jobs, DRAW_SECONDS)
             except BrokenExecutor:
                 self._replace("died")
             except TimeoutError:
@@ -134,13 +137,13 @@ class DrawingPool:
         self.replacements += 1
         self._worker = self._new_worker()
 
-    def _new_worker(self) -> _Worker:
+    def _new_worker(self) -> DrawingWorker:
         try:
-            return _Worker(in_process=self._in_process)
+            return DrawingWorker(in_process=self._in_process)
         except (OSError, NotImplementedError) as error:
             log.warning("No drawing process (%s); drawing in a thread from now on", error)
             self._in_process = False
-            return _Worker(in_process=False)
+            return DrawingWorker(in_process=False)
 
 
 def _settle(result: asyncio.Future[Outcome], outcome: Outcome) -> None:
@@ -162,7 +165,9 @@ def _load_render() -> None:
     import render  # noqa: F401
 
 
-def _prepare_process() -> None:
+def _prepare_process(niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
     # A signal to the whole group must leave the bot time to answer what it has in hand.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)

@@ -9,6 +9,7 @@ import discord
 
 from bot.app import Application
 from bot.chat import portal
+from bot.chat.animations import AnimationWorker
 from bot.chat.client import FreeCellClient
 from bot.chat.drawing import DrawingPool
 from bot.chat.health import Health
@@ -63,6 +64,7 @@ async def serve(settings: Settings) -> None:
         application = await _describe_application(settings)
         log.info("Saves are in %s", settings.db)
         app = Application(stack.enter_context(closing(Resources(database))), on_command)
+        app.resources.animator = stack.enter_context(closing(AnimationWorker())).draw
 
         async def run(*, reads_chat: bool) -> None:
             health.client = FreeCellClient(

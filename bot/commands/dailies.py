@@ -99,7 +99,7 @@ async def leaderboard(
 async def watch(request: Request, game: Variant | None, named: str | None) -> Reply:
     player, day = request.player, _day_meant(request, "yesterday", named)
     won = await dailies.winners_game(player, game or dailies.game_meant(player), day)
-    animation = await player.run_slow(winners_replay(request.viewer, won))
+    animation = await player.animate(winners_replay(request.viewer, won))
     return show_winners_game(request.words, won, animation)
 
 

@@ -35,9 +35,7 @@ async def _answer(request: Request, save: Save, page: int, action: str | None) -
     found = await reviews.review_of(player, save)
     if action == "best":
         best = await reviews.best_game(player, save, found)
-        return show_best(
-            viewer, game, best, await player.run_slow(best_drawing(viewer, game, best))
-        )
+        return show_best(viewer, game, best, await player.animate(best_drawing(viewer, game, best)))
     if not 1 <= page <= max(len(found.moments), action is None):
         raise RefusedError("no_such_moment", count=len(found.moments))
     if action is None:

@@ -26,7 +26,7 @@ async def replay(request: Request) -> Reply:
     player, viewer = request.player, request.viewer
     history, board = await sharing.replay(player), await boards.current(player)
     drawing = replay_drawing(viewer, board.game, history, board.ending)
-    return show_replay(viewer, board.game, await player.run_slow(drawing))
+    return show_replay(viewer, board.game, await player.animate(drawing))
 
 
 @command("thread", Section.GAMES, Audience.CHANNEL)

@@ -123,6 +123,13 @@ class Player:
     async def run_slow(self, job: Callable[[], T]) -> T:
         return await self.resources.slow_jobs.run(self.id, job)
 
+    async def animate(self, drawing: Callable[[], bytes]) -> bytes:
+        """`drawing` must pickle."""
+        if self.resources.animator is None:
+            return await self.run_slow(drawing)
+        async with self.resources.slow_jobs.turn_of(self.id):
+            return await self.resources.animator(drawing)
+
     async def start_of(self, save: Save) -> Position:
         async with self.database.read() as tx:
             return await games.start(tx, save)

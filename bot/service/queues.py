@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager
 from typing import TypeVar
 
 from bot.service.errors import RefusedError
@@ -60,6 +60,10 @@ class Workers:
     @property
     def depth(self) -> int:
         return self._queues.depth
+
+    def turn_of(self, player: int) -> AbstractAsyncContextManager[object]:
+        """For a job that runs elsewhere, under the same limits."""
+        return self._queues.turn_of(player)
 
     async def run(self, player: int, job: Callable[[], T]) -> T:
         async with self._queues.turn_of(player):

@@ -1,7 +1,7 @@
 """What all commands share, opened once and handed in."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from bot.service import limits
 from bot.service.queues import Workers
@@ -16,6 +16,8 @@ class Resources:
         self.solver_pool = SolverPool()
         # Replays, imports and long histories, which would stall the event loop.
         self.slow_jobs = Workers("slow", threads=2, most_each=4, most_in_all=24)
+        # A front may set this, to draw replays outside the process.
+        self.animator: Callable[[Callable[[], bytes]], Awaitable[bytes]] | None = None
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
         self.stored_moves = limits.DailyAllowance(clock)

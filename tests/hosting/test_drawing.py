@@ -4,10 +4,12 @@ import time
 from contextlib import closing
 from functools import partial
 
+import psutil
 import pytest
 
-from bot.chat import drawing
+from bot.chat import animations, drawing
 from bot.chat.drawing import DrawingError, DrawingPool
+from bot.service.errors import RefusedError
 
 
 async def test_a_job_that_fails_hangs_or_kills_the_worker_spoils_no_later_picture(monkeypatch):
@@ -30,6 +32,18 @@ async def test_a_job_that_fails_hangs_or_kills_the_worker_spoils_no_later_pictur
 
         assert await pool.draw(partial(os._exit, 1)) is None
         assert await pool.draw(os.getpid) not in {None, os.getpid()}
+
+
+async def test_the_replay_worker_is_replaced_when_it_dies_and_stops_when_idle(monkeypatch):
+    with closing(animations.AnimationWorker()) as worker:
+        with pytest.raises(RefusedError, match="busy"):
+            await worker.draw(partial(os._exit, 1))
+        monkeypatch.setattr(animations, "IDLE_SECONDS", 0.05)
+        first, second = await asyncio.gather(worker.draw(os.getpid), worker.draw(os.getpid))
+        assert first == second != os.getpid()
+        async with asyncio.timeout(10):
+            while psutil.pid_exists(first):  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
 
 
 async def test_where_no_process_can_be_made_a_thread_draws(monkeypatch, caplog):

@@ -156,8 +156,10 @@ async def test_a_backup_of_a_running_bot_restores_as_documented(saves):
 
 
 def drawing_process(bot):
-    (worker,) = (child for child in bot.family[1:] if "spawn_main" in " ".join(child.cmdline()))
-    return worker
+    """The boards', and not the replays', which has a lower priority."""
+    parent, *children = bot.family
+    workers = (child for child in children if "spawn_main" in " ".join(child.cmdline()))
+    return min(workers, key=lambda worker: worker.nice() - parent.nice())
 
 
 async def test_a_dead_or_hung_drawing_process_is_replaced_and_none_outlives_the_bot(saves):
