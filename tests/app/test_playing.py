@@ -108,7 +108,7 @@ async def test_without_a_game_commands_say_how_to_start(ann):
 async def test_the_first_board_shows_a_move_that_is_legal_on_it(ann):
     for key in VARIANTS:
         text = (await ann.say(f"new {key} 2")).text
-        example = text.split(", or `")[1].split("`")[0]
+        example = text.split("type `")[1].split("`")[0]
         assert (await ann.say(example)).save.moves == 1
 
 

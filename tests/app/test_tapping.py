@@ -96,7 +96,7 @@ async def test_a_control_names_the_card_that_moves_and_where_to(ann):
 
 async def test_the_first_instruction_names_a_button_that_does_what_it_says(ann):
     board = await ann.say("new 1")
-    assert "**2♥›c1**, or `m 3 c1`, moves 2♥ in column 3 to cell 1" in board.text
+    assert "**2♥›c1** or type `m 3 c1`: 2♥ in column 3 to cell 1" in board.text
     assert "Moved 2♥ in column 3 to cell 1" in (await ann.tap("2♥›c1")).text
 
 
