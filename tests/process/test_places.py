@@ -47,7 +47,7 @@ async def test_only_a_manager_changes_a_servers_settings(discord, channel, ann):
 async def test_a_player_whose_discord_is_in_spanish(discord, channel):
     ana = discord.add_player("ana", locale="es-419", accepts_dms=False)
     board = await ana.slash(channel, "new", deal=1)
-    assert "Deshacer" in [each.label for each in board.buttons]
+    assert "Pista" in [each.label for each in board.buttons]
     await ana.slash(channel, "settings", private="on")
     line = await ana.say(channel, "m 3 c1")
     assert "no puedo enviarte un MD" in line.text

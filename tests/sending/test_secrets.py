@@ -17,7 +17,7 @@ async def public_board(discord, channel, ann):
     """A public board from before the player went private. A card shown after it fails the test."""
     discord.limits.channel_rate = None
     board, leaks = await ann.slash(channel, "new", deal=1), []
-    await ann.slash(channel, "settings", private="on")
+    await ann.slash(ann.dm, "settings", private="on")
 
     def watch(message):
         if message.author.bot and message.channel.guild and not message.ephemeral:
@@ -133,7 +133,7 @@ async def test_refusals_sent_as_one_message_are_secret_if_any_is(discord, channe
         ann.say(channel, text)
     await ann.slash(channel, "help")
     release.set()
-    (both,) = await discord.until(lambda: ann.dm.messages)
+    (both,) = await discord.until(lambda: [each for each in ann.dm.messages if not each.buttons])
     assert "do not know that command" in both.text
     assert CARD.search(both.text)
 
@@ -141,7 +141,7 @@ async def test_refusals_sent_as_one_message_are_secret_if_any_is(discord, channe
 async def test_the_line_goes_when_the_board_is_public_again(discord, channel, ann):
     await ann.say(channel, "m 3 c1")
     discord.watchers.clear()
-    await ann.slash(channel, "settings", private="off")
+    await ann.slash(ann.dm, "settings", private="off")
     board = await ann.say(channel, "m 4 c2")
     await discord.until(lambda: channel.bot_messages == [board])
 
@@ -158,13 +158,13 @@ async def test_in_dms(discord, ann):
     "command", ["daily freecell", "board", "hint", "m 1 c1", "m 1 c1 x3", "check"]
 )
 async def test_an_open_daily_is_secret_without_the_setting(discord, channel, ann, command):
-    await ann.slash(channel, "settings", private="off")
+    await ann.slash(ann.dm, "settings", private="off")
     assert (await ann.slash(channel, "daily", game="freecell")).ephemeral
     assert not CARD.search((await ann.say(channel, f"!{command}")).text)
 
 
 async def test_a_public_board_is_not_turned_into_the_daily(discord, channel, public_board, ann):
-    await ann.slash(channel, "settings", private="off")
+    await ann.slash(ann.dm, "settings", private="off")
     modal = await ann.select(public_board, "Type moves…")
     daily = await ann.submit(channel, modal, "daily freecell", message=public_board)
     assert daily.ephemeral
