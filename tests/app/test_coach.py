@@ -13,6 +13,8 @@ from freecell.solver import Solution, Verdict
 from freecell.variants import FREECELL, HALFCELL, AutoPlay
 from tests.lines import commands_of, spoilt_game
 
+pytestmark = pytest.mark.engines
+
 
 @pytest.mark.parametrize(
     "game",

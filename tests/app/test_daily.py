@@ -7,6 +7,8 @@ from data.records import Status
 from freecell.deals import deal
 from tests.lines import import_command
 
+pytestmark = pytest.mark.engines
+
 
 async def win_daily(seat, *before, game="halfcell"):
     await seat.say(f"daily {game}")
@@ -105,7 +107,6 @@ async def test_the_verdict_setting_is_silent_in_a_daily(ann):
     assert "Winnable" not in (await ann.say("daily")).picture.alt
 
 
-@pytest.mark.engines
 async def test_the_leaderboard_is_this_servers_and_a_player_can_leave_it(ann, bob, seat):
     for player in (ann, bob, seat("far", server=101, channel=201)):
         await win_daily(player)

@@ -11,6 +11,8 @@ from freecell.variants import VARIANTS, AutoPlay
 from tests.lines import commands_of, import_command, winning_commands
 from tests.tables import random_game, table
 
+pytestmark = pytest.mark.engines
+
 SPELLINGS = [
     *("m 3 c1", "M 3 C1", "move 3 c1", "m3 c1", "m 3c1", "m 3 to c1", "m 3->c1", "m 3 → c1"),
     *("m 3 cell 1", "m 3 c1.", "!m 3 c1", "`m 3 c1`", "`!m 3 c1`", "m\u00a03\u00a0c1", "m ３ c１"),

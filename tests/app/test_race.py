@@ -1,5 +1,9 @@
+import pytest
+
 from bot.service.race_rules import MOST_RACERS
 from data.races import RaceStage
+
+pytestmark = pytest.mark.engines
 
 
 async def begin(ann, bob):

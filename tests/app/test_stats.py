@@ -4,6 +4,8 @@ import pytest
 
 from tests.lines import winning_commands
 
+pytestmark = pytest.mark.engines
+
 
 async def record(seat):
     stats = await seat.stats()

@@ -27,14 +27,11 @@ class Gambler:
         self.refused = False
 
     async def begin(self):
-        await self.player.slash(self.channel, "new", deal=1)
+        await self._type("!new 1")
 
     async def play(self):
         while True:
-            if self.answered == len(self.line):
-                reply = await self.player.slash(self.channel, "restart")
-            else:
-                reply = await self.player.say(self.channel, self.line[self.answered])
+            reply = await self._type([*self.line, "!restart"][self.answered])
             if "was not made" in reply.text:
                 self.refused = True
                 return
@@ -42,13 +39,17 @@ class Gambler:
             self.answered = self._next
             self.moves_made += self.answered > 0
 
+    async def _type(self, text):
+        """Not a slash command, whose three seconds a busy machine can miss."""
+        return await self.player.say(self.channel, text).answer(seconds=120)
+
     @property
     def _next(self):
         return (self.answered + 1) % (len(self.line) + 1)
 
     async def verify(self):
         """The save holds every answered move, and at most the one command that was in flight."""
-        saved = move_number(await self.player.slash(self.channel, "board"))
+        saved = move_number(await self._type("!board"))
         assert saved == self.answered or (saved == self._next and not self.refused)
         self.refused = False
         self.unanswered_kept += saved != self.answered
@@ -62,7 +63,7 @@ async def _until_answered(discord, gamblers, games, more):
         return sum(gambler.moves_made for gambler in gamblers)
 
     goal = made() + more
-    await discord.until(lambda: made() >= goal or any(game.done() for game in games), seconds=60)
+    await discord.until(lambda: made() >= goal or any(game.done() for game in games), seconds=120)
 
 
 async def _kill_after(bot, seconds):

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("compiled")
 
 @pytest.mark.engines
 async def test_sigkill_at_random_moments_loses_no_answered_move(saves):
-    async with Loopback() as discord, BotProcess(discord, saves) as bot:
+    async with Loopback(channel_rate=None) as discord, BotProcess(discord, saves) as bot:
         gamblers = await kill_repeatedly(discord, bot, random.Random(1), kills=3)
     assert sum(gambler.moves_made for gambler in gamblers) > 0
 

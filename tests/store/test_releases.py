@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from bot.chat.modal import opens_box
 from bot.settings import THEME, Preferences
 from bot.views.taps import Tap
 from data import players
+from data.engines.copying import copy
 from data.races import RaceStage
 from data.servers import Server
 from tests.store.releases import FOLDER, caller, games_in, opened
@@ -23,14 +25,23 @@ def recorded(version):
     return json.loads((FOLDER / f"{version}.json").read_text())
 
 
+async def restore(version, saves):
+    if isinstance(saves, Path):
+        shutil.copy(FOLDER / f"{version}.sqlite", saves)
+    else:
+        await copy(FOLDER / f"{version}.sqlite", saves, lambda done, total: None)
+
+
+@pytest.mark.engines
 async def test_every_game_opens_whole(version, saves):
-    shutil.copy(FOLDER / f"{version}.sqlite", saves)
+    await restore(version, saves)
     async with opened(saves) as app:
         assert await games_in(app) == recorded(version)["games"]
 
 
+@pytest.mark.engines
 async def test_everything_else_is_still_there(version, saves):
-    shutil.copy(FOLDER / f"{version}.sqlite", saves)
+    await restore(version, saves)
     async with opened(saves) as app:
 
         async def say(text):
