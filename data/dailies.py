@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from data.engines import Transaction
+from data.records import Result
 from freecell.variants import Variant
 
 # The kind is written out in each query, since the indexes on `day` hold only that kind.
@@ -21,6 +22,9 @@ class Entry(NamedTuple):
     """A started daily. The fields from `moves` on are None unless it was won in time."""
 
     player: int
+    name: str
+    # As stored, for `players.decode_preferences`.
+    preferences: str
     variant: str
     moves: int | None
     par: int | None
@@ -84,13 +88,15 @@ async def entries(
     tx: Transaction, server: int, first: str, last: str, variant: Variant | None
 ) -> list[Entry]:
     """Of the server's members, from one day to another."""
-    # The subquery makes each engine start from the members, and not from everyone's day.
+    # CROSS JOIN makes SQLite start from the members, and not from everyone who played that day.
     rows = await tx.all(
-        """SELECT a.player, a.variant, r.moves, r.par, r.undos, r.seconds, r.helped
-           FROM attempts a LEFT JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
-           WHERE a.player IN (SELECT player FROM members WHERE server = $1)
-               AND a.kind = 'daily' AND a.day BETWEEN $2 AND $3
-               AND a.variant = coalesce($4, a.variant) AND a.started_at < a.closes_at""",
+        """SELECT m.player, m.name, p.preferences, a.variant,
+               r.moves, r.par, r.undos, r.seconds, r.helped
+           FROM members m CROSS JOIN attempts a JOIN players p ON p.id = a.player
+           LEFT JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
+           WHERE m.server = $1 AND a.player = m.player AND a.kind = 'daily'
+               AND a.day BETWEEN $2 AND $3 AND a.variant = coalesce($4, a.variant)
+               AND a.started_at < a.closes_at""",
         *(server, first, last, variant.key if variant else None),
     )
     return [Entry(*row) for row in rows]
@@ -111,12 +117,12 @@ async def win_counts(
     return [WinCount(*row) for row in rows]
 
 
-async def count_ahead(tx: Transaction, day: str, win: Entry) -> tuple[int, int]:
+async def count_ahead(tx: Transaction, day: str, variant: Variant, win: Result) -> tuple[int, int]:
     """Of everyone's wins with or without help as this one: how many are better, and all."""
     ((ahead, wins),) = await tx.all(
         f"""SELECT count(CASE WHEN (r.moves, r.undos, r.seconds) < ($4, $5, $6) THEN 1 END),
                 count(*)
             FROM {WON_IN_TIME} WHERE a.day = $1 AND a.variant = $2 AND r.helped = $3""",
-        *(day, win.variant, win.helped, win.moves, win.undos, win.seconds),
+        *(day, variant.key, int(win.helped), win.moves, win.undos, win.seconds),
     )
     return ahead, wins

@@ -5,9 +5,12 @@ Each message is claimed in the database first, so that a crash can skip one but 
 
 import asyncio
 import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 import discord
+from cachetools import LRUCache
 from discord.ext import tasks
 
 from bot.chat.memberships import MembershipChecks
@@ -24,15 +27,17 @@ from bot.views.words import Words, words_for
 from data.daily_posts import PostDue, ResultsDue
 from data.records import Kind, Status
 
-# Also the least time between two edits of a results message.
-POST_SECONDS = 5
-UPKEEP_SECONDS = 60
+Job = Callable[[], Awaitable[None]]
+
+_POST_SECONDS = 5
+_UPKEEP_SECONDS = 60
 # At midnight every server is due at once, and players' reads must not queue behind them all.
 _MOST_READING = 2
 _MOST_REMINDERS = 1000
 # Time for the members who have left to be dropped, before the places are final.
 _SETTLE_AFTER_SECONDS = 3600
 _MOST_PODIUM_CHECKS = 5
+_REMEMBERED = 10_000
 
 
 def with_day_of_post(tap: Tap, message: discord.Message | None) -> Tap:
@@ -49,10 +54,12 @@ class DailyTasks:
         self._outbox = outbox
         self._resources = resources
         self._members = MembershipChecks(client, resources)
+        # A won daily stays its player's current game, and so comes with each of their replies.
+        self._wins_seen: LRUCache[int, bool] = LRUCache(_REMEMBERED)
         self._reading = asyncio.Semaphore(_MOST_READING)
         self._loops = [
-            tasks.loop(seconds=POST_SECONDS)(self.send_posts),
-            tasks.loop(seconds=UPKEEP_SECONDS)(self.do_upkeep),
+            tasks.loop(seconds=_POST_SECONDS)(self.send_posts),
+            tasks.loop(seconds=_UPKEEP_SECONDS)(self.do_upkeep),
         ]
 
     def start(self) -> None:
@@ -65,10 +72,16 @@ class DailyTasks:
             loop.cancel()
 
     def after(self, reply: Reply) -> None:
+        """Show a win at once."""
         save = reply.save
-        if save and save.origin.kind is Kind.DAILY and save.open and save.status is Status.WON:
-            finding = partial(self._members.find_servers, save.owner)
-            self._outbox.start(("servers of", save.owner), finding)
+        won = save and save.origin.kind is Kind.DAILY and save.open and save.status is Status.WON
+        if save and won and save.attempt not in self._wins_seen:
+            self._wins_seen[save.attempt] = True
+            self._outbox.start(("daily win", save.attempt), partial(self._show_win, save.owner))
+
+    async def _show_win(self, player: int) -> None:
+        await self._members.find_servers(player)
+        await self.send_posts()
 
     async def send_posts(self) -> None:
         self._outbox.start("daily posts", self._start_posts)
@@ -81,13 +94,15 @@ class DailyTasks:
     async def _start_posts(self) -> None:
         day = day_of(self._resources.clock())
         posts, results = await daily_posts.due(self._resources, day)
-        # Under one name, so that a server's results never come before its post.
+        jobs: defaultdict[int, list[Job]] = defaultdict(list)
         for post in posts:
             if guild := self._reachable(post):
-                self._outbox.start(("daily", guild.id), partial(self._post, guild, post, day))
+                jobs[guild.id].append(partial(self._post, guild, post, day))
         for wanted in results:
             if guild := self._reachable(wanted):
-                self._outbox.start(("daily", guild.id), partial(self._show_results, guild, wanted))
+                jobs[guild.id].append(partial(self._show_results, guild, wanted))
+        for server, in_order in jobs.items():
+            self._outbox.start(("daily", server), partial(_one_by_one, in_order))
 
     def _reachable(self, due: PostDue | ResultsDue) -> discord.Guild | None:
         guild = self._client.get_guild(due.server)
@@ -154,3 +169,8 @@ class DailyTasks:
 
 def _words(guild: discord.Guild) -> Words:
     return words_for(guild.preferred_locale.value)
+
+
+async def _one_by_one(jobs: list[Job]) -> None:
+    for job in jobs:
+        await job()

@@ -3,7 +3,6 @@
 from functools import partial
 
 import discord
-from cachetools import TTLCache
 
 from bot.chat import rest
 from bot.chat.rest import Priority
@@ -15,14 +14,12 @@ _UNKNOWN_USER = 10013
 _CHECKS_AT_ONCE = 60
 # A player's servers can be found only by asking each, which a large bot cannot afford.
 _MOST_SERVERS_SEARCHED = 25
-_SEARCH_AGAIN_SECONDS = 12 * 3600
 
 
 class MembershipChecks:
     def __init__(self, client: discord.AutoShardedClient, resources: Resources) -> None:
         self._client = client
         self._resources = resources
-        self._searched: TTLCache[int, bool] = TTLCache(10_000, _SEARCH_AGAIN_SECONDS)
 
     async def check(self, guild: discord.Guild, player: int) -> bool:
         """Drop the player from the server's standings if they have left. False if so."""
@@ -49,9 +46,8 @@ class MembershipChecks:
     async def find_servers(self, player: int) -> None:
         """For someone who has won a daily without ever using the bot in a server."""
         guilds = self._client.guilds
-        if player in self._searched or len(guilds) > _MOST_SERVERS_SEARCHED:
+        if len(guilds) > _MOST_SERVERS_SEARCHED:
             return
-        self._searched[player] = True
         if await memberships.servers_of(self._resources, player):
             return
         for guild in guilds:

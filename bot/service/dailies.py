@@ -17,7 +17,7 @@ from bot.settings import PRIVATE
 from data import dailies, members, players
 from data import games as stored_games
 from data import slots as stored_slots
-from data.dailies import Daily, Entry
+from data.dailies import Daily
 from data.engines import Transaction
 from data.records import Kind, Origin, Result, Save, Status
 from freecell.deals import deal
@@ -131,17 +131,18 @@ async def result_of(player: Player, save: Save) -> DailyResult | None:
 
 async def _rank(player: Player, day: str, variant: Variant, result: Result) -> Rank | None:
     """In this server, or else in the one played in last, or else among all players."""
-    async with player.database.read(slow=True) as tx:
+    async with player.database.read() as tx:
         servers = await members.servers_of(tx, player.id)
-        if not servers:
-            figures = (result.moves, result.par, result.undos, result.seconds, int(result.helped))
-            ahead, wins = await dailies.count_ahead(
-                tx, day, Entry(player.id, variant.key, *figures)
-            )
-            return Rank(ahead + 1, wins, in_server=False) if wins > 1 else None
-        server = next((each for each in servers if each == player.server_id), servers[0])
-        period = day_period(day)
-        board = await leaderboards.read(tx, server, period, variant, player.today, player.id)
+    if not servers:
+        # It counts everyone's wins of the day, which other players' moves must not wait for.
+        async with player.database.read(slow=True) as tx:
+            ahead, wins = await dailies.count_ahead(tx, day, variant, result)
+        return Rank(ahead + 1, wins, in_server=False) if wins > 1 else None
+    server = next((each for each in servers if each == player.server_id), servers[0])
+    async with player.database.read() as tx:
+        board = await leaderboards.read(
+            tx, server, day_period(day), variant, player.today, player.id
+        )
     alike = [each for each in board.standings if each.helped == result.helped]
     place = next((each.rank for each in alike if each.player == player.id), None)
     return Rank(place, max(len(alike), place), in_server=True) if place else None

@@ -1,6 +1,6 @@
 """A server's standings in the dailies, and making those of a closed day or week final."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -61,8 +61,7 @@ async def read(
     tx: Transaction, server: int, period: Period, variant: Variant, today: str, own: int = 0
 ) -> Leaderboard:
     """The player `own` is ranked even if they opted out."""
-    names = _listed(await members.of_server(tx, server), own)
-    board = _ranked(period, variant, await _entries(tx, server, period, variant), names)
+    board = _ranked(period, variant, await _entries(tx, server, period, variant), own)
     closed = period.first_day + period.days <= number_of(today)
     if closed and (final := await periods.places(tx, server, period, variant.key)) is not None:
         for each in board.standings:
@@ -73,17 +72,17 @@ async def read(
 async def of_every_game(resources: Resources, server: int, period: Period) -> list[Leaderboard]:
     """As they stand now, whatever is settled."""
     async with resources.database.read(slow=True) as tx:
-        names = _listed(await members.of_server(tx, server))
         entries = await _entries(tx, server, period, None)
     return [
-        _ranked(period, variant, [each for each in entries if each.variant == key], names)
+        _ranked(period, variant, [each for each in entries if each.variant == key])
         for key, variant in VARIANTS.items()
     ]
 
 
 async def of_all_time(resources: Resources, server: int, variant: Variant | None) -> list[Standing]:
     async with resources.database.read(slow=True) as tx:
-        names = _listed(await members.of_server(tx, server))
+        everyone = await members.of_server(tx, server)
+    names = {player: each.name for player, each in everyone.items() if _is_listed(each)}
     ids, counts = list(names), []
     for start in range(0, len(ids), _MEMBERS_AT_ONCE):
         some = ids[start : start + _MEMBERS_AT_ONCE]
@@ -120,19 +119,16 @@ async def _entries(
 
 
 def _ranked(
-    period: Period, variant: Variant, entries: Sequence[Entry], names: Mapping[int, str]
+    period: Period, variant: Variant, entries: Sequence[Entry], own: int = 0
 ) -> Leaderboard:
+    names = {each.player: each.name for each in entries if each.player == own or _is_listed(each)}
     standings = (ranking.of_day if period.days == 1 else ranking.of_week)(entries, names)
     won = sum(each.moves is not None for each in entries)
     return Leaderboard(variant, standings, len(entries), won)
 
 
-def _listed(everyone: Mapping[int, Member], own: int = 0) -> dict[int, str]:
-    return {
-        player: member.name
-        for player, member in everyone.items()
-        if player == own or preferences_in(member.preferences)[LEADERBOARD]
-    }
+def _is_listed(player: Member | Entry) -> bool:
+    return preferences_in(player.preferences)[LEADERBOARD]
 
 
 # Bounded, and a pure function of the text.

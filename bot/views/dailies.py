@@ -45,9 +45,9 @@ def highlights(words: Words, daily: DailyResult) -> list[Highlight]:
     return found
 
 
-def closing_time(day: str) -> str:
-    """Discord shows it in each reader's own time zone."""
-    return "<t:{0:.0f}:t> (<t:{0:.0f}:R>)".format(end_of(day))
+def closing_time(day: str, style: str) -> str:
+    """Discord shows it in each reader's own time zone: `f` with the date, `R` as time left."""
+    return f"<t:{end_of(day):.0f}:{style}>"
 
 
 def remind_button(words: Words) -> Button:
@@ -63,7 +63,7 @@ def show_reminder_setting(words: Words, player: int, hours: int | None) -> Reply
 
 def show_reminder(reminder: Reminder) -> Reply:
     words = words_of(reminder.preferences)
-    text = words("reminder.due", days=reminder.streak, closing=closing_time(reminder.day))
+    text = words("reminder.due", days=reminder.streak, closing=closing_time(reminder.day, "R"))
     play = Button(words("button.play_daily"), Tap("daily"), Style.GOOD)
     return Reply(text, words, buttons=[[play], [_stop_button(words, reminder.player)]])
 

@@ -30,7 +30,7 @@ def show_morning_post(words: Words, post: MorningPost) -> Reply:
     variant = board.variant
     lines = [
         words("post.heading", game=variant, day=post.day),
-        words("post.open", closing=closing_time(post.day)),
+        words("post.open", closing=closing_time(post.day, "f")),
         "",
         _turnout(words, board),
         *(day_line(words, each, brief=True) for each in post.podium),
