@@ -7,9 +7,10 @@ from bot.service.dailies import WinnersGame
 from bot.service.daily_posts import MorningPost, Results
 from bot.service.days import day_after
 from bot.service.leaderboards import Leaderboard
+from bot.service.ranking import Standing
 from bot.views import descriptions
 from bot.views.dailies import closing_time, remind_button
-from bot.views.leaderboards import against_par, day_line
+from bot.views.leaderboards import medal_line
 from bot.views.reply import Button, Picture, Reply, Style
 from bot.views.sharing import replay_picture
 from bot.views.taps import Tap
@@ -33,7 +34,7 @@ def show_morning_post(words: Words, post: MorningPost) -> Reply:
         words("post.open", closing=closing_time(post.day, "f")),
         "",
         _turnout(words, board),
-        *(day_line(words, each, brief=True) for each in post.podium),
+        *(medal_line(words, each) for each in post.podium),
     ]
     if post.champions:
         names = [escape(each.name) for each in post.champions]
@@ -59,7 +60,9 @@ def _turnout(words: Words, board: Leaderboard) -> str:
 def _podium(words: Words, post: MorningPost) -> Callable[[], bytes]:
     board = post.yesterday
     winners = [
-        Winner(each.name, each.rank or 0, words.count("move", each.moves), against_par(words, each))
+        Winner(
+            each.name, each.rank or 0, words.count("move", each.moves), _against_par(words, each)
+        )
         for each in post.podium
     ]
     counts = {"played": board.played, "won": board.won} if board.played else {}
@@ -74,6 +77,12 @@ def _podium(words: Words, post: MorningPost) -> Callable[[], bytes]:
         champion=Champion(champions, words("post.champion_short")) if champions else None,
         empty=words("post.empty"),
     )
+
+
+def _against_par(words: Words, standing: Standing) -> str:
+    gap = standing.moves - (standing.par or standing.moves)
+    key = "daily.over_par" if gap > 0 else "daily.under_par" if gap else "daily.at_par"
+    return words(key, gap=abs(gap))
 
 
 def show_results(words: Words, results: Results) -> Reply:
@@ -97,7 +106,7 @@ def _section(words: Words, board: Leaderboard, most: int, room: int) -> str:
     if len(text) > room:
         return ""
     for count, each in enumerate(board.standings):
-        line = "\n" + day_line(words, each, brief=True)
+        line = "\n" + medal_line(words, each)
         if count == most or len(text + line) > room:
             return f"{text}\n{words('post.more', count=len(board.standings) - count)}"
         text += line

@@ -60,10 +60,8 @@ def show_leaderboard(
 
 
 def _heading(words: Words, listing: Listing) -> str:
-    game, day = listing.game or words("leaderboard.every_game"), listing.day
-    if listing.span is Span.WEEK:
-        monday = monday_of(day)
-        return words("leaderboard.week", game=game, first=monday, last=day_after(monday, 6))
+    game = listing.game or words("leaderboard.every_game")
+    day = monday_of(listing.day) if listing.span is Span.WEEK else listing.day
     return words(f"leaderboard.{listing.span}", game=game, day=day)
 
 
@@ -78,32 +76,27 @@ def _scoring(words: Words) -> str:
 
 
 def _line(words: Words, span: Span, standing: Standing) -> str:
-    if span is Span.DAY:
-        return day_line(words, standing)
-    figures = [words.count("point", standing.points)] if span is Span.WEEK else []
-    figures.append(words.count("win", standing.wins))
+    wins = words.count("win", standing.wins)
+    figures = {
+        Span.DAY: [
+            words.count("move", standing.moves),
+            words.count("undo", standing.undos),
+            duration(standing.seconds),
+        ],
+        Span.WEEK: [words.count("point", standing.points), wins],
+        Span.ALL: [wins],
+    }[span]
     return " · ".join([f"{_rank(standing)} {escape(standing.name)}", *figures])
 
 
-def day_line(words: Words, standing: Standing, *, brief: bool = False) -> str:
-    """The brief one has a medal and par in place of what breaks ties."""
-    mark, figures = _rank(standing), [words.count("move", standing.moves)]
-    if not brief:
-        figures += [words.count("undo", standing.undos), duration(standing.seconds)]
-    elif standing.helped:
-        mark, figures = "💡", [*figures, words("daily.helped")]
-    else:
-        mark = _MEDALS.get(standing.rank or 0, mark)
-        figures.append(against_par(words, standing))
-    return " · ".join([f"{mark} {escape(standing.name)}", *filter(None, figures)])
-
-
-def against_par(words: Words, standing: Standing) -> str:
-    if standing.par is None:
-        return ""
-    gap = standing.moves - standing.par
-    key = "daily.over_par" if gap > 0 else "daily.under_par" if gap else "daily.at_par"
-    return words(key, gap=abs(gap))
+def medal_line(words: Words, standing: Standing) -> str:
+    """A day's win, short enough for one line of a phone."""
+    said = f"{escape(standing.name)} · {words.count('move', standing.moves)}"
+    if standing.helped:
+        return f"💡 {said}, {words('daily.helped')}"
+    gap = standing.moves - (standing.par or standing.moves)
+    against_par = f"{gap:+}" if gap else words("stats.par")
+    return f"{_MEDALS.get(standing.rank or 0) or _rank(standing)} {said} ({against_par})"
 
 
 def _rank(standing: Standing) -> str:

@@ -34,6 +34,7 @@ def show_stats(viewer: Viewer, stats: Stats) -> Reply:
     rows = [_row(words, *each) for each in {current: record, **stats.records}.items()]
     footer = words("daily.streak", days=stats.daily_streak)
     calendar, honours = _calendar(words, stats), _honours(words, stats)
+    trend = Trend(words("stats.trend"), record.over_par, words("stats.par"))
     said = [*map(_in_words, rows), footer, *_history_in_words(words, calendar, record)]
     in_words = "\n".join([*said, *(each.text for each in honours)])
     draw = partial(
@@ -42,7 +43,7 @@ def show_stats(viewer: Viewer, stats: Stats) -> Reply:
         rows=rows,
         footer=footer,
         calendar=calendar,
-        trend=Trend(words("stats.trend"), record.over_par, words("stats.par")),
+        trend=trend if len(record.over_par) > 1 else None,
         records=honours,
         look=viewer.look,
     )

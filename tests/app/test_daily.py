@@ -1,13 +1,27 @@
 import re
+from dataclasses import replace
 
 import pytest
 
+from bot.service import servers
 from bot.views.leaderboards import PAGE_SIZE
+from bot.views.taps import Tap
 from data.records import Status
 from freecell.deals import deal
+from freecell.variants import FREECELL, VARIANTS
+from tests.app.conftest import SERVER, taps_of
+from tests.databases import rows
 from tests.lines import import_command
 
 pytestmark = pytest.mark.engines
+
+
+def wasting(moves):
+    return ", ".join(["m 1 c1", *["c1 c2, c2 c1"] * (moves // 2)])
+
+
+def names_in(lines):
+    return [line.split()[1] for line in lines if line.startswith("`")]
 
 
 async def win_daily(seat, *before, game="halfcell"):
@@ -153,3 +167,126 @@ async def test_a_double_tap_on_the_winning_move_keeps_the_result_in_view(ann):
     assert old.secret
     await ann.win()
     assert "to paste" in (await ann.tap("Hint", old)).text
+
+
+@pytest.mark.engines
+async def test_a_past_daily_is_unranked_and_can_be_played_again(ann, bob, clock):
+    await win_daily(ann, wasting(60))
+    number = await ann.deal_number()
+    clock.advance(days=1)
+    for player, day in ((ann, "yesterday"), (bob, "2027-03-01"), (bob, "2027-3-1")):
+        dealt = await player.start(f"daily halfcell {day}")
+        assert (dealt.secret, dealt.save.origin.deal) == (False, number)
+        assert (await player.say(f"daily halfcell {day}")).save == dealt.save
+        assert "to paste" not in (await player.win()).text
+    stats = await bob.stats()
+    assert (stats["played"], stats["streak"], stats["daily_streak"]) == (0, 0, 0)
+    for period in ("yesterday", "week", "all"):
+        assert names_in(await board_lines(bob, f"halfcell {period}")) == ["ann"]
+    assert (await bob.say("daily halfcell 2027-03-02")).secret
+
+
+async def test_a_day_that_is_to_come_or_does_not_exist_is_refused(ann):
+    for command in ("daily", "leaderboard"):
+        assert "has not come yet" in await ann.refused(f"{command} 2027-03-02")
+        for day in ("2027-02-30", "0001-01-01", "2027-13-01"):
+            assert day in await ann.refused(f"{command} {day}")
+
+
+@pytest.mark.engines
+async def test_a_win_tells_its_rank_in_the_server_or_else_among_all(ann, bob, seat):
+    assert "**Rank 1** of 1 in your server" in (await win_daily(ann, wasting(20))).text
+    await bob.say("new 1")
+    won = await win_daily(bob.elsewhere(server=None, channel=7), wasting(40))
+    assert "**Rank 2** of 2 in your server · Daily streak: 1 day" in won.text
+    assert names_in(await board_lines(ann)) == ["ann", "bob"]
+    cat = seat("cat")
+    assert "**Rank 1** of 3 among all" in (await win_daily(cat.elsewhere(server=None))).text
+    assert names_in(await board_lines(cat)) == ["cat", "ann", "bob"]
+
+
+async def test_the_squares_are_the_free_cells_through_the_first_win(ann):
+    await ann.say("daily halfcell")
+    await ann.say("m 1 c1, 2 c2, 3 c3, " + ", ".join(["c1 c4, c4 c1"] * 100))
+    assert " 🟧🟧🟧🟧🟧🟧🟧" in (await ann.win()).text
+
+
+async def test_a_week_scores_play_against_par_help_and_turning_up(seat, clock):
+    good, wasteful, helped, trier = map(seat, ("good", "wasteful", "helped", "trier"))
+    points = 0
+    for _ in range(2):
+        save = (await win_daily(good)).save
+        points += 100 * save.par // save.moves
+        await win_daily(wasteful, wasting(100))
+        await win_daily(helped, "hint")
+        await trier.start("daily halfcell")
+        clock.advance(days=1)
+    assert (await board_lines(good, "halfcell week"))[:4] == [
+        f"`1.` good · {points} points · 2 wins",
+        "`2.` wasteful · 60 points · 2 wins",
+        "`3.` helped · 40 points · 2 wins",
+        "`4.` trier · 10 points · 0 wins",
+    ]
+    clock.advance(days=5)
+    assert names_in(await board_lines(good, "halfcell week")) == []
+    assert len(names_in(await board_lines(good, "halfcell week 2027-03-07"))) == 4
+
+
+@pytest.mark.engines
+async def test_forget_moves_nobody_up_in_a_closed_day_or_week(ann, bob, seat, clock, saves):
+    await win_daily(ann)
+    await win_daily(bob, wasting(60))
+    late = seat("late")
+    await win_daily(late.elsewhere(server=None))
+    await ann.say("reminder on")
+    clock.advance(days=7)
+    await ann.say("forget")
+    await ann.say("forget confirm")
+    assert (await board_lines(bob, "halfcell week 2027-03-01"))[0].startswith("`2.` bob")
+    lines = await board_lines(late, "halfcell 2027-03-01")
+    assert [line.split(" · ")[0] for line in lines] == ["`–` late", "`2.` bob"]
+    assert "Champion" not in (await bob.say("stats")).picture.alt
+    assert rows(saves, "SELECT player FROM places UNION SELECT player FROM reminders") == [(2,)]
+    await servers.remove(bob.app.resources, SERVER)
+    assert rows(saves, "SELECT server FROM places UNION SELECT server FROM periods") == []
+
+
+async def test_the_winners_game_is_shown_once_closed_and_only_if_they_allow_it(ann, bob, clock):
+    async def watch():
+        return await bob.app.tap(bob.caller, Tap("watch halfcell 2027-03-01"))
+
+    moves = (await win_daily(ann)).save.moves
+    await ann.say("undo 5")
+    assert "hidden" in (await watch()).text
+    clock.advance(days=1)
+    shown = await watch()
+    assert ("**ann**" in shown.text, f"{moves} moves" in shown.text) == (True, True)
+    assert (shown.private, shown.picture.draw()[:3]) == (True, b"GIF")
+    for settings in ("private on", "private off leaderboard off"):
+        await ann.say(f"settings {settings}")
+        assert "no winner's game" in (await watch()).text
+
+
+async def test_a_manager_chooses_the_game_that_daily_and_leaderboard_mean(ann, bob):
+    assert "Manage Server" in await ann.refused("server game halfcell")
+    manager = ann.elsewhere(manages_server=True)
+    await manager.refused("server game")
+    assert "Featured game: HalfCell" in (await manager.say("server game halfcell")).text
+    assert "HalfCell" in (await bob.say("leaderboard")).text
+    assert (await bob.say("daily")).save.variant.key == "halfcell"
+
+
+async def test_the_leaderboards_controls_keep_the_day_and_fit_eight_games(ann, clock, monkeypatch):
+    await win_daily(ann)
+    for key in "wxyz":
+        monkeypatch.setitem(VARIANTS, key * 4, replace(FREECELL, key=key * 4, name=key * 4))
+    clock.advance(days=1)
+    await ann.say("leaderboard freecell")
+    await ann.tap("Yesterday")
+    clock.advance(days=1)
+    reply = await ann.tap("HalfCell")
+    assert ("2027-03-01" in reply.text, "ann" in reply.text, reply.in_place) == (True, True, True)
+    assert "zzzz" in taps_of(reply)
+    assert max(map(len, reply.buttons)) == 2
+    await ann.tap("All time")
+    assert "ann · 1 win" in (await ann.tap("All games")).text

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from bot.service import leaderboards
 from tests.lines import winning_commands
 
 pytestmark = pytest.mark.engines
@@ -119,3 +120,50 @@ async def test_only_a_prompt_resume_restores_the_streak(ann, clock):
     await ann.say("resume")
     await ann.win()
     assert await record(ann) == (3, 3, 2, 2)
+
+
+@pytest.mark.engines
+async def test_stats_show_the_calendar_the_trend_and_the_weeks_won(ann, app, clock):
+    await ann.say("daily halfcell")
+    won = (await ann.win()).save
+    clock.advance(days=1)
+    await ann.say("daily halfcell")
+    await ann.say("hint")
+    await ann.win()
+    clock.advance(days=1)
+    await ann.start("daily halfcell")
+    clock.advance(days=5)
+    await win(ann)
+    wins = (won, ann.last.save)
+    await leaderboards.settle(app.resources, "2027-03-08")
+    picture = (await ann.say("stats")).picture
+    drawn = picture.draw.keywords
+    days = {day.day: result.name for day, result in drawn["calendar"].days.items()}
+    assert days == {1: "WON", 2: "HELPED", 3: "PLAYED"}
+    assert drawn["trend"].over_par == [each.moves - each.par for each in wins]
+    assert "Champion: 1 week" in picture.alt
+    assert picture.draw().startswith(b"\x89PNG")
+
+
+async def test_anothers_stats_are_for_their_server_unless_they_opted_out(ann, bob):
+    await ann.say("daily halfcell")
+    await ann.win()
+    theirs = await bob.say("stats <@1>")
+    assert theirs.text == "**ann** · HalfCell: 1 won of 1 played."
+    assert str(await ann.deal_number()) not in theirs.picture.alt
+    unknown = await bob.refused("stats <@99>")
+    assert await bob.elsewhere(server=101).refused("stats <@1>") == unknown
+    await bob.elsewhere(server=None).refused("stats <@1>")
+    for settings in ("private on", "private off leaderboard off"):
+        await ann.say(f"settings {settings}")
+        assert await bob.refused("stats <@1>") == unknown
+    assert (await ann.say("stats <@1>")).facts["stats"]["won"] == 1
+
+
+async def test_a_challenge_enters_stats_only_once_both_results_are_in(ann, bob):
+    await ann.say("challenge halfcell <@2>")
+    for player, won in ((ann, 0), (bob, 1)):
+        await player.say("challenge play")
+        await player.win()
+        assert (await ann.stats())["won"] == won
+    assert "Challenges: " in (await bob.say("stats")).picture.alt

@@ -1,0 +1,182 @@
+"""The morning post, the day's results and reminders."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from bot.service.daily_posts import Results
+from bot.service.leaderboards import Leaderboard
+from bot.service.ranking import Standing
+from bot.views.daily_posts import show_results
+from bot.views.reply import Button, Reply
+from bot.views.taps import Tap
+from bot.views.words import words_for
+from freecell.variants import FREECELL
+from tests.lines import winning_commands
+
+
+def days_of(messages):
+    return [re.search(r"\d{4}-\d\d-\d\d", each.text)[0] for each in messages]
+
+
+async def test_the_post_names_yesterdays_winners_and_leads_to_their_game(host, ann, bob, clock):
+    await host.tick()
+    assert "Nobody played" in host.posts[0].text
+    assert "watch" not in str(host.posts[0].buttons)
+    won = (await host.win(ann)).save
+    await host.seat(bob).start("daily halfcell")
+    clock.advance(days=1)
+    await host.tick()
+    post = host.posts[1]
+    for expected in ("2 played, 1 won", f"🥇 ann · {won.moves} moves", "streak: 1 day"):
+        assert expected in post.text
+    assert "<t:1804032000:f>" in post.text
+    assert (len(post.attachments), host.discord.pings) == (1, [])
+    assert (await bob.click(post, "Watch the winner's game")).ephemeral
+    assert (await bob.click(post, "Play today's daily")).ephemeral
+    shown = (await bob.click(host.posts[0], "Leaderboard")).text
+    assert ("2027-03-01" in shown, "ann" in shown) == (True, True)
+    assert not host.discord.refused
+
+
+async def test_a_released_posts_button_shows_its_own_day(host, ann, clock):
+    buttons = [[Button("Leaderboard", Tap("leaderboard"))]]
+    old = Reply("**The dailies for 2027-03-01 are dealt.**", words_for(), buttons=buttons)
+    await host.clients[0].outbox.post(host.channel.id, old)
+    await host.win(ann)
+    clock.advance(days=3)
+    assert "`1.` ann" in (await ann.click(host.channel.bot_messages[0], "Leaderboard")).text
+
+
+@pytest.mark.parametrize("days", [365, -365])
+async def test_a_clock_that_was_briefly_wrong_neither_stops_nor_doubles_it(host, ann, bob, days):
+    await host.win(ann, wasted=20)
+    for step in (0, days, -days):
+        host.clock.advance(days=step)
+        host.discord.expire_nonces()
+        await host.tick()
+    await host.win(bob)
+    host.clock.advance(days=1)
+    await host.tick()
+    first, _, second = days_of(host.posts)
+    assert (first, second) == ("2027-03-01", "2027-03-02")
+    assert re.search("🥇 bob.*\n🥈 ann", host.posts[-1].text)
+
+
+@pytest.mark.engines
+async def test_two_processes_send_each_message_once(host, ann, clock):
+    await host.win(ann)
+    await host.seat(ann).say("reminder 12 hours")
+    clock.advance(days=1)
+    await host.restart(processes=2)
+    before = len(host.discord.requests)
+    await host.tick()
+    await host.win(ann)
+    await host.tick()
+    await host.tick()
+    # Counted as requests, since Discord would hide a prompt repeat by its nonce.
+    sent = [line for line in list(host.discord.requests)[before:] if line.endswith("/messages")]
+    assert (len(sent), len(host.posts), len(host.results), len(ann.dm.bot_messages)) == (3, 1, 1, 1)
+
+
+async def test_what_discord_turns_away_is_sent_in_a_later_round(host, ann):
+    await host.win(ann)
+    host.discord.inject("POST", "/messages", status=429, retry_after=0.01, times=100)
+    await host.tick()
+    assert not host.channel.bot_messages
+    host.discord.rest.faults.clear()
+    await host.tick()
+    assert [each.text[0] for each in host.channel.bot_messages] == ["☀", "🏁"]
+
+
+async def test_one_message_follows_the_days_wins_and_drops_those_who_ask(host, ann, bob):
+    await host.win(ann, wasted=20)
+    await host.tick()
+    await host.win(bob)
+    await host.tick()
+    (message,) = host.results
+    assert re.search("2 played, 2 won\n🥇 bob.*\n🥈 ann", message.text)
+    assert not message.attachments
+    assert str(await host.seat(ann).deal_number()) not in f"{message.text} {message.buttons}"
+    for player, commands in (
+        (bob, ["settings leaderboard off"]),
+        (ann, ["forget", "forget confirm"]),
+    ):
+        for command in commands:
+            await host.seat(player).say(command)
+        await host.tick()
+        (message,) = host.results
+        assert player.user.name not in message.text
+    host.clock.advance(days=1)
+    await host.tick()
+    assert "streak: 1 day" in host.posts[-1].text
+    assert not re.search("ann|bob", host.posts[-1].text)
+
+
+async def test_results_follow_the_daily_into_a_thread_that_archives(host, ann, bob):
+    await host.win(ann)
+    await host.tick()
+    thread = host.discord.add_thread(host.channel)
+    await host.seat(ann).say(f"server daily <#{thread.id}>")
+    await host.tick()
+    host.discord.archive(thread)
+    await host.win(bob)
+    await host.tick()
+    (message,) = host.messages("🏁", thread)
+    assert "bob" in message.text
+
+
+def test_the_results_of_eight_games_with_long_names_fit_one_message():
+    standings = [Standing(n, "*" * 32, rank=n, moves=4000, par=40) for n in range(1, 30)]
+    boards = [Leaderboard(replace(FREECELL, name=f"Game {n}"), standings, 99, 29) for n in range(8)]
+    for language in ("en", "de", "es"):
+        assert len(show_results(words_for(language), Results("2027-03-01", boards, 9)).text) < 2000
+
+
+@pytest.mark.engines
+async def test_those_who_left_are_dropped_before_they_are_named(host, ann, bob):
+    others = [host.discord.add_player(f"other{n}") for n in range(3)]
+    for place, player in enumerate([ann, bob, *others]):
+        await host.win(player, wasted=10 * place)
+    host.channel.guild.departed.update([ann.id, others[-1].id])
+    host.clock.now += 12 * 3600
+    await host.clients[0].daily_tasks.send_posts()
+    await host.idle()
+    assert "🥇 bob" in host.posts[0].text
+    await host.tick()
+    listed = (await host.seat(bob).say("leaderboard all")).text
+    assert re.findall(r"` (\w+)", listed) == ["bob", "other0", "other1"]
+
+
+async def test_a_win_in_a_dm_is_found_in_the_players_servers_only(host, ann, bob):
+    host.channel.guild.departed.add(bob.id)
+    for player in (ann, bob):
+        save = (await host.seat(player).elsewhere(server=None).say("daily halfcell")).save
+        await player.say(player.dm, ", ".join(winning_commands(save.position, save.autoplay)))
+    await host.discord.until(lambda: host.results)
+    await host.tick()
+    assert "1 played, 1 won\n🥇 ann" in host.results[0].text
+
+
+async def test_a_reminder_comes_once_when_asked_for_and_one_tap_stops_it(host, ann, bob, clock):
+    safe = host.discord.add_player("safe")
+    await host.tick()
+    for player in (ann, bob, safe):
+        await host.win(player)
+    for player in (ann, safe):
+        assert (await player.click(host.posts[0], "Remind me")).ephemeral
+    assert "1 to 23" in await host.seat(bob).refused("reminder 24 hours")
+    clock.advance(days=1)
+    await host.win(safe)
+    for minutes, expected in ((7 * 60 + 59, 0), (1, 1), (1, 1)):
+        clock.advance(minutes=minutes)
+        host.discord.expire_nonces()
+        await host.tick()
+        assert [len(each.dm.bot_messages) for each in (ann, bob, safe)] == [expected, 0, 0]
+    assert "streak of 1 day" in ann.dm.bot_messages[0].text
+    assert "are off" in (await ann.click(ann.dm.bot_messages[0], "Stop reminders")).text
+    await host.win(ann)
+    clock.advance(days=1)
+    await host.tick()
+    assert [len(each.dm.bot_messages) for each in (ann, safe)] == [1, 1]
