@@ -47,13 +47,11 @@ class Host:
                     with suppress(asyncio.CancelledError):
                         await task
 
-    async def tick(self):
+    async def tick(self, *, upkeep=True):
         for client in self.clients:
             await client.daily_tasks.send_posts()
-            await client.daily_tasks.do_upkeep()
-        await self.idle()
-
-    async def idle(self):
+            if upkeep:
+                await client.daily_tasks.do_upkeep()
         await self.discord.until(lambda: not any(each.outbox.jobs for each in self.clients))
 
     def seat(self, player):

@@ -141,8 +141,7 @@ async def test_those_who_left_are_dropped_before_they_are_named(host, ann, bob):
         await host.win(player, wasted=10 * place)
     host.channel.guild.departed.update([ann.id, others[-1].id])
     host.clock.now += 12 * 3600
-    await host.clients[0].daily_tasks.send_posts()
-    await host.idle()
+    await host.tick(upkeep=False)
     assert "🥇 bob" in host.posts[0].text
     await host.tick()
     listed = (await host.seat(bob).say("leaderboard all")).text

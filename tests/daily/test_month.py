@@ -10,6 +10,7 @@ from tests.lines import winning_commands
 
 FIRST = date(2027, 3, 1)
 DAYS = 30
+PLAYERS_A_DAY = 10
 QUIET_DAY = 11
 LEAVING_DAY = 16
 
@@ -102,11 +103,12 @@ async def test_a_month_with_restarts_and_midnights(host, clock):
     midnight = clock.now - 12 * 3600
     for day in range(DAYS + 1):
         clock.now = midnight + day * 86400
-        await host.tick()
+        await host.tick(upkeep=False)
         if day % 8 == 3:
             await host.restart()
             host.discord.expire_nonces()
-            await host.tick()
+            # Upkeep asks after every member, at Discord's real pace.
+            await host.tick(upkeep=day == 3)
         assert len(host.posts) == day + 1
         post, (clean, _) = host.posts[-1].text, expected.day(day - 1, shy)
         podium = sorted((rank, int(name[1:])) for name, rank in clean.items() if rank <= 3)[:3]
@@ -131,11 +133,11 @@ async def test_a_month_with_restarts_and_midnights(host, clock):
         present = sorted(players.keys() - gone)
         if day not in {QUIET_DAY, DAYS}:
             clock.advance(minutes=chance.choice([0, 600, 1410]))
-            for name in chance.sample(present, 10):
+            for name in chance.sample(present, PLAYERS_A_DAY):
                 await play(host, players[name], day, chance, expected)
-            await host.tick()
+            await host.tick(upkeep=False)
             won = len(expected.wins[day]) + len(expected.helped[day])
-            assert f"10 played, {won} won" in host.results[-1].text
+            assert f"{PLAYERS_A_DAY} played, {won} won" in host.results[-1].text
     assert len(host.results) == DAYS - 1
     assert len(set().union(*expected.started.values())) == 50
 
