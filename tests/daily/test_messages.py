@@ -32,7 +32,7 @@ async def test_the_post_names_yesterdays_winners_and_leads_to_their_game(host, a
     for expected in ("2 played, 1 won", f"🥇 ann · {won.moves} moves", "streak: 1 day"):
         assert expected in post.text
     assert "<t:1804032000:f>" in post.text
-    assert (len(post.attachments), host.discord.pings) == (1, [])
+    assert (len(post.attachments), len(host.discord.pings)) == (1, 0)
     assert (await bob.click(post, "Watch the winner's game")).ephemeral
     assert (await bob.click(post, "Play today's daily")).ephemeral
     shown = (await bob.click(host.posts[0], "Leaderboard")).text
