@@ -79,7 +79,8 @@ async def any_started_after(
     """Ids settle the order of attempts at one instant."""
     row = await tx.one(
         """SELECT 1 FROM attempts WHERE player = $1 AND variant = $2 AND cells = $3
-               AND started_at >= $4 AND (started_at > $4 OR id > $5) AND kind != 'practice'
+               AND started_at >= $4 AND (started_at > $4 OR id > $5)
+               AND kind NOT IN ('practice', 'past_daily')
            LIMIT 1""",
         *(player, variant.key, variant.cells, when, attempt),
     )

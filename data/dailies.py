@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from data.engines import Transaction
-from data.records import Result
+from data.records import Result, Status
 from freecell.variants import Variant
 
 # The kind is written out in each query, since the indexes on `day` hold only that kind.
@@ -65,6 +65,20 @@ async def game_of(tx: Transaction, player: int, day: str, variant: Variant) -> i
         *(player, day, variant.key),
     )
     return row[0] if row else None
+
+
+async def unfinished_past_game(
+    tx: Transaction, player: int, day: str, variant: Variant
+) -> int | None:
+    """The player's latest unranked game of that daily, if it is still being played."""
+    row = await tx.one(
+        """SELECT g.id, g.status FROM attempts a JOIN games g ON g.attempt = a.id
+           LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
+           WHERE a.player = $1 AND a.kind = 'past_daily' AND a.day = $2 AND a.variant = $3
+           ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
+        *(player, day, variant.key),
+    )
+    return row[0] if row and row[1] == Status.PLAYING else None
 
 
 async def games_as_long_as_win(

@@ -17,14 +17,17 @@ from bot.commands.arguments import (
 )
 from bot.commands.declaration import Section, command
 from bot.commands.request import Request
-from bot.service import games, slots
+from bot.service import games, slots, tutorial
 from bot.service.errors import RefusedError
 from bot.views.games import how_to_move, warning, ways_back
 from bot.views.reply import Reply
 from data.records import Kind, Status
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
-_EVENTS = (Kind.DAILY.value, Kind.RACE.value, Kind.CHALLENGE.value, Kind.PRACTICE.value)
+_EVENTS = (
+    *(kind.value for kind in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE)),
+    slots.PAST_DAILY_SLOT,
+)
 
 
 def _read_deal(text: str) -> int | None:
@@ -112,6 +115,14 @@ async def play(
         await games.switch(player, [slots.slot_of(kept.origin)])
         return await show_again(request)
     return await new.run(request, game, deal, mode, cells, level)
+
+
+@play.meant_when
+async def _play_is_meant(request: Request, *_: object) -> bool | None:
+    """It is ordinary talk, except where the tutorial has just ended by asking for it."""
+    player = request.player
+    asked = tutorial.is_learning_here(player) and tutorial.progress_of(player).lesson is None
+    return True if asked else None
 
 
 @command("board", Section.GAMES)

@@ -42,11 +42,14 @@ def says_only_home(typed: TypedMoves) -> bool:
 
 
 @move.meant_when
-async def _move_is_meant(request: Request, typed: TypedMoves) -> bool:
+async def _move_is_meant(request: Request, typed: TypedMoves) -> bool | None:
     """Without its `m`, only a legal move from someone who is playing here."""
     game = request.player.current_game
-    if game is None or typed.after_m:
-        return game is not None
+    if typed.after_m:
+        # Someone who has just read `help` and has no game yet is told so.
+        return True if game else None
+    if game is None:
+        return False
     if may_be_talk(typed) or not (game.playing and accounts.is_playing_here(request.player)):
         return False
     with suppress(ChainError, IllegalMoveError):

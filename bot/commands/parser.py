@@ -27,6 +27,8 @@ _LONGEST_PHRASE = 4
 _MOST_WORDS = 16
 _LEADING_WORDS = re.compile(r"[^\W\d_]+(?:['’ -]+[^\W\d_]+){0,3}")
 _WORD_END = re.compile(r"[^\W\d_]+")
+# A number or a mention that could not be read.
+_GARBLED = re.compile(r"-?[0-9]|@")
 _STARTS_LIKE_A_MOVE = re.compile(r"[0-9]|[a-dtjqk][0-9cdhs♣♦♥♠]\b|c ?[0-9]")
 
 
@@ -149,10 +151,10 @@ def _bad_word(
         return MistypedError(
             "misspelt", word=Echo(unread[0]), nearest=Echo(" ".join([name, *complete]))
         )
-    # Nobody says these in passing, nor follows a command with a garbled number.
+    # Nobody says these in passing, nor follows a command with a garbled number or mention.
     plainly_meant = len(unread) == 1 and (
         name in phrases("spelling.unmistakable")
-        or (head.wording is Wording.NAME and bool(arguments) and unread[0][0] in "0123456789")
+        or (head.wording is Wording.NAME and bool(arguments) and _GARBLED.match(unread[0]))
     )
     if plainly_meant:
         return MistypedError("bad_word", word=Echo(unread[0]), command=name)

@@ -49,7 +49,8 @@ def _read_changes(text: str) -> dict[str, object]:
     while words:
         setting = _take(words, names)
         if setting is None:
-            kind = MistypedError if changes or nearest(words[0], names) else RefusedError
+            meant = changes or len(words) == 1 or nearest(words[0], names)
+            kind = MistypedError if meant else RefusedError
             raise kind("no_such_setting", word=Echo(words[0]), names=_quoted(SETTINGS))
         values = {spelt: word for word in setting.values for spelt in setting.spell(word)}
         word = _take(words, values)

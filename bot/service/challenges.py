@@ -180,8 +180,9 @@ async def decline(player: Player, challenge_id: int) -> None:
         if challenge.invited != player.id and challenge.side_of(player.id) is None:
             raise RefusedError("challenge_not_yours")
         if challenge.stage is not ChallengeStage.OFFERED:
-            under_way = challenge_rules.is_under_way(challenge)
-            raise RefusedError("challenge_resign" if under_way else "challenge_over")
+            if challenge_rules.is_under_way(challenge):
+                raise RefusedError("challenge_resign", number=str(challenge.id))
+            raise RefusedError("challenge_over")
         await challenge_rules.drop(tx, challenge, player.now)
     await player.reload()
 

@@ -77,9 +77,13 @@ async def enter_past(player: Player, variant: Variant, day: str) -> games.Begun:
     """Deal a closed daily as an unranked game, or go back to it if it is unfinished."""
     if day >= player.today:
         raise RefusedError("future_daily", today=player.today)
-    kept = await games.in_slot(player, variant.key)
-    if kept and kept.playing and kept.origin.day == day:
-        await games.switch(player, [variant.key])
+    async with player.database.write() as tx:
+        await tx.lock("player", player.id)
+        if game_id := await dailies.unfinished_past_game(tx, player.id, day, variant):
+            save = await stored_games.fetch(tx, game_id)
+            await slots.make_current(tx, await stored_slots.load(tx, player.id), save, player.now)
+    if game_id:
+        await player.reload(save)
         return games.Begun()
     player.charge()
     chosen, mode = await _daily_of(player, day, variant), variant.default_autoplay

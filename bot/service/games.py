@@ -81,8 +81,8 @@ async def begin(
             await attempts.add_help(tx, attempt)
     displaced, kept_in = before.games.get(slots.slot_of(origin)), slot_left(player, origin)
     await player.reload(save)
-    put_away = displaced is not None and slots.is_unfinished(displaced) and displaced.moves > 0
-    return Begun(put_away=put_away, kept_in=kept_in)
+    had_moves = displaced is not None and slots.is_unfinished(displaced) and displaced.moves > 0
+    return Begun(put_away=had_moves and not slots.interrupts(origin), kept_in=kept_in)
 
 
 def slot_left(player: Player, coming: Origin) -> str | None:

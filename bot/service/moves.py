@@ -63,7 +63,9 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
     if last.position.won:
         seconds = changes.seconds_at_win(save, player.now)
         changed = replace(changed, status=Status.WON, seconds=seconds)
-        rehearsed = not save.helped and await same_cards.played_elsewhere(player, save, steps)
+        # Only the first win counts, so winning again need not read the other games again.
+        if not (save.helped or save.result):
+            rehearsed = await same_cards.played_elsewhere(player, save, steps)
         if save.par is None:
             par = await dealing.find_par(player, await player.start_of(save), save.autoplay)
             changed = replace(changed, par=par)

@@ -198,4 +198,4 @@ async def practise(player: Player, save: Save, moment: Moment) -> games.Begun:
     async with player.database.write() as tx:
         await stored_games.update_hint(tx, planned)
     player.saved = planned
-    return replace(begun, put_away=False)
+    return begun

@@ -11,6 +11,8 @@ from freecell.deals import deal
 from freecell.game import Game
 from freecell.variants import AutoPlay, Variant
 
+PAST_DAILY_SLOT = "past"
+
 
 def daily_slot(variant: Variant) -> str:
     return f"daily {variant.key}"
@@ -18,13 +20,15 @@ def daily_slot(variant: Variant) -> str:
 
 def interrupts(game: Origin | Summary) -> bool:
     """Whether it is played beside the player's own game, which keeps its slot meanwhile."""
-    return game.closes_at is not None or game.kind == Kind.PRACTICE
+    return game.closes_at is not None or game.kind in {Kind.PRACTICE, Kind.PAST_DAILY}
 
 
 def slot_of(origin: Origin) -> str:
     """A player has one for each variant, one for each variant's daily, one for races, and so on."""
     if not interrupts(origin):
         return origin.variant.key
+    if origin.kind is Kind.PAST_DAILY:
+        return PAST_DAILY_SLOT
     return daily_slot(origin.variant) if origin.kind is Kind.DAILY else origin.kind.value
 
 

@@ -101,7 +101,9 @@ def own_result(words: Words, challenge: VisibleChallenge) -> list[str]:
 
 def show_list(words: Words, challenges: list[VisibleChallenge], player: int) -> Reply:
     lines, buttons = [words("challenge.list" if challenges else "challenge.none")], []
-    for number, challenge in enumerate(challenges, 1):
+    for challenge in challenges:
+        # The id, so that `challenge play 7` means the one that is listed as 7.
+        number = str(challenge.id)
         rivals = [_name(each) for each in challenge.entrants if each.player != player]
         invited = f"<@{challenge.invited}>" if challenge.invited else words("challenge.anyone")
         lines.append(
@@ -113,9 +115,9 @@ def show_list(words: Words, challenges: list[VisibleChallenge], player: int) -> 
                 closing=_closing(challenge),
             )
         )
-        buttons.append(_play_button(challenge, str(number)))
+        buttons.append(_play_button(challenge, number))
 
-    return Reply("\n".join(lines), words, buttons=rows_of(buttons, 4), private=True)
+    return Reply("\n".join(lines), words, buttons=rows_of(buttons, 3), private=True)
 
 
 def needs_playing(challenge: VisibleChallenge, player: int) -> bool:

@@ -1,0 +1,101 @@
+"""Where one feature meets another."""
+
+import re
+
+import pytest
+
+from bot.catalogues import languages
+from bot.commands.parser import parse
+
+
+@pytest.mark.engines
+async def test_a_past_daily_leaves_the_game_in_hand_and_its_streak_alone(ann):
+    await ann.say("new 2")
+    await ann.win()
+    own = (await ann.start("new 3")).save
+    dealt = await ann.say("daily yesterday")
+    assert "`switch freecell`" in dealt.text
+    await ann.win()
+    assert (await ann.tap("Back to my game")).save == own
+    assert (await ann.stats())["streak"] == 1
+
+
+@pytest.mark.engines
+async def test_a_past_daily_does_not_keep_resume_from_restoring_a_streak(ann, clock):
+    await ann.say("new 2")
+    await ann.win()
+    await ann.start("new 3")
+    await ann.say("resign")
+    clock.advance(seconds=1)
+    await ann.start("daily yesterday")
+    await ann.say("resume")
+    assert (await ann.stats())["streak"] == 1
+
+
+@pytest.mark.engines
+async def test_each_unfinished_past_daily_can_be_gone_back_to(ann):
+    assert "`daily yesterday`" in await ann.refused("switch past")
+    first = (await ann.start("daily yesterday")).save
+    second = await ann.say("daily 2027-02-20")
+    assert "put away" not in second.text
+    assert (await ann.say("daily yesterday")).save == first
+    assert "`switch past`" in (await ann.say("new 1")).text
+    assert (await ann.chat("switch past")).save == first
+
+
+async def test_the_tutorial_ends_with_a_word_that_works_in_a_servers_chat(ann):
+    reply = await ann.say("tutorial")
+    assert await ann.chat("play") is None
+    while "`play`" not in reply.text:
+        shown = reply if "`m " in reply.text else await ann.say("hint")
+        reply = await ann.chat(re.findall(r"`(m [^`]+)`", shown.text)[-1])
+    assert (await ann.chat("play")).save.playing
+    assert await ann.chat("play") is None
+
+
+async def test_a_move_copied_from_help_is_answered_before_any_game(ann, bob):
+    await ann.say("help")
+    assert "no game yet" in (await ann.chat("m 3 c1")).text
+    assert await bob.chat("m 3 c1") is None
+
+
+@pytest.mark.parametrize(
+    "slip", ["challenge @bob", "stats @bob", "leaderboard month", "settings sound", "undo -1"]
+)
+async def test_a_player_is_told_what_a_command_takes(ann, bob, slip):
+    await ann.say("new 1")
+    assert not (await ann.chat(slip)).ok
+    assert await bob.chat(slip) is None
+
+
+@pytest.mark.parametrize("language", languages())
+async def test_dropping_out_as_advised_resigns_that_challenge(ann, bob, seat, language):
+    await bob.say(f"settings language {language}")
+    await seat("cy").say(f"challenge <@{bob.caller.id}>")
+    await ann.say(f"challenge <@{bob.caller.id}>")
+    listed = re.findall(r"`([0-9]+)\.`", (await bob.say("challenge list")).text)
+    meant = (await bob.say(f"challenge play {listed[1]}")).save.id
+    await bob.say("new 1")
+    for step in re.findall("`(.+?)`", await bob.refused(f"challenge decline {listed[1]}")):
+        reply = await bob.chat(step)
+    assert (reply.save.id, reply.save.playing) == (meant, False)
+
+
+async def test_a_challenge_is_typed_by_the_number_that_its_list_shows(ann, bob, seat):
+    await seat("cy").say(f"challenge <@{ann.caller.id}>")
+    await ann.say(f"challenge <@{bob.caller.id}>")
+    (number,) = re.findall(r"`([0-9]+)\.`", (await bob.say("challenge list")).text)
+    assert (await bob.chat(f"challenge play {number}")).ok
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("täglich gestern", "daily yesterday"),
+        ("m 3 nach Hause", "m 3 to home"),
+        ("reto", "challenge"),
+    ],
+)
+def test_everyday_words_in_german_and_spanish(text, english):
+    said, meant = parse(text), parse(english)
+    assert (said.command, said.values) == (meant.command, meant.values)
