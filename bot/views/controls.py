@@ -11,6 +11,7 @@ from data.records import Status
 from freecell.moves import Move, Place
 from freecell.notation import format_move
 from freecell.solver import Verdict
+from freecell.variants import MOST_CELLS
 
 TYPE_BOX = "type"
 
@@ -98,7 +99,10 @@ class Controls:
     def _ending_row(self) -> list[Button]:
         """It lies where the menu was, so a second tap on the last move lands on the picture."""
         game = self._game
-        row = [self.button("return" if self.board.can_return else "new", Style.GOOD)]
+        again = f"new {game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
+        row = [self.button("new", Style.GOOD, command=again)]
+        if self.board.can_return:
+            row = [self.button("return", Style.GOOD)]
         if not game.playing:
             row.append(self.button("share" if game.status is Status.WON else "resume"))
         elif game.moves:

@@ -51,7 +51,10 @@ def show_leaderboard(
     last = day_after(monday_of(listing.day), 6) if span is Span.WEEK else listing.day
     if not standings:
         closed = span is not Span.ALL and last < today
-        lines.append(words("leaderboard.nobody" if closed else "leaderboard.empty"))
+        command = f"daily {listing.game.key}" if listing.game else "daily"
+        lines.append(
+            words("leaderboard.nobody" if closed else "leaderboard.empty", command=command)
+        )
     if pages > 1:
         lines.append(words("leaderboard.page", page=page, pages=pages))
     if span is Span.WEEK:

@@ -99,3 +99,14 @@ async def test_a_challenge_is_typed_by_the_number_that_its_list_shows(ann, bob, 
 def test_everyday_words_in_german_and_spanish(text, english):
     said, meant = parse(text), parse(english)
     assert (said.command, said.values) == (meant.command, meant.values)
+
+
+async def test_new_deal_keeps_the_cells_of_the_finished_game(ann):
+    await ann.say("new halfcell 5 2 cells")
+    ended = (await ann.say("resign")).save
+    assert (await ann.tap("New deal")).save.variant == ended.variant
+
+
+async def test_an_empty_leaderboard_advises_its_own_daily(ann):
+    (advice,) = re.findall("`(.+?)`", (await ann.say("leaderboard bakers")).text)
+    assert (await ann.chat(advice)).save.variant.key == "bakers"
