@@ -3,6 +3,7 @@
 from dataclasses import astuple, dataclass
 
 from data import codec
+from data.challenges import ChallengeStage
 from data.engines import Transaction
 from data.records import Kind, Origin, Result, Save
 from freecell.position import Position
@@ -88,12 +89,14 @@ async def any_started_after(
 
 
 async def outcomes(tx: Transaction, player: int) -> list[Outcome]:
+    """Of every started attempt, but those at a challenge that was dropped."""
     rows = await tx.all(
         """SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.left_at,
                r.won_at, r.moves, r.par, r.fewest_moves, r.seconds, r.helped, a.day
            FROM attempts a LEFT JOIN results r ON r.attempt = a.id
-           WHERE a.player = $1 AND a.started_at IS NOT NULL""",
-        player,
+           WHERE a.player = $1 AND a.started_at IS NOT NULL
+               AND NOT EXISTS (SELECT 1 FROM challenges WHERE id = a.challenge AND stage = $2)""",
+        *(player, ChallengeStage.DROPPED.value),
     )
     return [Outcome(*row) for row in rows]
 

@@ -50,12 +50,13 @@ async def close(tx: Transaction, challenge: Challenge, now: float) -> None:
 
 
 async def drop(tx: Transaction, challenge: Challenge, now: float) -> None:
-    """It counts for nobody. Its games stay open, or a rival's leaving could end a streak.
+    """It counts for nobody, not even in stats, and its cards are no longer secret.
 
     Who declined is kept, so that they are not asked again at once.
     """
     invited = challenge.invited if now < challenge.closes_at else None
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited))
+    await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
 
 
 async def note_progress(tx: Transaction, save: Save, now: float) -> None:

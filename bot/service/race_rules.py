@@ -27,7 +27,9 @@ def closing_time(race: Race) -> float:
     if race.started_at is None:
         return race.active_at + LOBBY_SECONDS
     playing = sum(racer.status is Status.PLAYING for racer in race.racers)
-    idle = STRAGGLER_SECONDS if race.places_given or playing <= 1 else IDLE_SECONDS
+    # A racer whose only rival has used `forget` is not a straggler.
+    others_done = playing <= 1 < len(race.racers)
+    idle = STRAGGLER_SECONDS if race.places_given or others_done else IDLE_SECONDS
     return min(race.active_at + idle, race.started_at + LONGEST_SECONDS)
 
 

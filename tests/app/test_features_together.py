@@ -6,6 +6,7 @@ import pytest
 
 from bot.catalogues import languages
 from bot.commands.parser import parse
+from bot.service import challenges, races
 
 
 @pytest.mark.engines
@@ -110,3 +111,31 @@ async def test_new_deal_keeps_the_cells_of_the_finished_game(ann):
 async def test_an_empty_leaderboard_advises_its_own_daily(ann):
     (advice,) = re.findall("`(.+?)`", (await ann.say("leaderboard bakers")).text)
     assert (await ann.chat(advice)).save.variant.key == "bakers"
+
+
+@pytest.mark.engines
+@pytest.mark.parametrize(
+    "way_out", [["challenge decline"], ["challenge play", "forget", "forget confirm"], []]
+)
+async def test_a_challenge_that_comes_to_nothing_ends_no_streak(app, ann, bob, clock, way_out):
+    await ann.say("new 2")
+    await ann.win()
+    before = await ann.stats()
+    await ann.say(f"challenge <@{bob.caller.id}>")
+    await ann.start("challenge play")
+    for text in way_out:
+        await bob.say(text)
+    assert (await ann.say("board")).save.coached is bool(way_out)
+    clock.advance(days=3)
+    await challenges.close_overdue(app.resources)
+    assert await ann.stats() == before
+
+
+async def test_a_rivals_forget_does_not_hurry_the_racer_who_is_left(app, ann, bob, clock):
+    await ann.say("race")
+    for text in ("race join", "race start", "forget", "forget confirm"):
+        await bob.say(text)
+    for minutes, still_open in ((14, True), (2, False)):
+        clock.advance(minutes=minutes)
+        await races.close_overdue(app.resources)
+        assert (await ann.say("board")).save.open is still_open
