@@ -66,12 +66,11 @@ class Preferences:
     stored: Mapping[str, object] = field(default_factory=dict)
 
     def __getitem__(self, setting: Setting[T]) -> T:
-        return setting.values[self.word(setting)]
+        stored, values = self.stored.get(setting.name), setting.values.values()
+        return cast(T, stored) if stored in values else next(iter(values))
 
     def word(self, setting: Setting[T]) -> str:
-        stored = self.stored.get(setting.name)
-        chosen = (word for word, value in setting.values.items() if value == stored)
-        return next(chosen, None) or next(iter(setting.values))
+        return next(word for word, value in setting.values.items() if value == self[setting])
 
     @property
     def seen_language(self) -> str:

@@ -82,9 +82,10 @@ def moves_from(position: Position, source: Place) -> Iterator[Move]:
     if piles_wanting(position, pile[-1]):
         yield Move(source, HOME)
     run = run_length(variant, pile)
+    rank = pile[-1].rank
     for target, column in zip(COLUMNS, position.columns, strict=True):
         if column:
-            count = column[-1].rank - pile[-1].rank
+            count = column[-1].rank - rank
             fits = 1 <= count <= run and builds_on(variant, pile[-count], column[-1])
             if fits and count <= limit_onto(position, target):
                 yield Move(source, target, count)
@@ -92,8 +93,9 @@ def moves_from(position: Position, source: Place) -> Iterator[Move]:
             for count in range(1, min(run, limit_onto(position, target)) + 1):
                 if not variant.kings_only or pile[-count].rank == KING:
                     yield Move(source, target, count)
-    for cell in position.empty_cells:
-        yield Move(source, cell)
+    if None in position.cells:
+        for cell in position.empty_cells:
+            yield Move(source, cell)
 
 
 def is_idle(position: Position, move: Move) -> bool:
@@ -107,6 +109,8 @@ def is_idle(position: Position, move: Move) -> bool:
 
 def is_stuck(position: Position) -> bool:
     """Whether the game is unfinished and no move would change anything."""
+    if None in position.cells and any(position.columns):
+        return False
     return not position.won and all(
         is_idle(position, move)
         for source in position.sources

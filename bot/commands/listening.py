@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from bot.commands.errors import MistypedError, UnknownCommandError
 from bot.commands.move_text import TypedMoves
@@ -21,9 +22,13 @@ _MOVE_SLIPS = {"no_such_column", "no_such_cell", "too_many_places"}
 Parsed = Call | Exception
 
 
+# A button's text is short, and means the same every time.
+_parse_button = lru_cache(maxsize=4096)(partial(parse, tapped=True))
+
+
 def read(text: str, *, tapped: bool = False) -> Parsed:
     try:
-        return parse(text, tapped=tapped)
+        return _parse_button(text) if tapped else parse(text)
     except ParseError as error:
         return error
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from bot.service.days import day_of
 from bot.service.errors import RefusedError
 from bot.service.resources import Resources
-from bot.service.visibility import VisibleGame, visible
+from bot.service.visibility import VisibleGame, is_open, visible
 from bot.settings import PRIVATE, Preferences
 from data import games, players
 from data.engines import Database, Transaction
@@ -41,6 +41,9 @@ class Player:
     preferences: Preferences = field(default_factory=Preferences)
     # The current game, kept up to date by whatever changes it.
     saved: Save | UnreadableSaveError | None = None
+
+    # A command looks at its game several times: the last one seen, and all that it depends on.
+    _seen: tuple[Save, tuple[bool, bool], VisibleGame] | None = None
 
     async def load(self) -> None:
         async with self.database.read() as tx:
@@ -85,7 +88,11 @@ class Player:
     def see(self, save: Save) -> VisibleGame:
         if save.owner != self.id:
             raise RefusedError("not_yours")
-        return visible(save, self.now, always_private=self.preferences[PRIVATE])
+        now, private = self.now, self.preferences[PRIVATE]
+        state = (is_open(save.origin, now), private)
+        if self._seen is None or self._seen[0] is not save or self._seen[1] != state:
+            self._seen = (save, state, visible(save, now, always_private=private))
+        return self._seen[2]
 
     def save(self) -> Save:
         if isinstance(self.saved, UnreadableSaveError):

@@ -75,8 +75,8 @@ class Words:
 
     def show(self, fact: object) -> str:
         match fact:
-            case str():
-                return fact
+            case str() | int():
+                return str(fact)
             case Card():
                 return self.card_names[fact] if self.spoken else fact.label
             case Wanted():
