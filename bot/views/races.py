@@ -84,4 +84,8 @@ def _buttons(words: Words, race: Race) -> Rows:
         return [[button(action, style) for action, style in styles.items()]]
     if race.stage is RaceStage.RUNNING:
         return [[button("board", Style.PRIMARY)]]
-    return [[Button(words("button.race_again"), Tap(f"race {race.variant.key}"))]]
+    rows = [[Button(words("button.race_again"), Tap(f"race {race.variant.key}"))]]
+    if race.stage is RaceStage.FINISHED:
+        # For a racer who did not finish, and whose board therefore still shows moves.
+        rows.append([Button(words("button.return"), Tap("return"))])
+    return rows

@@ -139,3 +139,15 @@ async def test_a_rivals_forget_does_not_hurry_the_racer_who_is_left(app, ann, bo
         clock.advance(minutes=minutes)
         await races.close_overdue(app.resources)
         assert (await ann.say("board")).save.open is still_open
+
+
+async def test_a_finished_race_leads_a_racer_who_did_not_finish_back(app, ann, bob, clock):
+    own = (await bob.start()).save
+    lobby = await ann.say("race")
+    await bob.say("race join")
+    await bob.say("race start")
+    await ann.win()
+    clock.advance(minutes=4)
+    over = await ann.say(f"race {lobby.race.id}")
+    back = await bob.tap("Back to my game", over)
+    assert (back.save, back.in_place) == (own, False)

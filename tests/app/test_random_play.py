@@ -31,6 +31,15 @@ TYPED = """
     review try, forget, forget confirm
 """
 LINES = [line.strip() for line in TYPED.split(",")]
+# Chance alone seldom gets a race started, so every hundredth step opens with these.
+OPENINGS = [
+    (0, "race"),
+    (1, "race join"),
+    (1, "race start"),
+    (2, "daily"),
+    (0, "challenge"),
+    (2, "challenge play"),
+]
 
 
 def positions_in(value):
@@ -79,12 +88,14 @@ async def test_nothing_breaks_or_leaks(app, seat, clock, saves, caplog, monkeypa
     monkeypatch.setattr(dealing, "random_numbers", lambda last: numbers)
     seats = [seat(locale, locale=locale, may_start_threads=True) for locale in ("en", "de", "es")]
     shown, attempt_with, kinds = [], {}, set()
-    for _ in range(STEPS):
+    for step in range(STEPS):
         clock.advance(seconds=chance.choices([5, 600, 50_000], [96, 2, 2])[0])
         await races.close_overdue(app.resources)
         await challenges.close_overdue(app.resources)
+        openings = [] if step % 100 else OPENINGS
+        replies = [await app.command(seats[who].caller, text) for who, text in openings]
         acting = chance.sample(seats, chance.choice([1, 1, 1, 2]))
-        replies = await asyncio.gather(*(act(chance, each, shown) for each in acting))
+        replies += await asyncio.gather(*(act(chance, each, shown) for each in acting))
         assert not [record for record in caplog.records if record.levelname == "ERROR"]
         shown += replies
         hidden = dict(rows(saves, f"SELECT id, deal FROM attempts WHERE closes_at > {clock.now}"))
