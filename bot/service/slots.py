@@ -80,11 +80,29 @@ async def make_current(tx: Transaction, before: Slots, save: Save, now: float) -
     # A contest that loses its slot can still be won, until it closes.
     if displaced and displaced.attempt != save.attempt and displaced.closes_at is None:
         await leave(tx, displaced, now)
-    interrupted = None
-    if interrupts(save.origin) and before.current:
-        interrupted = before.interrupted if interrupts(before.current) else before.current
+    interrupted = _interrupted_by(save, before, now) if interrupts(save.origin) else None
     await slots.set_current(tx, save.owner, slot, save.id, interrupted.id if interrupted else None)
     return displaced or current
+
+
+def _interrupted_by(save: Save, before: Slots, now: float) -> Summary | None:
+    """The game to go back to: the one in hand, unless that is a side game with nothing at stake."""
+    left, earlier = before.current, before.interrupted
+    if left is None or not interrupts(left):
+        return left
+    if earlier and earlier.id == save.id:
+        # Only one is remembered, so from there the way back is to the player's newest own game.
+        own = (each for each in before.games.values() if _is_under_way(each))
+        return max(
+            (each for each in own if not interrupts(each)), key=lambda each: each.id, default=None
+        )
+    at_stake = left.kind != Kind.PRACTICE and left.closes_at is not None and now < left.closes_at
+    other_slot = left != before.games.get(slot_of(save.origin))
+    return left if at_stake and other_slot and _is_under_way(left) else earlier
+
+
+def _is_under_way(game: Summary) -> bool:
+    return game.status == Status.PLAYING and game.moves > 0 and game.won_at is None
 
 
 async def put_away(tx: Transaction, player: int, game: Summary | None) -> None:

@@ -151,3 +151,17 @@ async def test_a_finished_race_leads_a_racer_who_did_not_finish_back(app, ann, b
     over = await ann.say(f"race {lobby.race.id}")
     back = await bob.tap("Back to my game", over)
     assert (back.save, back.in_place) == (own, False)
+
+
+async def test_a_race_leads_back_to_the_daily_that_it_interrupted_and_that_to_the_own_game(
+    ann, bob
+):
+    own = (await ann.start()).save
+    daily = (await ann.start("daily")).save
+    await ann.say("race")
+    await bob.say("race join")
+    await bob.say("race start")
+    await ann.win()
+    assert (await ann.tap("Back to my game")).save == daily
+    await ann.win()
+    assert (await ann.tap("Back to my game")).save == own
