@@ -12,6 +12,7 @@ from discord import app_commands
 
 from bot.app import Application
 from bot.chat import callers, modal, rest, slash
+from bot.chat.contest_tasks import ContestTasks
 from bot.chat.daily_tasks import DailyTasks, with_day_of_post
 from bot.chat.departures import Departures
 from bot.chat.drawing import DrawingPool
@@ -24,7 +25,6 @@ from bot.chat.posting import Poster
 from bot.chat.rate_limits import RateLimiter
 from bot.chat.registration import keep_registering
 from bot.chat.replies import Replies
-from bot.chat.tasks import Tasks
 from bot.chat.typed import TypedChat
 from bot.commands.arguments import Suggest
 from bot.views.reply import Reply
@@ -85,12 +85,14 @@ class FreeCellClient(discord.AutoShardedClient):
         self._typed = TypedChat(
             self, app, self._builder, self.limiter, poster, self._live, self._replies
         )
-        self._tasks = Tasks(self, self.outbox, app.resources)
+        self._contest_tasks = ContestTasks(self, self.outbox, app.resources)
         self.daily_tasks = DailyTasks(self, self.outbox, app.resources)
         self.intake = Intake(app.resources.clock)
         self.connected_shards: set[int] = set()
         self._departures = Departures(self, app.resources)
         self._on_answer = on_answer
+        # discord.py still reports readiness after a close that came just after connecting.
+        self._closing = False
         self._registering: asyncio.Task[None] | None = None
         self.tree = Commands(
             self,
@@ -124,8 +126,10 @@ class FreeCellClient(discord.AutoShardedClient):
             await asyncio.wait([self._registering], timeout=_REGISTER_SECONDS)
 
     async def on_ready(self) -> None:
+        if self._closing:
+            return
         log.info("Ready as %s in %d servers", self.user, len(self.guilds))
-        self._tasks.start()
+        self._contest_tasks.start()
         self.daily_tasks.start()
 
     async def on_shard_connect(self, shard: int) -> None:
@@ -139,7 +143,8 @@ class FreeCellClient(discord.AutoShardedClient):
         self.connected_shards.discard(shard)
 
     async def on_shard_ready(self, shard: int) -> None:
-        await self._departures.shard_ready(shard)
+        if not self._closing:
+            await self._departures.shard_ready(shard)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         await self._departures.server_arrived(guild)
@@ -223,7 +228,7 @@ class FreeCellClient(discord.AutoShardedClient):
             self._on_answer(time.perf_counter() - began)
 
     def _after(self, reply: Reply) -> None:
-        self._tasks.after(reply)
+        self._contest_tasks.after(reply)
         self.daily_tasks.after(reply)
 
     def _ignores(self, interaction: discord.Interaction) -> bool:
@@ -231,7 +236,8 @@ class FreeCellClient(discord.AutoShardedClient):
         return self.intake.repeats(interaction.id) or self.limiter.blocks_interactions
 
     async def close(self) -> None:
-        self._tasks.stop()
+        self._closing = True
+        self._contest_tasks.stop()
         self.daily_tasks.stop()
         self._departures.stop()
         await self.outbox.finish(_TIDY_SECONDS)

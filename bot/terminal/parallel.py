@@ -15,7 +15,7 @@ from typing import TypeVar
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-# Tasks handed out ahead of the one awaited, so that a slow one leaves no core idle.
+# ContestTasks handed out ahead of the one awaited, so that a slow one leaves no core idle.
 _AHEAD_PER_WORKER = 32
 _MOST_WORKERS = 61  # Windows allows no more.
 

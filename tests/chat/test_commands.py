@@ -65,8 +65,7 @@ async def test_a_slow_command_is_deferred_and_still_seen_by_the_right_people(
     assert [each.ephemeral for each in result.followups] == ([True] if private else [])
     assert ["Moved" in each.content for each in chat.bot_messages()] == [not private]
     await chat.ann.click(chat.newest, label="Hint")
-    assert ["💡" in each.content for each in chat.bot_messages()] == [True, False]
-    assert "has started" in chat.newest.content
+    assert ["💡" in each.content for each in chat.bot_messages()] == [True]
 
 
 async def test_a_fault_in_a_command_or_a_picture_still_gets_an_answer(chat, monkeypatch):
@@ -118,8 +117,7 @@ async def test_the_box_takes_moves_even_across_a_restart(chat):
     shown = await chat.ann.select(chat.newest, ["type en"])
     await chat.restart()
     await chat.ann.submit_modal(shown, {"moves": "3 c1, 3 2"})
-    assert ["Made 2 moves" in each.content for each in chat.bot_messages()] == [True, False]
-    assert "has started" in chat.newest.content
+    assert ["Made 2 moves" in each.content for each in chat.bot_messages()] == [True]
     stranger = await chat.bob.select(chat.newest, ["type en"])
     assert (stranger.modal, stranger.ephemeral) == (None, True)
 

@@ -45,6 +45,7 @@ async def test_posts_reminders_races_challenges_and_settings(app, saves, clock, 
         await asyncio.gather(ann.say(here, "?race start"), bob.say(there, "?race start"))
         playing = "SELECT player FROM racers WHERE status = 'playing' ORDER BY player"
         assert rows(saves, playing) == [(ann.id,), (bob.id,)]
+        await discord.until(lambda: len(pings(ann)) == 2)
 
         # A challenge in the second shard's server is ended in DMs, which reach the first.
         offer = await ann.say(there, f"?challenge <@{bob.id}> halfcell")

@@ -13,6 +13,7 @@ from bot.service.resources import Resources
 from data import games as stored
 from data.engines import open_database, sqlite_file
 from freecell.formats import write_board
+from tests.app.conftest import taps_of
 from tests.lines import winning_commands
 
 FOLDER = Path(__file__).with_name("released")
@@ -40,6 +41,13 @@ PLAY = {
         ),
     ],
     2: ["import #1 6a 6b", "daily freecell", "check", "WIN", "race join", "race start"],
+    3: [
+        *("new 2 2 cells", "m 3 c", "m 3 c", "undo", "m 4 c", "settings level hard"),
+        *("new halfcell 3", "WIN", "review", "review try 1", "daily halfcell yesterday"),
+        *("reminder 8 hours", "server game halfcell", "challenge <@4> halfcell", "challenge play"),
+        *("WIN", "leaderboard week", "stats", "help", "tutorial"),
+    ],
+    4: ["challenge play", "resign", "challenge <@3>"],
 }
 
 
@@ -88,7 +96,7 @@ async def _games(tx):
 
 
 async def record(version):
-    buttons = {}
+    buttons, commands = {}, set()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "saves.db"
         async with opened(path) as app:
@@ -98,10 +106,16 @@ async def record(version):
                         save = (await app.command(caller(player), "board")).save
                         text = ", ".join(winning_commands(save.position, save.autoplay))
                     reply = await app.command(caller(player), text)
-                    for button in (button for row in reply.buttons for button in row):
-                        if player == 1 and button.enabled:
-                            buttons[button.tap.command] = button.tap.encode(0)
-            record = {"games": await games_in(app), "buttons": list(buttons.values())}
+                    assert reply.ok, (text, reply.text)
+                    for tap in taps_of(reply).values():
+                        commands.add(tap.command)
+                        if player == 1:
+                            buttons[tap.command] = tap.encode(0)
+            record = {
+                "games": await games_in(app),
+                "buttons": list(buttons.values()),
+                "commands": sorted(commands),
+            }
         sqlite_file.backup(path, FOLDER / f"{version}.sqlite")
     (FOLDER / f"{version}.json").write_text(json.dumps(record, indent=1) + "\n")
 

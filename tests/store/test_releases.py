@@ -7,17 +7,18 @@ from pathlib import Path
 import pytest
 
 from bot.chat.modal import opens_box
-from bot.settings import THEME, Preferences
+from bot.commands.parser import parse
+from bot.service import rivalries
+from bot.settings import LEVEL, THEME, Preferences
 from bot.views.taps import Tap
 from data import players
 from data.engines.copying import copy
 from data.races import RaceStage
-from data.servers import Server
 from tests.store.releases import FOLDER, caller, games_in, opened
 
 pytestmark = [
     pytest.mark.usefixtures("compiled"),
-    pytest.mark.parametrize("version", ["1.0.0"]),
+    pytest.mark.parametrize("version", ["1.0.0", "1.1.0"]),
 ]
 
 
@@ -53,9 +54,11 @@ async def test_everything_else_is_still_there(version, saves):
             stored = await players.load(tx, 1, 100)
         preferences = Preferences(stored.preferences)
         assert (preferences[THEME], preferences.autoplay) == ("wine", {"bakers": "eager"})
-        assert stored.server == Server(100, "?", (200,), 200)
+        server = stored.server
+        assert (server.prefix, server.channels, server.daily_channel) == ("?", (200,), 200)
         race = (await say("race")).race
         assert (race.stage, len(race.racers)) == (RaceStage.RUNNING, 2)
+        await say("switch freecell")
         assert (await say("resume")).save.origin.deal == 617
         stats = (await say("stats")).facts["stats"]
         assert (stats["played"], stats["won"], stats["daily_streak"]) == (4, 2, 1)
@@ -74,3 +77,25 @@ async def test_old_buttons_still_work(version, saves):
             reply = await app.tap(caller(1), tap)
             # The recorded race has started, so its lobby can no longer be left.
             assert reply.ok or opens_box(tap) or "race has started" in reply.text, button
+
+
+def test_every_command_in_a_released_control_is_still_understood(version):
+    """An outdated button only shows the board, so tapping it proves too little."""
+    record = recorded(version)
+    taps = [*map(Tap.decode, record["buttons"]), *map(Tap, record.get("commands", ()))]
+    assert all(opens_box(tap) or parse(tap.command, tapped=True) for tap in taps)
+
+
+@pytest.mark.engines
+async def test_what_1_1_added_is_still_there(version, saves):
+    await restore(version, saves)
+    async with opened(saves) as app:
+        added = version != "1.0.0"
+        record = await rivalries.record(app.resources, 3)
+        async with app.resources.database.read() as tx:
+            preferences = Preferences((await players.load(tx, 3)).preferences)
+        assert (record.challenges_won, preferences[LEVEL]) == ((1, "hard") if added else (0, "any"))
+        assert ("player 4" in (await app.command(caller(3), "challenge list")).text) == added
+        assert ("8 hours" in (await app.command(caller(3), "reminder")).text) == added
+        for slot in ("practice", "past", "challenge"):
+            assert (await app.command(caller(3), f"switch {slot}")).ok == added

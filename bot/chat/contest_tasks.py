@@ -24,7 +24,7 @@ _RACE_SECONDS = 3
 _REMEMBERED = 10_000
 
 
-class Tasks:
+class ContestTasks:
     def __init__(
         self, client: discord.AutoShardedClient, outbox: Outbox, resources: Resources
     ) -> None:
