@@ -62,7 +62,7 @@ async def test_everything_else_is_still_there(version, saves):
         assert (await say("resume")).save.origin.deal == 617
         stats = (await say("stats")).facts["stats"]
         assert (stats["played"], stats["won"], stats["daily_streak"]) == (4, 2, 1)
-        board = (await say("leaderboard")).text
+        board = (await say("leaderboard freecell")).text
         assert board.index("player 1") < board.index("With help") < board.index("player 2")
         await say("switch halfcell")
         assert (await say("redo")).save.moves == 3
