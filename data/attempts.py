@@ -1,6 +1,8 @@
 """Attempts, each one player's go at one deal, and their results."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator
+from dataclasses import astuple
+from typing import NamedTuple
 
 from data import codec
 from data.challenges import ChallengeStage
@@ -12,8 +14,7 @@ from freecell.variants import Variant
 Columns = frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     """How a started attempt went. The win's fields are None without one."""
 
     id: int
@@ -88,8 +89,11 @@ async def any_started_after(
     return row is not None
 
 
-async def outcomes(tx: Transaction, player: int) -> list[Outcome]:
-    """Of every started attempt, but those at a challenge that was dropped."""
+async def outcomes(tx: Transaction, player: int) -> Iterator[Outcome]:
+    """Of every started attempt, but those at a challenge that was dropped.
+
+    They are made as they are taken, since many thousands would hold up the event loop.
+    """
     rows = await tx.all(
         """SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.left_at,
                r.won_at, r.moves, r.par, r.fewest_moves, r.seconds, r.helped, a.day
@@ -98,7 +102,7 @@ async def outcomes(tx: Transaction, player: int) -> list[Outcome]:
                AND NOT EXISTS (SELECT 1 FROM challenges WHERE id = a.challenge AND stage = $2)""",
         *(player, ChallengeStage.DROPPED.value),
     )
-    return [Outcome(*row) for row in rows]
+    return map(Outcome._make, rows)
 
 
 async def of_deal(tx: Transaction, player: int, deal: int | None) -> list[int]:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import partial
+from operator import itemgetter
+from typing import NamedTuple
 
 from bot.service import rivalries
 from bot.service.dailies import streak_on
@@ -30,8 +32,7 @@ class DayPlayed(IntEnum):
     WON = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Win:
+class Win(NamedTuple):
     """`deal` is None while it is a secret."""
 
     deal: int | None
@@ -61,7 +62,8 @@ class Record:
         if self.fastest is None or win.seconds < self.fastest.seconds:
             self.fastest = win
         if win.over_par is not None:
-            self.over_par = [*self.over_par[1 - _TREND_LENGTH :], win.over_par]
+            self.over_par.append(win.over_par)
+            del self.over_par[:-_TREND_LENGTH]
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +85,9 @@ async def stats_of(player: Player, whose: int) -> Stats:
     own, today = whose == player.id, player.today
     name = player.name if own else await _name_if_shown(player, whose)
     async with player.database.read(slow=True) as tx:
-        outcomes = await attempts.outcomes(tx, whose)
+        stored = await attempts.outcomes(tx, whose)
         weeks_won = await periods.weeks_won(tx, whose)
+    outcomes = await player.run_slow(lambda: list(stored))
     records = await player.run_slow(partial(_records, outcomes, player.now))
     days = await player.run_slow(partial(_days, outcomes))
     most_played = max(records, key=lambda each: records[each].played, default=player.rules)
@@ -138,7 +141,7 @@ def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
             over_par = None if each.helped or not each.par else (each.moves or 0) - each.par
             win = Win(deal, each.fewest_moves or 0, each.seconds or 0, over_par)
             events.append((each.won_at, each.id, record, win))
-    for _, _, record, outcome in sorted(events, key=lambda event: event[:2]):
+    for _, _, record, outcome in sorted(events, key=itemgetter(0, 1)):
         if outcome:
             record.add_win(outcome)
         else:

@@ -60,7 +60,10 @@ class _Statements:
         return int(count) if count.isdigit() else 0
 
     async def many(self, sql: str, rows: Sequence[Sequence[Value]], /) -> None:
-        if rows:
+        if len(rows) == 1:
+            # A move's one step; the driver's batching costs more than it.
+            await self.execute(sql, *rows[0])
+        elif rows:
             await self._run("executemany", sql, [_storable(row) for row in rows])
 
     async def lock(self, kind: str, key: int, /) -> None:
