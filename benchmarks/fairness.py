@@ -16,6 +16,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.app import Application
+from bot.chat.runtime import fast_loop, tune_runtime
 from bot.commands.caller import Caller
 from bot.service import daily_posts, leaderboards, memberships, reminders
 from bot.service.resources import Resources
@@ -198,4 +199,7 @@ async def main():
 
 
 if __name__ == "__main__":
-    sys.exit(0 if asyncio.run(main()) else 1)
+    # As the bot runs, since the waits depend on how soon a thread gives up the GIL.
+    tune_runtime()
+    with asyncio.Runner(loop_factory=fast_loop) as runner:
+        sys.exit(0 if runner.run(main()) else 1)
