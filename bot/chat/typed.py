@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 import discord
+from cachetools import LRUCache
 
 from bot.app import Application
 from bot.chat import callers
@@ -20,6 +21,7 @@ _MOST_NOTES = 10
 _MOST_EDITS = 5
 # A channel counts as crowded when so many more wait to post there than to edit.
 _CROWD = 3
+_REMEMBERED = 10_000
 
 
 def _is_board(reply: Reply) -> bool:
@@ -82,6 +84,8 @@ class TypedChat:
         self._replies = replies
         self._backlogs: dict[tuple[int, int], Backlog] = {}
         self._turns = Turns()
+        # Whether a player's last reply in a channel was a note or a refusal, below their board.
+        self._board_covered: LRUCache[tuple[int, int], bool] = LRUCache(_REMEMBERED)
 
     async def answer(self, message: discord.Message) -> Reply | None:
         # A move that could not be answered is better not made.
@@ -136,6 +140,8 @@ class TypedChat:
         return self._limiter.tight or waiting[channel, False] >= waiting[channel, True] + _CROWD
 
     def _board_to_edit(self, message: discord.Message, reply: Reply) -> LiveBoard | None:
+        if self._board_covered.get((message.author.id, message.channel.id)):
+            return None
         channel = self._destination(message, reply)
         board = self._live.board(message.author.id, channel) if channel else None
         if board and board.message and not board.hook and _is_board(reply):
@@ -147,6 +153,7 @@ class TypedChat:
         if reply.thread_name is not None:
             reply = await replies.in_new_thread(player, channel, reply)
         edit = self._board_to_edit(message, reply) if may_edit else None
+        self._board_covered[player.id, channel.id] = not _is_board(reply)
         if message.guild is None:
             await replies.by_dm(player, await self._builder.build(reply), edit)
         elif reply.secret:
