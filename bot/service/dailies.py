@@ -16,7 +16,6 @@ from bot.service.visibility import is_open
 from bot.settings import PRIVATE
 from data import dailies, members, players
 from data import games as stored_games
-from data import slots as stored_slots
 from data.dailies import Daily
 from data.engines import Transaction
 from data.records import Kind, Origin, Result, Save, Status
@@ -57,18 +56,14 @@ def game_meant(player: Player) -> Variant:
 
 async def enter(player: Player, variant: Variant) -> games.Begun:
     """Make the player's game of today's daily the current one, dealing it if there is none."""
-    day, mode = player.today, variant.default_autoplay
+    day = player.today
     chosen = await _daily_of(player, day, variant)
     origin = Origin(Kind.DAILY, variant, chosen.deal, day=day, closes_at=end_of(day))
     begun = games.Begun(kept_in=games.slot_left(player, origin))
     async with player.database.write() as tx:
         await players.lock(tx, player.id)
-        if game_id := await dailies.game_of(tx, player.id, day, variant):
-            save = await stored_games.fetch(tx, game_id)
-            await slots.make_current(tx, await stored_slots.load(tx, player.id), save, player.now)
-        else:
-            game = Game.begin(deal(chosen.deal, variant), mode)
-            save, _ = await slots.begin(tx, player.id, origin, game, mode, chosen.par, player.now)
+        game = await dailies.game_of(tx, player.id, day, variant)
+        save = await slots.enter_contest(tx, player.id, game, origin, chosen.par, player.now)
     await player.reload(save)
     return begun
 
@@ -80,8 +75,7 @@ async def enter_past(player: Player, variant: Variant, day: str) -> games.Begun:
     async with player.database.write() as tx:
         await tx.lock("player", player.id)
         if game_id := await dailies.unfinished_past_game(tx, player.id, day, variant):
-            save = await stored_games.fetch(tx, game_id)
-            await slots.make_current(tx, await stored_slots.load(tx, player.id), save, player.now)
+            save = await slots.go_back_to(tx, player.id, game_id, player.now)
     if game_id:
         await player.reload(save)
         return games.Begun()

@@ -60,14 +60,18 @@ async def enter_contest(
 ) -> Save:
     """Go back to the player's game of a daily, race or challenge, or deal it if there is none."""
     if game is not None:
-        save = await games.fetch(tx, game)
-        await make_current(tx, await slots.load(tx, player), save, now)
-        return save
+        return await go_back_to(tx, player, game, now)
     assert origin.deal is not None
     # The same for everyone, whatever mode each prefers.
     mode = origin.variant.default_autoplay
     fresh = Game.begin(deal(origin.deal, origin.variant), mode)
     return (await begin(tx, player, origin, fresh, mode, par, now))[0]
+
+
+async def go_back_to(tx: Transaction, player: int, game: int, now: float) -> Save:
+    save = await games.fetch(tx, game)
+    await make_current(tx, await slots.load(tx, player), save, now)
+    return save
 
 
 async def make_current(tx: Transaction, before: Slots, save: Save, now: float) -> Summary | None:
