@@ -16,7 +16,7 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from bot.chat.runtime import fast_loop, tune_runtime
+from bot.hosting.launch import fast_loop, tune_runtime
 
 # Nothing decodes it, so noise of a board's size will do.
 PICTURE = random.Random(0).randbytes(33 * 1024)

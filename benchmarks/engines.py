@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.crowd import Contender, compare, gather_crowd, unlimited_discord
-from bot.chat.runtime import fast_loop, tune_runtime
+from bot.hosting.launch import fast_loop, tune_runtime
 from freecell import solver
 from tests.loopback.process import BotProcess
 from tests.postgres import scratch_postgres

@@ -16,9 +16,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.app import Application
-from bot.chat.runtime import fast_loop, tune_runtime
-from bot.commands.caller import Caller
-from bot.service import daily_posts, leaderboards, memberships, reminders
+from bot.hosting.launch import fast_loop, tune_runtime
+from bot.service.caller import Caller
+from bot.service.daily import leaderboards, memberships, posts, reminders
 from bot.service.resources import Resources
 from data.daily_posts import PostDue
 from data.engines import open_database
@@ -141,10 +141,10 @@ async def report_reads(app):
         for text in ("leaderboard", "leaderboard week", "leaderboard all", "stats")
     } | {
         f"`stats`, {GAMES} games": lambda: Seat(app, VETERAN).say("stats"),
-        f"The morning post, server of {REGULARS}": lambda: daily_posts.morning_post(
+        f"The morning post, server of {REGULARS}": lambda: posts.morning_post(
             resources, PostDue(BIG_SERVER, 1, ()), TODAY
         ),
-        "Finding the posts that are due": lambda: daily_posts.due(resources, TODAY),
+        "Finding the posts that are due": lambda: posts.due(resources, TODAY),
         "Finding the reminders that are due": lambda: reminders.due(resources, 1000),
         "Finding members to check": lambda: memberships.unchecked(resources, [0], 1, 60),
     }

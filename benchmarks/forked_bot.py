@@ -33,14 +33,14 @@ class ForkedBot(BotProcess):
 def fork_on_request():
     import asyncpg  # noqa: F401
 
-    import bot.chat.launch
     import bot.cli
-    from bot.chat.drawing import DrawingPool
+    import bot.hosting.launch
+    from bot.service.workers.drawing import DrawingPool
     from freecell import solver
 
     solver.prepare()
     # Drawing in a thread, since starting its process would take most of each restart.
-    bot.chat.launch.DrawingPool = lambda in_process: DrawingPool()
+    bot.hosting.launch.DrawingPool = lambda in_process: DrawingPool()
     # So that a killed bot leaves no zombie.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for _ in sys.stdin:

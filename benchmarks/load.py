@@ -21,7 +21,7 @@ from benchmarks.crowd import (
     paced,
     unlimited_discord,
 )
-from bot.chat.runtime import fast_loop, tune_runtime
+from bot.hosting.launch import fast_loop, tune_runtime
 from freecell import solver
 from freecell.deals import deal
 from freecell.variants import AutoPlay

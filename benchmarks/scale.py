@@ -12,8 +12,8 @@ from contextlib import AsyncExitStack, closing
 from pathlib import Path
 
 from bot.app import Application
-from bot.commands.caller import Caller
-from bot.service import slots
+from bot.service import saves
+from bot.service.caller import Caller
 from bot.service.resources import Resources
 from data import players as stored_players
 from data.engines import latest_schema, open_database
@@ -36,7 +36,7 @@ async def populate(database, players, moves):
     origin = Origin(Kind.CASUAL, FREECELL, 1)
     async with database.write() as tx:
         await stored_players.lock(tx, 1)
-        await slots.begin(tx, 1, origin, game, AutoPlay.SAFE, 40, 0)
+        await saves.begin(tx, 1, origin, game, AutoPlay.SAFE, 40, 0)
         # The others are copies of the first, in whose rows every id is 1.
         for table in tables(latest_schema()):
             values = ", ".join("n" if column in IDS else column for column in table.columns)

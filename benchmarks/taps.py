@@ -3,9 +3,8 @@
 import argparse
 from collections import Counter
 
-from bot.views.move_controls import MoveControls
-from bot.views.reply import Choice, Select
-from bot.views.taps import Tap
+from bot.views.play.move_buttons import MoveControls
+from bot.views.reply import Choice, Select, Tap
 from bot.views.words import words_for
 from freecell import solver
 from freecell.deals import deal

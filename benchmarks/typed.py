@@ -16,7 +16,7 @@ from collections import deque
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from bot.chat.runtime import fast_loop
+from bot.hosting.launch import fast_loop
 from freecell import solver
 from tests.loopback import Loopback
 from tests.loopback.process import BotProcess

@@ -12,24 +12,25 @@ from cachetools import LRUCache
 from bot.catalogues import DEFAULT_LANGUAGE, language_for
 from bot.commands import listening
 from bot.commands.arguments import Suggest
-from bot.commands.caller import Caller
+from bot.commands.coach.tutorial import redirected
 from bot.commands.declaration import Audience
 from bot.commands.listening import Parsed
 from bot.commands.parser import Call
 from bot.commands.request import Request
-from bot.commands.tutorial import redirected
-from bot.service import accounts, servers, sharing, tutorial
+from bot.service import accounts, servers
+from bot.service.caller import Caller
+from bot.service.coach import tutorial
 from bot.service.errors import ChannelId, RefusedError
-from bot.service.limits import MAX_WAITING, MAX_WAITING_PER_PLAYER
+from bot.service.play import sharing
 from bot.service.player import Player
-from bot.service.queues import PlayerQueues
 from bot.service.resources import Resources
-from bot.service.solver_pool import WarmingUpError
+from bot.service.workers.limits import MAX_WAITING, MAX_WAITING_PER_PLAYER
+from bot.service.workers.queues import PlayerQueues
+from bot.service.workers.solver_pool import WarmingUpError
 from bot.settings import PRIVATE
+from bot.views.play.sharing import show_offer
 from bot.views.refusals import refuse
-from bot.views.reply import Reply, Role
-from bot.views.sharing import show_offer
-from bot.views.taps import Tap
+from bot.views.reply import Reply, Role, Tap
 from data.errors import ConflictError, StoreError
 from freecell.errors import FreeCellError
 from freecell.phrases import AmbiguousMoveError, ChainError

@@ -36,9 +36,9 @@ def run() -> None:
     """Connect to Discord with DISCORD_TOKEN."""
     settings = load_settings()
     token = settings.required_token()
-    from bot.chat.launch import run_bot
-    from bot.chat.login import UnreachableError
-    from bot.logs import start_logging
+    from bot.chat.startup.login import UnreachableError
+    from bot.hosting.launch import run_bot
+    from bot.hosting.logs import start_logging
 
     start_logging(settings.log_level, token)
     try:
@@ -54,7 +54,7 @@ def demo(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Play the real bot on a Discord-like page on this machine, with no token."""
-    from bot.chat.demo import serve_demo
+    from bot.hosting.demo import serve_demo
 
     # The demo's players are made up, so they stay out of the real saves.
     with tempfile.TemporaryDirectory() as folder:
@@ -117,7 +117,7 @@ def doctor(
     ] = None,
 ) -> None:
     """Check the settings, database, solver, token and application."""
-    from bot.doctor.checks import examine
+    from bot.hosting.doctor.checks import examine
 
     async def report() -> bool:
         failed = False
@@ -133,7 +133,7 @@ def doctor(
 @app.command()
 def backup(file: Annotated[str, typer.Argument(help="Where the copy goes.")]) -> None:
     """Copy the database to a SQLite file; safe while the bot runs."""
-    from bot.terminal.copying import back_up
+    from bot.hosting.copying import back_up
 
     back_up(load_settings().db, file)
 
@@ -144,7 +144,7 @@ def copy(
     target: Annotated[str, typer.Argument(help="A new file, or an empty database's address.")],
 ) -> None:
     """Copy every save to another database. Stop the bot first."""
-    from bot.terminal.copying import copy_saves
+    from bot.hosting.copying import copy_saves
 
     copy_saves(source, target)
 

@@ -11,24 +11,24 @@ import discord
 from discord import app_commands
 
 from bot.app import Application
-from bot.chat import callers, modal, rest, slash
-from bot.chat.contest_tasks import ContestTasks
-from bot.chat.daily_tasks import DailyTasks, with_day_of_post
-from bot.chat.departures import Departures
-from bot.chat.drawing import DrawingPool
-from bot.chat.intake import Intake
-from bot.chat.interactions import InteractionResponder
-from bot.chat.live import LiveMessages
-from bot.chat.outbox import Outbox
-from bot.chat.outgoing import MessageBuilder
-from bot.chat.posting import Poster
-from bot.chat.rate_limits import RateLimiter
-from bot.chat.registration import keep_registering
-from bot.chat.replies import Replies
-from bot.chat.typed import TypedChat
+from bot.chat.incoming import callers, move_box, slash
+from bot.chat.incoming.intake import Intake
+from bot.chat.incoming.interactions import InteractionResponder
+from bot.chat.incoming.messages import TypedChat
+from bot.chat.jobs.contests import ContestTasks
+from bot.chat.jobs.daily import DailyTasks, with_day_of_post
+from bot.chat.jobs.departures import Departures
+from bot.chat.sending import rest
+from bot.chat.sending.answers import Replies
+from bot.chat.sending.background import Outbox
+from bot.chat.sending.building import MessageBuilder
+from bot.chat.sending.channels import Poster
+from bot.chat.sending.live_boards import LiveMessages
+from bot.chat.sending.rate_limits import RateLimiter
+from bot.chat.startup.registration import keep_registering
 from bot.commands.arguments import Suggest
-from bot.views.reply import Reply
-from bot.views.taps import Tap
+from bot.service.workers.drawing import DrawingPool
+from bot.views.reply import Reply, Tap
 from bot.views.words import words_for
 
 log = logging.getLogger(__name__)
@@ -182,15 +182,15 @@ class FreeCellClient(discord.AutoShardedClient):
         tap = _tap_in(interaction.data)
         if tap is None:
             await _refuse(interaction, "refusal.old_button")
-        elif modal.opens_box(tap) and tap.owner == interaction.user.id:
+        elif move_box.opens_box(tap) and tap.owner == interaction.user.id:
             await rest.persist(
-                "open the box", partial(interaction.response.send_modal, modal.move_box(tap))
+                "open the box", partial(interaction.response.send_modal, move_box.move_box(tap))
             )
         elif self.intake.is_double(interaction.user.id, tap):
             await rest.persist("acknowledge a tap", interaction.response.defer)
         else:
             in_box = interaction.type is discord.InteractionType.modal_submit
-            typed = modal.typed_text(interaction.data) if in_box else None
+            typed = move_box.typed_text(interaction.data) if in_box else None
             caller = callers.from_interaction(interaction)
             tap = with_day_of_post(tap, interaction.message)
             await self._answer(interaction, partial(self._app.tap, caller, tap, typed))

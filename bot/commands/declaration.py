@@ -124,6 +124,6 @@ def command(
 def commands() -> dict[str, AnyCommand]:
     """Every command that a file in this package declares, by name."""
     package = importlib.import_module(__package__)
-    for module in pkgutil.iter_modules(package.__path__, f"{__package__}."):
+    for module in pkgutil.walk_packages(package.__path__, f"{__package__}."):
         importlib.import_module(module.name)
     return _declared

@@ -4,11 +4,10 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from bot.commands.errors import MistypedError, UnknownCommandError
+from bot.commands.coach.tutorial import redirected
 from bot.commands.move_text import TypedMoves
-from bot.commands.parser import Call, ParseError, Wording, parse
+from bot.commands.parser import Call, MistypedError, ParseError, UnknownCommandError, Wording, parse
 from bot.commands.request import Request
-from bot.commands.tutorial import redirected
 from bot.service import accounts, servers
 from bot.service.errors import RefusedError
 from freecell.errors import UnreadableMoveError

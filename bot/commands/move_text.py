@@ -6,7 +6,7 @@ from functools import cache
 
 from bot.catalogues import fold, phrases
 from bot.service.errors import RefusedError
-from bot.service.limits import MAX_CHAIN
+from bot.service.workers.limits import MAX_CHAIN
 from freecell.notation import split_moves
 from freecell.phrases import Phrase, read_phrases
 

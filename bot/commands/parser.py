@@ -11,10 +11,9 @@ from typing import NamedTuple
 from bot.catalogues import fold, phrases
 from bot.commands.arguments import Text, Word, games_by_spelling
 from bot.commands.declaration import AnyCommand, commands
-from bot.commands.errors import MistypedError, UnknownCommandError
 from bot.commands.move_text import read_moves
 from bot.service.errors import RefusedError
-from bot.service.limits import MAX_COMMAND_LENGTH
+from bot.service.workers.limits import MAX_COMMAND_LENGTH
 from bot.views.words import Echo
 from freecell.errors import FreeCellError, UnreadableMoveError
 from freecell.notation import plain, tidy
@@ -30,6 +29,14 @@ _WORD_END = re.compile(r"[^\W\d_]+")
 # A number or a mention that could not be read.
 _GARBLED = re.compile(r"-?[0-9]|@")
 _STARTS_LIKE_A_MOVE = re.compile(r"[0-9]|[a-dtjqk][0-9cdhs♣♦♥♠]\b|c ?[0-9]")
+
+
+class UnknownCommandError(RefusedError):
+    """The text may well be ordinary talk, or for another bot, even after the prefix."""
+
+
+class MistypedError(RefusedError):
+    """The text is so near a command that a player is answered even without the prefix."""
 
 
 class Wording(Enum):

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from bot.commands.caller import Caller
-from bot.service import boards
+from bot.service.caller import Caller
+from bot.service.play import boards
 from bot.service.player import Player
 from bot.views import descriptions
-from bot.views.board import NO_FOCUS, Focus, show_board
+from bot.views.play.board import NO_FOCUS, Focus, show_board
 from bot.views.reply import Reply
 from bot.views.viewer import Viewer, words_of
 from bot.views.words import Words

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.commands.arguments import GAME, Option, OptionType, Text, game_names
 from bot.commands.declaration import Audience, Section, Signature, command
-from bot.commands.errors import MistypedError
+from bot.commands.parser import MistypedError
 from bot.commands.request import Request
 from bot.service import servers
 from bot.service.errors import ChannelId, RefusedError

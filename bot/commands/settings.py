@@ -7,13 +7,13 @@ from typing import TypeVar
 from bot.catalogues import fold, phrases, spellings
 from bot.commands.arguments import Option, Text, keyword
 from bot.commands.declaration import Audience, Section, command
-from bot.commands.errors import MistypedError
-from bot.commands.parser import nearest
+from bot.commands.parser import MistypedError, nearest
 from bot.commands.request import Request
-from bot.service import accounts, memberships
+from bot.service import accounts
+from bot.service.daily import memberships
 from bot.service.errors import RefusedError
 from bot.settings import LANGUAGE, LEADERBOARD, SETTINGS, Setting
-from bot.views.board import Focus
+from bot.views.play.board import Focus
 from bot.views.reply import Reply
 from bot.views.settings import (
     saved_line,

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from bot.service import challenges, memberships, races
+from bot.service.contests import challenges, races
+from bot.service.daily import memberships
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.settings import Preferences

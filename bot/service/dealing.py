@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.service.errors import RefusedError
 from bot.service.player import Player
-from bot.service.solver_pool import SolverPool
+from bot.service.workers.solver_pool import SolverPool
 from freecell import solver
 from freecell.deals import deal
 from freecell.game import opening

@@ -3,9 +3,9 @@
 import time
 from collections.abc import Awaitable, Callable
 
-from bot.service import limits
-from bot.service.queues import Workers
-from bot.service.solver_pool import SolverPool
+from bot.service.workers import limits
+from bot.service.workers.queues import Workers
+from bot.service.workers.solver_pool import SolverPool
 from data.engines import Database
 
 

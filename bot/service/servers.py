@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from bot.service import race_rules
+from bot.service.contests import races as race_rules
 from bot.service.errors import ChannelId, RefusedError
 from bot.service.resources import Resources
 from data import races, servers

@@ -7,12 +7,12 @@ from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
-from bot.service import rivalries
-from bot.service.dailies import streak_on
+from bot.service.daily.dailies import streak_on
+from bot.service.daily.leaderboards import preferences_in
 from bot.service.errors import RefusedError
-from bot.service.leaderboards import preferences_in
+from bot.service.play import bests
+from bot.service.play.bests import Rivalry
 from bot.service.player import Player
-from bot.service.rivalries import Rivalry
 from bot.service.visibility import is_open
 from bot.settings import LEADERBOARD, PRIVATE
 from data import attempts, members, periods
@@ -92,7 +92,7 @@ async def stats_of(player: Player, whose: int) -> Stats:
     days = await player.run_slow(partial(_days, outcomes))
     most_played = max(records, key=lambda each: records[each].played, default=player.rules)
     streak = streak_on(today, {day for day, played in days.items() if played > DayPlayed.PLAYED})
-    rivalry = await rivalries.record(player.resources, whose)
+    rivalry = await bests.record(player.resources, whose)
     variant = player.rules if own else most_played
     return Stats(whose, name, variant, records, today, days, streak, weeks_won, rivalry)
 

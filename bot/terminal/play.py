@@ -14,8 +14,8 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.app import Application
-from bot.commands.caller import Caller
 from bot.config import SetupError
+from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.visibility import VisibleGame
 from bot.terminal.text_board import text_board

@@ -81,7 +81,7 @@ def solve_deals(text: str, variant: Variant, options: SolveOptions) -> None:
 
 def solve_file(path: Path, variant: Variant, options: SolveOptions) -> None:
     """From the position that `import` would reach; `-` is standard input."""
-    from bot.views import imports
+    from bot.views.play import imports
     from bot.views.words import words_for
 
     try:

@@ -3,8 +3,7 @@
 from bot.service.errors import RefusedError
 from bot.service.visibility import VisibleGame
 from bot.views.descriptions import move_in_words
-from bot.views.reply import Button, Reply
-from bot.views.taps import Tap
+from bot.views.reply import Button, Reply, Tap
 from bot.views.words import Echo, Words
 from data.errors import UnavailableError, UncertainError, UnreadableSaveError
 from freecell.errors import FreeCellError

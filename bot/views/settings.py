@@ -6,9 +6,8 @@ from bot.catalogues import languages
 from bot.service.errors import ChannelId
 from bot.service.servers import featured_game
 from bot.settings import LANGUAGE, SETTINGS, Setting
-from bot.views.controls import Controls
-from bot.views.reply import Button, Choice, Reply, Rows, Select, Style
-from bot.views.taps import Tap
+from bot.views.play.controls import Controls
+from bot.views.reply import Button, Choice, Reply, Rows, Select, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Echo, Words, words_for
 from data.servers import Server

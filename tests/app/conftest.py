@@ -3,7 +3,7 @@ from itertools import count
 
 import pytest
 
-from bot.commands.caller import Caller
+from bot.service.caller import Caller
 from bot.views.reply import Select
 from tests.databases import stored_save
 from tests.lines import winning_commands

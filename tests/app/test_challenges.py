@@ -2,8 +2,9 @@ import asyncio
 
 import pytest
 
-from bot.service import announcements, challenges, rivalries
-from bot.views.challenges import show_outcome
+from bot.service.contests import announcements, challenges
+from bot.service.play import bests
+from bot.views.contests.challenges import show_outcome
 from data.announcements import Event
 from tests.databases import rows
 
@@ -82,7 +83,7 @@ async def test_after_two_days_it_is_decided_as_it_stands(ann, bob, seat, app, cl
     (post,) = await outcomes(app)
     assert "bob · did not finish" in post.text
     assert "is over" in (await cy.tap("Play it", ignored)).text
-    record = await rivalries.record(app.resources, ann.caller.id)
+    record = await bests.record(app.resources, ann.caller.id)
     assert (record.challenges_won, record.challenges_lost) == (1, 0)
 
 
@@ -115,7 +116,7 @@ async def test_forgetting_drops_open_challenges_and_keeps_the_rivals_record(ann,
     await bob.say("m 1 c")
     await ann.say("forget")
     await ann.say("forget confirm")
-    assert (await rivalries.record(app.resources, bob.caller.id)).challenges_won == 1
+    assert (await bests.record(app.resources, bob.caller.id)).challenges_won == 1
     assert (await bob.stats())["streak"] == 1
     assert "called off" in (await bob.say("resign")).text
     assert rows(saves, "SELECT DISTINCT player FROM challengers") == [(bob.caller.id,)]

@@ -121,7 +121,7 @@ async def test_play_goes_on_while_the_solver_compiles_and_a_hint_waits(ann, app,
     compiled = threading.Event()
     monkeypatch.setattr(solver, "prepare", lambda: compiled.wait(30))
     monkeypatch.setattr(solver, "is_ready", compiled.is_set)
-    monkeypatch.setattr("bot.service.solver_pool._LOADING_SECONDS", 0)
+    monkeypatch.setattr("bot.service.workers.solver_pool._LOADING_SECONDS", 0)
     ann.app = Application(Resources(app.resources.database))
     assert "not checked yet" in (await ann.say("new 1")).text
     hint = asyncio.create_task(ann.say("hint"))

@@ -7,10 +7,9 @@ import pytest
 from PIL import ImageFont
 
 from bot.catalogues import languages
-from bot.chat.modal import opens_box
+from bot.chat.incoming.move_box import opens_box
 from bot.commands import listening
-from bot.views.reply import Button, Select
-from bot.views.taps import Tap
+from bot.views.reply import Button, Select, Tap
 from freecell.cards import DECK
 from freecell.variants import AutoPlay
 from tests.app.test_tapping import LONG_RUNS

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from bot.service import servers
-from bot.views.leaderboards import PAGE_SIZE
-from bot.views.taps import Tap
+from bot.views.daily.leaderboards import PAGE_SIZE
+from bot.views.reply import Tap
 from data.records import Status
 from freecell.deals import deal
 from freecell.variants import FREECELL, VARIANTS
@@ -47,7 +47,7 @@ async def test_everyone_gets_the_same_deal_until_the_day_ends(ann, bob, clock):
 
 async def test_a_dealt_daily_stays_when_the_choice_changes(ann, bob, monkeypatch):
     dealt = (await ann.say("daily")).save.position
-    monkeypatch.setattr("bot.service.dailies._candidates", lambda *_: [1])
+    monkeypatch.setattr("bot.service.daily.dailies._candidates", lambda *_: [1])
     assert (await bob.say("daily")).save.position == dealt
 
 

@@ -4,7 +4,7 @@ import asyncio
 import threading
 from functools import partial
 
-from bot.service.queues import Workers
+from bot.service.workers.queues import Workers
 from freecell import solver
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from bot.catalogues import languages
 from bot.commands.parser import parse
-from bot.service import challenges, races
+from bot.service.contests import challenges, races
 
 
 @pytest.mark.engines

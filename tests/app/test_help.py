@@ -3,9 +3,8 @@ import re
 import pytest
 
 from bot.catalogues import languages, phrases
-from bot.commands.manual import suggest_topics
+from bot.commands.coach.help_pages import Subject, page_of, suggest_topics, topics, typed_commands
 from bot.commands.parser import parse
-from bot.commands.topics import Subject, page_of, topics, typed_commands
 from bot.views.words import words_for
 from tests.lines import COMMAND_NAMES
 

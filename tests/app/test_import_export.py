@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from bot.catalogues import catalogue
-from bot.commands.caller import Upload
-from bot.views.taps import Tap
+from bot.service.caller import Upload
+from bot.views.reply import Tap
 from freecell import formats
 from freecell.deals import deal
 from freecell.variants import VARIANTS

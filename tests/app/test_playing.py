@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.service import limits
+from bot.service.workers import limits
 from data.records import Status
 from freecell.cards import Card
 from freecell.deals import deal

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.service.race_rules import MOST_RACERS
+from bot.service.contests.races import MOST_RACERS
 from data.races import RaceStage
 
 pytestmark = pytest.mark.engines

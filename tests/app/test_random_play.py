@@ -8,7 +8,8 @@ from itertools import count
 
 import pytest
 
-from bot.service import challenges, dealing, races
+from bot.service import dealing
+from bot.service.contests import challenges, races
 from bot.views.reply import Role
 from freecell import solver
 from freecell.position import Position

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.service import limits
-from bot.service.race_rules import MOST_RACERS
-from bot.views.taps import Tap
+from bot.service.contests.races import MOST_RACERS
+from bot.service.workers import limits
+from bot.views.reply import Tap
 from data.races import RaceStage
 from freecell.deals import deal
 from freecell.game import play

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.commands.declaration import commands
-from bot.views.taps import Tap
+from bot.views.reply import Tap
 
 CARD = re.compile(r"[♣♦♥♠]|\b(?:clubs|diamonds|hearts|spades)\b|\b[2-9ATJQK][CDHS]\b")
 # Their examples name cards, but never the player's.

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.service import leaderboards
+from bot.service.daily import leaderboards
 from tests.lines import winning_commands
 
 pytestmark = pytest.mark.engines

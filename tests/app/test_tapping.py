@@ -2,8 +2,7 @@ import pytest
 
 from bot.catalogues import languages
 from bot.settings import SETTINGS
-from bot.views.reply import Role, Select, Style
-from bot.views.taps import Tap
+from bot.views.reply import Role, Select, Style, Tap
 from freecell.game import play
 from freecell.intents import parse_move
 from freecell.rules import is_idle, legal_moves

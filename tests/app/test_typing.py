@@ -7,7 +7,7 @@ import pytest
 from bot.catalogues import catalogue, fold, languages, phrases
 from bot.commands.declaration import commands
 from bot.commands.parser import parse
-from bot.views.taps import Tap
+from bot.views.reply import Tap
 from freecell.deals import deal
 from freecell.formats import read
 from tests.lines import import_command

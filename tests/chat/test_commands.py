@@ -60,7 +60,7 @@ async def test_a_slow_command_is_deferred_and_still_seen_by_the_right_people(
         return await load(*arguments)
 
     monkeypatch.setattr(players, "load", slow_load)
-    monkeypatch.setattr("bot.chat.interactions.DEFER_AFTER_SECONDS", 0.01)
+    monkeypatch.setattr("bot.chat.incoming.interactions.DEFER_AFTER_SECONDS", 0.01)
     result = await chat.ann.slash(chat.channel, "move", move=move)
     assert [each.ephemeral for each in result.followups] == ([True] if private else [])
     assert ["Moved" in each.content for each in chat.bot_messages()] == [not private]
@@ -72,10 +72,10 @@ async def test_a_fault_in_a_command_or_a_picture_still_gets_an_answer(chat, monk
     def broken(*_, **__):
         raise RuntimeError
 
-    monkeypatch.setattr("bot.views.board.draw_board", broken)
+    monkeypatch.setattr("bot.views.play.board.draw_board", broken)
     await chat.ann.slash(chat.channel, "new", deal=1)
     assert "Column 3: 9 of hearts" in chat.newest.content
-    monkeypatch.setattr("bot.service.moves.play_phrases", broken)
+    monkeypatch.setattr("bot.service.play.moves.play_phrases", broken)
     result = await chat.ann.slash(chat.channel, "move", move="3 c1")
     assert result.ephemeral
     assert "Something broke" in result.response.content

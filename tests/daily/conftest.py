@@ -9,10 +9,10 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.app import Application
-from bot.chat import rest
 from bot.chat.client import FreeCellClient
-from bot.chat.daily_tasks import DailyTasks
-from bot.commands.caller import Caller
+from bot.chat.jobs.daily import DailyTasks
+from bot.chat.sending import rest
+from bot.service.caller import Caller
 from bot.service.resources import Resources
 from data.engines import open_database
 from tests.app.conftest import Seat

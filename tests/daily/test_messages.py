@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.service.daily_posts import Results
-from bot.service.leaderboards import Leaderboard
-from bot.service.ranking import Standing
-from bot.views.daily_posts import show_results
-from bot.views.reply import Button, Reply
-from bot.views.taps import Tap
+from bot.service.daily.leaderboards import Leaderboard
+from bot.service.daily.posts import Results
+from bot.service.daily.ranking import Standing
+from bot.views.daily.posts import show_results
+from bot.views.reply import Button, Reply, Tap
 from bot.views.words import words_for
 from freecell.variants import FREECELL
 from tests.lines import winning_commands

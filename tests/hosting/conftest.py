@@ -8,9 +8,9 @@ import pytest
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from bot.chat import launch
-from bot.chat.drawing import DrawingPool
 from bot.config import Settings
+from bot.hosting import launch
+from bot.service.workers.drawing import DrawingPool
 from tests.databases import setting
 from tests.loopback import Loopback
 

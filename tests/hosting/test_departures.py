@@ -7,7 +7,7 @@ from unittest.mock import AsyncMock
 import pytest
 from discord import AutoShardedClient
 
-from bot.chat.departures import Departures
+from bot.chat.jobs.departures import Departures
 from tests.databases import rows
 from tests.hosting.conftest import serving
 

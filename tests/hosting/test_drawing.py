@@ -7,9 +7,9 @@ from functools import partial
 import psutil
 import pytest
 
-from bot.chat import animations, drawing
-from bot.chat.drawing import DrawingError, DrawingPool
 from bot.service.errors import RefusedError
+from bot.service.workers import animations, drawing
+from bot.service.workers.drawing import DrawingError, DrawingPool
 
 
 async def test_a_job_that_fails_hangs_or_kills_the_worker_spoils_no_later_picture(monkeypatch):

@@ -11,8 +11,8 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from bot.chat import health, launch
 from bot.config import Settings, SetupError
+from bot.hosting import health, launch
 from tests.hosting.conftest import serving
 
 

@@ -8,9 +8,11 @@ from unittest.mock import AsyncMock
 import pytest
 from discord import SessionStartLimits
 
-from bot.chat import client, launch, registration
-from bot.chat.login import UnreachableError
+from bot.chat import client
+from bot.chat.startup import registration
+from bot.chat.startup.login import UnreachableError
 from bot.config import Settings, SetupError
+from bot.hosting import launch
 from tests.hosting.conftest import serving
 from tests.loopback import Portal
 from tests.loopback.process import BotProcess

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.chat.intake import MOST_IN_HAND
+from bot.chat.incoming.intake import MOST_IN_HAND
 from tests.lines import SLASH_NAMES
 from tests.loopback import Permission, Rate
 from tests.process.conftest import moves_shown, only_board

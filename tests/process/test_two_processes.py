@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.commands.caller import Caller
+from bot.service.caller import Caller
 from tests.app.conftest import Seat
 from tests.databases import rows
 from tests.loopback import Loopback

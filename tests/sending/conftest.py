@@ -8,8 +8,8 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from bot.chat import rest
 from bot.chat.client import FreeCellClient
+from bot.chat.sending import rest
 from tests.loopback import Loopback
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.chat import interactions
+from bot.chat.incoming import interactions
 from bot.views.reply import Reply
 from bot.views.words import words_for
 from tests.process.conftest import moves_shown

@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
-from bot.chat import posting
-from bot.chat.outbox import MOST_SENDING
+from bot.chat.sending import channels
+from bot.chat.sending.background import MOST_SENDING
 from bot.views.reply import Reply
 from bot.views.words import words_for
 from tests.loopback import Permission, Rate
@@ -68,7 +68,7 @@ async def test_a_key_and_a_lost_answer_double_nothing(discord, bot, channel):
 async def test_a_post_is_not_repeated_once_its_nonce_may_have_expired(
     discord, bot, channel, monkeypatch
 ):
-    monkeypatch.setattr(posting, "NONCE_SECONDS", 0.1)
+    monkeypatch.setattr(channels, "NONCE_SECONDS", 0.1)
     discord.inject("POST", "/messages$", cut=True, applied=True)
     discord.inject(
         "POST", "/messages$", status=429, retry_after=0.2, hook=lambda _: discord.expire_nonces()

@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
-from bot.chat import rate_limits, rest
 from bot.chat.client import FreeCellClient
-from bot.chat.intake import MOST_FROM_ONE_PLAYER
-from bot.chat.pacing import Pacer
-from bot.chat.rest import Priority
+from bot.chat.incoming.intake import MOST_FROM_ONE_PLAYER
+from bot.chat.sending import rate_limits, rest
+from bot.chat.sending.pacing import Pacer
+from bot.chat.sending.rest import Priority
 from bot.views.reply import Reply
 from bot.views.words import words_for
 from tests.loopback import Rate

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.chat import interactions
+from bot.chat.incoming import interactions
 from tests.process.conftest import moves_shown, only_board
 from tests.sending.conftest import posts
 

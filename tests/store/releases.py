@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from bot.app import Application
-from bot.commands.caller import Caller
+from bot.service.caller import Caller
 from bot.service.resources import Resources
 from data import games as stored
 from data.engines import open_database, sqlite_file

@@ -3,8 +3,9 @@ from contextlib import closing
 import pytest
 
 from bot.app import Application
-from bot.commands.caller import Caller
-from bot.service import coach, games, moves
+from bot.service.caller import Caller
+from bot.service.coach import hints
+from bot.service.play import games, moves
 from bot.service.player import Player
 from bot.service.resources import Resources
 from data.engines import latest_schema, open_database, postgres_transactions
@@ -40,7 +41,7 @@ async def test_a_move_is_on_disk_when_it_is_answered(app, saves):
 @pytest.mark.engines
 @pytest.mark.parametrize(
     "change",
-    [lambda player: moves.undo(player, 1), coach.hint, coach.check, games.restart, games.resign],
+    [lambda player: moves.undo(player, 1), hints.hint, hints.check, games.restart, games.resign],
 )
 async def test_a_write_decided_on_an_old_version_changes_nothing(app, change):
     await say(app, ANN, "new 1", "m 3 c1")

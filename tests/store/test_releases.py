@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.modal import opens_box
+from bot.chat.incoming.move_box import opens_box
 from bot.commands.parser import parse
-from bot.service import rivalries
+from bot.service.play import bests
 from bot.settings import LEVEL, THEME, Preferences
-from bot.views.taps import Tap
+from bot.views.reply import Tap
 from data import players
 from data.engines.copying import copy
 from data.races import RaceStage
@@ -91,7 +91,7 @@ async def test_what_1_1_added_is_still_there(version, saves):
     await restore(version, saves)
     async with opened(saves) as app:
         added = version != "1.0.0"
-        record = await rivalries.record(app.resources, 3)
+        record = await bests.record(app.resources, 3)
         async with app.resources.database.read() as tx:
             preferences = Preferences((await players.load(tx, 3)).preferences)
         assert (record.challenges_won, preferences[LEVEL]) == ((1, "hard") if added else (0, "any"))

@@ -1,0 +1,1 @@
+"""Messages, slash commands and taps, from their arrival to their answer."""

@@ -1,0 +1,190 @@
+"""Answering an interaction in time, whatever happens."""
+
+import asyncio
+import time
+from collections.abc import Awaitable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import discord
+
+from bot.chat.incoming import callers
+from bot.chat.sending import rest
+from bot.chat.sending.answers import Replies
+from bot.chat.sending.building import MessageBuilder, OutgoingMessage
+from bot.chat.sending.live_boards import LiveBoard, LiveMessages
+from bot.views.reply import Reply, Role
+
+# Discord allows 3 s. Answering directly saves a request, but must leave time for the upload, and
+# after that for a deferral in case the upload fails.
+DEFER_AFTER_SECONDS = 1.5
+_ANSWER_BY_SECONDS = 2.3
+_LEAST_UPLOAD_SECONDS = 0.8
+_LARGE_UPLOAD = 200_000
+_ALREADY_ACKNOWLEDGED = 40060
+
+
+class Shown(NamedTuple):
+    message: int
+    # Discord's word for it, since a server can make any reply ephemeral.
+    ephemeral: bool
+
+
+class InteractionResponder:
+    """One interaction, from its arrival to its answer."""
+
+    def __init__(
+        self,
+        interaction: discord.Interaction,
+        builder: MessageBuilder,
+        live: LiveMessages,
+        replies: Replies,
+    ) -> None:
+        self._interaction = interaction
+        self._builder = builder
+        self._live = live
+        self._replies = replies
+        self._arrived = time.monotonic()
+        self._deferral: asyncio.Task[None] | None = None
+        # Whether the deferral posted a "thinking" message, and if so whether that is ephemeral.
+        self._thinks = self._thinks_privately = False
+
+    async def answer(self, work: Awaitable[Reply]) -> Reply:
+        timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
+        try:
+            reply = await work
+            if reply.role is Role.REMOVAL:
+                await self._defer()
+                await rest.persist("remove a post", self._interaction.delete_original_response)
+                return reply
+            outgoing = await self._build(reply)
+        finally:
+            timer.cancel()
+        try:
+            shown = await self._respond(outgoing)
+        except rest.FAILURES as error:
+            rest.note_failure("answer an interaction", error)
+            await self._recover(outgoing)
+        else:
+            await self._record(outgoing.reply, shown)
+        return reply
+
+    async def _build(self, reply: Reply) -> OutgoingMessage:
+        interaction = self._interaction
+        guild = callers.joined_guild(interaction)
+        if reply.thread_name is not None:
+            channel = guild and guild.get_channel(interaction.channel_id or 0)
+            reply = await self._replies.in_new_thread(interaction.user, channel, reply)
+        seen_by_others = not interaction.context.dm_channel and not self._is_private(reply)
+        name = interaction.user.display_name if seen_by_others else ""
+        can_attach = guild is None or interaction.app_permissions.attach_files
+        return await self._builder.build(reply, name=name, can_attach=can_attach)
+
+    def _to_edit(self, reply: Reply) -> discord.Message | None:
+        """The tapped message, if the reply takes its place. A secret takes no public one's."""
+        tapped = self._interaction.message
+        if not (reply.in_place and tapped):
+            return None
+        public = not (tapped.flags.ephemeral or self._interaction.context.dm_channel)
+        return None if reply.secret and public else tapped
+
+    def _is_private(self, reply: Reply) -> bool:
+        if tapped := self._to_edit(reply):
+            return tapped.flags.ephemeral
+        # Nobody else reads a DM, and a private message there would vanish on a reload.
+        return (reply.private or reply.secret) and not (
+            reply.ok and self._interaction.context.dm_channel
+        )
+
+    def _defer(self, reply: Reply | None = None) -> asyncio.Task[None]:
+        """Until the reply is known, a slash command thinks in public and a tap posts nothing."""
+        if self._deferral is None:
+            self._thinks = not (self._to_edit(reply) if reply else self._interaction.message)
+            self._thinks_privately = self._thinks and reply is not None and self._is_private(reply)
+            self._deferral = asyncio.create_task(self._acknowledge())
+        return self._deferral
+
+    async def _acknowledge(self) -> None:
+        deferring = partial(
+            self._interaction.response.defer,
+            thinking=self._thinks,
+            ephemeral=self._thinks_privately,
+        )
+        try:
+            await rest.with_retries(deferring)
+        except rest.FAILURES as error:
+            # That code means that an earlier try got through, though its answer did not come back.
+            if rest.code_of(error) != _ALREADY_ACKNOWLEDGED:
+                rest.note_failure("defer", error)
+
+    async def _respond(self, outgoing: OutgoingMessage) -> Shown | None:
+        if self._deferral is None and len(outgoing.data) <= _LARGE_UPLOAD:
+            left = _ANSWER_BY_SECONDS - (time.monotonic() - self._arrived)
+            try:
+                return await rest.within(self._answer(outgoing), max(left, _LEAST_UPLOAD_SECONDS))
+            except rest.FAILURES as error:
+                if rest.code_of(error) == _ALREADY_ACKNOWLEDGED:
+                    # Another process has answered, as when two overlap during an upgrade.
+                    return None
+                if rest.is_lasting(error):
+                    raise
+        # Whether or not a failed answer arrived, the deferral leaves a message that it can edit.
+        await self._defer(outgoing.reply)
+        return await self._finish(outgoing)
+
+    async def _answer(self, outgoing: OutgoingMessage) -> Shown | None:
+        response = self._interaction.response
+        if tapped := self._to_edit(outgoing.reply):
+            await response.edit_message(**outgoing.for_editing())
+            return Shown(tapped.id, tapped.flags.ephemeral)
+        private = self._is_private(outgoing.reply)
+        sent = await response.send_message(**outgoing.for_sending(), ephemeral=private)
+        return Shown(sent.message_id, sent.is_ephemeral()) if sent.message_id else None
+
+    async def _finish(self, outgoing: OutgoingMessage) -> Shown:
+        """Complete a deferred interaction."""
+        interaction, reply = self._interaction, outgoing.reply
+        private, edit = self._is_private(reply), interaction.edit_original_response
+        # Filling in the thinking message is an edit, which would notify nobody.
+        fills = self._thinks and private == self._thinks_privately and not reply.pings
+        if fills and private and not interaction.response.is_done():
+            # The acknowledgement may be another process's, and then its message may be public.
+            original = await rest.with_retries(interaction.original_response)
+            fills, self._thinks = original.flags.ephemeral, original.flags.loading
+        if fills or self._to_edit(reply):
+            edited = await rest.with_retries(lambda: edit(**outgoing.for_editing()))
+            return Shown(edited.id, edited.flags.ephemeral)
+        if self._thinks:
+            # While it is thinking, a follow-up would become that message.
+            await rest.with_retries(lambda: edit(content="…"))
+        sent = await rest.with_retries(
+            lambda: interaction.followup.send(
+                **outgoing.for_sending(), ephemeral=private, wait=True
+            )
+        )
+        if self._thinks:
+            await rest.persist("remove a placeholder", interaction.delete_original_response)
+        return Shown(sent.id, sent.flags.ephemeral)
+
+    async def _record(self, reply: Reply, shown: Shown | None) -> None:
+        interaction = self._interaction
+        if shown and interaction.channel_id:
+            reachable = callers.bot_is_present(interaction) and not shown.ephemeral
+            hook = None if reachable else interaction.followup
+            await self._live.shown(
+                reply, interaction.channel_id, shown.message, hook, ephemeral=shown.ephemeral
+            )
+
+    async def _recover(self, outgoing: OutgoingMessage) -> None:
+        """The command is carried out, so get its answer there without the interaction's token."""
+        interaction, reply = self._interaction, outgoing.reply
+        tapped, in_dm = self._to_edit(reply), interaction.context.dm_channel
+        edit = LiveBoard(tapped.id, reply.order) if tapped and not tapped.flags.ephemeral else None
+        can_post = callers.joined_guild(interaction) and callers.can_post(interaction.channel)
+        if can_post and not self._is_private(reply):
+            channel = interaction.channel_id or 0
+            await self._replies.in_channel(interaction.user, channel, outgoing, edit)
+        elif in_dm or reply.secret or reply.role is Role.BOARD:
+            unsigned = replace(outgoing, signature="")
+            await self._replies.by_dm(interaction.user, unsigned, edit if in_dm else None)

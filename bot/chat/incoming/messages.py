@@ -1,0 +1,166 @@
+"""Typed messages, and their replies at the pace Discord allows."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+import discord
+from cachetools import LRUCache
+
+from bot.app import Application
+from bot.chat.incoming import callers
+from bot.chat.sending.answers import Replies
+from bot.chat.sending.building import MessageBuilder
+from bot.chat.sending.channels import Poster, Turns
+from bot.chat.sending.live_boards import LiveBoard, LiveMessages
+from bot.chat.sending.rate_limits import RateLimiter
+from bot.views.reply import Reply, Role
+
+_MOST_REFUSALS = 5
+_MOST_NOTES = 10
+# After so many, the player's own messages have pushed the board out of sight.
+_MOST_EDITS = 5
+# A channel counts as crowded when so many more wait to post there than to edit.
+_CROWD = 3
+_REMEMBERED = 10_000
+
+
+def _is_board(reply: Reply) -> bool:
+    return reply.ok and reply.role is Role.BOARD and reply.thread_name is None
+
+
+@dataclass(slots=True)
+class Backlog:
+    """A player's replies that wait in a channel. Of the boards, only the newest matters."""
+
+    refusals: dict[str, Reply] = field(default_factory=dict)
+    notes: list[Reply] = field(default_factory=list)
+    board: Reply | None = None
+
+    def add(self, reply: Reply) -> None:
+        if not reply.ok:
+            if len(self.refusals) < _MOST_REFUSALS:
+                self.refusals[reply.text] = reply
+        elif not _is_board(reply):
+            self.notes = [*self.notes, reply][-_MOST_NOTES:]
+        elif self.board is None or self.board.order <= reply.order:
+            self.board = reply
+
+    @property
+    def first(self) -> Reply | None:
+        """Notes, then refusals, and the board last."""
+        return next(iter([*self.notes, *self.refusals.values()]), self.board)
+
+    def take(self) -> Reply:
+        """The first, or all the refusals as one message, which is secret if any of them is."""
+        if self.notes:
+            return self.notes.pop(0)
+        if self.refusals:
+            refusals, self.refusals = self.refusals, {}
+            return replace(
+                max(refusals.values(), key=lambda each: each.secret), text="\n".join(refusals)
+            )
+        board, self.board = self.board, None
+        assert board is not None
+        return board
+
+
+class TypedChat:
+    def __init__(
+        self,
+        client: discord.Client,
+        app: Application,
+        builder: MessageBuilder,
+        limiter: RateLimiter,
+        poster: Poster,
+        live: LiveMessages,
+        replies: Replies,
+    ) -> None:
+        self._client = client
+        self._app = app
+        self._builder = builder
+        self._limiter = limiter
+        self._poster = poster
+        self._live = live
+        self._replies = replies
+        self._backlogs: dict[tuple[int, int], Backlog] = {}
+        self._turns = Turns()
+        # Whether a player's last reply in a channel was a note or a refusal, below their board.
+        self._board_covered: LRUCache[tuple[int, int], bool] = LRUCache(_REMEMBERED)
+
+    async def answer(self, message: discord.Message) -> Reply | None:
+        # A move that could not be answered is better not made.
+        if not callers.can_post(message.channel):
+            return None
+        text, mentions = self._mention(message).subn(" ", message.content)
+        if not message.content and message.guild:
+            return None
+        if message.guild is None:
+            self._poster.note_dm_from(message.author.id, message.channel.id)
+        caller = callers.from_message(message, reads_chat=self._client.intents.message_content)
+        reply: Reply | None
+        if mentions or message.guild is None:
+            implied = "import" if message.attachments else "help"
+            reply = await self._app.command(caller, text.strip() or implied)
+        else:
+            answering = self._client.user in message.mentions
+            reply = await self._app.overhear(caller, text, answering_bot=answering)
+        if reply:
+            await self._queue(message, reply)
+        return reply
+
+    def _mention(self, message: discord.Message) -> re.Pattern[str]:
+        """Phones often complete the bot's name to its role."""
+        role = message.guild and message.guild.self_role
+        user = self._client.user
+        return re.compile(f"<@!?{user and user.id}>" + (f"|<@&{role.id}>" if role else ""))
+
+    async def _queue(self, message: discord.Message, reply: Reply) -> None:
+        seat = (message.author.id, message.channel.id)
+        if seat in self._backlogs:
+            self._backlogs[seat].add(reply)
+            return
+        backlog = self._backlogs[seat] = Backlog()
+        backlog.add(reply)
+        try:
+            while first := backlog.first:
+                channel = self._destination(message, first)
+                edits = self._is_short_of_requests(channel) and self._board_to_edit(message, first)
+                # Taken and drawn only in its turn, so that a long wait ends in the newest board.
+                async with self._turns.take((channel or seat, bool(edits))):
+                    await self._send(message, backlog.take(), may_edit=bool(edits))
+        finally:
+            del self._backlogs[seat]
+
+    def _destination(self, message: discord.Message, reply: Reply) -> int | None:
+        return self._poster.dm_channel(message.author.id) if reply.secret else message.channel.id
+
+    def _is_short_of_requests(self, channel: int | None) -> bool:
+        """An edit is one request where a post and a deletion are two, and has its own bucket."""
+        waiting = self._turns.waiting
+        return self._limiter.tight or waiting[channel, False] >= waiting[channel, True] + _CROWD
+
+    def _board_to_edit(self, message: discord.Message, reply: Reply) -> LiveBoard | None:
+        if self._board_covered.get((message.author.id, message.channel.id)):
+            return None
+        channel = self._destination(message, reply)
+        board = self._live.board(message.author.id, channel) if channel else None
+        if board and board.message and not board.hook and _is_board(reply):
+            return board if board.typed_edits < _MOST_EDITS and board.order < reply.order else None
+        return None
+
+    async def _send(self, message: discord.Message, reply: Reply, *, may_edit: bool) -> None:
+        channel, player, replies = message.channel, message.author, self._replies
+        if reply.thread_name is not None:
+            reply = await replies.in_new_thread(player, channel, reply)
+        edit = self._board_to_edit(message, reply) if may_edit else None
+        self._board_covered[player.id, channel.id] = not _is_board(reply)
+        if message.guild is None:
+            await replies.by_dm(player, await self._builder.build(reply), edit)
+        elif reply.secret:
+            await replies.secretly(player, channel.id, await self._builder.build(reply), edit)
+        else:
+            can_attach = callers.permissions_in(channel).attach_files
+            outgoing = await self._builder.build(
+                reply, name=player.display_name, can_attach=can_attach
+            )
+            await replies.in_channel(player, channel.id, outgoing, edit)

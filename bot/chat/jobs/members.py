@@ -1,0 +1,68 @@
+"""Asking Discord who is in a server, one member at a time, which needs no privileged intent."""
+
+from functools import partial
+
+import discord
+
+from bot.chat.sending import rest
+from bot.chat.sending.rest import Priority
+from bot.service.daily import memberships
+from bot.service.resources import Resources
+
+_UNKNOWN_MEMBER = 10007
+_UNKNOWN_USER = 10013
+_CHECKS_AT_ONCE = 60
+# A player's servers can be found only by asking each, which a large bot cannot afford.
+_MOST_SERVERS_SEARCHED = 25
+
+
+class MembershipChecks:
+    def __init__(self, client: discord.AutoShardedClient, resources: Resources) -> None:
+        self._client = client
+        self._resources = resources
+
+    async def check(self, guild: discord.Guild, player: int) -> bool:
+        """Drop the player from the server's standings if they have left. False if so."""
+        try:
+            await _fetch(guild, player)
+        except rest.FAILURES as error:
+            if _has_left(error):
+                await memberships.remove(self._resources, guild.id, player)
+                return False
+            rest.note_failure("look up a member", error)
+        return True
+
+    async def check_some(self) -> None:
+        count = self._client.shard_count or 1
+        shards = self._client.shard_ids or range(count)
+        due = await memberships.unchecked(self._resources, shards, count, _CHECKS_AT_ONCE)
+        for server, player in due:
+            guild = self._client.get_guild(server)
+            if guild and not guild.unavailable:
+                await self.check(guild, player)
+        if due:
+            await memberships.note_checked(self._resources, due)
+
+    async def find_servers(self, player: int) -> None:
+        """For someone who has won a daily without ever using the bot in a server."""
+        guilds = self._client.guilds
+        if len(guilds) > _MOST_SERVERS_SEARCHED:
+            return
+        if await memberships.servers_of(self._resources, player):
+            return
+        for guild in guilds:
+            try:
+                member = await _fetch(guild, player)
+            except rest.FAILURES as error:
+                if not _has_left(error):
+                    rest.note_failure("look up a member", error)
+            else:
+                await memberships.add(self._resources, guild.id, player, member.display_name)
+
+
+async def _fetch(guild: discord.Guild, player: int) -> discord.Member:
+    return await rest.with_retries(partial(guild.fetch_member, player), Priority.BACKGROUND)
+
+
+def _has_left(error: Exception) -> bool:
+    return rest.code_of(error) in {_UNKNOWN_MEMBER, _UNKNOWN_USER}

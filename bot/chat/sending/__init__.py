@@ -1,0 +1,1 @@
+"""Getting a reply to Discord, within its limits and despite its failures."""

@@ -1,0 +1,152 @@
+"""Showing a reply by ordinary messages: in the channel, in a new thread, or by DM."""
+
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+import discord
+from cachetools import LRUCache
+
+from bot.chat.incoming import callers
+from bot.chat.sending import rest
+from bot.chat.sending.background import Outbox
+from bot.chat.sending.building import MessageBuilder, OutgoingMessage
+from bot.chat.sending.channels import Poster
+from bot.chat.sending.live_boards import LiveBoard, LiveMessages
+from bot.views.reply import Button, Reply, Role, Style, Tap
+
+_THREAD_NAME_LIMIT = 100
+# An older notice has probably scrolled away, and is replaced by a new one.
+_NOTICE_SECONDS = 600
+_REMEMBERED = 10_000
+
+Person = discord.User | discord.Member
+
+
+class Notice(NamedTuple):
+    """The one line that stands in a channel for a player's secret replies."""
+
+    message: int
+    text: str
+    reopen: str
+    posted_at: float
+
+
+class Replies:
+    def __init__(
+        self, builder: MessageBuilder, poster: Poster, outbox: Outbox, live: LiveMessages
+    ) -> None:
+        self._builder = builder
+        self._poster = poster
+        self._outbox = outbox
+        self._live = live
+        self._notices: LRUCache[tuple[int, int], Notice] = LRUCache(_REMEMBERED)
+
+    async def in_channel(
+        self, player: Person, channel: int, outgoing: OutgoingMessage, edit: LiveBoard | None = None
+    ) -> None:
+        """Post, or edit the board given. If the channel has closed, the reply goes by DM."""
+        reply = outgoing.reply
+        if not (edit and await self._edit(channel, edit, outgoing)):
+            try:
+                await self._live.shown(reply, channel, await self._poster.post(channel, outgoing))
+            except rest.FAILURES as error:
+                rest.note_failure("post a reply", error)
+                if rest.is_lasting(error) and not reply.race:
+                    await self.by_dm(player, outgoing.headed(reply.words("chat.by_dm")))
+                return
+        notice = self._notices.get((player.id, channel))
+        if notice and reply.role is Role.BOARD:
+            del self._notices[player.id, channel]
+            self._outbox.delete(channel, notice.message)
+
+    async def by_dm(
+        self, player: Person, outgoing: OutgoingMessage, edit: LiveBoard | None = None
+    ) -> bool:
+        """Whether it arrived."""
+        channel = self._poster.dm_channel(player.id)
+        if edit and channel and await self._edit(channel, edit, outgoing, in_dm=True):
+            return True
+        try:
+            sent = await self._poster.dm(player.id, outgoing)
+        except rest.FAILURES as error:
+            rest.note_failure("send a DM", error)
+            return False
+        if sent:
+            await self._live.shown(outgoing.reply, *sent)
+        return sent is not None
+
+    async def secretly(
+        self, player: Person, channel: int, outgoing: OutgoingMessage, edit: LiveBoard | None = None
+    ) -> None:
+        """Answer by DM what was typed in a server, with one line there that opens it privately."""
+        reply = outgoing.reply
+        arrived = await self.by_dm(player, outgoing, edit)
+        board = self._live.board(player.id, channel)
+        if board and board.ephemeral and board.hook and board.message:
+            # The player has a private board open here, whose token still reaches them.
+            hook, message = board.hook, board.message
+            if reply.role is Role.BOARD and board.order < reply.order:
+                editing = hook.edit_message(message, **outgoing.for_editing())
+                await rest.best_effort("update a private board", editing)
+            elif reply.role is not Role.BOARD and not arrived:
+                sending = hook.send(**outgoing.for_sending(), ephemeral=True, wait=True)
+                if await rest.best_effort("answer privately", sending):
+                    return
+        elif reply.role is Role.BOARD:
+            await self._live.board_left(player.id, channel, reply.order)
+        key = "sent_by_dm" if arrived else "no_dm" if reply.ok else "no_dm_refused"
+        try:
+            await self._leave_notice(player, channel, reply, reply.words(f"chat.{key}"))
+        except rest.FAILURES as error:
+            rest.note_failure("leave a notice", error)
+
+    async def in_new_thread(self, player: Person, channel: object, reply: Reply) -> Reply:
+        """Show the board in a new thread, and return what to say in the channel it left."""
+        words, allowed = reply.words, callers.permissions_in(channel)
+        refusal = Reply(words("chat.no_thread"), words, ok=False, private=True)
+        may_start = allowed.create_public_threads and allowed.send_messages_in_threads
+        if reply.secret or not may_start or not isinstance(channel, discord.TextChannel):
+            return refusal
+        name, kind = (
+            (reply.thread_name or "")[:_THREAD_NAME_LIMIT],
+            discord.ChannelType.public_thread,
+        )
+        outgoing = await self._builder.build(
+            reply, name=player.display_name, can_attach=allowed.attach_files
+        )
+        try:
+            # One try, since a second could make a second thread.
+            thread = await rest.within(channel.create_thread(name=name, type=kind))
+            await self._live.shown(reply, thread.id, await self._poster.post(thread.id, outgoing))
+        except rest.FAILURES as error:
+            rest.note_failure("start a thread", error)
+            return refusal
+        await rest.best_effort("add a player to a thread", thread.add_user(player))
+        await self._live.board_left(player.id, channel.id, reply.order)
+        return Reply(words("chat.thread_made", thread=thread.mention), words, private=True)
+
+    async def _edit(
+        self, channel: int, board: LiveBoard, outgoing: OutgoingMessage, *, in_dm: bool = False
+    ) -> bool:
+        assert board.message is not None
+        try:
+            await self._poster.edit(channel, board.message, outgoing, in_dm=in_dm)
+        except rest.FAILURES as error:
+            rest.note_failure("edit a board", error)
+            return False
+        edits = board.typed_edits + 1
+        await self._live.shown(outgoing.reply, channel, board.message, typed_edits=edits)
+        return True
+
+    async def _leave_notice(self, player: Person, channel: int, secret: Reply, text: str) -> None:
+        earlier, now = self._notices.get((player.id, channel)), time.monotonic()
+        recent = earlier and now - earlier.posted_at < _NOTICE_SECONDS
+        if earlier and recent and (earlier.text, earlier.reopen) == (text, secret.reopen):
+            return
+        button = Button(secret.words("chat.open"), Tap(secret.reopen, player.id), Style.PRIMARY)
+        outgoing = await self._builder.build(Reply(text, secret.words, buttons=[[button]]))
+        message = await self._poster.post(channel, replace(outgoing, signature=player.display_name))
+        self._notices[player.id, channel] = Notice(message, text, secret.reopen, now)
+        if earlier:
+            self._outbox.delete(channel, earlier.message)

@@ -1,0 +1,165 @@
+"""Messages that nobody is waiting for: announcements, updates, reminders, and tidying."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import discord
+
+from bot.chat.incoming import callers
+from bot.chat.sending import rest
+from bot.chat.sending.building import MessageBuilder, OutgoingMessage
+from bot.chat.sending.channels import Poster, Turns
+from bot.chat.sending.rate_limits import RateLimiter
+from bot.chat.sending.rest import Priority
+from bot.views.reply import Reply
+from data.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+# More would queue in front of players: for the drawing process, and in their own channels.
+MOST_SENDING = 20
+# Beyond this many jobs, old messages are left where they are.
+_MOST_JOBS_FOR_TIDYING = 5000
+_NONCE_BYTES = 12
+
+
+class Delivery(NamedTuple):
+    """`message` is None if it failed. Then `retry` says whether to try again later.
+
+    There is no retry if Discord would refuse again, or if it could double a message.
+    """
+
+    message: int | None
+    retry: bool = False
+
+
+class Outbox:
+    """Sends behind players' answers, and never raises for a failure of Discord's.
+
+    A `key` names a message, so that sending it twice in a minute shows it once.
+    """
+
+    def __init__(
+        self, client: discord.Client, builder: MessageBuilder, limiter: RateLimiter, poster: Poster
+    ) -> None:
+        self._client = client
+        self._builder = builder
+        self._limiter = limiter
+        self._poster = poster
+        self._turns = Turns()
+        self._sending = asyncio.Semaphore(MOST_SENDING)
+        self._jobs: dict[Hashable, asyncio.Task[None]] = {}
+
+    @property
+    def jobs(self) -> int:
+        return len(self._jobs)
+
+    def start(self, name: Hashable, job: Callable[[], Awaitable[object]]) -> bool:
+        """Run the job in a task of its own, unless one of this name is still running."""
+        if name in self._jobs:
+            return False
+        self._jobs[name] = asyncio.create_task(self._run(name, job))
+        return True
+
+    async def finish(self, seconds: float) -> None:
+        """Give the jobs this long, and cancel the rest."""
+        if self._jobs:
+            await asyncio.wait(self._jobs.values(), timeout=seconds)
+        for task in self._jobs.values():
+            task.cancel()
+
+    async def post(self, channel: int, reply: Reply, key: str | None = None) -> Delivery:
+        async with self._turn(channel):
+            return await self._post(channel, reply, key)
+
+    async def update(self, channel: int, message: int, reply: Reply) -> Delivery:
+        """Edit the message, or replace it if it is deleted, archived or too old. Pings nobody."""
+        reply = replace(reply, pings=())
+        async with self._turn(channel):
+            if not self.may_post(channel):
+                return Delivery(None)
+            outgoing = await self._build(channel, reply)
+            try:
+                await self._poster.edit(channel, message, outgoing, Priority.BACKGROUND)
+            except rest.FAILURES as error:
+                if not rest.is_lasting(error):
+                    rest.note_failure("update a message", error)
+                    return Delivery(None, retry=True)
+                delivery = await self._post(channel, reply, f"instead of {message}")
+                if delivery.message and not isinstance(error, discord.NotFound):
+                    self.delete(channel, message)
+                return delivery
+        return Delivery(message)
+
+    async def dm(self, user: int, reply: Reply, key: str | None = None) -> Delivery:
+        async with self._turn(user):
+            outgoing = await self._builder.build(reply)
+            try:
+                sent = await self._poster.dm(user, outgoing, Priority.BACKGROUND, _nonce(key))
+            except rest.FAILURES as error:
+                return _failed("send a DM", error)
+        return Delivery(sent[1] if sent else None)
+
+    def delete(self, channel: int, message: int, hook: discord.Webhook | None = None) -> None:
+        """Later, when nothing else waits. An ephemeral message needs its interaction's `hook`."""
+        if hook:
+            deleting = partial(hook.delete_message, message)
+            self.start(("delete", message), partial(rest.persist, "remove a board", deleting))
+        elif self.jobs < _MOST_JOBS_FOR_TIDYING:
+            self.start(("delete", message), partial(self._delete, channel, message))
+
+    def may_post(self, channel: int) -> bool:
+        """An archived thread is not in the cache, but a post opens it again."""
+        known = self._client.get_channel(channel)
+        return known is None or callers.can_post(known)
+
+    @asynccontextmanager
+    async def _turn(self, destination: int) -> AsyncIterator[None]:
+        """One place at most for each destination, so that a slow one holds up no other."""
+        await self._limiter.wait_for_background()
+        async with self._turns.take(destination), self._sending:
+            yield
+
+    async def _post(self, channel: int, reply: Reply, key: str | None) -> Delivery:
+        if not self.may_post(channel):
+            return Delivery(None)
+        outgoing = await self._build(channel, reply)
+        try:
+            return Delivery(
+                await self._poster.post(channel, outgoing, Priority.BACKGROUND, _nonce(key))
+            )
+        except rest.FAILURES as error:
+            return _failed("post a message", error)
+
+    async def _delete(self, channel: int, message: int) -> None:
+        await self._limiter.wait_for_background()
+        await self._poster.delete(channel, message)
+
+    async def _build(self, channel: int, reply: Reply) -> OutgoingMessage:
+        allowed = callers.permissions_in(self._client.get_channel(channel))
+        return await self._builder.build(reply, can_attach=allowed.attach_files)
+
+    async def _run(self, name: Hashable, job: Callable[[], Awaitable[object]]) -> None:
+        try:
+            await job()
+        except StoreError as error:
+            log.warning("A background job will be done later: %s", error)
+        except Exception:
+            log.exception("A background job failed")
+        finally:
+            del self._jobs[name]
+
+
+def _nonce(key: str | None) -> str | None:
+    return key and hashlib.blake2s(key.encode(), digest_size=_NONCE_BYTES).hexdigest()
+
+
+def _failed(purpose: str, error: Exception) -> Delivery:
+    rest.note_failure(purpose, error)
+    return Delivery(None, retry=not (rest.is_lasting(error) or rest.may_have_arrived(error)))

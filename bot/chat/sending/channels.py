@@ -1,0 +1,147 @@
+"""Posting, editing and deleting in channels and DMs, with the bot's own token."""
+
+import asyncio
+import secrets
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager
+
+import discord
+from cachetools import LRUCache, TTLCache
+
+from bot.chat.sending import rest
+from bot.chat.sending.building import OutgoingMessage
+from bot.chat.sending.rest import Priority
+
+_MISSING_PERMISSIONS = 50013
+# Discord remembers a nonce for "a few minutes".
+NONCE_SECONDS = 60
+# Each DM that is refused counts towards a block of the bot's address.
+_CLOSED_DM_SECONDS = 60
+_REMEMBERED = 10_000
+
+
+class Turns:
+    """A first-come queue for each key."""
+
+    def __init__(self) -> None:
+        self.waiting: Counter[Hashable] = Counter()
+        self._locks: dict[Hashable, asyncio.Lock] = {}
+
+    @asynccontextmanager
+    async def take(self, key: Hashable) -> AsyncIterator[None]:
+        self.waiting[key] += 1
+        try:
+            async with self._locks.setdefault(key, asyncio.Lock()):
+                yield
+        finally:
+            self.waiting[key] -= 1
+            if not self.waiting[key]:
+                del self.waiting[key], self._locks[key]
+
+
+class Poster:
+    """Its methods retry, and then raise one of `rest.FAILURES`.
+
+    Requests that share a bucket of Discord's go one at a time, so that a timeout measures Discord
+    and not the queue, and a slow channel delays only itself.
+    """
+
+    def __init__(self, client: discord.Client, clock: Callable[[], float]) -> None:
+        self._client = client
+        self._turns = Turns()
+        # A user's DM channel never changes.
+        self._dm_channels: LRUCache[int, int] = LRUCache(_REMEMBERED)
+        self._closed_dms: TTLCache[int, bool] = TTLCache(_REMEMBERED, _CLOSED_DM_SECONDS, clock)
+
+    async def post(
+        self,
+        channel: int,
+        outgoing: OutgoingMessage,
+        priority: Priority = Priority.ANSWER,
+        nonce: str | None = None,
+    ) -> int:
+        """The new message's id. Discord drops a retry whose nonce it has seen."""
+        _refuse_secret(outgoing)
+        return await self._post(channel, outgoing, priority, nonce)
+
+    async def edit(
+        self,
+        channel: int,
+        message: int,
+        outgoing: OutgoingMessage,
+        priority: Priority = Priority.ANSWER,
+        *,
+        in_dm: bool = False,
+    ) -> None:
+        if not in_dm:
+            _refuse_secret(outgoing)
+        old = self._client.get_partial_messageable(channel).get_partial_message(message)
+        async with self._turns.take(("edit", channel)):
+            await rest.with_retries(lambda: old.edit(**outgoing.for_editing()), priority)
+
+    async def delete(self, channel: int, message: int) -> None:
+        """Only logs a failure."""
+        old = self._client.get_partial_messageable(channel).get_partial_message(message)
+        async with self._turns.take(("delete", channel)):
+            await rest.persist("remove an old message", old.delete, Priority.TIDYING)
+
+    async def dm(
+        self,
+        user: int,
+        outgoing: OutgoingMessage,
+        priority: Priority = Priority.ANSWER,
+        nonce: str | None = None,
+    ) -> tuple[int, int] | None:
+        """The channel and the message; None if the user takes no DMs from the bot."""
+        if user in self._closed_dms:
+            return None
+        try:
+            channel = self._dm_channels.get(user) or await self._open_dm(user, priority)
+            return channel, await self._post(channel, outgoing, priority, nonce)
+        except discord.Forbidden:
+            self._closed_dms[user] = True
+            return None
+
+    def dm_channel(self, user: int) -> int | None:
+        """None if it has not been used yet."""
+        return self._dm_channels.get(user)
+
+    def note_dm_from(self, user: int, channel: int) -> None:
+        self._dm_channels[user] = channel
+        self._closed_dms.pop(user, None)
+
+    async def _open_dm(self, user: int, priority: Priority) -> int:
+        async with self._turns.take(("open", priority)):
+            opened = await rest.with_retries(
+                lambda: self._client.create_dm(discord.Object(user)), priority
+            )
+        self._dm_channels[user] = opened.id
+        return opened.id
+
+    async def _post(
+        self, channel: int, outgoing: OutgoingMessage, priority: Priority, nonce: str | None
+    ) -> int:
+        where, nonce = self._client.get_partial_messageable(channel), nonce or secrets.token_hex(10)
+
+        async def send(version: OutgoingMessage) -> int:
+            sent = await rest.with_retries(
+                lambda: where.send(**version.for_sending(), nonce=nonce),
+                priority,
+                # An answer is better doubled than lost, and an announcement better lost.
+                repeatable_for=None if priority is Priority.ANSWER else NONCE_SECONDS,
+            )
+            return sent.id
+
+        async with self._turns.take(("post", channel)):
+            try:
+                return await send(outgoing)
+            except discord.Forbidden as error:
+                if not outgoing.data or error.code != _MISSING_PERMISSIONS:
+                    raise
+                return await send(outgoing.without_file())
+
+
+def _refuse_secret(outgoing: OutgoingMessage) -> None:
+    if outgoing.reply.secret:
+        raise ValueError("A secret reply can be sent only by DM or as an ephemeral message")

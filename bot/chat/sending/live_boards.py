@@ -1,0 +1,92 @@
+"""One live message: a player's board in a channel, or a race."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import discord
+from cachetools import TTLCache
+
+from bot.chat.sending.background import Outbox
+from bot.service import accounts
+from bot.service.contests import races
+from bot.service.resources import Resources
+from bot.views.reply import Reply, Role
+from data.errors import StoreError
+
+_TOKEN_SECONDS = 14 * 60
+_REMEMBERED = 10_000
+
+
+class LiveBoard(NamedTuple):
+    message: int | None
+    order: int
+    # An ephemeral board, or one in a channel that the bot cannot see, is reached only through this.
+    hook: discord.Webhook | None = None
+    ephemeral: bool = False
+    # How many typed messages it has answered by an edit, each of which pushed it up the channel.
+    typed_edits: int = 0
+
+
+class LiveMessages:
+    def __init__(self, outbox: Outbox, resources: Resources) -> None:
+        self._outbox = outbox
+        self._resources = resources
+        # No longer than an interaction's token lives; after that the database is enough.
+        self._boards: TTLCache[tuple[int, int], LiveBoard] = TTLCache(
+            _REMEMBERED, _TOKEN_SECONDS, resources.clock
+        )
+
+    def board(self, player: int, channel: int) -> LiveBoard | None:
+        return self._boards.get((player, channel))
+
+    async def shown(
+        self,
+        reply: Reply,
+        channel: int,
+        message: int,
+        hook: discord.Webhook | None = None,
+        *,
+        ephemeral: bool = False,
+        typed_edits: int = 0,
+    ) -> None:
+        """Record the message that shows the reply, and remove the one that it replaces.
+
+        Pass the interaction's `hook` where the message is out of the channel's reach.
+        """
+        board = LiveBoard(message, reply.order, hook, ephemeral, typed_edits)
+        if reply.role is Role.BOARD and reply.player is not None:
+            await self._replace(reply.player, channel, board)
+        elif reply.race:
+            with suppress(StoreError):
+                earlier = await races.note_shown(self._resources, reply.race, message)
+                self._delete(channel, earlier)
+
+    async def board_left(self, player: int, channel: int, order: int) -> None:
+        await self._replace(player, channel, LiveBoard(None, order))
+
+    async def _replace(self, player: int, channel: int, board: LiveBoard) -> None:
+        seat, resources = (player, channel), self._resources
+        earlier = self._boards.get(seat)
+        same_message = earlier is not None and earlier.message == board.message
+        if earlier and earlier.order > board.order:
+            if not same_message:
+                self._delete(channel, board.message, board.hook)
+            return
+        self._boards[seat] = board
+        if same_message:
+            return
+        in_channel = None if board.hook else board.message
+        try:
+            stored = await accounts.swap_board(resources, *seat, in_channel)
+        except StoreError:
+            stored = None
+        if earlier:
+            self._delete(channel, earlier.message, earlier.hook)
+        elif stored != board.message:
+            self._delete(channel, stored)
+
+    def _delete(
+        self, channel: int, message: int | None, hook: discord.Webhook | None = None
+    ) -> None:
+        if message is not None:
+            self._outbox.delete(channel, message, hook)

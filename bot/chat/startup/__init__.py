@@ -1,0 +1,1 @@
+"""Logging in, and telling Discord what the bot offers."""

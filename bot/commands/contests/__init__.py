@@ -1,0 +1,1 @@
+"""Commands for races and challenges."""

@@ -1,0 +1,89 @@
+"""Challenges: races between two players who need not be online together."""
+
+from bot.commands.arguments import GAME, PLAYER, keyword, number
+from bot.commands.declaration import Audience, Section, command
+from bot.commands.play.games import show_again
+from bot.commands.request import Request
+from bot.service.contests import challenges
+from bot.service.errors import ChannelId, RefusedError
+from bot.views.contests.challenges import needs_playing, show_list, show_offer
+from bot.views.play.beginnings import how_to_move
+from bot.views.reply import Reply
+from data.challenges import ChallengeStage
+from freecell.variants import Variant
+
+_ACTION = keyword(
+    "action",
+    "play",
+    "decline",
+    "list",
+    "again",
+    offered=("play", "decline", "list"),
+    described_as="challenge_action",
+)
+
+
+@(
+    command("challenge", Section.TOGETHER, Audience.CHANNEL)
+    .taking(PLAYER)
+    .taking(GAME)
+    .taking(_ACTION)
+    .taking(number(None, None))
+)
+async def challenge(
+    request: Request, rival: int | None, game: Variant | None, action: str | None, which: int | None
+) -> Reply:
+    player = request.player
+    if action == "again":
+        rival, game = await _rematch(request, which)
+    elif action == "list":
+        return show_list(request.words, await challenges.open_to(player), player.id)
+    elif action or which:
+        which = which or await _meant_challenge(request, rival, declining=action == "decline")
+        return await (_decline if action == "decline" else _play)(request, which)
+    player.server()
+    if not request.caller.bot_can_post_in(channel := request.caller.channel or 0):
+        raise RefusedError("cannot_post", channel=ChannelId(channel))
+    language = request.words.language
+    return show_offer(await challenges.offer(player, game or player.variant, rival, language))
+
+
+@challenge.meant_when
+async def _challenge_is_meant(
+    request: Request, rival: int | None, game: Variant | None, action: str | None, which: int | None
+) -> bool | None:
+    """Naming someone is plain enough, and so is answering a challenge that is waiting."""
+    return True if rival or (action and await challenges.open_to(request.player)) else None
+
+
+async def _meant_challenge(request: Request, rival: int | None, *, declining: bool) -> int:
+    """The oldest that fits, of those that the player has still to play or could decline."""
+    me = request.player.id
+    for each in await challenges.open_to(request.player):
+        parties = {each.invited, *(entrant.player for entrant in each.entrants)}
+        can_decline = each.stage is ChallengeStage.OFFERED and me in parties
+        if (can_decline if declining else needs_playing(each, me)) and rival in {None, *parties}:
+            return each.id
+    raise RefusedError("no_challenge")
+
+
+async def _play(request: Request, which: int) -> Reply:
+    await challenges.enter(request.player, which)
+    game = request.player.game()
+    if game.started or not game.playing:
+        return await show_again(request)
+    opening = request.words("challenge.begin", title=request.title)
+    return await request.board(opening, how_to_move(request.viewer, game))
+
+
+async def _decline(request: Request, which: int) -> Reply:
+    await challenges.decline(request.player, which)
+    return request.viewer.note("challenge.declined")
+
+
+async def _rematch(request: Request, which: int | None) -> tuple[int, Variant]:
+    earlier = await challenges.find(request.player.resources, which or 0)
+    players = {each.player for each in earlier.entrants} if earlier else set()
+    if earlier is None or request.player.id not in players or len(players) < 2:
+        raise RefusedError("challenge_not_yours")
+    return (players - {request.player.id}).pop(), earlier.variant

@@ -1,0 +1,119 @@
+"""The daily, its leaderboard and its reminder."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+from bot.commands.arguments import GAME, Option, Word, keyword, number
+from bot.commands.declaration import Audience, Section, command
+from bot.commands.play.games import show_again
+from bot.commands.request import Request
+from bot.service.daily import dailies, leaderboards, memberships, reminders
+from bot.service.daily.leaderboards import day_period, week_period
+from bot.service.days import day_after
+from bot.service.errors import RefusedError
+from bot.views.daily.dailies import show_reminder_setting
+from bot.views.daily.leaderboards import Listing, Span, show_leaderboard
+from bot.views.daily.posts import show_winners_game, winners_replay
+from bot.views.play.beginnings import how_to_move, ways_back
+from bot.views.reply import Reply
+from freecell.variants import Variant
+
+_DAYS_SUGGESTED = 14
+
+
+def _read_date(text: str) -> str | None:
+    if match := re.fullmatch(r"(2[0-9]{3})-([0-9]{1,2})-([0-9]{1,2})", text):
+        with suppress(ValueError):
+            return date(*map(int, match.groups())).isoformat()
+    return None
+
+
+async def _recent_days(request: Request, typed: str) -> list[tuple[str, str]]:
+    days = (day_after(request.player.today, -n) for n in range(1, _DAYS_SUGGESTED + 1))
+    return [(day, day) for day in days if typed.strip() in day]
+
+
+_DATE: Word[str | None] = Word(_read_date, None, Option("date", most=20, suggest=_recent_days))
+_DAY = keyword("day", "today", "yesterday", offered=())
+_PERIOD = keyword("period", "today", "yesterday", "week", "all")
+
+
+def _day_meant(request: Request, word: str | None, named: str | None) -> str:
+    today = request.player.today
+    if named and named > today:
+        raise RefusedError("future_daily", today=today)
+    return named or (day_after(today, -1) if word == "yesterday" else today)
+
+
+@command("daily", Section.TOGETHER).taking(GAME).taking(_DAY).taking(_DATE)
+async def daily(
+    request: Request, game: Variant | None, word: str | None, named: str | None
+) -> Reply:
+    player, words = request.player, request.words
+    variant, day = game or dailies.game_meant(player), _day_meant(request, word, named)
+    if day == player.today:
+        return await show_daily(request, variant)
+    begun = await dailies.enter_past(player, variant, day)
+    if player.game().started:
+        return await show_again(request)
+    opening = words("daily.begin_past", title=request.title)
+    moving = how_to_move(request.viewer, player.game())
+    return await request.board(opening, moving, ways_back(words, begun))
+
+
+async def show_daily(request: Request, variant: Variant) -> Reply:
+    begun = await dailies.enter(request.player, variant)
+    words, game = request.words, request.player.game()
+    if game.started or not game.playing:
+        return await show_again(request, ways_back(words, begun))
+    opening = words("daily.begin", title=request.title)
+    return await request.board(opening, how_to_move(request.viewer, game), ways_back(words, begun))
+
+
+@(
+    command("leaderboard", Section.TOGETHER, Audience.CHANNEL)
+    .taking(GAME)
+    .taking(_PERIOD)
+    .taking(number("page", 1, least=1))
+    .taking(_DATE)
+)
+async def leaderboard(
+    request: Request, game: Variant | None, word: str | None, page: int, named: str | None
+) -> Reply:
+    player, day = request.player, _day_meant(request, word, named)
+    resources, server = player.resources, player.server().id
+    await memberships.note_presence(player)
+    if word == "all":
+        listing = Listing(game, Span.ALL, day)
+        standings = await leaderboards.of_all_time(resources, server, game)
+    else:
+        game = game or dailies.game_meant(player)
+        listing = Listing(game, Span.WEEK if word == "week" else Span.DAY, day)
+        period = week_period(day) if word == "week" else day_period(day)
+        standings = (await leaderboards.of_period(resources, server, period, game)).standings
+    return show_leaderboard(request.viewer, listing, standings, player.today, page)
+
+
+@command("watch", None, Audience.ASKER).taking(GAME).taking(_DATE)
+async def watch(request: Request, game: Variant | None, named: str | None) -> Reply:
+    player, day = request.player, _day_meant(request, "yesterday", named)
+    won = await dailies.winners_game(player, game or dailies.game_meant(player), day)
+    animation = await player.animate(winners_replay(request.viewer, won))
+    return show_winners_game(request.words, won, animation)
+
+
+@(
+    command("reminder", Section.YOU, Audience.ASKER, anywhere=True)
+    .taking(keyword("state", "on", "off"))
+    .taking(number("hours", None, least=1, most=reminders.MOST_HOURS, unit="hours"))
+)
+async def reminder(request: Request, state: str | None, hours: int | None) -> Reply:
+    player = request.player
+    if request.caller.in_terminal:
+        raise RefusedError("discord_only")
+    if state == "off":
+        await reminders.turn_off(player)
+    elif state or hours is not None:
+        await reminders.turn_on(player, hours)
+    return show_reminder_setting(request.words, player.id, await reminders.hours_of(player))

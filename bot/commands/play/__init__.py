@@ -1,0 +1,1 @@
+"""Commands that deal, move, import and share."""

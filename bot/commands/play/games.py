@@ -1,0 +1,185 @@
+"""Starting, showing, leaving and going back to games."""
+
+import re
+from dataclasses import replace
+
+from bot import settings
+from bot.catalogues import spellings
+from bot.commands.arguments import (
+    GAME,
+    Option,
+    OptionType,
+    Word,
+    autoplay_mode,
+    game_names,
+    keyword,
+    number,
+)
+from bot.commands.declaration import Section, command
+from bot.commands.request import Request
+from bot.service import saves
+from bot.service.coach import tutorial
+from bot.service.errors import RefusedError
+from bot.service.play import games
+from bot.views.play.beginnings import how_to_move, warning, ways_back
+from bot.views.reply import Reply
+from data.records import Kind, Status
+from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
+
+_EVENTS = (
+    *(kind.value for kind in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE)),
+    saves.PAST_DAILY_SLOT,
+)
+
+
+def _read_deal(text: str) -> int | None:
+    """Any integer, so that one out of range is refused as such."""
+    return int(text) if re.fullmatch(r"-?[0-9]{1,40}", text) else None
+
+
+def _read_cells(text: str) -> int | None:
+    count, _, unit = text.partition(" ")
+    for cells in range(MOST_CELLS + 1):
+        if count in spellings(f"count_{cells}"):
+            text = f"{cells} {unit}"
+    return number(None, None, unit="cells", needs_unit=True).read(text)
+
+
+DEAL: Word[int | None] = Word(_read_deal, None, Option("deal", OptionType.NUMBER))
+MODE = autoplay_mode("autoplay")
+CELLS: Word[int | None] = Word(
+    _read_cells,
+    None,
+    Option(
+        "cells",
+        OptionType.NUMBER,
+        least=0,
+        most=MOST_CELLS,
+        typed_as="{} cells",
+        described_as="cell_count",
+    ),
+    lambda: spellings("cells"),
+)
+LEVEL = keyword("level", *settings.LEVEL.values)
+SAVED_GAME = replace(
+    GAME,
+    option=Option(
+        "game", required=True, choices=lambda: game_names() | {e: e.title() for e in _EVENTS}
+    ),
+)
+
+
+@(command("new", Section.GAMES).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS).taking(LEVEL))
+async def new(
+    request: Request,
+    game: Variant | None,
+    deal: int | None,
+    mode: AutoPlay | None,
+    cells: int | None,
+    level: str | None,
+) -> Reply:
+    variant = game or request.player.variant
+    variant = variant if cells is None else variant.with_cells(cells)
+    return await show_new(request, await games.new(request.player, variant, deal, mode, level))
+
+
+async def show_new(request: Request, begun: games.Begun) -> Reply:
+    words, game = request.words, request.player.game()
+    return await request.board(
+        words("game.dealt", title=request.title, mode=game.autoplay),
+        words(f"level.dealt_{begun.level}") if begun.level else "",
+        warning(words, begun),
+        ways_back(words, begun),
+        how_to_move(request.viewer, game),
+    )
+
+
+@(
+    command("play", Section.GAMES, slash=False)
+    .taking(GAME)
+    .taking(DEAL)
+    .taking(MODE)
+    .taking(CELLS)
+    .taking(LEVEL)
+)
+async def play(
+    request: Request,
+    game: Variant | None,
+    deal: int | None,
+    mode: AutoPlay | None,
+    cells: int | None,
+    level: str | None,
+) -> Reply:
+    """Like `new`, but unless a deal is described it carries on with an unfinished game."""
+    player = request.player
+    kept = await games.in_slot(player, game.key) if game else player.current_game
+    if kept and kept.playing and {deal, mode, cells, level} == {None}:
+        await games.switch(player, [saves.slot_of(kept.origin)])
+        return await show_again(request)
+    return await new.run(request, game, deal, mode, cells, level)
+
+
+@play.meant_when
+async def _play_is_meant(request: Request, *_: object) -> bool | None:
+    """It is ordinary talk, except where the tutorial has just ended by asking for it."""
+    player = request.player
+    asked = tutorial.is_learning_here(player) and tutorial.progress_of(player).lesson is None
+    return True if asked else None
+
+
+@command("board", Section.GAMES)
+async def board(request: Request) -> Reply:
+    return await request.board(heading(request))
+
+
+def heading(request: Request) -> str:
+    game = request.player.game()
+    if game.status is Status.WON:
+        return ""
+    return request.words("game.showing", title=request.title, moves=game.moves)
+
+
+@command("restart", Section.GAMES)
+async def restart(request: Request) -> Reply:
+    begun, words = await games.restart(request.player), request.words
+    return await request.board(
+        words("game.restarted", title=request.title), ways_back(words, begun)
+    )
+
+
+@command("resign", Section.GAMES)
+async def resign(request: Request) -> Reply:
+    await games.resign(request.player)
+    return await request.board()
+
+
+@command("resume", Section.GAMES)
+async def resume(request: Request) -> Reply:
+    await games.resume(request.player)
+    return await show_again(request)
+
+
+@command("return", None)
+async def return_to_game(request: Request) -> Reply:
+    await games.return_to_interrupted(request.player)
+    return await show_again(request)
+
+
+@command("switch", Section.GAMES).taking(SAVED_GAME).taking(keyword("event", *_EVENTS, offered=()))
+async def switch(request: Request, game: Variant | None, event: str | None) -> Reply:
+    if event == Kind.DAILY:
+        names = [saves.daily_slot(each) for each in ([game] if game else VARIANTS.values())]
+    elif wanted := event or (game and game.key):
+        names = [wanted]
+    else:
+        raise RefusedError("usage", command="switch")
+    if await games.switch(request.player, names):
+        return await show_again(request)
+    if event or game is None:
+        raise RefusedError(f"no_{event}_yet")
+    return await show_new(request, await games.new(request.player, game))
+
+
+async def show_again(request: Request, *lines: str) -> Reply:
+    moves = request.player.game().moves
+    return await request.board(request.words("game.back", title=request.title, moves=moves), *lines)

@@ -1,0 +1,117 @@
+"""Moving cards, and taking moves back."""
+
+from contextlib import suppress
+
+from bot.catalogues import phrases
+from bot.commands.arguments import Option, Text, autoplay_mode, keyword, number
+from bot.commands.declaration import Section, command
+from bot.commands.move_text import TypedMoves, read_moves
+from bot.commands.play.completion import suggest_moves
+from bot.commands.request import Request
+from bot.service import accounts
+from bot.service.play import games, moves
+from bot.service.workers.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
+from bot.views import descriptions
+from bot.views.reply import Reply
+from freecell.cards import Card
+from freecell.errors import IllegalMoveError
+from freecell.moves import HOME
+from freecell.notation import Intent
+from freecell.phrases import AmbiguousMoveError, ChainError, play_phrases
+from freecell.variants import AutoPlay
+
+
+def move_option(*, required: bool) -> list[Option]:
+    most = MAX_COMMAND_LENGTH - len("steps ")
+    return [Option("move", required=required, least=1, most=most, suggest=suggest_moves)]
+
+
+COUNT = number("count", 1, least=1, unit="moves")
+ALL = keyword("how_far", "all")
+
+
+@command("move", Section.PLAY).taking(Text(read_moves, lambda: move_option(required=True)))
+async def move(request: Request, typed: TypedMoves) -> Reply:
+    if says_only_home(typed):
+        return await home.run(request)
+    return await _after(request, await moves.move(request.player, typed.phrases))
+
+
+def says_only_home(typed: TypedMoves) -> bool:
+    first, *others = typed.phrases
+    return not others and first.readings[0].moves == ((first.text, Intent(HOME)),)
+
+
+@move.meant_when
+async def _move_is_meant(request: Request, typed: TypedMoves) -> bool | None:
+    """Without its `m`, only a legal move from someone who is playing here."""
+    game = request.player.current_game
+    if typed.after_m:
+        # Someone who has just read `help` and has no game yet is told so.
+        return True if game else None
+    if game is None:
+        return False
+    if may_be_talk(typed) or not (game.playing and accounts.is_playing_here(request.player)):
+        return False
+    with suppress(ChainError, IllegalMoveError):
+        with suppress(AmbiguousMoveError):
+            play_phrases(game.position, typed.phrases, game.autoplay)
+        return True
+    return False
+
+
+def may_be_talk(typed: TypedMoves) -> bool:
+    """A lone number is talk, and so is a card's name that is also a word."""
+    for phrase in typed.phrases:
+        intent = phrase.readings[0].moves[0][1]
+        lone_place = intent.target is None and not isinstance(intent.source, Card)
+        if lone_place or phrase.text in phrases("spelling.not_a_card"):
+            return True
+    return False
+
+
+@command("home", Section.PLAY)
+async def home(request: Request) -> Reply:
+    return await _after(request, await moves.send_home(request.player))
+
+
+@home.meant_when
+async def _home_is_meant(request: Request) -> bool | None:
+    game = request.player.current_game
+    return None if game and game.playing and moves.next_home(game.position) else False
+
+
+async def _after(request: Request, moved: moves.Moved) -> Reply:
+    words, made = request.words, moved.steps[-1].move
+    assert made is not None
+    last, count = descriptions.move_in_words(words, moved.before_last, made), len(moved.steps)
+    said = words("move.made" if count == 1 else "move.chain", move=last, count=count)
+    return await request.board(f"{said} {descriptions.sent_home(words, moved.steps)}".strip())
+
+
+@command("undo", Section.PLAY).taking(COUNT).taking(ALL)
+async def undo(request: Request, count: int, everything: str | None) -> Reply:
+    undone = await moves.undo(request.player, MAX_GAME_MOVES if everything else count)
+    return await request.board(request.words("move.undone", count=undone))
+
+
+@command("redo", Section.PLAY).taking(COUNT).taking(ALL)
+async def redo(request: Request, count: int, everything: str | None) -> Reply:
+    redone = await moves.redo(request.player, MAX_GAME_MOVES if everything else count)
+    return await request.board(request.words("move.redone", count=redone))
+
+
+@(
+    command("autoplay", Section.PLAY)
+    .taking(autoplay_mode("mode"))
+    .taking(keyword("on", "on", offered=()))
+)
+async def autoplay(request: Request, mode: AutoPlay | None, on: str | None) -> Reply:
+    player, variant, game = request.player, request.player.variant, request.player.current_game
+    mode = mode or (variant.default_autoplay if on else None)
+    if mode is None:
+        now = game.autoplay if game else player.autoplay_for(variant)
+        return request.viewer.note("autoplay.now", mode=now)
+    await games.set_autoplay(player, mode)
+    said = request.words(f"autoplay.{mode}", game=variant)
+    return await request.board(said) if game else Reply(said, request.words)

@@ -1,0 +1,71 @@
+"""Posts for others to see, and playing the cards that they show."""
+
+from bot.commands.arguments import number
+from bot.commands.daily import show_daily
+from bot.commands.declaration import Audience, Section, command
+from bot.commands.play.games import show_new
+from bot.commands.play.import_export import show_imported
+from bot.commands.request import Request
+from bot.service.errors import RefusedError
+from bot.service.play import boards, games, import_export, sharing
+from bot.service.workers.limits import THREAD_COST
+from bot.views.play.sharing import replay_drawing, show_replay, show_share
+from bot.views.reply import Button, Reply, Role, Style, Tap
+from freecell.game import Game
+from freecell.variants import AutoPlay
+
+
+@command("share", Section.TOGETHER, Audience.CHANNEL)
+async def share(request: Request) -> Reply:
+    return show_share(request.viewer, await sharing.share(request.player))
+
+
+@command("replay", Section.TOGETHER, Audience.CHANNEL)
+async def replay(request: Request) -> Reply:
+    player, viewer = request.player, request.viewer
+    history, board = await sharing.replay(player), await boards.current(player)
+    drawing = replay_drawing(viewer, board.game, history, board.ending)
+    return show_replay(viewer, board.game, await player.animate(drawing))
+
+
+@command("thread", Section.GAMES, Audience.CHANNEL)
+async def thread(request: Request) -> Reply:
+    player, caller = request.player, request.caller
+    player.server()
+    if caller.parent_channel is not None:
+        raise RefusedError("already_thread")
+    if not caller.may_start_threads:
+        raise RefusedError("threads_forbidden")
+    game = player.game()
+    player.charge(THREAD_COST)
+    if game.open:
+        reply = show_share(request.viewer, await sharing.share(player))
+        label = request.words("button.race_board")
+        reply.buttons = [[Button(label, Tap("board", caller.id), Style.PRIMARY)]]
+    else:
+        showing = request.words("game.showing", title=request.title, moves=game.moves)
+        reply = await request.board(showing)
+        # Asking for a thread overrides the player's own `private` setting, as `share` does.
+        reply.secret = False
+    reply.thread_name = f"{game.variant.name} · {caller.name}"
+    return reply
+
+
+@command("remove", None, Audience.ASKER, anywhere=True)
+async def remove(request: Request) -> Reply:
+    return Reply(request.words("share.removed"), request.words, role=Role.REMOVAL)
+
+
+@command("same", None).taking(number(None, 0))
+async def same(request: Request, game: int) -> Reply:
+    """Play the cards of someone's game."""
+    player = request.player
+    offer = await sharing.offer(player, game)
+    if offer.open:
+        return await show_daily(request, offer.origin.variant)
+    if offer.start is None:
+        begun = await games.new(player, offer.origin.variant, offer.origin.deal)
+        return await show_new(request, begun)
+    player.charge()
+    begun = await import_export.begin(player, Game.begin(offer.start, AutoPlay.OFF), None)
+    return await show_imported(request, begun, request.words("import.board"))

@@ -1,0 +1,1 @@
+"""Starting, watching and checking the bot, for whoever runs it."""

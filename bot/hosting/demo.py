@@ -1,0 +1,177 @@
+"""The real bot behind a Discord-like page on loopback, among made-up players."""
+
+import asyncio
+import random
+import sys
+import threading
+import time
+import webbrowser
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import discord
+from discord import app_commands
+
+from bot.app import Application
+from bot.chat.client import FreeCellClient
+from bot.chat.startup.login import hide_voice_warnings
+from bot.config import SetupError
+from bot.service import servers
+from bot.service.caller import Caller
+from bot.service.days import day_after, day_of, end_of
+from bot.service.resources import Resources
+from bot.views.reply import Reply
+from bot.views.words import words_for
+from data.engines import Database, open_database
+from freecell import solver
+from freecell.game import play
+from freecell.notation import format_move
+from freecell.position import Position
+from freecell.rules import legal_moves
+from freecell.variants import AutoPlay
+
+NAMES = ("Sample Owl", "Sample Fox", "Sample Elk", "Sample Bee")
+# Enough to hold some of last week, whatever day it is.
+HISTORY_DAYS = 14
+_MOST_WASTED_MOVES = 12
+_WINS_PER_DAY = 0.75
+_PATIENCE_SECONDS = 120
+_DAY_SECONDS = 24 * 60 * 60
+_SAMPLES_EACH_DAY = 2
+_PREPARING = "Playing a sample history. The first start also compiles the solver, in about 20 s."
+_NOTICE = (
+    "🧪 **Sample history.** The players named Sample are made up, and the solver played their "
+    "games. Win today's daily (Hint leads the way), then use `/tomorrow` to see the morning post. "
+    "Try `leaderboard week` and `/stats` too."
+)
+
+
+class SamplePlayers:
+    def __init__(self, database: Database) -> None:
+        self._now = 0.0
+        self._app = Application(Resources(database, lambda: self._now))
+        self.callers: Sequence[Caller] = ()
+        self._chance = random.Random(0)
+
+    def close(self) -> None:
+        self._app.resources.close()
+
+    async def play_history(self, today: str) -> None:
+        for back in range(HISTORY_DAYS, 0, -1):
+            await self.play(day_after(today, -back), len(self.callers), all_win=back == 1)
+
+    async def play(self, day: str, players: int, *, all_win: bool = True) -> None:
+        for turn, caller in enumerate(self._chance.sample(self.callers, players)):
+            self._now = end_of(day_after(day, -1))
+            game = (await self._app.command(caller, "daily freecell")).save
+            if game is None or not game.playing:
+                continue
+            line = await asyncio.to_thread(self._line, game.position, game.autoplay)
+            wins = all_win or turn == 0 or self._chance.random() < _WINS_PER_DAY
+            self._now += self._chance.randint(150, 600)
+            await self._app.command(caller, "m " + ", ".join(line if wins else line[:5]))
+
+    def _line(self, start: Position, mode: AutoPlay) -> list[str]:
+        """A win that begins with a few moves at random, so that the results differ."""
+        position, written = start, []
+        moves = solver.solve(position, mode, short=True, width=20).moves
+        for _ in range(self._chance.randint(0, _MOST_WASTED_MOVES)):
+            move = self._chance.choice(list(legal_moves(position)))
+            after = play(position, move, mode).position
+            rest = solver.solve(after, mode, quick=True).moves
+            if rest:
+                written.append(format_move(position, move))
+                position, moves = after, rest
+        for move in moves:
+            written.append(format_move(position, move))
+            position = play(position, move, mode).position
+        return written
+
+
+class DemoServer:
+    """The bot with a clock that can be put forward, and sample players in its one server."""
+
+    def __init__(self, database: Database) -> None:
+        self._days_ahead = 0
+        self._resources = Resources(database, lambda: time.time() + self._days_ahead * _DAY_SECONDS)
+        self._samples = SamplePlayers(database)
+        self._changing_day = asyncio.Lock()
+        self.client = FreeCellClient(Application(self._resources), reads_chat=True, shard_count=1)
+
+        @app_commands.command(description="Demo only: put the clock forward by a day")
+        async def tomorrow(interaction: discord.Interaction) -> None:
+            await interaction.response.defer()
+            async with self._changing_day:
+                self._days_ahead += 1
+                await interaction.followup.send(f"🧪 It is now {self._today} in this demo.")
+                await self._begin_day()
+
+        self.client.tree.add_command(tomorrow)
+
+    @property
+    def _today(self) -> str:
+        return day_of(self._resources.clock())
+
+    def close(self) -> None:
+        self._samples.close()
+        self._resources.close()
+
+    async def add_history(self, server: int, channel: int, samples: dict[int, str]) -> None:
+        async with self._changing_day:
+            self._samples.callers = [
+                Caller(player, name, server=server, channel=channel)
+                for player, name in samples.items()
+            ]
+            await self._samples.play_history(self._today)
+            await self.client.outbox.post(channel, Reply(_NOTICE, words_for()))
+            posting = partial(servers.with_daily_channel, channel=channel, parent_of=lambda _: None)
+            await servers.change(self._resources, server, posting)
+            await self._begin_day()
+
+    async def _begin_day(self) -> None:
+        await self._samples.play(self._today, _SAMPLES_EACH_DAY)
+        await self.client.daily_tasks.send_posts()
+
+
+async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> None:
+    try:
+        import simcord
+    except ImportError:
+        raise SetupError(
+            'The demo needs an extra. In the checkout, run: pip install ".[demo]"'
+        ) from None
+    hide_voice_warnings()
+    print(_PREPARING, file=sys.stderr, flush=True)  # noqa: T201
+    async with open_database(saves) as database:
+        with closing(DemoServer(database)) as demo:
+            client = demo.client
+            async with simcord.run(
+                client, settle_timeout=_PATIENCE_SECONDS, check_errors=False
+            ) as env:
+                if client.user:
+                    await client.user.edit(username="FreeCell")
+                you, rival = env.create_user("you"), env.create_user("rival")
+                guild = env.create_guild("Card table", owner=you)
+                channel = guild.create_text_channel("freecell")
+                viewers = [guild.add_member(you), guild.add_member(rival)]
+                samples = {guild.add_member(env.create_user(name)).id: name for name in NAMES}
+                await demo.add_history(guild.id, channel.id, samples)
+                await env.settle()
+                await viewers[0].slash(channel, "new", game="freecell", deal=1)
+                try:
+                    async with env.preview(
+                        channel, viewers=viewers, layout="channel", port=port
+                    ) as page:
+                        _show(page.url, open_browser)
+                        await page.wait_closed()
+                except (OSError, simcord.SetupError) as error:
+                    raise SetupError(f"The demo page could not start: {error}") from None
+
+
+def _show(url: str, open_browser: bool) -> None:
+    print(f"The demo is at {url}", flush=True)  # noqa: T201
+    print("Tap the buttons, type `m 3 c1`, or use /daily. Ctrl+C stops it.", flush=True)  # noqa: T201
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -1,0 +1,129 @@
+"""A trial in a real channel: post a board, edit it, send a replay, and delete them."""
+
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import discord
+
+from bot.app import Application
+from bot.chat.sending import rest
+from bot.chat.sending.building import MessageBuilder, OutgoingMessage
+from bot.hosting.doctor.finding import Finding
+from bot.service.caller import Caller
+from bot.service.resources import Resources
+from bot.service.workers.drawing import DrawingPool
+from data.engines import open_database
+
+_ADVICE_BY_CODE = {
+    10003: "Copy the id again: turn on Developer Mode in Discord, then use Copy Channel ID.",
+    50001: "Invite the bot to that server, and let it view the channel.",
+    50013: "Let the bot send messages and attach files there.",
+    50083: "The thread is archived.",
+    160005: "The thread is locked.",
+}
+
+
+async def try_channel(client: discord.Client, channel_id: int) -> AsyncIterator[Finding]:
+    """The report holds no token and no name of a server or channel, so it can be published."""
+    try:
+        channel = await rest.within(client.fetch_channel(channel_id))
+    except (*rest.FAILURES, discord.InvalidData) as error:
+        yield Finding("FAIL", "channel", _failure(error))
+        return
+    if not isinstance(channel, discord.abc.Messageable):
+        advice = "It holds no messages. Give a text channel, a thread or a forum's post."
+        yield Finding("FAIL", "channel", advice)
+        return
+    yield Finding("ok", "channel", f"Found, of type {channel.type}.")
+    assert client.user is not None
+    try:
+        board, moved, replay = await _sample_messages(client.user.id)
+    except SampleError as error:
+        yield Finding("FAIL", "sample", str(error))
+        return
+    trial = _Trial(channel)
+    try:
+        yield await _step("board", partial(trial.post, board))
+        if trial.posted:
+            yield await _step("edit", partial(trial.edit, moved))
+            yield await _step("replay", partial(trial.post, replay))
+    finally:
+        # Also after Ctrl+C.
+        deletions = [await _step("delete", partial(_delete, each)) for each in trial.posted]
+    for finding in deletions:
+        yield finding
+
+
+class SampleError(Exception):
+    """The bot could not make a message to try."""
+
+
+class _MismatchError(Exception):
+    """Discord took a message, but not as it was sent."""
+
+
+async def _sample_messages(player: int) -> list[OutgoingMessage]:
+    """The bot's real answers, from a game in a database of its own."""
+    messages = []
+    with tempfile.TemporaryDirectory() as folder:
+        async with open_database(Path(folder) / "trial.db") as database:
+            with closing(Resources(database)) as resources, closing(DrawingPool()) as drawing:
+                app, builder = Application(resources), MessageBuilder(drawing)
+                await drawing.ready()
+                for text in ("new freecell 1", "move 3 c1, 4 c2", "replay"):
+                    reply = await app.command(Caller(player, "doctor"), text)
+                    messages.append(await builder.build(reply))
+                    if not (reply.ok and messages[-1].data):
+                        raise SampleError(f"`{text}` gave no picture, but: {reply.text}")
+    return messages
+
+
+class _Trial:
+    def __init__(self, channel: discord.abc.Messageable) -> None:
+        self._channel = channel
+        self.posted: list[discord.Message] = []
+
+    async def post(self, outgoing: OutgoingMessage) -> str:
+        self.posted.append(await self._channel.send(**outgoing.for_sending(), silent=True))
+        return f"Posted {_compare(outgoing, self.posted[-1])}"
+
+    async def edit(self, outgoing: OutgoingMessage) -> str:
+        edited = await self.posted[0].edit(**outgoing.for_editing())
+        return f"Changed the board to {_compare(outgoing, edited)}"
+
+
+async def _delete(message: discord.Message) -> str:
+    await message.delete()
+    return "Deleted a message"
+
+
+def _compare(sent: OutgoingMessage, stored: discord.Message) -> str:
+    """Describe the message, or raise if what Discord stored is not what was sent."""
+    wanted = len(sent.reply.buttons), [sent.file_name]
+    found = len(stored.components), [each.filename for each in stored.attachments]
+    if found != wanted:
+        raise _MismatchError(f"Sent (rows of controls, files) {wanted}, but Discord has {found}.")
+    return f"{sent.file_name}, {len(sent.data) / 1000:.0f} KB, with its controls"
+
+
+async def _step(subject: str, act: Callable[[], Awaitable[str]]) -> Finding:
+    began = time.perf_counter()
+    try:
+        done = await rest.within(act())
+    except _MismatchError as error:
+        return Finding("FAIL", subject, str(error))
+    except rest.FAILURES as error:
+        return Finding("FAIL", subject, _failure(error))
+    return Finding("ok", subject, f"{done}, in {(time.perf_counter() - began) * 1000:.0f} ms.")
+
+
+def _failure(error: Exception) -> str:
+    if not isinstance(error, discord.HTTPException):
+        return f"No usable answer from Discord ({type(error).__name__})."
+    said = " ".join(error.text.split())[:500].rstrip(".")
+    advice = _ADVICE_BY_CODE.get(error.code, "")
+    return f"HTTP {error.status}, code {error.code}: {said}. {advice}".strip()

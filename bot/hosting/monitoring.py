@@ -1,0 +1,144 @@
+"""The optional port that serves the health check, and the bot's figures for Prometheus."""
+
+import logging
+import math
+import os
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+
+from aiohttp import web
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    CollectorRegistry,
+    Counter,
+    Histogram,
+    ProcessCollector,
+)
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.exposition import generate_latest
+
+from bot.chat.client import FreeCellClient
+from bot.config import SetupError
+from bot.hosting.health import Health
+
+# An interaction is deferred at 1.5 s, and lost at 3 s.
+_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 1.5, 3, 10, 30)
+_SCOPES = ("route", "shared", "global", "cloudflare")
+log = logging.getLogger(__name__)
+
+
+class Metrics:
+    def __init__(self, health: Health) -> None:
+        self._health = health
+        self._problems: Mapping[str, str] = {}
+        self._registry = registry = CollectorRegistry()
+        self._commands = Counter(
+            "freecell_commands", "Commands and taps", ["command", "outcome"], registry=registry
+        )
+        self._command_seconds = Histogram(
+            "freecell_command_seconds",
+            "From a command's arrival to its reply, before drawing and sending",
+            ["command"],
+            buckets=_SECONDS,
+            registry=registry,
+        )
+        self._answer_seconds = Histogram(
+            "freecell_answer_seconds",
+            "From a slash command's or tap's arrival until Discord has its answer",
+            buckets=_SECONDS,
+            registry=registry,
+        )
+        ProcessCollector(registry=registry)
+        registry.register(self)
+
+    def count_command(self, name: str, ok: bool, seconds: float) -> None:
+        self._commands.labels(name, "ok" if ok else "refused").inc()
+        self._command_seconds.labels(name).observe(seconds)
+
+    def count_answer(self, seconds: float) -> None:
+        self._answer_seconds.observe(seconds)
+
+    async def page(self) -> bytes:
+        self._problems = await self._health.problems()
+        return generate_latest(self._registry)
+
+    def collect(self) -> Iterator[Metric]:
+        """The registry calls this for the figures that are read when asked for."""
+        health, problems = self._health, self._problems
+        yield GaugeMetricFamily("freecell_healthy", "1 if the health check passes", not problems)
+        yield GaugeMetricFamily(
+            "freecell_database_up", "1 if a write succeeds", "database" not in problems
+        )
+        if client := health.client:
+            depths = {"database": health.database.waiting, **client.queue_depths()}
+            yield _gauges("freecell_queue_depth", "Work waiting or begun", "queue", depths.items())
+            yield from _gateway(client)
+            yield from _sending(client)
+            yield CounterMetricFamily(
+                "freecell_drawing_replacements",
+                "Drawing workers that hung or died",
+                client.drawing.replacements,
+            )
+
+
+def _gateway(client: FreeCellClient) -> Iterator[Metric]:
+    states = ((shard, shard in client.connected_shards) for shard in client.own_shards)
+    yield _gauges("freecell_shard_up", "1 if the shard is connected", "shard", states)
+    measured = ((shard, delay) for shard, delay in client.latencies if math.isfinite(delay))
+    yield _gauges("freecell_shard_latency_seconds", "The last heartbeat's", "shard", measured)
+    yield GaugeMetricFamily("freecell_servers", "Servers on these shards", len(client.guilds))
+
+
+def _sending(client: FreeCellClient) -> Iterator[Metric]:
+    limiter = client.limiter
+    yield CounterMetricFamily("freecell_requests", "Requests to Discord", limiter.requests)
+    yield CounterMetricFamily(
+        "freecell_invalid_requests", "Answers that count towards a ban", limiter.invalid
+    )
+    limited = CounterMetricFamily("freecell_rate_limited", "Answers of 429", labels=["scope"])
+    for scope in _SCOPES:
+        limited.add_metric([scope], limiter.limited[scope])
+    yield limited
+    yield GaugeMetricFamily(
+        "freecell_sending_blocked_seconds", "Until requests may go again", limiter.blocked_seconds
+    )
+
+
+def _gauges(name: str, meaning: str, label: str, values: Iterable[tuple[object, float]]) -> Metric:
+    family = GaugeMetricFamily(name, meaning, labels=[label])
+    for key, value in values:
+        family.add_metric([str(key)], value)
+    return family
+
+
+@asynccontextmanager
+async def monitoring_port(
+    host: str, port: int, health: Health, metrics: Metrics
+) -> AsyncIterator[None]:
+    async def check(_: web.Request) -> web.Response:
+        problems = await health.problems()
+        status = HTTPStatus.SERVICE_UNAVAILABLE if problems else HTTPStatus.OK
+        return web.json_response({"ok": not problems, "problems": problems}, status=status)
+
+    async def figures(_: web.Request) -> web.Response:
+        headers = {"Content-Type": CONTENT_TYPE_LATEST}
+        return web.Response(body=await metrics.page(), headers=headers)
+
+    app = web.Application()
+    app.add_routes([web.get("/health", check), web.get("/metrics", figures)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            reason = os.strerror(error.errno) if error.errno else error
+            raise SetupError(
+                f"Cannot listen on {host}, port {port} ({reason}). Change FREECELL_HEALTH_HOST or "
+                "FREECELL_HEALTH_PORT; each process on a machine needs a port of its own."
+            ) from None
+        log.info("Serving /health and /metrics on %s, port %d", host, port)
+        yield
+    finally:
+        await runner.cleanup()

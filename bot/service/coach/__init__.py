@@ -1,0 +1,1 @@
+"""Hints, the review and the tutorial."""

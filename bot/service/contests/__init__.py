@@ -1,0 +1,1 @@
+"""Races and challenges, and what they have in common with the daily."""

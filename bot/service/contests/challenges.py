@@ -1,0 +1,283 @@
+"""Challenges: offering and taking up one, how it is decided, and what may be seen of it."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from bot.service import dealing, saves
+from bot.service.errors import RefusedError
+from bot.service.player import Player
+from bot.service.resources import Resources
+from bot.service.visibility import is_open
+from bot.service.workers.limits import CHALLENGE_COST, MOST_CHALLENGES
+from bot.settings import CHALLENGES, Preferences
+from data import announcements, challenges, games, players
+from data.announcements import Announcement, Event
+from data.challenges import Challenge, ChallengeOutcome, Challenger, ChallengeStage
+from data.engines import Transaction
+from data.records import Kind, Origin, Save, Status
+from freecell.variants import Variant
+
+SECONDS_TO_PLAY = 2 * 24 * 60 * 60
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    player: int
+    name: str
+    done: bool
+    # None until the challenge is decided.
+    result: Challenger | None
+    may_be_pinged: bool
+
+
+@dataclass(frozen=True, slots=True)
+class VisibleChallenge:
+    """What anyone may see: no deal and no result until it is over."""
+
+    id: int
+    language: str
+    variant: Variant
+    deal: int | None
+    par: int
+    invited: int | None
+    stage: ChallengeStage
+    closes_at: float
+    entrants: tuple[Entrant, ...]
+    # The first entrant's outcomes against the second, so far.
+    score: Counter[ChallengeOutcome]
+
+
+async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
+    decided, sides = challenge.stage is ChallengeStage.DECIDED, challenge.sides
+    entrants = [
+        Entrant(
+            side.player,
+            side.name,
+            done=side.status is not Status.PLAYING,
+            result=side if decided else None,
+            may_be_pinged=await _accepts_challenges(tx, side.player),
+        )
+        for side in sides
+    ]
+    score: Counter[ChallengeOutcome] = Counter()
+    if len(sides) == 2:
+        score = await challenges.outcomes(tx, sides[0].player, sides[1].player)
+    return VisibleChallenge(
+        id=challenge.id,
+        language=challenge.language,
+        variant=challenge.variant,
+        deal=challenge.deal if decided else None,
+        par=challenge.par,
+        invited=challenge.invited,
+        stage=challenge.stage,
+        closes_at=challenge.closes_at,
+        entrants=tuple(entrants),
+        score=score,
+    )
+
+
+async def _accepts_challenges(tx: Transaction, player: int) -> bool:
+    return Preferences(await players.preferences(tx, player))[CHALLENGES]
+
+
+async def find(resources: Resources, challenge_id: int) -> VisibleChallenge | None:
+    async with resources.database.read() as tx:
+        challenge = await challenges.find(tx, challenge_id)
+        return await _visible(tx, challenge) if challenge else None
+
+
+async def open_to(player: Player) -> list[VisibleChallenge]:
+    """Those that the player is in or invited to, and then those that anyone here may take up."""
+    await close_overdue(player.resources)
+    async with player.database.read() as tx:
+        own = await challenges.open_for(tx, player.id)
+        ids = dict.fromkeys([*own, *await challenges.offered_in(tx, player.channel or 0)])
+    found = [await find(player.resources, each) for each in list(ids)[: 2 * MOST_CHALLENGES]]
+    return list(filter(None, found))
+
+
+async def offer(
+    player: Player, variant: Variant, invited: int | None, language: str
+) -> VisibleChallenge:
+    server = player.server().id
+    if invited == player.id:
+        raise RefusedError("challenge_self")
+    if not player.preferences[CHALLENGES]:
+        raise RefusedError("challenges_off")
+    player.charge(CHALLENGE_COST)
+    number, par = await dealing.secret_deal(player, variant)
+    async with player.database.write() as tx:
+        await players.lock(tx, player.id)
+        await _require_room(tx, player, invited)
+        closes_at = player.now + SECONDS_TO_PLAY
+        new = Challenge(
+            id=0,
+            server=server,
+            channel=player.channel,
+            language=language,
+            variant=variant,
+            deal=number,
+            par=par,
+            invited=invited,
+            stage=ChallengeStage.OFFERED,
+            closes_at=closes_at,
+            sides=(Challenger(player.id, player.name, side=0),),
+        )
+        new = replace(new, id=await challenges.add(tx, new))
+        await challenges.store_side(tx, new.id, new.sides[0])
+        return await _visible(tx, new)
+
+
+async def _require_room(tx: Transaction, player: Player, invited: int | None) -> None:
+    found = [await challenges.find(tx, each) for each in await challenges.open_for(tx, player.id)]
+    own = [each for each in found if each and each.sides and each.sides[0].player == player.id]
+    if len(own) >= MOST_CHALLENGES:
+        raise RefusedError("too_many_challenges", limit=MOST_CHALLENGES)
+    if invited is None:
+        if {each.id for each in own} & set(await challenges.offered_in(tx, player.channel or 0)):
+            raise RefusedError("challenge_offered")
+    elif not await _accepts_challenges(tx, invited):
+        raise RefusedError("challenge_unwanted")
+    elif await challenges.has_invited(tx, player.id, invited, player.now):
+        raise RefusedError("challenge_asked")
+
+
+async def enter(player: Player, challenge_id: int) -> None:
+    """Take the challenge up if need be, and make the player's game of it their current one."""
+    await close_overdue(player.resources)
+    async with player.database.write() as tx:
+        challenge = await _locked(tx, challenge_id)
+        await players.lock(tx, player.id)
+        game = await challenges.game_of(tx, player.id, challenge.id)
+        if game is None and not is_under_way(challenge):
+            raise RefusedError("challenge_over")
+        if challenge.side_of(player.id) is None:
+            await _take_up(tx, player, challenge)
+        origin = Origin(
+            Kind.CHALLENGE,
+            challenge.variant,
+            challenge.deal,
+            closes_at=challenge.closes_at,
+            challenge=challenge.id,
+        )
+        save = await saves.enter_contest(tx, player.id, game, origin, challenge.par, player.now)
+    await player.reload(save)
+
+
+async def _take_up(tx: Transaction, player: Player, challenge: Challenge) -> None:
+    if challenge.stage is not ChallengeStage.OFFERED:
+        raise RefusedError("challenge_taken")
+    for_anyone = challenge.invited is None and challenge.channel == player.channel
+    if not (for_anyone or challenge.invited == player.id):
+        raise RefusedError("challenge_not_yours")
+    await challenges.store_side(tx, challenge.id, Challenger(player.id, player.name, side=1))
+    await challenges.update(tx, replace(challenge, stage=ChallengeStage.TAKEN, invited=None))
+    if for_anyone:
+        await announce(tx, challenge, Event.CHALLENGE_TAKEN, player.now)
+
+
+async def decline(player: Player, challenge_id: int) -> None:
+    """The invited player may decline, and the challenger withdraw, until it is taken up."""
+    async with player.database.write() as tx:
+        challenge = await _locked(tx, challenge_id)
+        if challenge.invited != player.id and challenge.side_of(player.id) is None:
+            raise RefusedError("challenge_not_yours")
+        if challenge.stage is not ChallengeStage.OFFERED:
+            if is_under_way(challenge):
+                raise RefusedError("challenge_resign", number=str(challenge.id))
+            raise RefusedError("challenge_over")
+        await drop(tx, challenge, player.now)
+    await player.reload()
+
+
+async def _locked(tx: Transaction, challenge_id: int) -> Challenge:
+    challenge = await challenges.locked(tx, challenge_id)
+    if challenge is None:
+        raise RefusedError("no_challenge")
+    return challenge
+
+
+async def withdraw(tx: Transaction, player: int, now: float) -> None:
+    """Drop the player's open challenges. Those that are decided stay in the rivals' records."""
+    for challenge_id in await challenges.open_for(tx, player):
+        challenge = await challenges.locked(tx, challenge_id)
+        if challenge and is_under_way(challenge):
+            await drop(tx, challenge, now)
+    await challenges.clear_invitations(tx, player)
+
+
+async def close_overdue(resources: Resources) -> None:
+    now = resources.clock()
+    async with resources.database.read() as tx:
+        overdue = await challenges.open_until(tx, now)
+    for challenge_id in overdue:
+        async with resources.database.write() as tx:
+            challenge = await challenges.locked(tx, challenge_id)
+            if challenge and is_under_way(challenge):
+                await close(tx, challenge, now)
+
+
+def is_under_way(challenge: Challenge) -> bool:
+    return challenge.stage in {ChallengeStage.OFFERED, ChallengeStage.TAKEN}
+
+
+def _score(side: Challenger) -> tuple[float, ...]:
+    """Lower is better: a win, without help, in fewer moves, then undos, then whole seconds."""
+    if side.status is not Status.WON:
+        return (2,)
+    return side.helped, side.moves, side.undos, round(side.seconds)
+
+
+def outcome_of(side: Challenger, rival: Challenger) -> ChallengeOutcome:
+    if _score(side) == _score(rival):
+        return ChallengeOutcome.DRAWN
+    return ChallengeOutcome.WON if _score(side) < _score(rival) else ChallengeOutcome.LOST
+
+
+async def announce(tx: Transaction, challenge: Challenge, event: Event, now: float) -> None:
+    if challenge.server is not None and challenge.channel is not None:
+        due = Announcement(event, challenge.id, challenge.server, challenge.channel, now)
+        await announcements.add(tx, due)
+
+
+async def close(tx: Transaction, challenge: Challenge, now: float) -> None:
+    """Decide it as it stands, or drop it if it has only one side."""
+    if len(challenge.sides) < 2:
+        await drop(tx, challenge, now)
+        return
+    for side, rival in (challenge.sides, challenge.sides[::-1]):
+        await challenges.store_side(
+            tx, challenge.id, replace(side, outcome=outcome_of(side, rival))
+        )
+    await challenges.update(tx, replace(challenge, stage=ChallengeStage.DECIDED))
+    await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
+    await announce(tx, challenge, Event.CHALLENGE_DECIDED, now)
+
+
+async def drop(tx: Transaction, challenge: Challenge, now: float) -> None:
+    """It counts for nobody, not even in stats, and its cards are no longer secret.
+
+    Who declined is kept, so that they are not asked again at once.
+    """
+    invited = challenge.invited if now < challenge.closes_at else None
+    await challenges.update(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited))
+    await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
+
+
+async def note_progress(tx: Transaction, save: Save, now: float) -> None:
+    """The first win is final. A resignation can be taken back until the rival's result is in."""
+    if save.origin.challenge is None or not is_open(save.origin, now):
+        return
+    challenge = await challenges.locked(tx, save.origin.challenge)
+    side = challenge.side_of(save.owner) if challenge and is_under_way(challenge) else None
+    if challenge is None or side is None or side.status in {Status.WON, save.status}:
+        return
+    side = replace(side, status=save.status)
+    if save.status is Status.WON and (win := (await games.fetch(tx, save.id)).result):
+        side = replace(
+            side, moves=win.moves, undos=win.undos, seconds=win.seconds, helped=win.helped
+        )
+    await challenges.store_side(tx, challenge.id, side)
+    sides = tuple(side if each.player == side.player else each for each in challenge.sides)
+    if len(sides) == 2 and all(each.status is not Status.PLAYING for each in sides):
+        await close(tx, replace(challenge, sides=sides), now)

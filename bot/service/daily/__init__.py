@@ -1,0 +1,1 @@
+"""The daily: its deal, standings, posts and reminders."""

@@ -1,0 +1,185 @@
+"""One deal a day for each game."""
+
+import hashlib
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.service import dealing, saves
+from bot.service.daily import leaderboards
+from bot.service.daily.leaderboards import day_period, preferences_in
+from bot.service.daily.ranking import Rank, Standing
+from bot.service.days import day_after, end_of
+from bot.service.errors import RefusedError
+from bot.service.play import games
+from bot.service.player import Player
+from bot.service.visibility import is_open
+from bot.service.workers.limits import REPLAY_COST
+from bot.settings import PRIVATE
+from data import dailies, members, players
+from data import games as stored_games
+from data.dailies import Daily
+from data.engines import Transaction
+from data.records import Kind, Origin, Result, Save, Status
+from freecell.deals import deal
+from freecell.game import Game
+from freecell.variants import VARIANTS, Variant
+
+_SHAPE_LENGTH = 8
+
+
+@dataclass(frozen=True, slots=True)
+class DailyResult:
+    """The first win of a daily, which is the one that counts."""
+
+    day: str
+    result: Result
+    in_time: bool
+    streak: int = 0
+    rank: Rank | None = None
+    # How many cells were free at even intervals; empty if the win has been played over.
+    shape: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class WinnersGame:
+    standing: Standing
+    origin: Origin
+    game: Game
+
+
+def game_meant(player: Player) -> Variant:
+    """When none is named: the daily in hand, the one a manager chose, or the current game."""
+    game, server = player.current_game, player.stored.server
+    if server is None or (game and game.open and game.origin.kind is Kind.DAILY):
+        return player.variant
+    return VARIANTS.get(server.daily_game or "", player.variant)
+
+
+async def enter(player: Player, variant: Variant) -> games.Begun:
+    """Make the player's game of today's daily the current one, dealing it if there is none."""
+    day = player.today
+    chosen = await _daily_of(player, day, variant)
+    origin = Origin(Kind.DAILY, variant, chosen.deal, day=day, closes_at=end_of(day))
+    begun = games.Begun(kept_in=games.slot_left(player, origin))
+    async with player.database.write() as tx:
+        await players.lock(tx, player.id)
+        game = await dailies.game_of(tx, player.id, day, variant)
+        save = await saves.enter_contest(tx, player.id, game, origin, chosen.par, player.now)
+    await player.reload(save)
+    return begun
+
+
+async def enter_past(player: Player, variant: Variant, day: str) -> games.Begun:
+    """Deal a closed daily as an unranked game, or go back to it if it is unfinished."""
+    if day >= player.today:
+        raise RefusedError("future_daily", today=player.today)
+    async with player.database.write() as tx:
+        await tx.lock("player", player.id)
+        if game_id := await dailies.unfinished_past_game(tx, player.id, day, variant):
+            save = await saves.go_back_to(tx, player.id, game_id, player.now)
+    if game_id:
+        await player.reload(save)
+        return games.Begun()
+    player.charge()
+    chosen, mode = await _daily_of(player, day, variant), variant.default_autoplay
+    origin = Origin(Kind.PAST_DAILY, variant, chosen.deal, day=day)
+    game = Game.begin(deal(chosen.deal, variant), mode)
+    return await games.begin(player, origin, game, mode, chosen.par)
+
+
+async def _daily_of(player: Player, day: str, variant: Variant) -> Daily:
+    async with player.database.read() as tx:
+        known = await dailies.find(tx, day, variant)
+    if known:
+        return known
+    pool, mode = player.resources.solver_pool, variant.default_autoplay
+    found = await dealing.winnable_deal(pool, player.id, variant, mode, _candidates(day, variant))
+    async with player.database.write() as tx:
+        return await dailies.add(tx, day, variant, Daily(*found))
+
+
+def _candidates(day: str, variant: Variant) -> Iterable[int]:
+    """From the date alone, so that every host deals the same daily."""
+    for attempt in itertools.count():
+        digest = hashlib.sha256(f"{day} {variant.key} {attempt}".encode()).digest()
+        yield int.from_bytes(digest) % dealing.SECRET_DEALS + 1
+
+
+def days_in_a_row(won: set[str], last: str) -> int:
+    return next(days for days in itertools.count() if day_after(last, -days) not in won)
+
+
+def streak_on(today: str, won: set[str]) -> int:
+    """Up to today or, since today is not over, up to yesterday."""
+    return days_in_a_row(won, today if today in won else day_after(today, -1))
+
+
+async def result_of(player: Player, save: Save) -> DailyResult | None:
+    result, day = save.result, save.origin.day
+    if save.origin.kind is not Kind.DAILY or result is None or day is None:
+        return None
+    if result.won_at >= end_of(day):
+        return DailyResult(day, result, in_time=False)
+    async with player.database.read() as tx:
+        streak = streak_on(player.today, await dailies.days_won(tx, player.id))
+        won = await _winning_game(tx, player.id, day, save.variant)
+        shape = await _shape(tx, won) if won else ()
+    rank = await _rank(player, day, save.variant, result)
+    return DailyResult(day, result, in_time=True, streak=streak, rank=rank, shape=shape)
+
+
+async def _rank(player: Player, day: str, variant: Variant, result: Result) -> Rank | None:
+    """In this server, or else in the one played in last, or else among all players."""
+    async with player.database.read() as tx:
+        servers = await members.servers_of(tx, player.id)
+    if not servers:
+        # It counts everyone's wins of the day, which other players' moves must not wait for.
+        async with player.database.read(slow=True) as tx:
+            ahead, wins = await dailies.count_ahead(tx, day, variant, result)
+        return Rank(ahead + 1, wins, in_server=False) if wins > 1 else None
+    server = next((each for each in servers if each == player.server_id), servers[0])
+    async with player.database.read() as tx:
+        board = await leaderboards.read(
+            tx, server, day_period(day), variant, player.today, player.id
+        )
+    alike = [each for each in board.standings if each.helped == result.helped]
+    place = next((each.rank for each in alike if each.player == player.id), None)
+    return Rank(place, max(len(alike), place), in_server=True) if place else None
+
+
+async def _winning_game(tx: Transaction, player: int, day: str, variant: Variant) -> Save | None:
+    """The game that made the result, at its last step, even if its moves were undone since."""
+    for game in await dailies.games_as_long_as_win(tx, player, day, variant):
+        save = await stored_games.fetch(tx, game)
+        last = await stored_games.step(tx, save, save.recorded)
+        if last.position.won:
+            return replace(save, status=Status.WON, moves=save.recorded, step=last)
+    return None
+
+
+async def _shape(tx: Transaction, won: Save) -> tuple[int, ...]:
+    numbers = (won.moves * (2 * n + 1) // (2 * _SHAPE_LENGTH) for n in range(_SHAPE_LENGTH))
+    steps = [await stored_games.step(tx, won, number) for number in numbers]
+    return tuple(step.position.cells.count(None) for step in steps)
+
+
+async def winners_game(player: Player, variant: Variant, day: str) -> WinnersGame:
+    """The best game without help in this server, once the daily has closed."""
+    server = player.server().id
+    if day >= player.today:
+        raise RefusedError("secret")
+    board = await leaderboards.of_period(player.resources, server, day_period(day), variant)
+    winner = next((each for each in board.standings if each.rank == 1 and not each.helped), None)
+    if winner is None:
+        raise RefusedError("no_winners_game")
+    async with player.database.read() as tx:
+        member = await members.find(tx, server, winner.player)
+        save = await _winning_game(tx, winner.player, day, variant)
+    hidden = member is None or preferences_in(member.preferences)[PRIVATE]
+    if hidden or save is None or is_open(save.origin, player.now):
+        raise RefusedError("no_winners_game")
+    player.charge(REPLAY_COST)
+    game = await player.history(save)
+    player.release()
+    return WinnersGame(winner, save.origin, game)

@@ -1,0 +1,105 @@
+"""What a server's daily channel is told, and making sure that it is told once."""
+
+from dataclasses import dataclass
+
+from bot.service.daily import leaderboards
+from bot.service.daily.dailies import days_in_a_row
+from bot.service.daily.leaderboards import Leaderboard, day_period, preferences_in, week_period
+from bot.service.daily.ranking import Standing
+from bot.service.days import day_after, day_numbered, monday_of, number_of
+from bot.service.resources import Resources
+from bot.service.servers import featured_game
+from bot.settings import PRIVATE
+from data import daily_posts, members, periods, servers
+from data.daily_posts import PostDue, ResultsDue
+from data.engines import Transaction
+
+PODIUM = 3
+# The last few, and not the latest day, so that a wrong clock neither stops nor doubles a post.
+_POSTS_REMEMBERED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class MorningPost:
+    day: str
+    yesterday: Leaderboard
+    podium: list[Standing]
+    # Days in a row, up to yesterday, on which someone here won a daily.
+    streak: int
+    # Last week's, in the first post of a week.
+    champions: list[Standing]
+    can_watch: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    day: str
+    # The featured game first.
+    boards: list[Leaderboard]
+    streak: int
+
+
+async def due(resources: Resources, day: str) -> tuple[list[PostDue], list[ResultsDue]]:
+    async with resources.database.read(slow=True) as tx:
+        posts = await daily_posts.posts_due(tx, day)
+        return posts, await daily_posts.results_due(tx, number_of(day))
+
+
+async def morning_post(resources: Resources, post: PostDue, day: str) -> MorningPost:
+    server, before, monday = post.server, day_after(day, -1), monday_of(day)
+    champions = []
+    async with resources.database.read(slow=True) as tx:
+        variant = featured_game(await servers.load(tx, server))
+        board = await leaderboards.read(tx, server, day_period(before), variant, day)
+        if not any(monday <= posted < day for posted in post.posted):
+            last_week = week_period(day_after(monday, -1))
+            week = await leaderboards.read(tx, server, last_week, variant, day)
+            champions = [each for each in week.standings if each.rank == 1 and each.wins]
+        podium = [s for s in board.standings if not s.helped and s.rank and s.rank <= PODIUM]
+        winner = await members.find(tx, server, podium[0].player) if podium else None
+        streak = await _streak(tx, server, before)
+    shown = winner and podium[0].rank == 1 and not preferences_in(winner.preferences)[PRIVATE]
+    return MorningPost(day, board, podium[:PODIUM], streak, champions[:PODIUM], bool(shown))
+
+
+async def results(resources: Resources, wanted: ResultsDue) -> Results:
+    day = day_numbered(wanted.period.first_day)
+    boards = await leaderboards.of_every_game(resources, wanted.server, wanted.period)
+    async with resources.database.read(slow=True) as tx:
+        featured = featured_game(await servers.load(tx, wanted.server))
+        streak = await _streak(tx, wanted.server, day)
+    return Results(day, sorted(boards, key=lambda board: board.variant != featured), streak)
+
+
+async def _streak(tx: Transaction, server: int, last: str) -> int:
+    return days_in_a_row(set(map(day_numbered, await periods.days_won(tx, server))), last)
+
+
+async def claim_post(resources: Resources, post: PostDue, day: str) -> bool:
+    async with resources.database.write() as tx:
+        return await daily_posts.swap_posted(tx, post.server, post.posted, _with(post, day))
+
+
+async def release_post(resources: Resources, post: PostDue, day: str) -> None:
+    async with resources.database.write() as tx:
+        await daily_posts.swap_posted(tx, post.server, _with(post, day), post.posted)
+
+
+def _with(post: PostDue, day: str) -> tuple[str, ...]:
+    return (*post.posted, day)[-_POSTS_REMEMBERED:]
+
+
+async def claim_results(resources: Resources, wanted: ResultsDue) -> bool:
+    async with resources.database.write() as tx:
+        return await daily_posts.claim_results(tx, wanted)
+
+
+async def release_results(resources: Resources, wanted: ResultsDue) -> None:
+    async with resources.database.write() as tx:
+        await daily_posts.release_results(tx, wanted)
+
+
+async def note_results(resources: Resources, wanted: ResultsDue, message: int | None) -> None:
+    """With no message, the day's results are given up in that channel."""
+    async with resources.database.write() as tx:
+        await daily_posts.note_results(tx, wanted, message)

@@ -1,0 +1,1 @@
+"""A player's games: starting them, moving, importing and sharing."""

@@ -1,0 +1,93 @@
+"""All that goes with a player's board, besides the game itself."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from bot.service import dealing
+from bot.service.contests import challenges, races
+from bot.service.contests.challenges import VisibleChallenge
+from bot.service.daily import dailies
+from bot.service.daily.dailies import DailyResult
+from bot.service.play import bests as rivalries
+from bot.service.play.bests import Bests
+from bot.service.player import Player
+from bot.service.visibility import VisibleGame
+from bot.settings import VERDICT
+from data.errors import StoreError
+from data.races import Race
+from data.records import Status
+from freecell.rules import is_stuck
+from freecell.solver import Verdict
+from freecell.solver.difficulty import Rating
+
+_UNFINISHED = (Status.PLAYING, Status.RESIGNED)
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    """What became of a game that is won or resigned."""
+
+    daily: DailyResult | None = None
+    race: Race | None = None
+    challenge: VisibleChallenge | None = None
+    bests: Bests = field(default_factory=Bests)
+    rating: Rating | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Board:
+    game: VisibleGame
+    stuck: bool
+    # Whether `resume` has somewhere to go.
+    can_resume: bool
+    # Whether this daily or race interrupted an unfinished game, which `return` goes back to.
+    can_return: bool
+    # Whether this is the first board that the player has ever seen.
+    first: bool = False
+    verdict: Verdict | None = None
+    ending: Ending = Ending()
+
+
+async def current(player: Player, verdict: Verdict | None = None) -> Board:
+    """The change is saved by now, so whatever cannot be looked up is left out."""
+    game, stored = player.game(), player.stored
+    can_return = stored.interrupted_status in _UNFINISHED
+    board = Board(
+        game,
+        stuck=game.playing and is_stuck(game.position),
+        can_resume=can_return
+        or game.status is Status.RESIGNED
+        or stored.put_away_status in _UNFINISHED,
+        can_return=can_return,
+        first=not (stored.has_other_attempts or game.started),
+        verdict=verdict or await _running_verdict(player, game),
+    )
+    if not game.playing:
+        with suppress(StoreError):
+            return replace(board, ending=await ending(player))
+    return board
+
+
+async def ending(player: Player) -> Ending:
+    """None of it is secret, so it can go into a share too."""
+    save, resources = player.save(), player.resources
+    origin, won = save.origin, save.status is Status.WON
+    rating = None
+    if not player.game().open:
+        rating = await dealing.rating(player, await player.start_of(save), save.autoplay)
+    return Ending(
+        daily=await dailies.result_of(player, save) if won else None,
+        race=await races.by_id(resources, origin.race) if origin.race else None,
+        challenge=await challenges.find(resources, origin.challenge) if origin.challenge else None,
+        bests=await rivalries.bests_beaten(player, save) if won else Bests(),
+        rating=rating,
+    )
+
+
+async def _running_verdict(player: Player, game: VisibleGame) -> Verdict | None:
+    """The setting is silent in an open daily or race, so that it cannot help by accident."""
+    if not player.preferences[VERDICT] or not game.playing or game.open:
+        return None
+    if game.line:
+        return Verdict.WINNABLE
+    return await player.resources.solver_pool.quick_verdict(player.id, game.position, game.autoplay)

@@ -1,0 +1,156 @@
+"""Moving cards, and taking moves back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.service import dealing
+from bot.service.contests import same_cards
+from bot.service.errors import RefusedError
+from bot.service.play import changes
+from bot.service.player import Player
+from bot.service.workers.limits import MAX_GAME_MOVES
+from data import attempts, games, undone
+from data.records import Save, Status
+from freecell.game import Step, play
+from freecell.moves import HOME, Move, with_places_swapped
+from freecell.phrases import Phrase, play_phrases
+from freecell.position import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """`before_last` is the position in which the last of the steps was made."""
+
+    steps: Sequence[Step]
+    before_last: Position
+
+
+async def move(player: Player, phrases: Sequence[Phrase]) -> Moved:
+    """All of the moves or none."""
+    save = player.save_in_play()
+    return await _append(player, save, play_phrases(save.position, phrases, save.autoplay))
+
+
+async def send_home(player: Player) -> Moved:
+    """Every card that fits, each as a move of its own."""
+    save = player.save_in_play()
+    steps: list[Step] = []
+    position = save.position
+    while fitting := next_home(position):
+        steps.append(play(position, fitting, save.autoplay))
+        position = steps[-1].position
+    if not steps:
+        raise RefusedError("nothing_fits_home")
+    return await _append(player, save, steps)
+
+
+def next_home(position: Position) -> Move | None:
+    for source in position.sources:
+        if not position.fitting_cards.isdisjoint(position.cards_at(source)[-1:]):
+            return Move(source, HOME)
+    return None
+
+
+async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
+    """Make moves, dropping whatever could have been redone."""
+    moves, last = save.moves + len(steps), steps[-1]
+    if moves > MAX_GAME_MOVES:
+        raise RefusedError("game_too_long", limit=MAX_GAME_MOVES)
+    player.charge_storage(len(steps))
+    positions, line = [save.position, *(step.position for step in steps[:-1])], save.line
+    for position, step in zip(positions, steps, strict=True):
+        line = rest_of_line(line, position, step.move)
+    changed = replace(save, step=last, moves=moves, recorded=moves, line=line, started=True)
+    rehearsed = False
+    if last.position.won:
+        seconds = changes.seconds_at_win(save, player.now)
+        changed = replace(changed, status=Status.WON, seconds=seconds)
+        # Only the first win counts, so winning again need not read the other games again.
+        if not (save.helped or save.result):
+            rehearsed = await same_cards.played_elsewhere(player, save, steps)
+        if save.par is None:
+            par = await dealing.find_par(player, await player.start_of(save), save.autoplay)
+            changed = replace(changed, par=par)
+    async with changes.changing(player, save) as tx:
+        now, changed = player.now, await games.update(tx, changed)
+        if save.recorded > save.moves:
+            await undone.keep(tx, save)
+            await games.drop_steps_after(tx, save.id, save.moves)
+        await games.add_steps(tx, save.id, save.moves + 1, steps)
+        if not save.started:
+            await attempts.set_started(tx, save.attempt, now)
+        if rehearsed:
+            await attempts.add_help(tx, save.attempt)
+        changed = await changes.follow_up(tx, changed, now)
+    player.saved = changed
+    return Moved(steps, positions[-1])
+
+
+def rest_of_line(line: tuple[Move, ...], position: Position, made: Move | None) -> tuple[Move, ...]:
+    """The hinted line after a move that follows it, even into another empty cell or column."""
+    if not line or made is None or replace(made, target=line[0].target) != line[0]:
+        return ()
+    hinted, chosen = line[0].target, made.target
+    if hinted == chosen:
+        return line[1:]
+    if hinted.area is not chosen.area or position.cards_at(hinted) or position.cards_at(chosen):
+        return ()
+    return with_places_swapped(line[1:], hinted, chosen)
+
+
+async def undo(player: Player, count: int) -> int:
+    """Return how many moves were taken back."""
+    save = _with_history(player, count)
+    if not save.moves:
+        raise RefusedError("nothing_to_undo")
+    count = min(count, save.moves)
+    await go_to(player, save.moves - count)
+    return count
+
+
+async def redo(player: Player, count: int) -> int:
+    save = _with_history(player, count)
+    if save.moves == save.recorded:
+        raise RefusedError("nothing_to_redo")
+    count = min(count, save.recorded - save.moves)
+    await go_to(player, save.moves + count)
+    return count
+
+
+def _with_history(player: Player, count: int) -> Save:
+    save = player.save()
+    if save.status is Status.RESIGNED:
+        raise RefusedError("game_resigned")
+    if count < 1:
+        raise RefusedError("count_zero")
+    return save
+
+
+async def go_to(player: Player, number: int) -> None:
+    """Undo or redo to a recorded step. Each move taken back counts as an undo."""
+    save = player.save()
+    taken_back = max(save.moves - number, 0)
+    async with changes.changing(player, save) as tx:
+        await games.hold(tx, save)
+        step = await games.step(tx, save, number)
+        status = Status.WON if step.position.won else Status.PLAYING
+        changed = replace(
+            save, step=step, moves=number, line=(), status=status, undos=save.undos + taken_back
+        )
+        changed = await games.update(tx, changed)
+        if taken_back:
+            await attempts.add_undos(tx, save.attempt, taken_back)
+        changed = await changes.follow_up(tx, changed, player.now)
+    player.saved = changed
+
+
+async def earlier_position(player: Player, game: int, number: int) -> tuple[Position, bool] | None:
+    """A recorded position of one of the player's own games, and whether it is private."""
+    async with player.database.read() as tx:
+        save = await games.find(tx, game)
+        if save is None:
+            return None
+        private = player.see(save).private
+        if number > save.recorded:
+            return None
+        return (await games.step(tx, save, number)).position, private

@@ -1,0 +1,112 @@
+"""What others may see of a game, and letting them play the same cards."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from bot.service import dealing
+from bot.service.errors import RefusedError
+from bot.service.play import boards
+from bot.service.play.boards import Ending
+from bot.service.player import Player
+from bot.service.visibility import is_open, public_origin
+from bot.service.workers.limits import REPLAY_COST
+from data import games
+from data.errors import StoreError
+from data.records import Kind, Origin, Save, Status
+from freecell.game import Game, Step
+from freecell.position import Position
+from freecell.variants import AutoPlay
+
+
+@dataclass(frozen=True, slots=True)
+class Cards:
+    start: Position
+    step: Step
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """A game as anyone may see it: `cards` is None while it is open."""
+
+    id: int
+    owner: int
+    origin: Origin
+    autoplay: AutoPlay
+    won: bool
+    moves: int
+    par: int | None
+    cards_home: int
+    hints: int
+    undos: int
+    helped: bool
+    seconds: float | None
+    cards: Cards | None
+    ending: Ending
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """Someone's deal, for another to play. `start` is set only where no number stands for it."""
+
+    id: int
+    origin: Origin
+    open: bool
+    start: Position | None
+
+
+async def share(player: Player) -> Shared:
+    save = player.save()
+    start, par, won = await player.start_of(save), save.par, save.status is Status.WON
+    if par is None:
+        player.charge()
+        par = await dealing.find_par(player, start, save.autoplay)
+    ending = Ending()
+    if won:
+        with suppress(StoreError):
+            ending = await boards.ending(player)
+    return Shared(
+        id=save.id,
+        owner=save.owner,
+        autoplay=save.autoplay,
+        origin=public_origin(save.origin, player.now),
+        won=won,
+        moves=save.moves,
+        par=par,
+        cards_home=save.position.cards_home,
+        hints=save.hints,
+        undos=save.undos,
+        helped=save.helped,
+        seconds=save.seconds if won else None,
+        cards=None if is_open(save.origin, player.now) else Cards(start, save.step),
+        ending=ending,
+    )
+
+
+def require_closed(player: Player) -> Save:
+    """The current game, if its cards may leave the bot."""
+    save = player.save()
+    if is_open(save.origin, player.now):
+        raise RefusedError("secret")
+    return save
+
+
+async def replay(player: Player) -> Game:
+    save = require_closed(player)
+    if not save.moves:
+        raise RefusedError("nothing_to_replay")
+    player.charge(REPLAY_COST)
+    game = await player.history(save)
+    player.release()
+    return game
+
+
+async def offer(player: Player, game_id: int) -> Offer:
+    async with player.database.read() as tx:
+        save = await games.find(tx, game_id)
+    if save is None:
+        raise RefusedError("game_gone")
+    still_open = is_open(save.origin, player.now)
+    if still_open and save.origin.kind is not Kind.DAILY:
+        raise RefusedError("race_board")
+    start = await player.start_of(save) if save.origin.deal is None else None
+    return Offer(save.id, public_origin(save.origin, player.now), still_open, start)

@@ -1,0 +1,1 @@
+"""Hints, the review, the tutorial and the rules."""

@@ -1,0 +1,1 @@
+"""The daily's results, leaderboards and posts."""

@@ -1,0 +1,147 @@
+"""What a server sees of the daily. Nothing here shows a card until that daily has closed."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.service.daily.dailies import WinnersGame
+from bot.service.daily.leaderboards import Leaderboard
+from bot.service.daily.posts import MorningPost, Results
+from bot.service.daily.ranking import Standing
+from bot.service.days import day_after
+from bot.views import descriptions
+from bot.views.daily.dailies import closing_time, remind_button
+from bot.views.daily.leaderboards import medal_line
+from bot.views.play.sharing import replay_picture
+from bot.views.reply import Button, Picture, Reply, Style, Tap
+from bot.views.viewer import Viewer
+from bot.views.words import Words, escape
+from freecell.variants import Variant
+from render import Champion, Winner, draw_podium, draw_replay
+
+_FEATURED_NAMES = 10
+_OTHER_NAMES = 3
+# Under Discord's 2,000 characters, with room for the lines that say what was left out.
+_RESULTS_LENGTH = 1800
+
+
+def show_morning_post(words: Words, post: MorningPost) -> Reply:
+    """It shows no board, since a player's clock starts when the cards are first seen."""
+    board, before = post.yesterday, day_after(post.day, -1)
+    variant = board.variant
+    lines = [
+        words("post.heading", game=variant, day=post.day),
+        words("post.open", closing=closing_time(post.day, "f")),
+        "",
+        _turnout(words, board),
+        *(medal_line(words, each) for each in post.podium),
+    ]
+    if post.champions:
+        names = [escape(each.name) for each in post.champions]
+        key = "post.champion" if len(names) == 1 else "post.champions"
+        lines.append(words(key, names=names, points=post.champions[0].points))
+    if post.streak:
+        lines.append(words("post.streak", days=post.streak))
+    rows = [[_play_button(words, variant)], _standings_row(words, variant, post.day)]
+    if post.can_watch:
+        rows.insert(1, [Button(words("button.watch"), Tap(f"watch {variant.key} {before}"))])
+    alt = words("post.alt", game=variant, day=before)
+    picture = Picture("podium.png", _podium(words, post), alt, str)
+    return Reply("\n".join(lines), words, picture=picture, buttons=rows, for_others=True)
+
+
+def _turnout(words: Words, board: Leaderboard) -> str:
+    if not board.played:
+        return words("post.nobody_played")
+    key = "post.turnout" if board.won else "post.nobody_won"
+    return words(key, played=board.played, won=board.won)
+
+
+def _podium(words: Words, post: MorningPost) -> Callable[[], bytes]:
+    board = post.yesterday
+    winners = [
+        Winner(
+            each.name, each.rank or 0, words.count("move", each.moves), _against_par(words, each)
+        )
+        for each in post.podium
+    ]
+    counts = {"played": board.played, "won": board.won} if board.played else {}
+    champions = " & ".join(each.name for each in post.champions)
+    return partial(
+        draw_podium,
+        title=words("post.title", game=board.variant),
+        detail=day_after(post.day, -1),
+        winners=winners,
+        facts=[(words(f"figure.{key}"), str(count)) for key, count in counts.items()],
+        streak=words("post.streak_short", days=post.streak) if post.streak else "",
+        champion=Champion(champions, words("post.champion_short")) if champions else None,
+        empty=words("post.empty"),
+    )
+
+
+def _against_par(words: Words, standing: Standing) -> str:
+    gap = standing.moves - (standing.par or standing.moves)
+    key = "daily.over_par" if gap > 0 else "daily.under_par" if gap else "daily.at_par"
+    return words(key, gap=abs(gap))
+
+
+def show_results(words: Words, results: Results) -> Reply:
+    featured = results.boards[0]
+    text = words("post.results", day=results.day)
+    for board in results.boards:
+        if board.won:
+            most = _FEATURED_NAMES if board is featured else _OTHER_NAMES
+            text += _section(words, board, most, _RESULTS_LENGTH - len(text))
+    text += f"\n\n{words('post.streak', days=results.streak)}"
+    rows = [
+        [_play_button(words, featured.variant)],
+        _standings_row(words, featured.variant, results.day),
+    ]
+    return Reply(text, words, buttons=rows)
+
+
+def _section(words: Words, board: Leaderboard, most: int, room: int) -> str:
+    """One game's wins, as many as fit."""
+    text = "\n\n" + words("post.game", game=board.variant, played=board.played, won=board.won)
+    if len(text) > room:
+        return ""
+    for count, each in enumerate(board.standings):
+        line = "\n" + medal_line(words, each)
+        if count == most or len(text + line) > room:
+            return f"{text}\n{words('post.more', count=len(board.standings) - count)}"
+        text += line
+    return text
+
+
+def _play_button(words: Words, variant: Variant) -> Button:
+    return Button(words("button.play_daily"), Tap(f"daily {variant.key}"), Style.GOOD)
+
+
+def _standings_row(words: Words, variant: Variant, day: str) -> list[Button]:
+    standings = Button(words("button.leaderboard"), Tap(f"leaderboard {variant.key} {day}"))
+    return [standings, remind_button(words)]
+
+
+def winners_replay(viewer: Viewer, won: WinnersGame) -> Callable[[], bytes]:
+    words, standing = viewer.words, won.standing
+    return partial(
+        draw_replay,
+        won.game,
+        title=descriptions.title(words, won.origin),
+        detail=partial(descriptions.progress, words, par=standing.par),
+        banner=[
+            words("picture.solved"),
+            descriptions.against_par(words, standing.moves, standing.par),
+        ],
+        look=viewer.look,
+        labels=viewer.labels,
+    )
+
+
+def show_winners_game(words: Words, won: WinnersGame, animation: bytes) -> Reply:
+    standing, origin = won.standing, won.origin
+    title = descriptions.title(words, origin)
+    score = descriptions.against_par(words, standing.moves, standing.par)
+    text = words("post.watching", name=escape(standing.name), title=title, score=score)
+    play = Button(words("button.play_deal"), Tap(f"daily {origin.variant.key} {origin.day}"))
+    picture = replay_picture(words, f"{title}. {score}", animation)
+    return Reply(text, words, picture=picture, buttons=[[play]])

@@ -1,0 +1,1 @@
+"""The board, its controls, and what is said when a game begins and ends."""

@@ -1,0 +1,109 @@
+"""The controls under a board. docs/controls.md gives the reasons for their layout."""
+
+from collections.abc import Sequence
+
+from bot.service.play.boards import Board
+from bot.views.play.move_buttons import MoveControls
+from bot.views.reply import Button, Choice, Rows, Select, Style, Tap
+from bot.views.words import Words
+from data.records import Status
+from freecell.moves import Move, Place
+from freecell.notation import format_move
+from freecell.solver import Verdict
+from freecell.variants import MOST_CELLS
+
+TYPE_BOX = "type"
+
+
+def can_rescue(board: Board) -> bool:
+    """Only a deal that is known to be winnable has a par."""
+    game = board.game
+    return game.playing and game.coached and game.moves > 0 and game.par is not None
+
+
+def is_lost(board: Board) -> bool:
+    return board.stuck or board.verdict is Verdict.LOST
+
+
+def can_review(board: Board) -> bool:
+    game = board.game
+    return game.coached and game.moves > 0 and (not game.playing or is_lost(board))
+
+
+class Controls:
+    """Each control is tied to this state of this board."""
+
+    def __init__(self, words: Words, board: Board) -> None:
+        self.words = words
+        self.board = board
+        self._game = board.game
+        self._position = board.game.position
+
+    def tap(self, command: str = "") -> Tap:
+        return Tap(command, self._game.owner, self._game.id, self._game.version)
+
+    def button(
+        self, name: str, style: Style = Style.PLAIN, *, command: str = "", enabled: bool = True
+    ) -> Button:
+        """`name` is the label's key, and the command too unless one is given."""
+        return Button(self.words(f"button.{name}"), self.tap(command or name), style, enabled)
+
+    def choice(self, name: str, command: str = "") -> Choice:
+        return Choice(self.words(f"button.{name}"), command or name)
+
+    def select(self, name: str, choices: Sequence[Choice]) -> Select:
+        """The name is in its id, or a client may show what was picked in the menu there before."""
+        chosen = next((choice.label for choice in choices if choice.chosen), None)
+        return Select(chosen or self.words(f"menu.{name}"), self.tap(name), choices)
+
+    def for_playing(self, hint: Move | None = None, source: Place | None = None) -> Rows:
+        """With a `source`, only the moves from there."""
+        if not self._game.playing or self.board.stuck:
+            return [self._ending_row(), self.last_row()]
+        undone = self._game.recorded - self._game.moves
+        redo = [self.choice("redo")] if undone else []
+        if undone > 1:
+            redo.append(self.choice("redo_all", "redo all"))
+        after = [self.choice("type", f"{TYPE_BOX} {self.words.language}")]
+        if is_lost(self.board) and can_rescue(self.board):
+            after.append(self.choice("review"))
+        moves = MoveControls(self.words, self._position, self.tap, hint)
+        return [*moves.rows(source, redo, after), self.last_row(hint, back=source is not None)]
+
+    def last_row(self, hint: Move | None = None, *, back: bool = False) -> list[Button]:
+        """Back takes the place of More…, so that a double tap on either does nothing."""
+        more = self.button("back", command="board") if back else self.button("menu")
+        return [self._undo(), self._help(hint), more]
+
+    def _undo(self) -> Button:
+        game, board = self._game, self.board
+        if game.playing and not game.recorded:
+            if board.can_resume and not board.can_return:
+                return self.button("resume")
+            if board.first:
+                return self.button("tutorial", Style.GOOD)
+        return self.button("undo", enabled=game.status is not Status.RESIGNED and game.moves > 0)
+
+    def _help(self, hint: Move | None) -> Button:
+        if hint:
+            command = format_move(self._position, hint)
+            return self.button("play_hint", Style.PRIMARY, command=command)
+        if is_lost(self.board) and can_rescue(self.board):
+            return self.button("rescue", Style.PRIMARY)
+        if can_review(self.board):
+            return self.button("review")
+        helps = self._game.playing and self._game.coached and not is_lost(self.board)
+        return self.button("hint", enabled=helps)
+
+    def _ending_row(self) -> list[Button]:
+        """It lies where the menu was, so a second tap on the last move lands on the picture."""
+        game = self._game
+        again = f"new {game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
+        row = [self.button("new", Style.GOOD, command=again)]
+        if self.board.can_return:
+            row = [self.button("return", Style.GOOD)]
+        if not game.playing:
+            row.append(self.button("share" if game.status is Status.WON else "resume"))
+        elif game.moves:
+            row.append(self.button("review" if can_rescue(self.board) else "restart"))
+        return row

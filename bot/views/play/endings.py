@@ -1,0 +1,82 @@
+"""What is said of a game that is over, and what was special about a win."""
+
+from bot.service.play.boards import Ending
+from bot.service.play.sharing import Shared
+from bot.service.visibility import VisibleGame
+from bot.views import descriptions
+from bot.views.contests import challenges, races
+from bot.views.daily import dailies
+from bot.views.words import Words
+from data.challenges import ChallengeOutcome
+from data.records import Status
+from freecell.solver.difficulty import Level, Rating
+from freecell.variants import Variant
+from render import Highlight, HighlightKind
+
+
+def banner(words: Words, game: VisibleGame) -> list[str]:
+    """The lines on the picture of a won game."""
+    if game.status is not Status.WON:
+        return []
+    score = descriptions.against_par(words, game.moves, game.par)
+    return [words("picture.solved"), score, words("win.help", hints=game.hints, undos=game.undos)]
+
+
+def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
+    said = []
+    if game.status is Status.WON:
+        _, score, help_used = banner(words, game)
+        title = descriptions.title(words, game.origin)
+        key = "win.solved" if ending.race or ending.challenge else "win.won"
+        said.append(words(key, title=title, score=score, help=help_used))
+    if ending.bests.server:
+        said.append(words("win.server_best", moves=ending.bests.server))
+    elif ending.bests.own:
+        said.append(words("win.own_best", moves=ending.bests.own))
+    if ending.race:
+        said.append(races.own_result(words, ending.race, game.owner))
+    if ending.challenge:
+        said += challenges.own_result(words, ending.challenge)
+    if ending.daily:
+        said += dailies.result_lines(words, game.variant, ending.daily)
+    if ending.rating:
+        said.append(_difficulty(words, game.variant, ending.rating))
+    return said
+
+
+def _difficulty(words: Words, variant: Variant, rating: Rating) -> str:
+    if rating.fewest_cells is None:
+        return words("level.lost") if rating.proved else ""
+    level = words(f"level.was_{rating.level}") if rating.level else ""
+    if variant.deals_to_cells:
+        return level
+    key = "level.needs" if rating.proved and rating.fewest_cells else "level.won_with"
+    return f"{level} {words(key, cells=rating.fewest_cells)}".strip()
+
+
+def highlights(words: Words, game: VisibleGame | Shared, ending: Ending) -> list[Highlight]:
+    """For the picture of a won game, the rarest first."""
+    found = []
+    racer = ending.race and ending.race.racer(game.owner)
+    if racer and racer.place:
+        text = words("highlight.race_won" if racer.place == 1 else "highlight.race", n=racer.place)
+        found.append(Highlight(HighlightKind.RACE, text, racer.place))
+    for entrant in ending.challenge.entrants if ending.challenge else ():
+        won = entrant.result and entrant.result.outcome is ChallengeOutcome.WON
+        if won and entrant.player == game.owner:
+            found.append(Highlight(HighlightKind.CHALLENGE, words("highlight.challenge")))
+    if ending.daily:
+        found += dailies.highlights(words, ending.daily)
+    if ending.bests.server:
+        found.append(Highlight(HighlightKind.SERVER_BEST, words("highlight.server_best")))
+    elif ending.bests.own:
+        found.append(Highlight(HighlightKind.BEST, words("highlight.own_best")))
+    if game.par is not None and game.moves < game.par:
+        gap = game.par - game.moves
+        found.append(Highlight(HighlightKind.UNDER_PAR, words("highlight.under_par", gap=gap)))
+    if ending.rating and ending.rating.level is Level.HARD:
+        found.append(Highlight(HighlightKind.HARD_DEAL, words("highlight.hard")))
+    if game.helped:
+        # Only the first four are drawn.
+        found[3:] = [Highlight(HighlightKind.HELPED, words("highlight.helped"))]
+    return found

@@ -1,0 +1,133 @@
+"""Posts that are made for others to see."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.service.play.boards import Ending
+from bot.service.play.sharing import Offer, Shared
+from bot.service.visibility import VisibleGame
+from bot.views import descriptions
+from bot.views.play import endings
+from bot.views.reply import Button, Picture, Reply, Rows, Style, Tap
+from bot.views.viewer import Viewer
+from bot.views.words import Words, duration, escape
+from data.records import Origin
+from freecell.cards import DECK
+from freecell.game import Game
+from freecell.variants import VARIANTS, AutoPlay
+from render import draw_progress, draw_replay, draw_share
+
+
+def show_share(viewer: Viewer, shared: Shared) -> Reply:
+    words, title = viewer.words, descriptions.title(viewer.words, shared.origin)
+    if shared.won:
+        score = descriptions.against_par(words, shared.moves, shared.par)
+        score += f", {words('share.helped')}" if shared.helped else ""
+    else:
+        score = descriptions.progress(words, shared.moves, shared.par)
+        score += f" · {words('share.cards_home', home=shared.cards_home, deck=len(DECK))}"
+    said = words("share.won" if shared.won else "share.playing", title=title, score=score)
+    if shared.won and (shared.cards or shared.origin.day):
+        said += f" {words('share.beat_it')}"
+    # A win's rivals get its auto-play too, since that changes the count of moves.
+    mode = shared.autoplay if shared.won else None
+    return Reply(
+        _signed(viewer, said),
+        words,
+        picture=_picture(viewer, shared, title, f"{title}. {score}"),
+        buttons=_post_buttons(viewer, shared.id, shared.origin, mode),
+        for_others=True,
+    )
+
+
+def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Picture:
+    words, cards = viewer.words, shared.cards
+    figures: dict[str, object] = {"moves": shared.moves, "par": shared.par or "–"}
+    if shared.won:
+        figures |= {"hints": shared.hints, "undos": shared.undos}
+    if shared.seconds is not None:
+        figures["time"] = duration(shared.seconds)
+    facts = [(words(f"figure.{key}"), str(value)) for key, value in figures.items()]
+    headline = words("picture.solved") if shared.won else ""
+    highlights = endings.highlights(words, shared, shared.ending) if shared.won else []
+    if cards is None:
+        draw = partial(
+            draw_progress,
+            title=title,
+            player=viewer.name,
+            cards_home=shared.cards_home,
+            caption=words("picture.cards_home"),
+            facts=facts,
+            headline=headline,
+            highlights=highlights,
+            look=viewer.look,
+        )
+        return Picture("progress.png", draw, heading, str)
+    draw = partial(
+        draw_share,
+        cards.step.position,
+        title=title,
+        player=viewer.name,
+        facts=facts,
+        headline=headline,
+        last=cards.step,
+        highlights=highlights,
+        solved=cards.start if shared.won else None,
+        look=viewer.look,
+        labels=viewer.labels,
+    )
+    shown = cards.start if shared.won else cards.step.position
+    return descriptions.position_picture(words, heading, shown, draw)
+
+
+def replay_drawing(
+    viewer: Viewer, game: VisibleGame, history: Game, ending: Ending
+) -> Callable[[], bytes]:
+    words = viewer.words
+    return partial(
+        draw_replay,
+        history,
+        title=descriptions.title(words, game.origin),
+        detail=partial(descriptions.progress, words, par=game.par),
+        banner=endings.banner(words, game),
+        highlights=endings.highlights(words, game, ending) if game.position.won else (),
+        look=viewer.look,
+        labels=viewer.labels,
+    )
+
+
+def show_replay(viewer: Viewer, game: VisibleGame, animation: bytes) -> Reply:
+    words = viewer.words
+    said = words("share.replay", title=descriptions.title(words, game.origin), moves=game.moves)
+    picture = replay_picture(words, said, animation)
+    buttons = _post_buttons(viewer, game.id, game.origin)
+    return Reply(_signed(viewer, said), words, picture=picture, buttons=buttons, for_others=True)
+
+
+def replay_picture(words: Words, alt: str, animation: bytes) -> Picture:
+    return Picture("replay.gif", partial(bytes, animation), alt, partial(words, "share.no_replay"))
+
+
+def show_offer(viewer: Viewer, offer: Offer) -> Reply:
+    """The answer to a tap on someone else's board."""
+    reply = viewer.note("share.offer", title=descriptions.title(viewer.words, offer.origin))
+    reply.buttons, reply.private = [[_play_button(viewer.words, offer.id, offer.origin)]], True
+    return reply
+
+
+def _signed(viewer: Viewer, text: str) -> str:
+    return f"**{escape(viewer.name)}** · {text}" if viewer.name else text
+
+
+def _post_buttons(viewer: Viewer, game: int, origin: Origin, mode: AutoPlay | None = None) -> Rows:
+    removal = Button(viewer.words("button.remove"), Tap("remove", viewer.id))
+    return [[_play_button(viewer.words, game, origin, mode), removal]]
+
+
+def _play_button(words: Words, game: int, origin: Origin, mode: AutoPlay | None = None) -> Button:
+    """By number where it is known, since that outlives the game it came from."""
+    variant = origin.variant
+    cells = "" if variant == VARIANTS[variant.key] else f" {variant.cells} cells"
+    numbered = f"new {variant.key} {origin.deal}{cells} {mode or ''}".strip()
+    command = f"same {game}" if origin.deal is None else numbered
+    return Button(words("button.play_deal"), Tap(command), Style.GOOD)
