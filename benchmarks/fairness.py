@@ -88,7 +88,7 @@ async def bystanders(app):
     """By name: a player, what they type untimed, and what they then wait for."""
     mover, winner, hinted, dealer = (Seat(app, PLAYERS + n) for n in range(1, 5))
     await mover.say("new 1", "m 3 c1")
-    save = (await winner.say("daily halfcell")).save
+    save = (await winner.say("daily halfcell")).game
     line = winning_commands(save.position, save.autoplay)
     await winner.say(", ".join(line))
     return {

@@ -40,7 +40,7 @@ def fork_on_request():
 
     solver.prepare()
     # Drawing in a thread, since starting its process would take most of each restart.
-    bot.hosting.launch.DrawingPool = lambda in_process: DrawingPool()
+    bot.hosting.launch.DrawingPool = lambda in_process, **rest: DrawingPool(**rest)
     # So that a killed bot leaves no zombie.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     for _ in sys.stdin:

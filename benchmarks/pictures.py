@@ -100,7 +100,7 @@ def report_boards():
     for kind, calls in boards(seed=2).items():
         times, pictures = zip(*map(cpu_ms, calls), strict=True)
         images = (Image.open(BytesIO(picture)).convert("RGB") for picture in pictures)
-        pillow = statistics.mean(cpu_ms(partial(i.save, BytesIO(), "PNG"))[0] for i in images)
+        pillow = statistics.mean(cpu_ms(partial(i.game, BytesIO(), "PNG"))[0] for i in images)
         ours, sizes = statistics.mean(times), list(map(len, pictures))
         print(
             f"| {kind} | {ours:.2f} | {pillow:.1f} | {ours / pillow:.1%} "

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from data.engines import Transaction
 
 
-class Event(StrEnum):
+class Occasion(StrEnum):
     RACE_STARTED = auto()
     RACE_WON = auto()
     CHALLENGE_TAKEN = auto()
@@ -15,7 +15,7 @@ class Event(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
-    event: Event
+    event: Occasion
     subject: int
     server: int
     channel: int
@@ -32,7 +32,7 @@ async def add(tx: Transaction, due: Announcement) -> None:
 
 async def waiting(tx: Transaction) -> list[Announcement]:
     query = "SELECT event, subject, server, channel, made_at FROM announcements ORDER BY made_at"
-    return [Announcement(Event(event), *rest) for event, *rest in await tx.all(query)]
+    return [Announcement(Occasion(event), *rest) for event, *rest in await tx.all(query)]
 
 
 async def delete(tx: Transaction, due: Announcement) -> bool:

@@ -1,6 +1,6 @@
 """Attempts, each one player's go at one deal, and their results."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import astuple
 from typing import NamedTuple
 
@@ -76,17 +76,20 @@ async def store_result(tx: Transaction, attempt: int, result: Result) -> None:
 
 
 async def any_started_after(
-    tx: Transaction, player: int, variant: Variant, when: float, attempt: int
+    tx: Transaction,
+    player: int,
+    variant: Variant,
+    kinds: Collection[Kind],
+    when: float,
+    attempt: int,
 ) -> bool:
-    """Ids settle the order of attempts at one instant."""
-    row = await tx.one(
-        """SELECT 1 FROM attempts WHERE player = $1 AND variant = $2 AND cells = $3
-               AND started_at >= $4 AND (started_at > $4 OR id > $5)
-               AND kind NOT IN ('practice', 'past_daily')
-           LIMIT 1""",
+    """Counts those kinds only. Of two started at the same instant, the higher id is later."""
+    rows = await tx.all(
+        """SELECT DISTINCT kind FROM attempts WHERE player = $1 AND variant = $2 AND cells = $3
+               AND started_at >= $4 AND (started_at > $4 OR id > $5)""",
         *(player, variant.key, variant.cells, when, attempt),
     )
-    return row is not None
+    return any(row[0] in kinds for row in rows)
 
 
 async def outcomes(tx: Transaction, player: int) -> Iterator[Outcome]:

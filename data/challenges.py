@@ -184,6 +184,11 @@ async def open_until(tx: Transaction, when: float) -> list[int]:
     return [row[0] for row in await tx.all(query, when)]
 
 
+async def first_closing(tx: Transaction) -> float | None:
+    ((when,),) = await tx.all(f"SELECT min(closes_at) FROM challenges WHERE {_OPEN}")
+    return None if when is None else float(when)
+
+
 async def clear_invitations(tx: Transaction, player: int) -> None:
     await tx.execute("UPDATE challenges SET invited = NULL WHERE invited = $1", player)
 

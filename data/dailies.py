@@ -1,10 +1,11 @@
 """The deal of each day, and who played it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from data.engines import Transaction
-from data.records import Result, Status
+from data.records import Status
 from freecell.variants import Variant
 
 # The kind is written out in each query, since the indexes on `day` hold only that kind.
@@ -131,12 +132,18 @@ async def win_counts(
     return [WinCount(*row) for row in rows]
 
 
-async def count_ahead(tx: Transaction, day: str, variant: Variant, win: Result) -> tuple[int, int]:
-    """Of everyone's wins with or without help as this one: how many are better, and all."""
-    ((ahead, wins),) = await tx.all(
-        f"""SELECT count(CASE WHEN (r.moves, r.undos, r.seconds) < ($4, $5, $6) THEN 1 END),
-                count(*)
+async def count_below(
+    tx: Transaction, day: str, variant: Variant, score: Mapping[str, float], *, helped: bool
+) -> tuple[int, int]:
+    """How many of a day's wins, with or without help, sort below the score; and how many in all.
+
+    `score` has values for three columns of `results`, which are compared in that order.
+    """
+    columns = ", ".join(f"r.{name}" for name in score)
+    ((below, wins),) = await tx.all(
+        f"""SELECT count(CASE WHEN ({columns}) < ($4, $5, $6) THEN 1 END), count(*)
             FROM {WON_IN_TIME} WHERE a.day = $1 AND a.variant = $2 AND r.helped = $3""",
-        *(day, variant.key, int(win.helped), win.moves, win.undos, win.seconds),
+        *(day, variant.key, int(helped)),
+        *score.values(),
     )
-    return ahead, wins
+    return below, wins

@@ -79,9 +79,7 @@ async def places(
     return {row[0]: row[1] for row in await tx.all(query, server, *period, variant)}
 
 
-async def weeks_won(tx: Transaction, player: int) -> int:
-    query = (
-        "SELECT count(DISTINCT first_day) FROM places WHERE player = $1 AND days = 7 AND place = 1"
-    )
-    ((weeks,),) = await tx.all(query, player)
-    return int(weeks)
+async def weekly_places(tx: Transaction, player: int) -> list[tuple[int, str, int]]:
+    """The first day, variant and place of each of the player's final places in a week."""
+    query = "SELECT first_day, variant, place FROM places WHERE player = $1 AND days = 7"
+    return [(day, variant, place) for day, variant, place in await tx.all(query, player)]

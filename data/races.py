@@ -40,7 +40,7 @@ class Race:
     message: int | None
     language: str
     variant: Variant
-    # None once it has been hidden, for showing.
+    # None in a race that the service hands out before it is over.
     deal: int | None
     par: int
     stage: RaceStage
@@ -103,6 +103,10 @@ async def open_in(tx: Transaction, channel: int) -> int | None:
 async def open_in_server(tx: Transaction, server: int) -> list[int]:
     query = f"SELECT id FROM races WHERE server = $1 AND {_OPEN} ORDER BY id"
     return [row[0] for row in await tx.all(query, server)]
+
+
+async def servers_with_open(tx: Transaction) -> list[int]:
+    return [row[0] for row in await tx.all(f"SELECT server FROM races WHERE {_OPEN}")]
 
 
 async def open_for(tx: Transaction, player: int) -> list[int]:

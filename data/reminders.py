@@ -4,7 +4,6 @@ from data.dailies import WON_IN_TIME
 from data.engines import Transaction
 
 _WON_ON = f"SELECT 1 FROM {WON_IN_TIME} WHERE a.player = reminders.player AND a.day ="
-_AT_RISK = f"sent != $1 AND EXISTS ({_WON_ON} $2) AND NOT EXISTS ({_WON_ON} $1)"
 
 
 async def hours_of(tx: Transaction, player: int) -> int | None:
@@ -24,19 +23,19 @@ async def delete(tx: Transaction, player: int) -> None:
     await tx.execute("DELETE FROM reminders WHERE player = $1", player)
 
 
-async def due(tx: Transaction, today: str, yesterday: str, hours_left: int, most: int) -> list[int]:
-    """Those who won yesterday, and have neither won nor been reminded today."""
-    query = (
-        f"SELECT player FROM reminders WHERE hours >= $3 AND {_AT_RISK} ORDER BY player LIMIT $4"
+async def unsent(
+    tx: Transaction, day: str, hours: int, most: int, *, won_on: str, not_won_on: str
+) -> list[int]:
+    """Players who asked for at least so many hours' notice, and have had none that day."""
+    rows = await tx.all(
+        f"""SELECT player FROM reminders WHERE sent != $1 AND hours >= $2
+                AND EXISTS ({_WON_ON} $4) AND NOT EXISTS ({_WON_ON} $5) ORDER BY player LIMIT $3""",
+        *(day, hours, most, won_on, not_won_on),
     )
-    return [row[0] for row in await tx.all(query, today, yesterday, hours_left, most)]
+    return [row[0] for row in rows]
 
 
-async def claim(tx: Transaction, player: int, today: str, yesterday: str) -> bool:
-    """True for one caller a day, however many processes ask."""
-    query = f"UPDATE reminders SET sent = $1 WHERE player = $3 AND {_AT_RISK}"
-    return await tx.execute(query, today, yesterday, player) == 1
-
-
-async def release(tx: Transaction, player: int) -> None:
-    await tx.execute("UPDATE reminders SET sent = '' WHERE player = $1", player)
+async def mark_sent(tx: Transaction, player: int, day: str) -> bool:
+    """False if it was so marked already, or the player wants no reminder."""
+    query = "UPDATE reminders SET sent = $2 WHERE player = $1 AND sent != $2"
+    return await tx.execute(query, player, day) == 1

@@ -43,10 +43,13 @@ class ChainError(Exception):
     def __init__(self, number: int, text: str, cause: FreeCellError) -> None:
         super().__init__(number, text, cause)
         self.number, self.text, self.cause = number, text, cause
+        self.code = cause.code
 
 
 class AmbiguousMoveError(Exception):
     """The text names either of two legal moves in the position."""
+
+    code = "ambiguous"
 
     def __init__(self, text: str, position: Position, moves: Sequence[Move]) -> None:
         super().__init__(text)

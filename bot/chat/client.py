@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
+import re
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -15,16 +16,17 @@ from bot.chat.incoming import callers, move_box, slash
 from bot.chat.incoming.intake import Intake
 from bot.chat.incoming.interactions import InteractionResponder
 from bot.chat.incoming.messages import TypedChat
-from bot.chat.jobs.contests import ContestTasks
-from bot.chat.jobs.daily import DailyTasks, with_day_of_post
+from bot.chat.jobs.contests import ContestJobs
+from bot.chat.jobs.daily import DailyJobs
 from bot.chat.jobs.departures import Departures
 from bot.chat.sending import rest
-from bot.chat.sending.answers import Replies
-from bot.chat.sending.background import Outbox
+from bot.chat.sending.answers import MessageAnswers
+from bot.chat.sending.background import BackgroundSender
 from bot.chat.sending.building import MessageBuilder
-from bot.chat.sending.channels import Poster
-from bot.chat.sending.live_boards import LiveMessages
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.live_boards import LiveBoards
 from bot.chat.sending.rate_limits import RateLimiter
+from bot.chat.shards import own_shards
 from bot.chat.startup.registration import keep_registering
 from bot.commands.arguments import Suggest
 from bot.service.workers.drawing import DrawingPool
@@ -78,15 +80,18 @@ class FreeCellClient(discord.AutoShardedClient):
         self._app = app
         self.drawing = drawing or DrawingPool()
         self._builder = MessageBuilder(self.drawing)
-        poster = Poster(self, app.resources.clock)
-        self.outbox = Outbox(self, self._builder, self.limiter, poster)
-        self._live = LiveMessages(self.outbox, app.resources)
-        self._replies = Replies(self._builder, poster, self.outbox, self._live)
-        self._typed = TypedChat(
-            self, app, self._builder, self.limiter, poster, self._live, self._replies
+        channels = Channels(self, app.resources.clock)
+        self.background = BackgroundSender(
+            self, self._builder, self.limiter, channels, app.resources.database
         )
-        self._contest_tasks = ContestTasks(self, self.outbox, app.resources)
-        self.daily_tasks = DailyTasks(self, self.outbox, app.resources)
+        self._live = LiveBoards(self.background, app.resources)
+        self._answers = MessageAnswers(self._builder, channels, self.background, self._live)
+        self._typed = TypedChat(
+            self, app, self._builder, self.limiter, channels, self._live, self._answers
+        )
+        self.contests = ContestJobs(self, self.background, app.resources)
+        self.daily = daily = DailyJobs(self, self.background, app.resources)
+        self._rounds = (self.contests.rounds, daily.posts, daily.reminders, daily.upkeep)
         self.intake = Intake(app.resources.clock)
         self.connected_shards: set[int] = set()
         self._departures = Departures(self, app.resources)
@@ -103,24 +108,19 @@ class FreeCellClient(discord.AutoShardedClient):
         )
         slash.add_commands(self.tree, self._on_slash, self._on_autocomplete)
 
-    @property
-    def own_shards(self) -> Sequence[int]:
-        """Just shard 0 until Discord has advised a number."""
-        return self.shard_ids or range(self.shard_count or 1)
-
     def queue_depths(self) -> dict[str, int]:
         return {
             **self.intake.in_hand,
-            **self._app.queue_depths(),
+            **self._app.resources.queue_depths(),
             "pictures": self.drawing.waiting,
-            "background_jobs": self.outbox.jobs,
+            "background_jobs": self.background.jobs,
             **{f"{kind}_requests": count for kind, count in self.limiter.waiting.items()},
         }
 
     async def setup_hook(self) -> None:
         await self.tree.set_translator(slash.Translator())
         # Of several processes, one registers the commands for all.
-        if 0 in self.own_shards:
+        if 0 in own_shards(self):
             self._registering = asyncio.create_task(keep_registering(self.tree))
             # Usually enough for the commands to be there when the bot comes online.
             await asyncio.wait([self._registering], timeout=_REGISTER_SECONDS)
@@ -129,8 +129,12 @@ class FreeCellClient(discord.AutoShardedClient):
         if self._closing:
             return
         log.info("Ready as %s in %d servers", self.user, len(self.guilds))
-        self._contest_tasks.start()
-        self.daily_tasks.start()
+        self.start_jobs()
+
+    def start_jobs(self) -> None:
+        self._app.resources.listeners |= {self.contests.hear, self.daily.hear}
+        for rounds in self._rounds:
+            rounds.start()
 
     async def on_shard_connect(self, shard: int) -> None:
         self.connected_shards.add(shard)
@@ -147,9 +151,19 @@ class FreeCellClient(discord.AutoShardedClient):
             await self._departures.shard_ready(shard)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.daily.permissions_changed(guild.id)
         await self._departures.server_arrived(guild)
 
     on_guild_join = on_guild_available
+
+    async def on_guild_channel_update(
+        self,
+        _: object,
+        changed: discord.abc.GuildChannel | discord.Thread | discord.Role | discord.Member,
+    ) -> None:
+        self.daily.permissions_changed(changed.guild.id)
+
+    on_thread_update = on_guild_role_update = on_member_update = on_guild_channel_update
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._departures.server_removed(guild.id)
@@ -171,8 +185,7 @@ class FreeCellClient(discord.AutoShardedClient):
         ):
             return
         with intake.holding_message():
-            if reply := await self._typed.answer(message):
-                self._after(reply)
+            await self._typed.answer(message)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type not in _TAPS or interaction.data is None:
@@ -192,7 +205,7 @@ class FreeCellClient(discord.AutoShardedClient):
             in_box = interaction.type is discord.InteractionType.modal_submit
             typed = move_box.typed_text(interaction.data) if in_box else None
             caller = callers.from_interaction(interaction)
-            tap = with_day_of_post(tap, interaction.message)
+            tap = _with_day_of_post(tap, interaction.message)
             await self._answer(interaction, partial(self._app.tap, caller, tap, typed))
 
     async def _on_slash(
@@ -222,14 +235,10 @@ class FreeCellClient(discord.AutoShardedClient):
             return
         began = time.perf_counter()
         with self.intake.holding_interaction(player):
-            responder = InteractionResponder(interaction, self._builder, self._live, self._replies)
-            self._after(await responder.answer(work()))
+            responder = InteractionResponder(interaction, self._builder, self._live, self._answers)
+            await responder.answer(work())
         if self._on_answer:
             self._on_answer(time.perf_counter() - began)
-
-    def _after(self, reply: Reply) -> None:
-        self._contest_tasks.after(reply)
-        self.daily_tasks.after(reply)
 
     def _ignores(self, interaction: discord.Interaction) -> bool:
         """A move that could not be answered is better not made."""
@@ -237,10 +246,11 @@ class FreeCellClient(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self._closing = True
-        self._contest_tasks.stop()
-        self.daily_tasks.stop()
+        self._app.resources.listeners -= {self.contests.hear, self.daily.hear}
+        for rounds in self._rounds:
+            rounds.stop()
         self._departures.stop()
-        await self.outbox.finish(_TIDY_SECONDS)
+        await self.background.finish(_TIDY_SECONDS)
         if self._registering:
             self._registering.cancel()
         await super().close()
@@ -258,3 +268,9 @@ async def _refuse(interaction: discord.Interaction, key: str) -> None:
     """Without the database, which may be the trouble."""
     text = words_for(interaction.locale.value)(key)
     await rest.persist("refuse", partial(interaction.response.send_message, text, ephemeral=True))
+
+
+def _with_day_of_post(tap: Tap, message: discord.Message | None) -> Tap:
+    """Release 1.0's posts have their day in the text, and not in the Leaderboard button."""
+    day = tap == Tap("leaderboard") and message and re.search(r"\d{4}-\d\d-\d\d", message.content)
+    return Tap(f"leaderboard {day[0]}") if day else tap

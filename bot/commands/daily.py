@@ -5,13 +5,14 @@ from contextlib import suppress
 from datetime import date
 
 from bot.commands.arguments import GAME, Option, Word, keyword, number
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
 from bot.commands.play.games import show_again
 from bot.commands.request import Request
 from bot.service.daily import dailies, leaderboards, memberships, reminders
 from bot.service.daily.leaderboards import day_period, week_period
 from bot.service.days import day_after
 from bot.service.errors import RefusedError
+from bot.service.session import Audience
 from bot.views.daily.dailies import show_reminder_setting
 from bot.views.daily.leaderboards import Listing, Span, show_leaderboard
 from bot.views.daily.posts import show_winners_game, winners_replay

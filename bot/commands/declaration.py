@@ -10,12 +10,13 @@ import importlib
 import pkgutil
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 from functools import cache
 from typing import Any, Generic, TypeVar, TypeVarTuple, cast
 
 from bot.commands.arguments import Argument, Option, Text
 from bot.commands.request import Request
+from bot.service.session import Audience
 from bot.views.reply import Reply
 
 T = TypeVar("T")
@@ -35,17 +36,6 @@ class Section(StrEnum):
     SERVER = auto()
 
 
-class Audience(Enum):
-    """Who sees a command's answers and refusals."""
-
-    # They may show or name the player's cards, and so go only where the player's board may.
-    BOARD = auto()
-    # They hold no cards, and are of no use to others.
-    ASKER = auto()
-    # They hold nothing secret, and are for everyone.
-    CHANNEL = auto()
-
-
 @dataclass(frozen=True, slots=True)
 class Signature(Generic[*Values]):
     """A command without its function yet, which it takes as a decorator."""
@@ -55,7 +45,6 @@ class Signature(Generic[*Values]):
     section: Section | None
     audience: Audience
     slash: bool
-    # Whether it works in channels that the server does not allow, so that nobody is locked out.
     anywhere: bool
     arguments: tuple[Argument[object], ...] = ()
 

@@ -10,6 +10,7 @@ from bot.commands.parser import Call, MistypedError, ParseError, UnknownCommandE
 from bot.commands.request import Request
 from bot.service import accounts, servers
 from bot.service.errors import RefusedError
+from bot.service.session import Refusal
 from freecell.errors import UnreadableMoveError
 from freecell.notation import plain
 from freecell.phrases import ChainError
@@ -18,7 +19,7 @@ from freecell.variants import Variant
 _MOVE_SLIPS = {"no_such_column", "no_such_cell", "too_many_places"}
 
 # A command, or why the text is not one.
-Parsed = Call | Exception
+Parsed = Call | Refusal
 
 
 # A button's text is short, and means the same every time.
@@ -62,19 +63,19 @@ def overheard(text: str, *, answering_bot: bool) -> Overheard | None:
 
 async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool) -> Parsed | None:
     """`addressed`: the bot has just answered this player here, perhaps with something to type."""
-    caller, player = request.caller, request.player
+    player = request.player
     server = player.server()
     prefixed = bool(server.prefix) and server.prefix in message.by_prefix
     parsed = message.by_prefix[server.prefix if prefixed else ""]
     anywhere = isinstance(parsed, Call) and parsed.command.signature.anywhere
     if isinstance(parsed, UnknownCommandError) or not (
-        anywhere or servers.allows(server, caller.channel, caller.parent_channel)
+        anywhere or servers.is_allowed_channel(player)
     ):
         return None
     if prefixed:
         return parsed
     in_conversation = message.answering_bot or addressed or accounts.is_playing_here(player)
-    if isinstance(parsed, Exception):
+    if isinstance(parsed, Refusal):
         return parsed if in_conversation and _is_near_miss(parsed) else None
     judge = redirected(parsed, player).command.is_meant
     meant = await judge(request, *parsed.values) if judge else None
@@ -104,5 +105,5 @@ def _is_near_miss(error: Exception) -> bool:
     if isinstance(error, ChainError):
         return error.number > 1 or error.cause.code in _MOVE_SLIPS
     if isinstance(error, RefusedError):
-        return isinstance(error, MistypedError) or error.key == "chain_too_long"
+        return isinstance(error, MistypedError) or error.code == "chain_too_long"
     return isinstance(error, UnreadableMoveError) and error.code in _MOVE_SLIPS

@@ -17,8 +17,11 @@ from freecell.solver import Verdict
 class Request:
     """`player` is for the service and `viewer` for the views; both follow a change of settings."""
 
-    caller: Caller
     player: Player
+
+    @property
+    def caller(self) -> Caller:
+        return self.player.caller
 
     @property
     def words(self) -> Words:

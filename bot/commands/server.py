@@ -1,15 +1,14 @@
 """What someone with Manage Server can set."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands.arguments import GAME, Option, OptionType, Text, game_names
-from bot.commands.declaration import Audience, Section, Signature, command
+from bot.commands.declaration import Section, Signature, command
 from bot.commands.parser import MistypedError
 from bot.commands.request import Request
 from bot.service import servers
-from bot.service.errors import ChannelId, RefusedError
+from bot.service.session import Audience
 from bot.views.reply import Reply
 from bot.views.settings import show_server
 from freecell.variants import Variant
@@ -52,64 +51,38 @@ _GAME = replace(GAME, option=Option("game", required=True, choices=game_names))
 _PREFIX = Text(_read_prefix, lambda: [Option("prefix", required=True, least=1, most=5)])
 
 
-async def change_server(
-    request: Request, decide: servers.Change, posting_in: Sequence[int] = ()
-) -> Reply:
-    server = request.player.server()
-    if not request.caller.manages_server:
-        raise RefusedError("managers_only")
-    for channel in posting_in:
-        if not request.caller.bot_can_post_in(channel):
-            raise RefusedError("cannot_post", channel=ChannelId(channel))
-    changed = await servers.change(request.player.resources, server.id, decide)
-    return show_server(request.viewer, changed)
-
-
 @_subcommand("show")
 async def show(request: Request) -> Reply:
-    return await change_server(request, lambda server: server)
+    return show_server(request.viewer, servers.managed_by(request.player))
 
 
 @_subcommand("allow").taking(_CHANNELS)
 async def allow(request: Request, channels: list[int]) -> Reply:
-    caller = request.caller
-    return await change_server(
-        request,
-        lambda server: servers.with_channels(server, channels, caller.parent_of),
-        [channel for channel in channels if not caller.is_usable_forum(channel)],
-    )
+    return show_server(request.viewer, await servers.allow(request.player, channels))
 
 
 @_subcommand("disallow").taking(_CHANNELS)
 async def disallow(request: Request, channels: list[int]) -> Reply:
-    parent_of = request.caller.parent_of
-    return await change_server(
-        request, lambda server: servers.without_channels(server, channels, parent_of)
-    )
+    return show_server(request.viewer, await servers.disallow(request.player, channels))
 
 
 @_subcommand("everywhere")
 async def everywhere(request: Request) -> Reply:
-    return await change_server(request, servers.with_every_channel)
+    return show_server(request.viewer, await servers.allow_everywhere(request.player))
 
 
 @_subcommand("daily").taking(_DAILY_CHANNEL)
 async def daily(request: Request, channel: int | None) -> Reply:
-    parent_of = request.caller.parent_of
-    return await change_server(
-        request,
-        lambda server: servers.with_daily_channel(server, channel, parent_of),
-        [channel] if channel else [],
-    )
+    return show_server(request.viewer, await servers.set_daily_channel(request.player, channel))
 
 
 @_subcommand("game").taking(_GAME)
 async def game(request: Request, chosen: Variant | None) -> Reply:
     if chosen is None:
         raise MistypedError("usage", command="server show")
-    return await change_server(request, lambda server: servers.with_featured_game(server, chosen))
+    return show_server(request.viewer, await servers.set_featured_game(request.player, chosen))
 
 
 @_subcommand("prefix").taking(_PREFIX)
 async def prefix(request: Request, chosen: str) -> Reply:
-    return await change_server(request, lambda server: servers.with_prefix(server, chosen))
+    return show_server(request.viewer, await servers.set_prefix(request.player, chosen))

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from bot.catalogues import fold, phrases, spellings
 from bot.commands.arguments import Option, Text, keyword
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
 from bot.commands.parser import MistypedError, nearest
 from bot.commands.request import Request
 from bot.service import accounts
-from bot.service.daily import memberships
 from bot.service.errors import RefusedError
-from bot.settings import LANGUAGE, LEADERBOARD, SETTINGS, Setting
+from bot.service.session import Audience
+from bot.settings import LANGUAGE, SETTINGS, Setting
 from bot.views.play.board import Focus
 from bot.views.reply import Reply
 from bot.views.settings import (
@@ -99,9 +99,7 @@ async def _apply(request: Request, changes: dict[str, object]) -> str:
     """The line that heads the reply."""
     if not changes:
         return request.words("settings.heading")
-    await request.player.prefer(changes)
-    if LEADERBOARD.name in changes:
-        await memberships.refresh_results(request.player)
+    await accounts.change_settings(request.player, changes)
     return saved_line(request.viewer, changes)
 
 

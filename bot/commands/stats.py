@@ -1,8 +1,9 @@
 """A player's record."""
 
 from bot.commands.arguments import PLAYER
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
 from bot.commands.request import Request
+from bot.service.session import Audience
 from bot.service.stats import stats_of
 from bot.settings import PRIVATE
 from bot.views.reply import Reply

@@ -8,7 +8,6 @@ import time
 import webbrowser
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 import discord
@@ -18,7 +17,6 @@ from bot.app import Application
 from bot.chat.client import FreeCellClient
 from bot.chat.startup.login import hide_voice_warnings
 from bot.config import SetupError
-from bot.service import servers
 from bot.service.caller import Caller
 from bot.service.days import day_after, day_of, end_of
 from bot.service.resources import Resources
@@ -65,7 +63,7 @@ class SamplePlayers:
     async def play(self, day: str, players: int, *, all_win: bool = True) -> None:
         for turn, caller in enumerate(self._chance.sample(self.callers, players)):
             self._now = end_of(day_after(day, -1))
-            game = (await self._app.command(caller, "daily freecell")).save
+            game = (await self._app.command(caller, "daily freecell")).game
             if game is None or not game.playing:
                 continue
             line = await asyncio.to_thread(self._line, game.position, game.autoplay)
@@ -98,7 +96,8 @@ class DemoServer:
         self._resources = Resources(database, lambda: time.time() + self._days_ahead * _DAY_SECONDS)
         self._samples = SamplePlayers(database)
         self._changing_day = asyncio.Lock()
-        self.client = FreeCellClient(Application(self._resources), reads_chat=True, shard_count=1)
+        self._app = Application(self._resources)
+        self.client = FreeCellClient(self._app, reads_chat=True, shard_count=1)
 
         @app_commands.command(description="Demo only: put the clock forward by a day")
         async def tomorrow(interaction: discord.Interaction) -> None:
@@ -106,7 +105,8 @@ class DemoServer:
             async with self._changing_day:
                 self._days_ahead += 1
                 await interaction.followup.send(f"🧪 It is now {self._today} in this demo.")
-                await self._begin_day()
+                await self._samples.play(self._today, _SAMPLES_EACH_DAY)
+                self.client.daily.posts.now()
 
         self.client.tree.add_command(tomorrow)
 
@@ -125,14 +125,10 @@ class DemoServer:
                 for player, name in samples.items()
             ]
             await self._samples.play_history(self._today)
-            await self.client.outbox.post(channel, Reply(_NOTICE, words_for()))
-            posting = partial(servers.with_daily_channel, channel=channel, parent_of=lambda _: None)
-            await servers.change(self._resources, server, posting)
-            await self._begin_day()
-
-    async def _begin_day(self) -> None:
-        await self._samples.play(self._today, _SAMPLES_EACH_DAY)
-        await self.client.daily_tasks.send_posts()
+            await self.client.background.post(channel, Reply(_NOTICE, words_for()))
+            await self._samples.play(self._today, _SAMPLES_EACH_DAY)
+            manager = Caller(0, server=server, manages_server=True, bot_can_post_in=lambda _: True)
+            await self._app.command(manager, f"server daily <#{channel}>")
 
 
 async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> None:

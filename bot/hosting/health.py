@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from bot.chat.client import FreeCellClient
+from bot.chat.shards import own_shards
 from data.engines import Database
 from data.errors import StoreError
 
@@ -33,7 +34,7 @@ class Health:
             return problems | {"bot": "starting"}
         if client.intake.stopping:
             problems["bot"] = "stopping"
-        if down := [shard for shard in client.own_shards if shard not in client.connected_shards]:
+        if down := [shard for shard in own_shards(client) if shard not in client.connected_shards]:
             problems["gateway"] = f"shards not connected: {', '.join(map(str, down))}"
         if client.limiter.blocked_seconds > BLOCKED_SECONDS:
             problems["sending"] = "blocked by a rate limit"

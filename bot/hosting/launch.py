@@ -11,14 +11,14 @@ import discord
 
 from bot.app import Application
 from bot.chat.client import FreeCellClient
+from bot.chat.shards import own_shards
 from bot.chat.startup import portal
 from bot.chat.startup.login import explained, logged_in
 from bot.config import Settings
 from bot.hosting.health import Health
 from bot.hosting.monitoring import Metrics, monitoring_port
 from bot.service.resources import Resources
-from bot.service.workers.animations import AnimationWorker
-from bot.service.workers.drawing import DrawingPool
+from bot.service.workers.drawing import REPLAYS, DrawingPool
 from data.engines import open_database
 
 log = logging.getLogger(__name__)
@@ -64,7 +64,8 @@ async def serve(settings: Settings) -> None:
         application = await _describe_application(settings)
         log.info("Saves are in %s", settings.db)
         app = Application(stack.enter_context(closing(Resources(database))), on_command)
-        app.resources.animator = stack.enter_context(closing(AnimationWorker())).draw
+        replays = DrawingPool(in_process=True, workload=REPLAYS)
+        app.resources.animator = stack.enter_context(closing(replays)).draw
 
         async def run(*, reads_chat: bool) -> None:
             health.client = FreeCellClient(
@@ -100,7 +101,7 @@ async def _run(client: FreeCellClient, token: str) -> None:
     async with client:
         await client.login(token)
         limits = await client.fetch_session_start_limits()
-        if pause := login_pause(limits, shards=len(client.own_shards)):
+        if pause := login_pause(limits, shards=len(own_shards(client))):
             log.warning(
                 "Only %d of today's %d logins are left, and Discord resets the token when they "
                 "run out. Waiting %.0f s to connect. Is the bot restarting in a loop?",

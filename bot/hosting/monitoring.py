@@ -19,8 +19,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.exposition import generate_latest
 
 from bot.chat.client import FreeCellClient
+from bot.chat.shards import own_shards
 from bot.config import SetupError
 from bot.hosting.health import Health
+from bot.views.reply import Reply
 
 # An interaction is deferred at 1.5 s, and lost at 3 s.
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 1.5, 3, 10, 30)
@@ -52,8 +54,8 @@ class Metrics:
         ProcessCollector(registry=registry)
         registry.register(self)
 
-    def count_command(self, name: str, ok: bool, seconds: float) -> None:
-        self._commands.labels(name, "ok" if ok else "refused").inc()
+    def count_command(self, name: str, reply: Reply, seconds: float) -> None:
+        self._commands.labels(name, "refused" if reply.refused else reply.code or "ok").inc()
         self._command_seconds.labels(name).observe(seconds)
 
     def count_answer(self, seconds: float) -> None:
@@ -83,7 +85,7 @@ class Metrics:
 
 
 def _gateway(client: FreeCellClient) -> Iterator[Metric]:
-    states = ((shard, shard in client.connected_shards) for shard in client.own_shards)
+    states = ((shard, shard in client.connected_shards) for shard in own_shards(client))
     yield _gauges("freecell_shard_up", "1 if the shard is connected", "shard", states)
     measured = ((shard, delay) for shard, delay in client.latencies if math.isfinite(delay))
     yield _gauges("freecell_shard_latency_seconds", "The last heartbeat's", "shard", measured)

@@ -1,25 +1,21 @@
-"""What is remembered of a player besides their games, and forgetting all of it."""
+"""What is remembered of a player besides their games, and forgetting a player or a server."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from bot.service.contests import challenges, races
 from bot.service.daily import memberships
+from bot.service.days import is_recent
 from bot.service.player import Player
 from bot.service.resources import Resources
-from bot.settings import Preferences
-from data import players
+from bot.settings import LEADERBOARD, Preferences
+from data import players, servers
 from data.errors import StoreError
 
-ACTIVE_SECONDS = 30 * 60
 _VISIT_REFRESH_SECONDS = 60
 _CONFIRM_SECONDS = 10 * 60
 # Few enough that other players' moves get their turn between two deletions.
 _GAMES_AT_ONCE = 40
-
-
-def is_recent(then: float | None, now: float, seconds: float = ACTIVE_SECONDS) -> bool:
-    """Either way, since the clock may have been put back."""
-    return then is not None and abs(now - then) <= seconds
 
 
 def is_playing_here(player: Player) -> bool:
@@ -27,8 +23,8 @@ def is_playing_here(player: Player) -> bool:
 
 
 async def note_visit(player: Player, language: str | None, *, played: bool) -> None:
-    """For listening in chat, leaderboards and the language of typed replies; never a refusal."""
-    stored, server, channel = player.stored, player.server_id, player.channel
+    """Remember where the player plays, and in which language. A failure is no refusal."""
+    stored, server, channel = player.stored, player.caller.server, player.caller.channel
     fresh = is_recent(stored.played_here_at, player.now, _VISIT_REFRESH_SECONDS)
     with suppress(StoreError):
         if language and language != player.preferences.seen_language:
@@ -53,21 +49,36 @@ async def ask_to_forget(player: Player, *, asking: bool) -> None:
 
 async def forget(player: Player) -> bool:
     """Delete everything about the player, if they were asked to confirm just before."""
-    # With nothing left to lose, as on a double tap, asking again would only store the player anew.
+    # A second tap on Confirm finds nothing stored, and asking again would store the player anew.
     blank = player.saved is None and not player.preferences.stored
     if not (blank or is_recent(player.preferences.forget_asked, player.now, _CONFIRM_SECONDS)):
         return False
-    servers = await memberships.settle_places(player)
+    listed_in = await memberships.settle_places(player)
     while True:
-        async with player.database.write() as tx:
-            await races.withdraw(tx, player.id, player.now)
-            await challenges.withdraw(tx, player.id, player.now)
+        async with player.resources.change() as change:
+            tx = change.tx
+            await races.withdraw(change, player.id)
+            await challenges.withdraw(change, player.id)
             await tx.lock("player", player.id)
             if await players.delete_games(tx, player.id, _GAMES_AT_ONCE) < _GAMES_AT_ONCE:
                 await players.delete(tx, player.id)
                 break
-    await memberships.refresh_results(player, servers)
+    await memberships.refresh_results(player, listed_in)
     await player.database.scrub()
     player.stored, player.saved = players.Stored(server=player.stored.server), None
     player.preferences = Preferences()
     return True
+
+
+async def change_settings(player: Player, changes: Mapping[str, object]) -> None:
+    await player.prefer(changes)
+    if LEADERBOARD.name in changes:
+        await memberships.refresh_results(player)
+
+
+async def forget_server(resources: Resources, server: int) -> None:
+    """Delete what is stored about a server. Its players keep their games and records."""
+    async with resources.change() as change:
+        await races.close_in_server(change, server)
+        await change.tx.lock("server", server)
+        await servers.delete(change.tx, server)

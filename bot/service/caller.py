@@ -44,3 +44,7 @@ class Caller:
     # The terminal has no buttons and no rate limit.
     in_terminal: bool = False
     upload: Upload | None = None
+
+    @property
+    def is_limited(self) -> bool:
+        return not self.in_terminal

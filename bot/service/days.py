@@ -1,6 +1,8 @@
-"""Days, which are written YYYY-MM-DD and change at midnight UTC."""
+"""Times, and days, which are written YYYY-MM-DD and change at midnight UTC."""
 
 from datetime import UTC, date, datetime, time, timedelta
+
+_CONVERSATION_SECONDS = 30 * 60
 
 
 def day_of(seconds: float) -> str:
@@ -26,3 +28,8 @@ def day_numbered(number: int) -> str:
 
 def monday_of(day: str) -> str:
     return day_after(day, -date.fromisoformat(day).weekday())
+
+
+def is_recent(then: float | None, now: float, seconds: float = _CONVERSATION_SECONDS) -> bool:
+    """A time in the near future counts too, since the clock may have been put back."""
+    return then is not None and abs(now - then) <= seconds

@@ -1,19 +1,19 @@
-"""The application's own reasons to say no."""
+"""The service's reasons to say no."""
 
 from dataclasses import dataclass
 
 
 class RefusedError(Exception):
-    """`key` is a message under `refusal` in the catalogues. Nothing was changed."""
+    """Nothing was changed. `code` names the cause, and its message in the catalogues."""
 
-    def __init__(self, key: str, /, **facts: object) -> None:
-        super().__init__(key)
-        self.key = key
+    def __init__(self, code: str, /, **facts: object) -> None:
+        super().__init__(code)
+        self.code = code
         self.facts = facts
 
 
 @dataclass(frozen=True, slots=True)
 class ChannelId:
-    """A channel among a message's facts."""
+    """A channel among a refusal's facts."""
 
     id: int

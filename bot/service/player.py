@@ -1,4 +1,4 @@
-"""The player who is asking, as loaded for one command."""
+"""The player who is asking, as a session has loaded them for one action."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
+from bot.service.caller import Caller
 from bot.service.days import day_of
 from bot.service.errors import RefusedError
 from bot.service.resources import Resources
@@ -29,32 +30,31 @@ class Player:
     """Outside the service, look at the game through `game` and `current_game` only."""
 
     resources: Resources
-    id: int
-    name: str = ""
-    server_id: int | None = None
-    channel: int | None = None
-    # The terminal has no rate limits.
-    limited: bool = True
-    # Call once nothing more will be written, so that slow work does not hold up the next move.
-    release: Callable[[], None] = lambda: None
+    caller: Caller
+    # Call it once nothing more will be written, so that slow work does not hold up the next move.
+    end_turn: Callable[[], None] = lambda: None
     stored: players.Stored = field(default_factory=players.Stored)
     preferences: Preferences = field(default_factory=Preferences)
     # The current game, kept up to date by whatever changes it.
     saved: Save | UnreadableSaveError | None = None
 
-    # A command looks at its game several times: the last one seen, and all that it depends on.
+    # The last result of `see`, with the game and the state it was made from: an action asks often.
     _seen: tuple[Save, tuple[bool, bool], VisibleGame] | None = None
 
     async def load(self) -> None:
         async with self.database.read() as tx:
-            self.stored = await players.load(tx, self.id, self.server_id, self.channel)
+            self.stored = await players.load(tx, self.id, self.caller.server, self.caller.channel)
         self.preferences, self.saved = Preferences(self.stored.preferences), self.stored.save
 
     async def reload(self, current: Save | None = None) -> None:
-        """After a commit that changed the slots. A failure must not deny that commit."""
+        """After a commit that changed the current game. A failed load does not undo that."""
         with suppress(StoreError):
             await self.load()
         self.saved = current or self.saved
+
+    @property
+    def id(self) -> int:
+        return self.caller.id
 
     @property
     def database(self) -> Database:
@@ -117,11 +117,11 @@ class Player:
 
     def charge(self, cost: int = 1) -> None:
         """Spend some of the player's allowance of costly commands."""
-        if self.limited:
+        if self.caller.is_limited:
             self.resources.costly.spend(self.id, cost)
 
     def charge_storage(self, moves: int) -> None:
-        if self.limited:
+        if self.caller.is_limited:
             self.resources.stored_moves.spend(self.id, moves)
 
     async def solve(self, position: Position, mode: AutoPlay, *, short: bool = False) -> Solution:
@@ -134,8 +134,11 @@ class Player:
         """`drawing` must pickle."""
         if self.resources.animator is None:
             return await self.run_slow(drawing)
-        async with self.resources.slow_jobs.turn_of(self.id):
-            return await self.resources.animator(drawing)
+        async with self.resources.slow_jobs.turns.take(self.id):
+            animation = await self.resources.animator(drawing)
+        if animation is None:
+            raise RefusedError("busy")
+        return animation
 
     async def start_of(self, save: Save) -> Position:
         async with self.database.read() as tx:
@@ -156,7 +159,7 @@ class Player:
 async def change_preferences(
     tx: Transaction, player: int, changes: Mapping[str, object]
 ) -> Preferences:
-    """A dict is merged into the one that is stored."""
+    """A value that is a dict is merged into the stored one; any other replaces it."""
     await players.lock(tx, player)
     chosen = await players.preferences(tx, player)
     for name, value in changes.items():

@@ -1,10 +1,12 @@
-"""What all commands share, opened once and handed in."""
+"""What all sessions share, opened once and handed in."""
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
+from bot.service.events import Change, Listener
 from bot.service.workers import limits
-from bot.service.workers.queues import Workers
+from bot.service.workers.queues import Turns, Workers
 from bot.service.workers.solver_pool import SolverPool
 from data.engines import Database
 
@@ -13,14 +15,34 @@ class Resources:
     def __init__(self, database: Database, clock: Callable[[], float] = time.time) -> None:
         self.database = database
         self.clock = clock
+        # They are called in the writer's task, so they must neither wait nor raise.
+        self.listeners: set[Listener] = set()
+        self.turns = Turns(limits.MAX_WAITING_PER_PLAYER, limits.MAX_WAITING)
         self.solver_pool = SolverPool()
         # Replays, imports and long histories, which would stall the event loop.
         self.slow_jobs = Workers("slow", threads=2, most_each=4, most_in_all=24)
-        # A front may set this, to draw replays outside the process.
-        self.animator: Callable[[Callable[[], bytes]], Awaitable[bytes]] | None = None
+        # A host may set this, to draw replays outside the process. It gives None if it cannot.
+        self.animator: Callable[[Callable[[], bytes]], Awaitable[bytes | None]] | None = None
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
         self.stored_moves = limits.DailyAllowance(clock)
+
+    @asynccontextmanager
+    async def change(self) -> AsyncIterator[Change]:
+        """A write whose events are published after its commit, and never without one."""
+        async with self.database.write() as tx:
+            change = Change(tx, self.clock)
+            yield change
+        for event in change.events:
+            for listener in self.listeners:
+                listener(event)
+
+    def queue_depths(self) -> dict[str, int]:
+        return {
+            "commands": self.turns.depth,
+            "searches": self.solver_pool.depth,
+            "slow_jobs": self.slow_jobs.depth,
+        }
 
     def close(self) -> None:
         self.solver_pool.close()

@@ -1,14 +1,24 @@
-"""Which game is current, which is put away, and when leaving one ends a streak.
+"""Which of a player's games is current, and which they can go back to.
 
-Each function needs the player's lock.
+Each function that is given a transaction needs the player's lock.
 """
 
-from data import attempts, games, slots
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.service import streaks
+from bot.service.errors import RefusedError
+from bot.service.player import Player
+from bot.service.visibility import CONTESTS, VisibleGame, is_open
+from bot.service.workers.limits import DEAL_IN_MOVES
+from data import attempts, games, players, slots
 from data.engines import Transaction
 from data.records import Kind, Origin, Save, Status
 from data.slots import Slots, Summary
 from freecell.deals import deal
 from freecell.game import Game
+from freecell.solver import Verdict
+from freecell.solver.difficulty import Level
 from freecell.variants import AutoPlay, Variant
 
 PAST_DAILY_SLOT = "past"
@@ -20,7 +30,7 @@ def daily_slot(variant: Variant) -> str:
 
 def interrupts(game: Origin | Summary) -> bool:
     """Whether it is played beside the player's own game, which keeps its slot meanwhile."""
-    return game.closes_at is not None or game.kind in {Kind.PRACTICE, Kind.PAST_DAILY}
+    return game.kind not in {Kind.CASUAL, Kind.IMPORTED}
 
 
 def slot_of(origin: Origin) -> str:
@@ -36,7 +46,7 @@ def is_unfinished(game: Summary | None) -> bool:
     return game is not None and game.status != Status.WON
 
 
-async def begin(
+async def _add(
     tx: Transaction,
     player: int,
     origin: Origin,
@@ -65,7 +75,7 @@ async def enter_contest(
     # The same for everyone, whatever mode each prefers.
     mode = origin.variant.default_autoplay
     fresh = Game.begin(deal(origin.deal, origin.variant), mode)
-    return (await begin(tx, player, origin, fresh, mode, par, now))[0]
+    return (await _add(tx, player, origin, fresh, mode, par, now))[0]
 
 
 async def go_back_to(tx: Transaction, player: int, game: int, now: float) -> Save:
@@ -82,8 +92,8 @@ async def make_current(tx: Transaction, before: Slots, save: Save, now: float) -
         for game in (before.games.get(slot), before.current)
     )
     # A contest that loses its slot can still be won, until it closes.
-    if displaced and displaced.attempt != save.attempt and displaced.closes_at is None:
-        await leave(tx, displaced, now)
+    if displaced and displaced.attempt != save.attempt and displaced.kind not in CONTESTS:
+        await streaks.leave(tx, displaced, now)
     interrupted = _interrupted_by(save, before, now) if interrupts(save.origin) else None
     await slots.set_current(tx, save.owner, slot, save.id, interrupted.id if interrupted else None)
     return displaced or current
@@ -100,7 +110,7 @@ def _interrupted_by(save: Save, before: Slots, now: float) -> Summary | None:
         return max(
             (each for each in own if not interrupts(each)), key=lambda each: each.id, default=None
         )
-    at_stake = left.kind != Kind.PRACTICE and left.closes_at is not None and now < left.closes_at
+    at_stake = left.kind in CONTESTS and is_open(left, now)
     other_slot = left != before.games.get(slot_of(save.origin))
     return left if at_stake and other_slot and _is_under_way(left) else earlier
 
@@ -136,15 +146,74 @@ def game_to_resume(kept: Slots) -> Summary | None:
     return next(filter(is_unfinished, order), None)
 
 
-async def leave(tx: Transaction, game: Summary, now: float) -> None:
-    """Resigning or replacing an attempt ends the streak, if it was started and never won."""
-    if game.left_at is None and game.started_at is not None and game.won_at is None:
-        await attempts.set_left(tx, game.attempt, now)
+@dataclass(frozen=True, slots=True)
+class Begun:
+    """What to say of a new game, which is now the player's current one."""
+
+    verdict: Verdict = Verdict.WINNABLE
+    only_eager_loses: bool = False
+    level: Level | None = None
+    # Whether an unfinished game lost its slot to this one.
+    put_away: bool = False
+    # The slot of the unfinished game that was current, if that is another.
+    kept_in: str | None = None
 
 
-async def take_leaving_back(tx: Transaction, save: Save, game: Summary) -> None:
-    """`resume` restores the streak, unless another game of the variant was started meanwhile."""
-    if game.left_at is not None and not await attempts.any_started_after(
-        tx, save.owner, save.variant, game.left_at, game.attempt
-    ):
-        await attempts.set_left(tx, game.attempt, None)
+async def begin(
+    player: Player,
+    origin: Origin,
+    game: Game,
+    mode: AutoPlay,
+    par: int | None,
+    helped: Sequence[int] = (),
+) -> Begun:
+    """Make a new game the current one. `helped` names open attempts that it counts as help for."""
+    player.charge_storage(DEAL_IN_MOVES + game.moves)
+    async with player.database.write() as tx:
+        await players.lock(tx, player.id)
+        save, before = await _add(tx, player.id, origin, game, mode, par, player.now)
+        for attempt in helped:
+            await attempts.add_help(tx, attempt)
+    displaced, kept_in = before.games.get(slot_of(origin)), slot_left(player, origin)
+    await player.reload(save)
+    had_moves = displaced is not None and is_unfinished(displaced) and displaced.moves > 0
+    return Begun(put_away=had_moves and not interrupts(origin), kept_in=kept_in)
+
+
+def slot_left(player: Player, coming: Origin) -> str | None:
+    """The current game's slot, if it is worth going back to after the coming game."""
+    left = player.current_game
+    if left and left.playing and left.moves and slot_of(left.origin) != slot_of(coming):
+        return slot_of(left.origin)
+    return None
+
+
+async def switch(player: Player, names: Sequence[str]) -> bool:
+    """Go back to the newest game in any of the slots, if there is one."""
+    return await _switch(player, lambda kept: [kept.games.get(name) for name in names])
+
+
+async def _switch(player: Player, choose: Callable[[Slots], list[Summary | None]]) -> bool:
+    async with player.database.write() as tx:
+        await tx.lock("player", player.id)
+        before = await slots.load(tx, player.id)
+        kept = [game.id for game in choose(before) if game]
+        if not kept:
+            return False
+        save = await games.fetch(tx, max(kept))
+        await make_current(tx, before, save, player.now)
+    await player.reload(save)
+    return True
+
+
+async def in_slot(player: Player, name: str) -> VisibleGame | None:
+    async with player.database.read() as tx:
+        kept = (await slots.load(tx, player.id)).games.get(name)
+        save = await games.find(tx, kept.id) if kept else None
+    return player.see(save) if save else None
+
+
+async def return_to_interrupted(player: Player) -> None:
+    """Go back to the game that was being played before the current daily or race."""
+    if not await _switch(player, lambda kept: [kept.interrupted]):
+        raise RefusedError("nothing_to_resume")

@@ -1,26 +1,26 @@
 """A player's record in each variant, and with each number of cells."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
 
-from bot.service.daily.dailies import streak_on
-from bot.service.daily.leaderboards import preferences_in
+from bot.service import streaks
+from bot.service.daily.leaderboards import preferences_in, week_period
+from bot.service.daily.ranking import is_champion
 from bot.service.errors import RefusedError
-from bot.service.play import bests
-from bot.service.play.bests import Rivalry
 from bot.service.player import Player
+from bot.service.streaks import COUNTED_KINDS
 from bot.service.visibility import is_open
 from bot.settings import LEADERBOARD, PRIVATE
-from data import attempts, members, periods
+from data import attempts, challenges, members, periods, races
 from data.attempts import Outcome
+from data.challenges import ChallengeOutcome
 from data.records import Kind
 from freecell.variants import VARIANTS, Variant
 
-COUNTED_KINDS = frozenset({Kind.CASUAL, Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
 _TREND_LENGTH = 30
 
 
@@ -30,6 +30,15 @@ class DayPlayed(IntEnum):
     PLAYED = auto()
     HELPED = auto()
     WON = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Rivalry:
+    races: int
+    races_won: int
+    challenges_won: int
+    challenges_lost: int
+    challenges_drawn: int
 
 
 class Win(NamedTuple):
@@ -83,16 +92,21 @@ class Stats:
 
 async def stats_of(player: Player, whose: int) -> Stats:
     own, today = whose == player.id, player.today
-    name = player.name if own else await _name_if_shown(player, whose)
+    name = player.caller.name if own else await _name_if_shown(player, whose)
     async with player.database.read(slow=True) as tx:
         stored = await attempts.outcomes(tx, whose)
-        weeks_won = await periods.weeks_won(tx, whose)
+        places = await periods.weekly_places(tx, whose)
+        raced, races_won = await races.record_of(tx, whose)
+        challenged = await challenges.outcomes(tx, whose)
     outcomes = await player.run_slow(lambda: list(stored))
     records = await player.run_slow(partial(_records, outcomes, player.now))
     days = await player.run_slow(partial(_days, outcomes))
     most_played = max(records, key=lambda each: records[each].played, default=player.rules)
-    streak = streak_on(today, {day for day, played in days.items() if played > DayPlayed.PLAYED})
-    rivalry = await bests.record(player.resources, whose)
+    streak = streaks.of_dailies(
+        today, {day for day, played in days.items() if played > DayPlayed.PLAYED}
+    )
+    weeks_won = await player.run_slow(partial(_weeks_as_champion, outcomes, places))
+    rivalry = Rivalry(raced, races_won, *(challenged[each] for each in ChallengeOutcome))
     variant = player.rules if own else most_played
     return Stats(whose, name, variant, records, today, days, streak, weeks_won, rivalry)
 
@@ -108,21 +122,28 @@ async def _name_if_shown(player: Player, other: int) -> str:
     raise RefusedError("no_stats")
 
 
+def _won_in_time(outcome: Outcome) -> bool:
+    return outcome.won_at is not None and is_open(outcome, outcome.won_at)
+
+
+def _weeks_as_champion(outcomes: list[Outcome], places: list[tuple[int, str, int]]) -> int:
+    wins = Counter(
+        (week_period(each.day).first_day, each.variant)
+        for each in outcomes
+        if each.kind == Kind.DAILY and each.day and _won_in_time(each)
+    )
+    return len({week for week, game, place in places if is_champion(place, wins[week, game])})
+
+
 def _days(outcomes: list[Outcome]) -> dict[str, DayPlayed]:
     days: dict[str, DayPlayed] = {}
     for each in outcomes:
-        if each.kind == Kind.DAILY and each.day and each.closes_at:
+        if each.kind == Kind.DAILY and each.day:
             played = DayPlayed.PLAYED
-            if each.won_at and each.won_at < each.closes_at:
+            if _won_in_time(each):
                 played = DayPlayed.HELPED if each.helped else DayPlayed.WON
             days[each.day] = max(played, days.get(each.day, played))
     return days
-
-
-def streak_ended_at(outcome: Outcome, now: float) -> float | None:
-    """When a started attempt was left, or its daily or race closed before it was won."""
-    won_or_open = outcome.won_at or is_open(outcome, now)
-    return outcome.left_at or (None if won_or_open else outcome.closes_at)
 
 
 def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
@@ -134,7 +155,7 @@ def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
             continue
         record = by_rules[each.variant, each.cells]
         record.played += 1
-        if ended_at := streak_ended_at(each, now):
+        if ended_at := streaks.ended_at(each, now):
             events.append((ended_at, each.id, record, None))
         if each.won_at:
             deal = None if is_open(each, now) else each.deal

@@ -1,20 +1,26 @@
 """Who may see a game. Everything that the service hands out about one passes through here."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from data.attempts import Outcome
-from data.records import Kind, Origin, Save, Status
+from data.records import Kind, Origin, Result, Save, Status
+from data.slots import Summary
+from freecell.game import Step
+from freecell.position import Position
+from freecell.variants import AutoPlay, Variant
 
-_SAVE_FIELDS = [entry.name for entry in fields(Save)]
+# Games whose cards others play too, under the same auto-play, until a closing time.
+CONTESTS = frozenset({Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
 
 
-def is_open(origin: Origin | Outcome, now: float) -> bool:
-    """Whether the game is a daily or a race that others may still be playing."""
+def is_open(origin: Origin | Outcome | Summary, now: float) -> bool:
+    """Whether others may still be competing on these cards, which are secret until then."""
     return origin.closes_at is not None and now < origin.closes_at
 
 
 def allows_coaching(origin: Origin, now: float) -> bool:
-    """A daily does, and ranks a helped win apart. So does practice on its cards."""
+    """An open daily allows it, and lists a helped win separately. So does practice on its cards."""
     return origin.kind in {Kind.DAILY, Kind.PRACTICE} or not is_open(origin, now)
 
 
@@ -23,26 +29,80 @@ def public_origin(origin: Origin, now: float) -> Origin:
     return replace(origin, deal=None) if is_open(origin, now) else origin
 
 
-@dataclass(frozen=True, slots=True)
-class VisibleGame(Save):
-    """A player's own game, as they may see it."""
+class GameVersion(NamedTuple):
+    """One state of one game. The version rises with every change."""
 
+    game: int
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class VisibleGame:
+    """A player's own game, as they may see it: without the hinted line or a hidden number."""
+
+    id: int
+    owner: int
+    version: int
+    origin: Origin
+    status: Status
+    autoplay: AutoPlay
+    step: Step
+    moves: int
+    # How many moves have been made and not played over, so as far as redo goes.
+    recorded: int
+    par: int | None
+    hints: int
+    undos: int
+    helped: bool
+    started: bool
+    seconds: float | None
+    result: Result | None
     open: bool
-    # Nobody else may see its cards, hints or review.
+    # Whether its cards, hints and review are for the player's eyes alone.
     private: bool
     coached: bool
+
+    @property
+    def state(self) -> GameVersion:
+        return GameVersion(self.id, self.version)
+
+    @property
+    def position(self) -> Position:
+        return self.step.position
+
+    @property
+    def variant(self) -> Variant:
+        return self.origin.variant
 
     @property
     def playing(self) -> bool:
         return self.status is Status.PLAYING
 
+    @property
+    def is_contest(self) -> bool:
+        return self.origin.kind in CONTESTS
+
 
 def visible(save: Save, now: float, *, always_private: bool) -> VisibleGame:
-    values = {name: getattr(save, name) for name in _SAVE_FIELDS}
-    values["origin"] = public_origin(save.origin, now)
+    """Field by field, so that nothing added to a stored game reaches a front by accident."""
     still_open = is_open(save.origin, now)
     return VisibleGame(
-        **values,
+        id=save.id,
+        owner=save.owner,
+        version=save.version,
+        origin=public_origin(save.origin, now),
+        status=save.status,
+        autoplay=save.autoplay,
+        step=save.step,
+        moves=save.moves,
+        recorded=save.recorded,
+        par=save.par,
+        hints=save.hints,
+        undos=save.undos,
+        helped=save.helped,
+        started=save.started,
+        seconds=save.seconds,
+        result=save.result,
         open=still_open,
         private=still_open or always_private,
         coached=allows_coaching(save.origin, now),

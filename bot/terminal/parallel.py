@@ -2,9 +2,7 @@
 
 import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -12,10 +10,12 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
+from bot.child_processes import follow_parent
+
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-# ContestTasks handed out ahead of the one awaited, so that a slow one leaves no core idle.
+# Tasks handed out ahead of the one awaited, so that a slow one leaves no core idle.
 _AHEAD_PER_WORKER = 32
 _MOST_WORKERS = 61  # Windows allows no more.
 
@@ -31,7 +31,7 @@ def in_order(
         return
     # A forked worker inherits what has been loaded, and so starts at once.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    pool = ProcessPoolExecutor(workers, context, follow_parent)
 
     def results() -> Iterator[Result]:
         while waiting:
@@ -51,15 +51,3 @@ def _cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _start_worker() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, however it ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -50,7 +50,7 @@ class Terminal:
         if reply.picture and (reply.words.spoken or "stats" in reply.facts):
             reply.text = reply.text_with_picture_in_words()
         if self.as_json:
-            game = reply.save and self._game(reply.save)
+            game = reply.game and self._game(reply.game)
             answer = {"ok": reply.ok, "text": reply.text, "game": game, **reply.facts}
             sys.stdout.write(json.dumps(answer) + "\n")
             sys.stdout.flush()
@@ -64,7 +64,7 @@ class Terminal:
             _replace(path, picture.draw())
             reply.text += " " + reply.words("terminal.replay_saved", path=str(path))
             picture = reply.picture = None
-        if self.png and picture is None and reply.save:
+        if self.png and picture is None and reply.game:
             picture = (await self.app.command(self.caller, "board")).picture
         if self.png and picture:
             _replace(self.png, picture.draw())
@@ -85,7 +85,7 @@ class Terminal:
         }
 
     def _print(self, reply: Reply) -> None:
-        save, words = reply.save, reply.words
+        save, words = reply.game, reply.words
         if reply.table and not words.spoken:
             self.console.print(Text("\n") + text_board(words, *reply.table), "")
         elif reply.role is Role.BOARD and save and not words.spoken:

@@ -1,19 +1,19 @@
 """The one place where errors get their words."""
 
 from bot.service.errors import RefusedError
+from bot.service.session import Refusal
 from bot.service.visibility import VisibleGame
 from bot.views.descriptions import move_in_words
 from bot.views.reply import Button, Reply, Tap
 from bot.views.words import Echo, Words
-from data.errors import UnavailableError, UncertainError, UnreadableSaveError
 from freecell.errors import FreeCellError
 from freecell.formats import FormatError
 from freecell.notation import format_move
 from freecell.phrases import AmbiguousMoveError, ChainError
 
 
-def refuse(words: Words, error: Exception, game: VisibleGame | None = None) -> Reply:
-    reply = Reply(explain(words, error), words, ok=False, private=True)
+def refuse(words: Words, error: Refusal, game: VisibleGame | None = None) -> Reply:
+    reply = Reply(explain(words, error), words, code=error.code, private=True)
     if isinstance(error, AmbiguousMoveError) and game:
         reply.buttons = [
             [
@@ -27,12 +27,12 @@ def refuse(words: Words, error: Exception, game: VisibleGame | None = None) -> R
     return reply
 
 
-def explain(words: Words, error: Exception) -> str:
+def explain(words: Words, error: Refusal) -> str:
     match error:
-        case RefusedError(key="bad_word" | "usage", facts=facts):
+        case RefusedError(code="bad_word" | "usage", facts=facts):
             usage = f"usage.{facts['command']}".replace(" ", "_")
             form = words(usage) if usage in words else f"`{facts['command']}`"
-            return words(f"refusal.{error.key}", **facts, usage=form)
+            return words(f"refusal.{error.code}", **facts, usage=form)
         case AmbiguousMoveError(position=position):
             readings = [
                 f"• `{format_move(position, move)}`: {move_in_words(words, position, move)}"
@@ -43,9 +43,9 @@ def explain(words: Words, error: Exception) -> str:
             causes = {
                 name: explain(words, fact)
                 for name, fact in error.facts.items()
-                if isinstance(fact, Exception)
+                if isinstance(fact, Refusal)
             }
-            return words(f"refusal.{error.key}", **error.facts | causes)
+            return words(f"refusal.{error.code}", **error.facts | causes)
         case ChainError():
             reason = explain(words, error.cause)
             return words("refusal.chain", number=error.number, text=Echo(error.text), reason=reason)
@@ -57,13 +57,6 @@ def explain(words: Words, error: Exception) -> str:
         case FreeCellError():
             facts = {name: _fact(words, value) for name, value in error.facts.items()}
             return words(f"rule.{error.code}", **facts)
-        case UncertainError():
-            return words("refusal.uncertain")
-        case UnavailableError():
-            return words("refusal.not_saved")
-        case UnreadableSaveError():
-            return words("refusal.unreadable_save")
-    return words("refusal.broken")
 
 
 def _fact(words: Words, value: object) -> object:

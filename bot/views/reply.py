@@ -13,6 +13,7 @@ from freecell.position import Pile, Position
 
 _ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|([0-9]{1,18})\|([0-9]{1,18})\|[0-9]+\|(.*)")
 MOST_CHOICES = 25
+STALE = "stale"
 _ALT_LENGTH = 1024
 
 
@@ -120,34 +121,44 @@ class Table(NamedTuple):
 class Reply:
     text: str
     words: Words
-    ok: bool = True
+    # Why nothing was done: a refusal's code, or STALE on the board that answers an outdated tap.
+    code: str = ""
     role: Role = Role.NOTE
     picture: Picture | None = None
     table: Table | None = None
     buttons: Rows = field(default_factory=list)
     # Exported text, for a front that cannot fit `text` in a message.
     document: str | None = None
-    # Of no use to others, so shown to the player alone where that costs nothing.
+    # Of no use to others, so it is shown to the player alone where Discord offers that.
     private: bool = False
-    # Not for others' eyes, even if that takes a DM.
+    # Others must not see it, so it goes by DM where there is no other private way.
     secret: bool = False
-    # The command that shows a secret reply again, for a button in its place.
+    # The command for the public button that opens a secret reply privately.
     reopen: str = "board"
     # The only users whom the message may notify.
     pings: tuple[int, ...] = ()
     # Made to be seen by others, so the picture stays even in text mode.
     for_others: bool = False
+    # Whether it replaces the message that was tapped.
     in_place: bool = False
     thread_name: str | None = None
     race: Race | None = None
     # Who asked.
     player: int | None = None
     # The player's current game after the command.
-    save: VisibleGame | None = None
+    game: VisibleGame | None = None
     # Rises with each reply of this process, since replies can overtake each other on the way.
     order: int = 0
     # Further fields of the terminal's JSON.
     facts: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def ok(self) -> bool:
+        return not self.code
+
+    @property
+    def refused(self) -> bool:
+        return self.code not in {"", STALE}
 
     def text_with_picture_in_words(self) -> str:
         described = self.picture.in_words() if self.picture else ""

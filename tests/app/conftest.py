@@ -4,6 +4,8 @@ from itertools import count
 import pytest
 
 from bot.service.caller import Caller
+from bot.service.session import Action, Session
+from bot.service.stats import stats_of
 from bot.views.reply import Select
 from tests.databases import stored_save
 from tests.lines import winning_commands
@@ -35,11 +37,11 @@ class Seat:
 
     async def refused(self, text):
         """The refusal's text, having checked that the game is as it was."""
-        before = (await self.app.command(self.caller, "help")).save
+        before = (await self.app.command(self.caller, "help")).game
         reply = await self.app.command(self.caller, text)
         assert not reply.ok, reply.text
         assert reply.private
-        assert (await self.app.command(self.caller, "help")).save == before
+        assert (await self.app.command(self.caller, "help")).game == before
         assert "Something broke" not in reply.text
         return reply.text
 
@@ -54,17 +56,24 @@ class Seat:
         return self.last
 
     async def win(self):
-        save = (await self.say("board")).save
+        save = (await self.say("board")).game
         return await self.say(", ".join(winning_commands(save.position, save.autoplay)))
 
     async def start(self, command="new 1"):
         """Deal, and make one sound move."""
-        save = (await self.say(command)).save
+        save = (await self.say(command)).game
         return await self.say(winning_commands(save.position, save.autoplay)[0])
 
+    async def stored(self):
+        """The current game with what the application hides: the hinted line, and its number."""
+        return await stored_save(self.app.resources.database, self.caller.id)
+
     async def deal_number(self):
-        """From the database, since the application hides that of an open game."""
-        return (await stored_save(self.app.resources.database, self.caller.id)).origin.deal
+        return (await self.stored()).origin.deal
+
+    async def rivalry(self):
+        action = Action(lambda player: stats_of(player, player.id))
+        return (await Session(self.app.resources, self.caller).run(action)).value.rivalry
 
     async def stats(self):
         return (await self.say("stats")).facts["stats"]

@@ -9,13 +9,13 @@ from freecell.variants import FREECELL, AutoPlay
 @pytest.mark.engines
 async def test_a_game_with_fewer_cells_is_played_hinted_and_counted_apart(ann, bob):
     reply = await ann.say("new 2 2 cells")
-    assert reply.save.position.cells == (None, None)
+    assert reply.game.position.cells == (None, None)
     assert "FreeCell (2 cells) #2" in reply.picture.alt
     assert "There is no cell 3: this game has 2 cells" in await ann.refused("m 1 c3")
     assert "Every cell is full" in await ann.refused("m 3 c, 3 c, 3 c")
     assert "**3 cards** onto a card" in (await ann.say("limit")).text
     assert "this game has 2 cells" in (await ann.say("rules")).text
-    assert (await bob.tap("Play this deal", await ann.say("share"))).save.step == reply.save.step
+    assert (await bob.tap("Play this deal", await ann.say("share"))).game.step == reply.game.step
     await ann.say((await ann.say("hint")).facts["hint"]["command"])
     await ann.win()
     assert (await ann.stats())["won"] == 1
@@ -30,7 +30,7 @@ async def test_a_game_with_fewer_cells_is_played_hinted_and_counted_apart(ann, b
 async def test_the_cells_can_be_named_in_several_ways(ann, text, cells):
     await ann.say("settings text on")
     reply = await ann.say(text)
-    assert len(reply.save.position.cells) == cells
+    assert len(reply.game.position.cells) == cells
     assert ("No cells." in reply.picture.in_words()) == (cells == 0)
 
 
@@ -54,13 +54,13 @@ def winnable(number, cells):
 
 async def test_a_level_is_dealt_once_or_kept_as_the_default(ann, monkeypatch):
     monkeypatch.setattr(dealing, "random_numbers", lambda last: range(1, 200))
-    assert winnable((await ann.say("new easy")).save.origin.deal, 1)
+    assert winnable((await ann.say("new easy")).game.origin.deal, 1)
     await ann.say("settings level hard")
     hard = await ann.say("new")
     assert "A hard deal" in hard.text
-    assert not winnable(hard.save.origin.deal, 2)
-    assert (await ann.say("new any")).save.origin.deal == 1
-    assert winnable((await ann.say("new 1 cell")).save.origin.deal, 1)
+    assert not winnable(hard.game.origin.deal, 2)
+    assert (await ann.say("new any")).game.origin.deal == 1
+    assert winnable((await ann.say("new 1 cell")).game.origin.deal, 1)
 
 
 async def test_a_finished_game_says_how_hard_its_deal_was(ann, monkeypatch):

@@ -1,12 +1,13 @@
 import asyncio
+import re
 
 import pytest
 
 from bot.service.contests import announcements, challenges
-from bot.service.play import bests
 from bot.views.contests.challenges import show_outcome
-from data.announcements import Event
+from data.announcements import Occasion
 from tests.databases import rows
+from tests.lines import import_command
 
 pytestmark = pytest.mark.engines
 
@@ -17,11 +18,14 @@ def mention(seat):
 
 async def outcomes(app):
     """What would be posted now."""
-    await challenges.close_overdue(app.resources)
-    waiting = await announcements.waiting(app.resources)
-    due = [each for each in waiting if each.event is Event.CHALLENGE_DECIDED]
-    claims = await asyncio.gather(*(announcements.claim(app.resources, each) for each in due * 2))
-    return [show_outcome(claim) for claim in claims if claim]
+    resources, posts = app.resources, []
+    await challenges.close_overdue(resources)
+    waiting = await announcements.waiting(resources)
+    for due in [each for each in waiting if each.event is Occasion.CHALLENGE_DECIDED] * 2:
+        async with resources.database.write() as tx:
+            taken = await announcements.claim(due).take(tx)
+        posts += [show_outcome(await announcements.subject_of(resources, due))] if taken else []
+    return posts
 
 
 async def play(seat, offer, *, wasted=0):
@@ -42,10 +46,10 @@ async def test_two_players_get_one_hidden_deal_and_learn_the_outcome_together(an
     assert await bob.deal_number() == await ann.deal_number()
     assert "no hints" in await bob.refused("hint")
     told = board.text + (await bob.say("challenge list")).text
-    assert f"{first.save.moves} moves" not in told
+    assert f"{first.game.moves} moves" not in told
     assert await outcomes(app) == []
     second = await bob.win()
-    assert f"🏆 **bob** · {second.save.moves} moves" in second.text
+    assert f"🏆 **bob** · {second.game.moves} moves" in second.text
     assert not second.secret
     (post,) = await outcomes(app)
     assert set(post.pings) == {ann.caller.id, bob.caller.id}
@@ -72,7 +76,7 @@ async def test_a_named_challenge_is_for_nobody_else(ann, bob, seat):
     for label in ("Play it", "Decline"):
         assert "between others" in (await seat("cy").tap(label, offer)).text
     assert "yourself" in await ann.refused(f"challenge {mention(ann)}")
-    assert (await bob.elsewhere(server=None, channel=5).say("challenge accept")).save.open
+    assert (await bob.elsewhere(server=None, channel=5).say("challenge accept")).game.open
 
 
 async def test_after_two_days_it_is_decided_as_it_stands(ann, bob, seat, app, clock):
@@ -83,7 +87,7 @@ async def test_after_two_days_it_is_decided_as_it_stands(ann, bob, seat, app, cl
     (post,) = await outcomes(app)
     assert "bob · did not finish" in post.text
     assert "is over" in (await cy.tap("Play it", ignored)).text
-    record = await bests.record(app.resources, ann.caller.id)
+    record = await ann.rivalry()
     assert (record.challenges_won, record.challenges_lost) == (1, 0)
 
 
@@ -105,7 +109,7 @@ async def test_two_open_challenges_do_not_end_a_streak(ann, bob, seat):
     for offer in (*offers, offers[0]):
         await ann.tap("Play it", offer)
         await ann.say("m 1 c")
-    assert ((await ann.say("board")).save.moves, (await ann.stats())["streak"]) == (2, 1)
+    assert ((await ann.say("board")).game.moves, (await ann.stats())["streak"]) == (2, 1)
 
 
 async def test_forgetting_drops_open_challenges_and_keeps_the_rivals_record(ann, bob, app, saves):
@@ -116,9 +120,28 @@ async def test_forgetting_drops_open_challenges_and_keeps_the_rivals_record(ann,
     await bob.say("m 1 c")
     await ann.say("forget")
     await ann.say("forget confirm")
-    assert (await bests.record(app.resources, bob.caller.id)).challenges_won == 1
+    assert (await bob.rivalry()).challenges_won == 1
     assert (await bob.stats())["streak"] == 1
     assert "called off" in (await bob.say("resign")).text
     assert rows(saves, "SELECT DISTINCT player FROM challengers") == [(bob.caller.id,)]
     assert rows(saves, "SELECT count(invited) FROM challenges") == [(0,)]
     assert "ann" not in (await outcomes(app))[0].text
+
+
+async def test_a_win_with_help_loses_to_a_longer_one_without(ann, bob, app):
+    offer = await ann.say(f"challenge {mention(bob)} halfcell")
+    await ann.say(import_command((await ann.tap("Play it", offer)).game.position))
+    helped, clean = await play(ann, offer), await play(bob, offer, wasted=20)
+    assert helped.game.moves < clean.game.moves
+    (post,) = await outcomes(app)
+    assert "🏆 **bob**" in post.text
+    assert re.search("ann · .* with help", post.text)
+
+
+async def test_a_win_after_closing_decides_nothing(ann, bob, app, clock):
+    offer = await ann.say(f"challenge {mention(bob)} halfcell")
+    await play(ann, offer, wasted=20)
+    await bob.tap("Play it", offer)
+    clock.advance(days=2)
+    await bob.win()
+    assert "bob · did not finish" in (await outcomes(app))[0].text

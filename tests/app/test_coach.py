@@ -21,14 +21,14 @@ pytestmark = pytest.mark.engines
     ["freecell 1", "freecell 617 off", "halfcell 1", "halfcell 2 safe", "forecell 2", "bakers 2"],
 )
 async def test_following_the_hints_wins_in_par(ann, game):
-    save = (await ann.say(f"new {game}")).save
+    save = (await ann.say(f"new {game}")).game
     while save.status is Status.PLAYING:
         reply = await ann.say("hint")
         command = reply.facts["hint"]["command"]
         assert f"`{command}`" in reply.text
         assert 10 < len(reply.facts["hint"]["reason"]) < 150
         assert reply.facts["hint"]["reason"] in reply.text
-        save = (await ann.say(command)).save
+        save = (await ann.say(command)).game
     assert save.moves == save.hints == save.par
 
 
@@ -36,10 +36,11 @@ async def test_the_line_is_kept_when_another_empty_cell_is_chosen(ann):
     await ann.say("new 1")
     while (command := (await ann.say("hint")).facts["hint"]["command"]).split()[2][0] != "c":
         await ann.say(command)
-    left = len(ann.last.save.line)
-    save = (await ann.say(f"m {command.split()[1]} c4")).save
-    assert len(save.line) == left - 1
-    assert len((await ann.say("hint")).save.line) == left - 1
+    left = len((await ann.stored()).line)
+    await ann.say(f"m {command.split()[1]} c4")
+    assert len((await ann.stored()).line) == left - 1
+    await ann.say("hint")
+    assert len((await ann.stored()).line) == left - 1
 
 
 async def test_check_gives_the_verdict_without_the_move(ann):
@@ -61,13 +62,13 @@ async def test_rescue_goes_to_exactly_the_last_winnable_position(ann, variant, m
     reply = await ann.say("hint")
     assert reply.facts["hint"] == {"verdict": "lost", "command": None, "reason": None}
     assert f"last winnable {game.moves - last} moves ago" in reply.text
-    assert (await ann.tap("Rescue")).save.position == game.steps[last].position
-    assert (await ann.say("redo 99")).save.position == game.position
+    assert (await ann.tap("Rescue")).game.position == game.steps[last].position
+    assert (await ann.say("redo 99")).game.position == game.position
 
 
 async def test_a_lost_deal_is_dealt_with_a_warning(ann):
     assert "cannot be won" in (await ann.say("new 11982")).text
-    assert (await ann.say("m 1 c")).save.par is None
+    assert (await ann.say("m 1 c")).game.par is None
     assert "lost from the deal" in (await ann.say("hint")).text
     assert "lost from the deal" in await ann.refused("rescue")
 
@@ -81,8 +82,8 @@ async def test_a_loss_that_only_eager_play_causes_is_called_so(ann):
 
 async def test_new_without_a_number_skips_deals_lost_in_the_players_mode(ann, monkeypatch):
     monkeypatch.setattr("bot.service.dealing.random_numbers", lambda last: [306166, 140778, 3])
-    assert (await ann.say("new halfcell")).save.origin.deal == 3
-    assert (await ann.say("new halfcell safe")).save.origin.deal == 306166
+    assert (await ann.say("new halfcell")).game.origin.deal == 3
+    assert (await ann.say("new halfcell safe")).game.origin.deal == 306166
 
 
 async def test_the_verdict_is_shown_after_each_move_only_if_asked_for(ann):
@@ -102,7 +103,7 @@ async def test_a_spent_budget_is_admitted(ann, monkeypatch):
     reply = await ann.say("hint")
     assert reply.facts["hint"] == {"verdict": "unknown", "command": None, "reason": None}
     assert "could not tell" in reply.text
-    assert reply.save.hints == 0
+    assert reply.game.hints == 0
 
 
 async def test_a_busy_solver_holds_up_nobodys_move(ann, bob, app, monkeypatch):
@@ -111,7 +112,7 @@ async def test_a_busy_solver_holds_up_nobodys_move(ann, bob, app, monkeypatch):
     release, solve = threading.Event(), solver.solve
     monkeypatch.setattr(solver, "solve", lambda *a, **k: release.wait(30) and solve(*a, **k))
     hint = asyncio.create_task(ann.say("hint"))
-    assert (await bob.say("m 3 c1")).save.moves == 1
+    assert (await bob.say("m 3 c1")).game.moves == 1
     assert not hint.done()
     release.set()
     assert (await hint).facts["hint"]["verdict"] == "winnable"
@@ -126,11 +127,11 @@ async def test_play_goes_on_while_the_solver_compiles_and_a_hint_waits(ann, app,
     assert "not checked yet" in (await ann.say("new 1")).text
     hint = asyncio.create_task(ann.say("hint"))
     await asyncio.sleep(0)
-    assert (await ann.say("m 3 c1")).save.moves == 1
+    assert (await ann.say("m 3 c1")).game.moves == 1
     compiled.set()
     assert (await hint).facts["hint"]["verdict"] == "winnable"
     par = len(
         solver.solve(opening(deal(1), AutoPlay.SAFE).position, AutoPlay.SAFE, short=True).moves
     )
-    assert (await ann.win()).save.par == par
+    assert (await ann.win()).game.par == par
     ann.app.resources.close()

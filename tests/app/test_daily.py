@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.service import servers
+from bot.service import accounts
+from bot.service.daily import leaderboards
 from bot.views.daily.leaderboards import PAGE_SIZE
 from bot.views.reply import Tap
 from data.records import Status
@@ -37,26 +38,26 @@ async def board_lines(seat, arguments="halfcell"):
 
 async def test_everyone_gets_the_same_deal_until_the_day_ends(ann, bob, clock):
     await bob.say("autoplay off")
-    first, second = (await ann.say("daily")).save, (await bob.say("daily")).save
+    first, second = (await ann.say("daily")).game, (await bob.say("daily")).game
     assert (first.position, first.autoplay) == (second.position, second.autoplay)
     assert (await ann.say("check")).facts["hint"]["verdict"] == "winnable"
-    assert (await ann.say("daily")).save.id == first.id
+    assert (await ann.say("daily")).game.id == first.id
     clock.advance(days=1)
-    assert (await ann.say("daily")).save.position != first.position
+    assert (await ann.say("daily")).game.position != first.position
 
 
 async def test_a_dealt_daily_stays_when_the_choice_changes(ann, bob, monkeypatch):
-    dealt = (await ann.say("daily")).save.position
+    dealt = (await ann.say("daily")).game.position
     monkeypatch.setattr("bot.service.daily.dailies._candidates", lambda *_: [1])
-    assert (await bob.say("daily")).save.position == dealt
+    assert (await bob.say("daily")).game.position == dealt
 
 
 async def test_a_daily_leaves_the_game_in_progress_alone(ann):
-    casual = (await ann.start()).save
-    daily = (await ann.start("daily")).save
-    assert (await ann.say("switch freecell")).save == casual
+    casual = (await ann.start()).game
+    daily = (await ann.start("daily")).game
+    assert (await ann.say("switch freecell")).game == casual
     await ann.say("new 2")
-    assert (await ann.say("switch daily")).save == daily
+    assert (await ann.say("switch daily")).game == daily
 
 
 async def test_the_deal_is_hidden_until_the_day_closes(ann, bob, clock):
@@ -69,7 +70,7 @@ async def test_the_deal_is_hidden_until_the_day_closes(ann, bob, clock):
     replies.append(await bob.tap("Undo", replies[0]))
     for reply in replies:
         assert number not in f"{reply.text} {reply.picture and reply.picture.alt} {reply.buttons}"
-    assert (await bob.tap("Play this deal", replies[2])).save.origin.day == "2027-03-01"
+    assert (await bob.tap("Play this deal", replies[2])).game.origin.day == "2027-03-01"
     clock.advance(days=1)
     assert number in (await ann.say("export moves")).text
     assert number in (await bob.tap("Play this deal", replies[2])).text
@@ -79,13 +80,13 @@ async def test_the_first_win_is_the_result(ann, clock):
     await ann.say("daily halfcell")
     clock.advance(seconds=252)
     first = await ann.win()
-    score = f"{first.save.moves} moves (par {first.save.par})"
+    score = f"{first.game.moves} moves (par {first.game.par})"
     line = re.search("`(HalfCell daily.*)`", first.text)[1]
     assert re.fullmatch(f"HalfCell daily 2027-03-01 [🟥🟧🟨🟩]{{8}} {re.escape(score)}", line)
     await ann.say("restart")
     await ann.say("hint")
     assert line in (await ann.win()).text
-    assert await board_lines(ann) == [f"`1.` ann · {first.save.moves} moves · 0 undos · 4:12"]
+    assert await board_lines(ann) == [f"`1.` ann · {first.game.moves} moves · 0 undos · 4:12"]
 
 
 async def test_ranking_is_by_moves_then_undos_then_time(seat, clock):
@@ -111,9 +112,9 @@ async def test_help_ranks_apart_and_does_not_wash_off(ann, bob, help_taken):
 
 
 async def test_importing_the_dailys_cards_is_help(ann):
-    origin = (await ann.say("daily halfcell")).save.origin
+    origin = (await ann.say("daily halfcell")).game.origin
     await ann.say(import_command(deal(await ann.deal_number(), origin.variant)))
-    assert (await win_daily(ann)).save.result.helped
+    assert (await win_daily(ann)).game.result.helped
 
 
 async def test_the_verdict_setting_is_silent_in_a_daily(ann):
@@ -149,17 +150,17 @@ async def test_the_streak_counts_days_in_a_row_won_in_time(ann, clock):
     assert (await ann.stats())["daily_streak"] == 2
     clock.advance(days=1)
     late = await ann.win()
-    assert (late.save.status, "not ranked" in late.text) == (Status.WON, True)
+    assert (late.game.status, "not ranked" in late.text) == (Status.WON, True)
     assert (await ann.stats())["daily_streak"] == 0
     assert await board_lines(ann, "all") == ["`1.` ann · 2 wins"]
 
 
 async def test_importing_a_later_position_or_rehearsing_the_deal_is_help(ann, bob):
-    save = (await ann.start("daily halfcell")).save
+    save = (await ann.start("daily halfcell")).game
     await bob.say(f"new halfcell {await ann.deal_number()}")
     await ann.say(import_command(save.position))
     for player in (ann, bob):
-        assert (await win_daily(player)).save.result.helped
+        assert (await win_daily(player)).game.result.helped
 
 
 async def test_a_double_tap_on_the_winning_move_keeps_the_result_in_view(ann):
@@ -176,8 +177,8 @@ async def test_a_past_daily_is_unranked_and_can_be_played_again(ann, bob, clock)
     clock.advance(days=1)
     for player, day in ((ann, "yesterday"), (bob, "2027-03-01"), (bob, "2027-3-1")):
         dealt = await player.start(f"daily halfcell {day}")
-        assert (dealt.secret, dealt.save.origin.deal) == (False, number)
-        assert (await player.say(f"daily halfcell {day}")).save == dealt.save
+        assert (dealt.secret, dealt.game.origin.deal) == (False, number)
+        assert (await player.say(f"daily halfcell {day}")).game == dealt.game
         assert "to paste" not in (await player.win()).text
     stats = await bob.stats()
     assert (stats["played"], stats["streak"], stats["daily_streak"]) == (0, 0, 0)
@@ -215,7 +216,7 @@ async def test_a_week_scores_play_against_par_help_and_turning_up(seat, clock):
     good, wasteful, helped, trier = map(seat, ("good", "wasteful", "helped", "trier"))
     points = 0
     for _ in range(2):
-        save = (await win_daily(good)).save
+        save = (await win_daily(good)).game
         points += 100 * save.par // save.moves
         await win_daily(wasteful, wasting(100))
         await win_daily(helped, "hint")
@@ -247,7 +248,7 @@ async def test_forget_moves_nobody_up_in_a_closed_day_or_week(ann, bob, seat, cl
     assert [line.split(" · ")[0] for line in lines] == ["`–` late", "`2.` bob"]
     assert "Champion" not in (await bob.say("stats")).picture.alt
     assert rows(saves, "SELECT player FROM places UNION SELECT player FROM reminders") == [(2,)]
-    await servers.remove(bob.app.resources, SERVER)
+    await accounts.forget_server(bob.app.resources, SERVER)
     assert rows(saves, "SELECT server FROM places UNION SELECT server FROM periods") == []
 
 
@@ -255,7 +256,7 @@ async def test_the_winners_game_is_shown_once_closed_and_only_if_they_allow_it(a
     async def watch():
         return await bob.app.tap(bob.caller, Tap("watch halfcell 2027-03-01"))
 
-    moves = (await win_daily(ann)).save.moves
+    moves = (await win_daily(ann)).game.moves
     await ann.say("undo 5")
     assert "hidden" in (await watch()).text
     clock.advance(days=1)
@@ -273,7 +274,7 @@ async def test_a_manager_chooses_the_game_that_daily_and_leaderboard_mean(ann, b
     await manager.refused("server game")
     assert "Featured game: HalfCell" in (await manager.say("server game halfcell")).text
     assert "HalfCell" in (await bob.say("leaderboard")).text
-    assert (await bob.say("daily")).save.variant.key == "halfcell"
+    assert (await bob.say("daily")).game.variant.key == "halfcell"
 
 
 async def test_the_leaderboards_controls_keep_the_day_and_fit_eight_games(ann, clock, monkeypatch):
@@ -290,3 +291,21 @@ async def test_the_leaderboards_controls_keep_the_day_and_fit_eight_games(ann, c
     assert max(map(len, reply.buttons)) == 2
     await ann.tap("All time")
     assert "ann · 1 win" in (await ann.tap("All games")).text
+
+
+async def test_a_win_after_closing_is_in_no_standings(ann, bob, clock, saves):
+    await ann.start("daily halfcell")
+    clock.advance(days=1)
+    await ann.win()
+    assert names_in(await board_lines(bob, "halfcell yesterday")) == []
+    assert (await board_lines(bob, "halfcell week"))[0] == "`1.` ann · 5 points · 0 wins"
+    assert rows(saves, "SELECT server FROM periods") == []
+
+
+async def test_only_a_winner_is_a_weeks_champion(ann, bob, clock):
+    await win_daily(ann)
+    await bob.start("daily forecell")
+    clock.advance(days=7)
+    await leaderboards.settle(ann.app.resources, "2027-03-08")
+    assert "Champion: 1 week" in (await ann.say("stats")).picture.alt
+    assert "Champion" not in (await bob.say("stats")).picture.alt

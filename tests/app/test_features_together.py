@@ -13,11 +13,11 @@ from bot.service.contests import challenges, races
 async def test_a_past_daily_leaves_the_game_in_hand_and_its_streak_alone(ann):
     await ann.say("new 2")
     await ann.win()
-    own = (await ann.start("new 3")).save
+    own = (await ann.start("new 3")).game
     dealt = await ann.say("daily yesterday")
     assert "`switch freecell`" in dealt.text
     await ann.win()
-    assert (await ann.tap("Back to my game")).save == own
+    assert (await ann.tap("Back to my game")).game == own
     assert (await ann.stats())["streak"] == 1
 
 
@@ -36,12 +36,12 @@ async def test_a_past_daily_does_not_keep_resume_from_restoring_a_streak(ann, cl
 @pytest.mark.engines
 async def test_each_unfinished_past_daily_can_be_gone_back_to(ann):
     assert "`daily yesterday`" in await ann.refused("switch past")
-    first = (await ann.start("daily yesterday")).save
+    first = (await ann.start("daily yesterday")).game
     second = await ann.say("daily 2027-02-20")
     assert "put away" not in second.text
-    assert (await ann.say("daily yesterday")).save == first
+    assert (await ann.say("daily yesterday")).game == first
     assert "`switch past`" in (await ann.say("new 1")).text
-    assert (await ann.chat("switch past")).save == first
+    assert (await ann.chat("switch past")).game == first
 
 
 async def test_the_tutorial_ends_with_a_word_that_works_in_a_servers_chat(ann):
@@ -50,7 +50,7 @@ async def test_the_tutorial_ends_with_a_word_that_works_in_a_servers_chat(ann):
     while "`play`" not in reply.text:
         shown = reply if "`m " in reply.text else await ann.say("hint")
         reply = await ann.chat(re.findall(r"`(m [^`]+)`", shown.text)[-1])
-    assert (await ann.chat("play")).save.playing
+    assert (await ann.chat("play")).game.playing
     assert await ann.chat("play") is None
 
 
@@ -75,11 +75,11 @@ async def test_dropping_out_as_advised_resigns_that_challenge(ann, bob, seat, la
     await seat("cy").say(f"challenge <@{bob.caller.id}>")
     await ann.say(f"challenge <@{bob.caller.id}>")
     listed = re.findall(r"`([0-9]+)\.`", (await bob.say("challenge list")).text)
-    meant = (await bob.say(f"challenge play {listed[1]}")).save.id
+    meant = (await bob.say(f"challenge play {listed[1]}")).game.id
     await bob.say("new 1")
     for step in re.findall("`(.+?)`", await bob.refused(f"challenge decline {listed[1]}")):
         reply = await bob.chat(step)
-    assert (reply.save.id, reply.save.playing) == (meant, False)
+    assert (reply.game.id, reply.game.playing) == (meant, False)
 
 
 async def test_a_challenge_is_typed_by_the_number_that_its_list_shows(ann, bob, seat):
@@ -104,13 +104,13 @@ def test_everyday_words_in_german_and_spanish(text, english):
 
 async def test_new_deal_keeps_the_cells_of_the_finished_game(ann):
     await ann.say("new halfcell 5 2 cells")
-    ended = (await ann.say("resign")).save
-    assert (await ann.tap("New deal")).save.variant == ended.variant
+    ended = (await ann.say("resign")).game
+    assert (await ann.tap("New deal")).game.variant == ended.variant
 
 
 async def test_an_empty_leaderboard_advises_its_own_daily(ann):
     (advice,) = re.findall("`(.+?)`", (await ann.say("leaderboard bakers")).text)
-    assert (await ann.chat(advice)).save.variant.key == "bakers"
+    assert (await ann.chat(advice)).game.variant.key == "bakers"
 
 
 @pytest.mark.engines
@@ -125,7 +125,7 @@ async def test_a_challenge_that_comes_to_nothing_ends_no_streak(app, ann, bob, c
     await ann.start("challenge play")
     for text in way_out:
         await bob.say(text)
-    assert (await ann.say("board")).save.coached is bool(way_out)
+    assert (await ann.say("board")).game.coached is bool(way_out)
     clock.advance(days=3)
     await challenges.close_overdue(app.resources)
     assert await ann.stats() == before
@@ -138,11 +138,11 @@ async def test_a_rivals_forget_does_not_hurry_the_racer_who_is_left(app, ann, bo
     for minutes, still_open in ((14, True), (2, False)):
         clock.advance(minutes=minutes)
         await races.close_overdue(app.resources)
-        assert (await ann.say("board")).save.open is still_open
+        assert (await ann.say("board")).game.open is still_open
 
 
 async def test_a_finished_race_leads_a_racer_who_did_not_finish_back(app, ann, bob, clock):
-    own = (await bob.start()).save
+    own = (await bob.start()).game
     lobby = await ann.say("race")
     await bob.say("race join")
     await bob.say("race start")
@@ -150,18 +150,18 @@ async def test_a_finished_race_leads_a_racer_who_did_not_finish_back(app, ann, b
     clock.advance(minutes=4)
     over = await ann.say(f"race {lobby.race.id}")
     back = await bob.tap("Back to my game", over)
-    assert (back.save, back.in_place) == (own, False)
+    assert (back.game, back.in_place) == (own, False)
 
 
 async def test_a_race_leads_back_to_the_daily_that_it_interrupted_and_that_to_the_own_game(
     ann, bob
 ):
-    own = (await ann.start()).save
-    daily = (await ann.start("daily")).save
+    own = (await ann.start()).game
+    daily = (await ann.start("daily")).game
     await ann.say("race")
     await bob.say("race join")
     await bob.say("race start")
     await ann.win()
-    assert (await ann.tap("Back to my game")).save == daily
+    assert (await ann.tap("Back to my game")).game == daily
     await ann.win()
-    assert (await ann.tap("Back to my game")).save == own
+    assert (await ann.tap("Back to my game")).game == own

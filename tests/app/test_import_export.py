@@ -31,23 +31,23 @@ async def test_an_export_pasted_back_reaches_the_same_position(ann, bob, variant
     await ann.say(f"new {variant.key} 2")
     await ann.say(", ".join(commands_of(game, variant.default_autoplay)))
     reply = await bob.say(f"import {(await ann.say(what)).text}")
-    assert reply.save.position == game.position
+    assert reply.game.position == game.position
     assert ("every move is written" in reply.text) == (what == "export moves")
 
 
 async def test_the_catalogue_dialect_is_named_and_can_be_undone(ann):
     reply = await ann.say("import #1 A title\n3a 32")
     assert "2 moves in the catalogue dialect" in reply.text
-    assert (await ann.say("undo 2")).save.position == deal(1)
+    assert (await ann.say("undo 2")).game.position == deal(1)
 
 
 @pytest.mark.parametrize("key", VARIANTS)
 async def test_a_game_named_first_applies_to_pasted_and_attached_boards(ann, key):
     columns = "\n".join(" ".join(map(str, column)) for column in deal(1).columns)
-    assert (await ann.say(f"import {key}\n{columns}")).save.variant.key == key
+    assert (await ann.say(f"import {key}\n{columns}")).game.variant.key == key
     await ann.say("new 1")
     saved = attached(ann, columns.encode("utf-16"))
-    assert (await saved.say(f"import {key}")).save.variant.key == key
+    assert (await saved.say(f"import {key}")).game.variant.key == key
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def labels(reply):
 @pytest.mark.parametrize("opening", ["import\n", "import ", "import ```", "import freecell "])
 async def test_rows_are_named_as_rows(ann, opening):
     reply = await ann.say(opening + ROWS)
-    assert reply.save.position == deal(77)
+    assert reply.game.position == deal(77)
     assert "as rows, across the table." in reply.text
     assert "Read as columns" not in labels(reply)
 
@@ -100,29 +100,29 @@ async def test_the_other_reading_is_one_tap_away_and_one_tap_back(ann, bob):
     assert "as columns, one after another. They could also be rows." in first.text
     assert len(first.buttons) <= 5
     assert max(map(len, first.buttons)) <= 5
-    assert (await bob.tap("Read as rows", first)).save is None
+    assert (await bob.tap("Read as rows", first)).game is None
     second = await ann.tap("Read as rows")
-    assert (second.save.position, second.in_place) == (deal(77), True)
-    assert (await ann.tap("Read as rows", first)).save == second.save
-    assert (await ann.tap("Read as columns", second)).save.position == first.save.position
+    assert (second.game.position, second.in_place) == (deal(77), True)
+    assert (await ann.tap("Read as rows", first)).game == second.game
+    assert (await ann.tap("Read as columns", second)).game.position == first.game.position
 
 
 async def test_the_other_reading_says_that_it_drops_the_moves(ann):
     await ann.say(f"import {flattened(ROWS)} 1a 2b")
     reply = await ann.tap("Read as rows")
-    assert (reply.save.position, "I left them out" in reply.text) == (deal(77), True)
+    assert (reply.game.position, "I left them out" in reply.text) == (deal(77), True)
 
 
 async def test_only_an_imported_board_is_read_again(ann):
     await ann.say("new 1")
     reply = await ann.app.tap(ann.caller, Tap("reread rows"))
-    assert (reply.ok, reply.save.position) == (False, deal(1))
+    assert (reply.ok, reply.game.position) == (False, deal(1))
 
 
 async def test_without_buttons_a_word_chooses_rows(seat):
     ann = seat("ann", in_terminal=True)
     assert "write `rows` before them" in (await ann.say(f"import {flattened(ROWS)}")).text
-    assert (await ann.say(f"import rows {flattened(ROWS)}")).save.position == deal(77)
+    assert (await ann.say(f"import rows {flattened(ROWS)}")).game.position == deal(77)
 
 
 @pytest.mark.parametrize("what", ["export", "export moves"])
@@ -130,17 +130,17 @@ async def test_without_buttons_a_word_chooses_rows(seat):
 async def test_fewer_cells_survive_an_export(ann, bob, what, cells):
     await ann.say(f"new 1 {cells} cells")
     reply = await bob.say(f"import {(await ann.say(what)).text}")
-    assert reply.save.position == deal(1).with_cells(cells)
+    assert reply.game.position == deal(1).with_cells(cells)
     assert f"The game has {cells} cells." in reply.text
 
 
 async def test_what_is_written_beside_a_file_counts(ann):
-    assert len((await attached(ann, BOARD.encode()).say("import 2 cells")).save.position.cells) == 2
+    assert len((await attached(ann, BOARD.encode()).say("import 2 cells")).game.position.cells) == 2
     line = attached(ann, flattened(ROWS).encode())
-    assert (await line.say("import rows")).save.position == deal(77)
-    assert (await attached(ann, SOLVED_1.encode()).say("import #1")).save.position.won
+    assert (await line.say("import rows")).game.position == deal(77)
+    assert (await attached(ann, SOLVED_1.encode()).say("import #1")).game.position.won
     reply = await attached(ann, b"#1\n3a").say("import #2")
-    assert (reply.save.moves, "I left out `#2`." in reply.text) == (1, True)
+    assert (reply.game.moves, "I left out `#2`." in reply.text) == (1, True)
 
 
 async def test_what_was_left_out_is_quoted_as_text(ann):

@@ -27,7 +27,7 @@ async def test_a_newcomer_is_heard_only_when_naming_a_game_or_using_the_prefix(a
         assert await ann.chat(text) is None
     assert "get all 52 cards home" in (await ann.chat("!help")).text
     assert not (await ann.chat("!m not sure")).ok
-    assert (await ann.chat("new halfcell")).save.variant.key == "halfcell"
+    assert (await ann.chat("new halfcell")).game.variant.key == "halfcell"
 
 
 async def test_everyday_words_count_for_30_minutes_in_that_channel(ann, clock):
@@ -72,14 +72,14 @@ async def test_a_manager_keeps_the_bot_to_chosen_channels(ann, seat):
 async def test_newcomers_can_race_by_typing_alone(ann, bob):
     for player, text in ((ann, "race freecell"), (bob, "race join"), (ann, "race start")):
         assert (await player.chat(text)).ok
-    assert (await bob.chat("board")).save.open
+    assert (await bob.chat("board")).game.open
 
 
 async def test_a_player_is_heard_importing_and_told_of_a_missing_comma(ann):
     await ann.say("new 2")
     assert "commas between moves" in (await ann.chat("m 3 c1 4 c2 5")).text
     for text in ("import 1", "import #1", "import 1 3a 32 4b"):
-        assert (await ann.chat(text)).save.origin.deal == 1
+        assert (await ann.chat(text)).game.origin.deal == 1
 
 
 async def test_a_player_is_told_when_the_saves_cannot_be_read(ann, bob, monkeypatch):

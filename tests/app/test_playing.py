@@ -31,7 +31,7 @@ SPELLINGS = [
 async def test_every_spelling_of_a_move_makes_it(ann):
     await ann.say("new 1")
     for text in SPELLINGS:
-        save = (await ann.say(text)).save
+        save = (await ann.say(text)).game
         assert (save.moves, save.position.cells[0]) == (1, Card.parse("2H")), text
         await ann.say("u")
 
@@ -47,7 +47,7 @@ async def test_every_spelling_of_a_move_makes_it(ann):
     ],
 )
 async def test_new_reads_its_words_in_any_order(ann, text, variant, number, mode):
-    save = (await ann.say(text)).save
+    save = (await ann.say(text)).game
     assert (save.variant.key, save.origin.deal, save.autoplay) == (variant, number, mode)
 
 
@@ -111,15 +111,15 @@ async def test_the_first_board_shows_a_move_that_is_legal_on_it(ann):
     for key in VARIANTS:
         text = (await ann.say(f"new {key} 2")).text
         example = text.split("type `")[1].split("`")[0]
-        assert (await ann.say(example)).save.moves == 1
+        assert (await ann.say(example)).game.moves == 1
 
 
 async def test_each_move_of_a_chain_is_its_own_undo_step(ann):
     await ann.say("new 1")
-    assert (await ann.say("m 3 c1, 3 2\n4 c")).save.moves == 3
-    assert (await ann.say("undo")).save.position.cells[1] is None
-    assert (await ann.say("undo 99")).save.position == deal(1)
-    assert (await ann.say("redo 2")).save.moves == 2
+    assert (await ann.say("m 3 c1, 3 2\n4 c")).game.moves == 3
+    assert (await ann.say("undo")).game.position.cells[1] is None
+    assert (await ann.say("undo 99")).game.position == deal(1)
+    assert (await ann.say("redo 2")).game.moves == 2
     await ann.say("m 5 c")
     assert "nothing to redo" in await ann.refused("redo")
 
@@ -131,10 +131,10 @@ async def test_undo_and_redo_pass_through_the_same_positions(ann, variant, mode)
     await ann.say(f"new {variant.key} 7 {mode}")
     await ann.say(", ".join(commands_of(game, mode)))
     for step in reversed(game.steps[:-1]):
-        assert (await ann.say("undo")).save.step == step
+        assert (await ann.say("undo")).game.step == step
     await ann.say("autoplay off")
     for step in game.steps[1:]:
-        assert (await ann.say("redo")).save.step == step
+        assert (await ann.say("redo")).game.step == step
 
 
 async def test_a_win_is_announced_with_par_hints_and_undos(ann):
@@ -144,19 +144,19 @@ async def test_a_win_is_announced_with_par_hints_and_undos(ann):
     await ann.say("m 3 c1, 4 c")
     await ann.say("undo 2")
     reply = await ann.win()
-    assert reply.save.status is Status.WON
+    assert reply.game.status is Status.WON
     assert "You won FreeCell #1" in reply.text
-    assert f"{reply.save.moves} moves" in reply.text
-    assert f"par {reply.save.par}" in reply.text
+    assert f"{reply.game.moves} moves" in reply.text
+    assert f"par {reply.game.par}" in reply.text
     assert "1 hint, 2 undos" in reply.text
     assert "is won" in await ann.refused("m 1 2")
-    assert (await ann.say("undo")).save.status is Status.PLAYING
+    assert (await ann.say("undo")).game.status is Status.PLAYING
 
 
 async def test_moves_listed_past_the_win_are_let_go(ann):
     await ann.say("new 1")
     line = winning_commands(deal(1), AutoPlay.SAFE)
-    assert (await ann.say(", ".join([*line, "1 2"]))).save.moves == len(line)
+    assert (await ann.say(", ".join([*line, "1 2"]))).game.moves == len(line)
 
 
 async def test_a_position_with_no_legal_move_is_announced(ann):
@@ -169,41 +169,41 @@ async def test_a_position_with_no_legal_move_is_announced(ann):
 
 @pytest.mark.parametrize("slip", ["new 2", "restart", "resign", "import #2", "new halfcell 2"])
 async def test_resume_takes_back_a_slip_of_the_thumb(ann, slip):
-    before = (await ann.start()).save
+    before = (await ann.start()).game
     await ann.say(slip)
-    after = (await ann.say("resume")).save
+    after = (await ann.say("resume")).game
     assert (after.id, after.step, after.status) == (before.id, before.step, Status.PLAYING)
 
 
 async def test_dealing_twice_by_mistake_costs_no_game(ann):
-    before = (await ann.start()).save
+    before = (await ann.start()).game
     await ann.say("new 2")
     await ann.say("new 3")
-    assert (await ann.say("resume")).save.id == before.id
-    assert (await ann.say("resume")).save.origin.deal == 3
+    assert (await ann.say("resume")).game.id == before.id
+    assert (await ann.say("resume")).game.origin.deal == 3
 
 
 async def test_a_resigned_game_takes_no_moves(ann):
     await ann.start()
-    assert (await ann.say("resign")).save.status is Status.RESIGNED
+    assert (await ann.say("resign")).game.status is Status.RESIGNED
     for text in ("m 4 c", "undo", "hint", "resign"):
         assert "You resigned" in await ann.refused(text)
 
 
 async def test_each_variant_keeps_its_own_save_in_every_server(ann):
-    saved = {key: (await ann.start(f"new {key} 2")).save for key in ("freecell", "halfcell")}
+    saved = {key: (await ann.start(f"new {key} 2")).game for key in ("freecell", "halfcell")}
     away = ann.elsewhere(server=101, channel=201)
     for key, save in saved.items():
-        assert (await away.say(f"switch {key}")).save == save
-    assert (await ann.say("switch bakers")).save.variant.key == "bakers"
+        assert (await away.say(f"switch {key}")).game == save
+    assert (await ann.say("switch bakers")).game.variant.key == "bakers"
 
 
 async def test_autoplay_applies_from_the_next_move_and_is_remembered_by_variant(ann):
     await ann.say("new 2 off")
-    before = (await ann.say("m 1 c, 1 c")).save
-    assert (await ann.say("autoplay eager")).save.position == before.position
-    assert (await ann.say("new 5")).save.autoplay is AutoPlay.EAGER
-    assert (await ann.say("new forecell 5")).save.autoplay is AutoPlay.SAFE
+    before = (await ann.say("m 1 c, 1 c")).game
+    assert (await ann.say("autoplay eager")).game.position == before.position
+    assert (await ann.say("new 5")).game.autoplay is AutoPlay.EAGER
+    assert (await ann.say("new forecell 5")).game.autoplay is AutoPlay.SAFE
     assert "`safe`" in (await ann.say("autoplay")).text
 
 
@@ -211,7 +211,7 @@ async def test_commands_sent_at_once_apply_in_order(ann, app):
     await ann.say("new 1")
     line = winning_commands(deal(1), AutoPlay.SAFE)
     replies = await asyncio.gather(*(app.overhear(ann.caller, text) for text in line))
-    assert [reply.save.moves for reply in replies] == list(range(1, len(line) + 1))
+    assert [reply.game.moves for reply in replies] == list(range(1, len(line) + 1))
 
 
 async def test_limits_on_length_chain_and_game(ann, clock):
@@ -222,7 +222,7 @@ async def test_limits_on_length_chain_and_game(ann, clock):
     shuffle = ", ".join(["c1 c2, c2 c1"] * 119)
     for _ in range(21):
         await ann.say(f"m {shuffle}")
-    assert ann.last.save.moves == limits.MAX_GAME_MOVES
+    assert ann.last.game.moves == limits.MAX_GAME_MOVES
     assert "at most 5000 moves" in await ann.refused("m c1 c2")
     assert (await ann.say("undo")).ok
 
@@ -247,12 +247,12 @@ async def test_costly_commands_run_out_before_moves_do(ann, app):
 
 async def test_a_mode_given_to_new_is_for_that_game_alone(ann):
     await ann.say("new 1 off")
-    assert (await ann.say("restart")).save.autoplay is AutoPlay.OFF
-    assert (await ann.say("new 1")).save.autoplay is AutoPlay.SAFE
+    assert (await ann.say("restart")).game.autoplay is AutoPlay.OFF
+    assert (await ann.say("new 1")).game.autoplay is AutoPlay.SAFE
 
 
 async def test_new_says_how_to_get_back_to_a_game_that_was_not_on_the_table(ann):
-    casual = (await ann.start()).save
+    casual = (await ann.start()).game
     assert "`switch freecell`" in (await ann.say("daily")).text
     await ann.say("m 1 c")
     dealt = await ann.say("new 2")
@@ -260,14 +260,14 @@ async def test_new_says_how_to_get_back_to_a_game_that_was_not_on_the_table(ann)
     assert "`switch daily freecell`" in dealt.text
     await ann.say("resign")
     await ann.say("resume")
-    assert (await ann.say("resume")).save.id == casual.id
+    assert (await ann.say("resume")).game.id == casual.id
 
 
 async def test_changing_mode_cannot_buy_an_easier_par(ann):
-    par = (await ann.say("new 1")).save.par
-    assert (await ann.say("autoplay off")).save.par > par
+    par = (await ann.say("new 1")).game.par
+    assert (await ann.say("autoplay off")).game.par > par
     await ann.say("autoplay safe")
     await ann.say("m 3 c1")
-    assert (await ann.say("autoplay off")).save.par == par
+    assert (await ann.say("autoplay off")).game.par == par
     await ann.win()
-    assert (await ann.say("autoplay eager")).save.par == par
+    assert (await ann.say("autoplay eager")).game.par == par

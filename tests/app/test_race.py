@@ -2,6 +2,7 @@ import pytest
 
 from bot.service.contests.races import MOST_RACERS
 from data.races import RaceStage
+from tests.lines import import_command
 
 pytestmark = pytest.mark.engines
 
@@ -13,18 +14,18 @@ async def begin(ann, bob):
 
 
 async def test_racers_get_the_same_hidden_deal_and_keep_their_games(ann, bob, seat):
-    casual = (await ann.start()).save
+    casual = (await ann.start()).game
     running = await begin(ann, bob)
     assert running.in_place
     mine, theirs = await ann.tap("My board", running), await bob.say("board")
     assert mine.secret
-    assert mine.save.position == theirs.save.position
-    assert (running.race.deal, mine.save.origin.deal) == (None, None)
+    assert mine.game.position == theirs.game.position
+    assert (running.race.deal, mine.game.origin.deal) == (None, None)
     assert str(await ann.deal_number()) not in running.text + mine.text + mine.picture.alt
     assert "not in this race" in (await seat("late").tap("My board", running)).text
     assert "hidden" in (await seat("spy").tap("More…", theirs)).text
-    assert (await ann.say("switch freecell")).save == casual
-    assert (await ann.say("switch race")).save == mine.save
+    assert (await ann.say("switch freecell")).game == casual
+    assert (await ann.say("switch race")).game == mine.game
 
 
 async def test_a_race_allows_no_help(ann, bob):
@@ -97,3 +98,21 @@ async def test_race_commands_that_cannot_apply_say_so(ann, bob):
     assert "`resign`" in await ann.refused("race leave")
     await begin(ann.elsewhere(channel=201), bob.elsewhere(channel=201))
     assert "not in this race" in (await ann.tap("My board", first)).text
+
+
+async def test_a_racer_who_had_help_gets_no_place(ann, bob):
+    await begin(ann, bob)
+    await ann.say(import_command((await ann.say("board")).game.position))
+    await ann.say("switch race")
+    assert "You won" not in (await ann.win()).text
+    assert "You won the race" in (await bob.win()).text
+    records = [await each.rivalry() for each in (ann, bob)]
+    assert [each.races_won for each in records] == [0, 1]
+
+
+async def test_a_win_after_closing_gets_no_place(ann, bob, clock):
+    running = await begin(ann, bob)
+    clock.advance(minutes=121)
+    await ann.win()
+    over = await ann.say(f"race {running.race.id}")
+    assert [racer.place for racer in over.race.racers] == [None, None]

@@ -18,6 +18,7 @@ from tests.databases import rows
 from tests.lines import commands
 
 STEPS = 400
+DEALS = "SELECT g.id, deal FROM games g JOIN attempts a ON a.id = g.attempt"
 # Late positions of different games can be alike.
 MOST_HOME = 26
 TYPED = """
@@ -62,7 +63,7 @@ def all_text(reply):
 
 def next_line(chance, seat):
     """Sometimes sound moves, so that games get somewhere and are won."""
-    game = seat.last and seat.last.save
+    game = seat.last and seat.last.game
     if game and game.playing and chance.random() < 0.2:
         line = solver.solve(game.position, game.autoplay, quick=True).moves
         moves = commands(game.position, line[: chance.choice([3, None])], game.autoplay)
@@ -88,7 +89,7 @@ async def test_nothing_breaks_or_leaks(app, seat, clock, saves, caplog, monkeypa
     chance, numbers = random.Random(seed), count(1_000_000_001)
     monkeypatch.setattr(dealing, "random_numbers", lambda last: numbers)
     seats = [seat(locale, locale=locale, may_start_threads=True) for locale in ("en", "de", "es")]
-    shown, attempt_with, kinds = [], {}, set()
+    shown, game_with, kinds = [], {}, set()
     for step in range(STEPS):
         clock.advance(seconds=chance.choices([5, 600, 50_000], [96, 2, 2])[0])
         await races.close_overdue(app.resources)
@@ -99,15 +100,15 @@ async def test_nothing_breaks_or_leaks(app, seat, clock, saves, caplog, monkeypa
         replies += await asyncio.gather(*(act(chance, each, shown) for each in acting))
         assert not [record for record in caplog.records if record.levelname == "ERROR"]
         shown += replies
-        hidden = dict(rows(saves, f"SELECT id, deal FROM attempts WHERE closes_at > {clock.now}"))
+        hidden = dict(rows(saves, f"{DEALS} WHERE closes_at > {clock.now}"))
         for reply in replies:
-            game = reply.save
+            game = reply.game
             if game and game.open and game.position.cards_home < MOST_HOME:
-                attempt_with[game.position.columns] = game.attempt
+                game_with[game.position.columns] = game.id
                 kinds.add(game.origin.kind)
             assert not [deal for deal in hidden.values() if deal and str(deal) in all_text(reply)]
             if not reply.secret:
                 drawn = positions_in(reply.picture and reply.picture.draw)
-                assert hidden.keys().isdisjoint(attempt_with.get(each.columns) for each in drawn)
+                assert hidden.keys().isdisjoint(game_with.get(each.columns) for each in drawn)
                 assert not (reply.role is Role.BOARD and reply.table is None and game.open)
     assert kinds >= {"daily", "race", "challenge"}

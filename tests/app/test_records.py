@@ -108,30 +108,30 @@ async def test_joining_again_and_again_keeps_no_lobby_open(ann, bob, clock):
 
 
 async def test_the_dailys_cards_in_another_order_are_help_even_beforehand(ann, bob):
-    start = (await bob.say("daily halfcell")).save
+    start = (await bob.say("daily halfcell")).game
     await ann.say(import_command(swapped(deal(await bob.deal_number(), start.variant))))
     await ann.say("hint")
     await ann.say("daily halfcell")
-    assert (await ann.win()).save.result.helped
+    assert (await ann.win()).game.result.helped
     assert "with help" in (await ann.say("share")).text
 
 
 async def test_a_position_that_was_imported_and_then_played_over_is_help(ann):
     await ann.say("daily halfcell")
-    reached = (await ann.say("m 8 c4")).save.position
+    reached = (await ann.say("m 8 c4")).game.position
     await ann.say(import_command(swapped(reached)))
     await ann.say("daily halfcell")
     await ann.say("undo")
-    assert (await ann.win()).save.result.helped
+    assert (await ann.win()).game.result.helped
 
 
 async def test_an_import_that_reaches_the_dailys_line_is_help(ann, bob):
-    save = (await bob.say("daily halfcell")).save
+    save = (await bob.say("daily halfcell")).game
     first, *rest = winning_commands(save.position, save.autoplay)
     later = play(save.position, parse_move(save.position, first), save.autoplay).position
     await ann.say(import_command(later))
     await ann.say("daily halfcell")
-    assert (await ann.say(", ".join([first, *rest]))).save.result.helped
+    assert (await ann.say(", ".join([first, *rest]))).game.result.helped
 
 
 async def test_unrelated_imports_and_deals_are_no_help(ann, bob):
@@ -142,7 +142,7 @@ async def test_unrelated_imports_and_deals_are_no_help(ann, bob):
     await ann.win()
     await ann.tap("Play this deal", shared)
     await ann.say("daily halfcell")
-    assert not (await ann.win()).save.result.helped
+    assert not (await ann.win()).game.result.helped
     assert "with help" not in (await ann.say("share")).text
 
 
@@ -150,22 +150,22 @@ async def test_a_restart_counts_every_move_that_it_takes_back(ann):
     await ann.say("daily halfcell")
     await waste_moves(ann, pairs=4)
     await ann.say("restart")
-    assert (await ann.win()).save.result.undos == 9
+    assert (await ann.win()).game.result.undos == 9
 
 
 async def test_a_second_win_has_its_own_time_and_can_be_the_shortest(ann, clock):
     await ann.say("new halfcell 1")
     await waste_moves(ann, pairs=20)
     clock.advance(minutes=9)
-    first = (await ann.win()).save
+    first = (await ann.win()).game
     await ann.say("restart")
     clock.advance(minutes=2)
     second = await ann.win()
     assert f"Your best on this deal**, down from {first.moves} moves" in second.text
     figures = dict((await ann.say("share")).picture.draw.keywords["facts"])
-    assert (figures["Moves"], figures["Time"]) == (str(second.save.moves), "2:00")
+    assert (figures["Moves"], figures["Time"]) == (str(second.game.moves), "2:00")
     stats = await ann.stats()
-    assert (stats["won"], stats["fewest_moves"]) == (1, second.save.moves)
+    assert (stats["won"], stats["fewest_moves"]) == (1, second.game.moves)
 
 
 async def test_a_win_says_when_it_is_the_servers_best(ann, bob, seat):
@@ -177,13 +177,13 @@ async def test_a_win_says_when_it_is_the_servers_best(ann, bob, seat):
     assert "best" not in slow.text + (await far.win()).text
     await cy.say("check")
     assert "best" not in (await cy.win()).text
-    assert f"server's best on this deal**, down from {slow.save.moves}" in (await bob.win()).text
+    assert f"server's best on this deal**, down from {slow.game.moves}" in (await bob.win()).text
     shared = await bob.say("share")
     assert "Can you beat it?" in shared.text
     assert shared.picture.draw.keywords["highlights"][0].text == "Server's best"
-    assert shared.picture.draw.keywords["solved"] == deal(1, slow.save.variant)
+    assert shared.picture.draw.keywords["solved"] == deal(1, slow.game.variant)
     await ann.say("autoplay off")
-    assert (await ann.tap("Play this deal", shared)).save.autoplay == "eager"
+    assert (await ann.tap("Play this deal", shared)).game.autoplay == "eager"
 
 
 async def test_restarting_does_not_take_a_resignation_back(ann, clock):
@@ -199,20 +199,20 @@ async def test_a_hint_that_offers_no_move_is_help_but_no_hint(ann):
     number, game, _ = spoilt_game()
     await ann.say(f"new {number}")
     await ann.say(", ".join(commands_of(game, game.start.variant.default_autoplay)))
-    save = (await ann.say("hint")).save
+    save = (await ann.say("hint")).game
     assert (save.hints, save.helped) == (0, True)
 
 
 async def test_a_restart_has_the_par_of_a_fresh_deal(ann, bob):
     for text in ("new 1", "m 3 c1", "autoplay off"):
         await ann.say(text)
-    assert (await ann.say("restart")).save.par == (await bob.say("new 1 off")).save.par > 80
+    assert (await ann.say("restart")).game.par == (await bob.say("new 1 off")).game.par > 80
 
 
 async def test_a_clock_that_is_set_back_gives_no_negative_time(ann, clock):
     await ann.say("new halfcell 1")
     clock.advance(days=-1)
-    assert (await ann.win()).save.seconds == 0
+    assert (await ann.win()).game.seconds == 0
 
 
 async def test_a_day_has_a_limit_of_stored_moves(ann, bob, clock, monkeypatch):
@@ -233,19 +233,19 @@ async def test_after_a_contest_there_is_a_way_back_that_keeps_the_streak(ann, bo
     await ann.say("new halfcell 1")
     await ann.win()
     await ann.start("new freecell 5")
-    casual = (await ann.start("new halfcell 2")).save
+    casual = (await ann.start("new halfcell 2")).game
     if contest == "race":
         await start_race(ann, bob)
     else:
         await ann.say(contest)
     if contest == "challenge":
         await ann.say("challenge play")
-    won = (await ann.win()).save
+    won = (await ann.win()).game
     if way == "return":
         await ann.app.tap(ann.caller, Tap("return", won.owner, won.id, won.version))
     else:
         await ann.say("resume")
-    assert (await ann.say("board")).save.step == casual.step
+    assert (await ann.say("board")).game.step == casual.step
     # An open challenge stays out of the stats, which the rival could look at.
     assert (await ann.stats())["streak"] == (1 if contest == "challenge" else 2)
 

@@ -26,9 +26,9 @@ async def lose(seat):
 
 
 async def follow_hints(seat):
-    while seat.last.save.status is Status.PLAYING:
+    while seat.last.game.status is Status.PLAYING:
         await seat.say((await seat.say("hint")).facts["hint"]["command"])
-    return seat.last.save
+    return seat.last.game
 
 
 @pytest.fixture
@@ -45,12 +45,12 @@ def searches(monkeypatch):
 
 async def test_the_losses_shown_add_up_to_the_gap(ann):
     await ann.say("new 1")
-    moves = (await ann.win()).save.moves
+    moves = (await ann.win()).game.moves
     reply = await ann.say("review")
     best, gap, costs = re.search(r"takes (\d+)\. Your (\d+) more: (.*)", reply.text).groups()
     costs = [int(cost) for cost in re.findall(r"\+(\d+)", costs)]
     assert sum(costs) == int(gap) == moves - int(best) > 0
-    assert int(best) <= reply.save.par
+    assert int(best) <= reply.game.par
     assert costs[:3] == sorted(costs[:3], reverse=True)
     needed = drawn(reply)["needed"]
     assert (len(needed), needed[0], needed[-1]) == (moves + 1, int(best), 0)
@@ -63,7 +63,7 @@ async def test_the_losses_shown_add_up_to_the_gap(ann):
     replayed = await ann.tap("Best line")
     assert replayed.picture.draw().startswith(b"GIF")
     await ann.say("restart")
-    won = (await ann.say(replayed.picture.in_words())).save
+    won = (await ann.say(replayed.picture.in_words())).game
     assert (won.status, won.moves) == (Status.WON, int(best))
 
 
@@ -95,8 +95,8 @@ async def test_a_lost_game_is_reviewed_without_resigning(ann):
     last = await lose(ann)
     reply = await ann.say("review")
     assert f"Move {last + 1} lost the game:" in reply.text
-    assert drawn(reply)["lost"] == set(range(last + 1, reply.save.moves + 1))
-    assert (reply.save.status, reply.save.helped) == (Status.PLAYING, True)
+    assert drawn(reply)["lost"] == set(range(last + 1, reply.game.moves + 1))
+    assert (reply.game.status, reply.game.helped) == (Status.PLAYING, True)
 
 
 @pytest.mark.engines
@@ -124,20 +124,20 @@ async def test_a_rescued_mistake_is_shown_until_it_is_forgotten(ann, saves):
 async def test_trying_again_counts_for_nothing_and_loses_no_game(ann):
     await ann.say("new halfcell 1")
     await ann.win()
-    aside = (await ann.start("new freecell 617")).save
+    aside = (await ann.start("new freecell 617")).game
     await lose(ann)
     reviewed = await ann.say("review")
     stats = await ann.stats()
     for _ in range(2):
-        practice = (await ann.tap("Try from here", reviewed)).save
+        practice = (await ann.tap("Try from here", reviewed)).game
         await ann.say((await ann.say("hint")).facts["hint"]["command"])
         await ann.say("restart")
     assert practice.origin.kind is Kind.PRACTICE
     assert practice.position == drawn(reviewed)["moments"][0].position
     await follow_hints(ann)
     assert await ann.stats() == stats
-    assert (await ann.say("switch freecell")).save == reviewed.save
-    assert (await ann.say("resume")).save.id == aside.id
+    assert (await ann.say("switch freecell")).game == reviewed.game
+    assert (await ann.say("resume")).game.id == aside.id
 
 
 async def test_practice_does_not_stand_in_the_way_of_a_streaks_return(ann):
@@ -147,7 +147,7 @@ async def test_practice_does_not_stand_in_the_way_of_a_streaks_return(ann):
     await ann.say("resign")
     await ann.say("review try")
     await ann.say((await ann.say("hint")).facts["hint"]["command"])
-    assert (await ann.say("resume")).save.origin.kind is Kind.CASUAL
+    assert (await ann.say("resume")).game.origin.kind is Kind.CASUAL
     assert (await ann.stats())["streak"] == 1
 
 
@@ -157,7 +157,7 @@ async def test_an_open_dailys_review_and_practice_stay_secret(ann):
     await ann.win()
     reply = await ann.say("review")
     assert reply.secret
-    assert not reply.save.helped
+    assert not reply.game.helped
     assert "stay hidden" in await ann.refused("review best")
     await ann.say("new 1")
     assert (await ann.tap("2", reply)).secret
@@ -196,7 +196,7 @@ async def test_the_longest_game_takes_a_bounded_number_of_searches(ann, searches
     await ann.say("m 1 c1")
     for _ in range(19):
         await ann.say(", ".join(["m c1 c2, c2 c1"] * 125))
-    moves = (await ann.win()).save.moves
+    moves = (await ann.win()).game.moves
     searches.clear()
     reply = await ann.say("review")
     assert len(searches) < 330

@@ -37,7 +37,7 @@ def shows_cards(reply):
 async def test_no_command_shows_an_open_games_cards_or_number_to_others(ann, bob, enter):
     ann = ann.elsewhere(may_start_threads=True)
     await enter(ann, bob)
-    game, number = (await ann.say("m 1 c")).save, str(await ann.deal_number())
+    game, number = (await ann.say("m 1 c")).game, str(await ann.deal_number())
     slot = "daily" if enter is in_daily else game.origin.kind.value
     names = [name for name, each in commands().items() if each.signature.section]
     texts = [*(name for name in names if name not in TEACHING), "m 2 c1", "steps 3 c", "7h 7h"]
@@ -45,13 +45,13 @@ async def test_no_command_shows_an_open_games_cards_or_number_to_others(ann, bob
     for text in (*texts, "export moves", "resign|review", "resign|share"):
         for command in text.split("|"):
             reply = await ann.app.command(ann.caller, command)
-        if reply.save.open:
+        if reply.game.open:
             assert reply.secret or not shows_cards(reply), text
             assert (
                 number not in f"{reply.text} {reply.picture and reply.picture.alt} {reply.buttons}"
             )
             seen += shows_cards(reply)
-        if (await ann.say(f"switch {slot}")).save.status == "resigned":
+        if (await ann.say(f"switch {slot}")).game.status == "resigned":
             await ann.say("resume")
     assert seen > 8
 
@@ -61,14 +61,14 @@ async def test_a_tap_on_an_old_public_board_answers_in_secret(ann, bob, enter):
     public = await ann.say("new 1")
     assert not public.secret
     await enter(ann, bob)
-    reply = await ann.app.tap(ann.caller, Tap("undo", ann.caller.id, public.save.id, 1))
-    assert (reply.save.open, reply.secret) == (True, True)
+    reply = await ann.app.tap(ann.caller, Tap("undo", ann.caller.id, public.game.id, 1))
+    assert (reply.game.open, reply.secret) == (True, True)
 
 
 async def test_the_daily_button_of_a_public_board_answers_in_secret(ann):
-    save = (await ann.say("new 1")).save
+    save = (await ann.say("new 1")).game
     reply = await ann.app.tap(ann.caller, Tap("daily", save.owner, save.id, save.version))
-    assert (reply.save.open, reply.secret) == (True, True)
+    assert (reply.game.open, reply.secret) == (True, True)
 
 
 async def test_an_open_dailys_review_is_secret_until_the_day_is_over(ann, clock):
@@ -101,7 +101,7 @@ async def test_with_private_on_a_refusal_is_as_secret_as_the_board(ann):
 
 
 async def test_a_page_of_steps_is_for_the_games_owner(ann, bob):
-    daily = (await ann.say("daily halfcell")).save
+    daily = (await ann.say("daily halfcell")).game
     await bob.say("new 1")
     page = f"run 0 {daily.id} 0 1 1 c4"
     for owner in (0, bob.caller.id):
@@ -112,7 +112,7 @@ async def test_a_page_of_steps_is_for_the_games_owner(ann, bob):
 
 
 async def test_the_box_does_not_take_the_commands_of_buttons(ann, bob):
-    theirs, own = (await ann.say("new 7")).save, (await bob.say("new 1")).save
+    theirs, own = (await ann.say("new 7")).game, (await bob.say("new 1")).game
     box = Tap("", own.owner, own.id, own.version)
     for typed in (f"same {theirs.id}", "remove"):
         assert not (await bob.app.tap(bob.caller, box, typed)).ok

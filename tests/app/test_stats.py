@@ -89,7 +89,7 @@ async def test_no_order_of_commands_breaks_anything_or_overcounts(ann, app, cloc
         clock.advance(minutes=chance.choice([1, 1, 600]))
         text = chance.choice(texts)
         if text == "win":
-            save = (await ann.say("restart")).save
+            save = (await ann.say("restart")).game
             text = ", ".join(winning_commands(save.position, save.autoplay))
         assert "Something broke" not in (await app.command(ann.caller, text)).text
         played, won, streak, best = await record(ann)
@@ -125,7 +125,7 @@ async def test_only_a_prompt_resume_restores_the_streak(ann, clock):
 @pytest.mark.engines
 async def test_stats_show_the_calendar_the_trend_and_the_weeks_won(ann, app, clock):
     await ann.say("daily halfcell")
-    won = (await ann.win()).save
+    won = (await ann.win()).game
     clock.advance(days=1)
     await ann.say("daily halfcell")
     await ann.say("hint")
@@ -134,7 +134,7 @@ async def test_stats_show_the_calendar_the_trend_and_the_weeks_won(ann, app, clo
     await ann.start("daily halfcell")
     clock.advance(days=5)
     await win(ann)
-    wins = (won, ann.last.save)
+    wins = (won, ann.last.game)
     await leaderboards.settle(app.resources, "2027-03-08")
     picture = (await ann.say("stats")).picture
     drawn = picture.draw.keywords

@@ -38,7 +38,7 @@ async def reachable(seat, reply, interactions=1):
             further = await seat.app.tap(seat.caller, tap)
             found = await reachable(seat, further, interactions + 1) | found
         elif tap.command.startswith("m "):
-            found[parse_move(reply.save.position, tap.command)] = interactions
+            found[parse_move(reply.game.position, tap.command)] = interactions
     return found
 
 
@@ -50,7 +50,7 @@ def meaning(position, move):
 async def most_interactions(seat, position):
     """Having checked that the controls offer exactly the legal moves."""
     board = await seat.say(import_command(position))
-    position = board.save.position
+    position = board.game.position
     offered = await reachable(seat, board)
     legal = {
         meaning(position, move) for move in legal_moves(position) if not is_idle(position, move)
@@ -84,7 +84,7 @@ async def test_every_number_of_cells_has_the_same_rows(ann, cells):
 async def test_a_control_names_the_card_that_moves_and_where_to(ann):
     await ann.say("new 1")
     board = await ann.say("m 7 c1, 7 c2, 7 c3, 3 2, 6 3, 6 3, c2 6, 4 c2, 4 7")
-    position = board.save.position
+    position = board.game.position
     for label, tap in taps_of(board).items():
         if tap.command.startswith("m "):
             move = parse_move(position, tap.command)
@@ -111,9 +111,9 @@ async def test_a_run_is_split_into_an_empty_column_from_the_menu(ann):
     await ann.say("autoplay off")
     split = await ann.tap("7♠ (2 cards) to empty column 5")
     move = parse_move(RUN_TO_SPLIT, "m 1 5 x2")
-    assert split.save.position == play(RUN_TO_SPLIT, move, AutoPlay.OFF).position
+    assert split.game.position == play(RUN_TO_SPLIT, move, AutoPlay.OFF).position
     await ann.tap("Undo")
-    assert (await ann.tap("Redo")).save.position == split.save.position
+    assert (await ann.tap("Redo")).game.position == split.game.position
 
 
 async def test_the_hinted_move_is_the_one_coloured_button_and_the_hint_names_its_card(ann, clock):
@@ -123,7 +123,8 @@ async def test_the_hinted_move_is_the_one_coloured_button_and_the_hint_names_its
         hint = await ann.tap("Hint")
         (marked,) = [b for row in hint.buttons[:3] for b in row if b.style is not Style.PLAIN]
         assert marked.label.partition("›")[0] in hint.text
-        assert (await ann.tap(marked.label)).save.step.move == hint.save.line[0]
+        hinted = (await ann.stored()).line[0]
+        assert (await ann.tap(marked.label)).game.step.move == hinted
 
 
 async def test_the_moves_on_offer_owe_nothing_to_a_line_that_was_hinted(ann, bob):
@@ -131,7 +132,7 @@ async def test_the_moves_on_offer_owe_nothing_to_a_line_that_was_hinted(ann, bob
     await ann.tap("Hint")
     mine = await ann.tap("Play it")
     await bob.say("new 1")
-    theirs = await bob.say(f"m {mine.save.step.move.source} {mine.save.step.move.target}")
+    theirs = await bob.say(f"m {mine.game.step.move.source} {mine.game.step.move.target}")
     assert list(taps_of(mine)) == list(taps_of(theirs))
 
 
@@ -158,36 +159,36 @@ async def test_what_posts_or_ends_a_game_is_not_a_button_under_more(ann):
 
 
 async def test_a_game_its_cells_and_its_difficulty_are_chosen_by_taps(ann):
-    before = (await ann.start()).save
+    before = (await ann.start()).game
     for label in ("More…", "New game…", "HalfCell", "3 cells", "Easy"):
-        assert (await ann.tap(label)).save == before
+        assert (await ann.tap(label)).game == before
     assert "HalfCell" in (await ann.app.tap(ann.caller, taps_of(ann.last)["Rules"])).text
     dealt = await ann.tap("Deal")
-    assert dealt.save.variant == VARIANTS["halfcell"].with_cells(3)
+    assert dealt.game.variant == VARIANTS["halfcell"].with_cells(3)
     assert "easy" in dealt.text.lower()
     for label in ("More…", "New game…", "FreeCell", "2 cells"):
         await ann.tap(label)
     assert "Hard" not in taps_of(ann.last)
-    assert (await ann.tap("Carry on")).save.id == before.id
+    assert (await ann.tap("Carry on")).game.id == before.id
 
 
 async def test_a_first_board_offers_the_tutorial_and_a_later_one_the_game_put_away(ann):
     assert last_row(await ann.say("new 1"))[0] == "Tutorial"
-    before = (await ann.tap("2♥›c1")).save
+    before = (await ann.tap("2♥›c1")).game
     await ann.say("new 2")
-    assert (await ann.tap("Resume")).save.id == before.id
+    assert (await ann.tap("Resume")).game.id == before.id
     await ann.start("new 3")
     await ann.tap("More…")
-    assert (await ann.tap("Resume")).save.id == before.id
+    assert (await ann.tap("Resume")).game.id == before.id
 
 
 async def test_after_a_daily_one_button_leads_back_and_none_deals(ann):
-    before = (await ann.start()).save
+    before = (await ann.start()).game
     await ann.say("daily")
     won = await ann.win()
     for reply in (won, await ann.tap("More…")):
         assert not {"new", "choose"} & {control.tap.command for control in enabled(reply)}
-    assert (await ann.tap("Back to my game", won)).save.id == before.id
+    assert (await ann.tap("Back to my game", won)).game.id == before.id
 
 
 async def test_rescue_is_offered_only_where_it_works(ann):
@@ -239,38 +240,39 @@ async def test_a_secret_board_stays_secret_under_the_settings(ann):
 
 async def test_a_hint_plays_with_one_tap_and_a_win_deals_again_with_one(ann):
     await ann.say("new 1")
-    line = (await ann.tap("Hint")).save.line
-    assert (await ann.tap("Play it")).save.step.move == line[0]
+    await ann.tap("Hint")
+    line = (await ann.stored()).line
+    assert (await ann.tap("Play it")).game.step.move == line[0]
     won = await ann.win()
     again = await ann.tap("New deal")
     assert again.in_place
-    assert (await ann.tap("New deal", won)).save == again.save
+    assert (await ann.tap("New deal", won)).game == again.game
 
 
 async def test_a_double_tap_counts_once_and_an_old_board_shows_the_current_one(ann):
     first = await ann.say("new 1")
     await ann.tap("6♠›c1", first)
     again = await ann.tap("6♠›c1", first)
-    assert (again.save.moves, again.in_place) == (1, True)
+    assert (again.game.moves, again.in_place) == (1, True)
     await ann.say("undo")
-    assert (await ann.tap("6♠›c1", first)).save.moves == 0
-    current = (await ann.say("new halfcell 2")).save
-    assert (await ann.tap("6♠›c1", first)).save == current
+    assert (await ann.tap("6♠›c1", first)).game.moves == 0
+    current = (await ann.say("new halfcell 2")).game
+    assert (await ann.tap("6♠›c1", first)).game == current
 
 
 async def test_a_stranger_is_offered_the_deal_and_changes_nothing(ann, bob):
     board = await ann.say("new 617")
     offer = await bob.tap("Hint", board)
-    assert (offer.private, offer.in_place, offer.save) == (True, False, None)
-    assert (await bob.tap("Play this deal")).save.origin.deal == 617
-    assert (await ann.say("board")).save == board.save
+    assert (offer.private, offer.in_place, offer.game) == (True, False, None)
+    assert (await bob.tap("Play this deal")).game.origin.deal == 617
+    assert (await ann.say("board")).game == board.game
 
 
 async def test_a_shared_imported_board_can_be_played_by_others(ann, bob):
     await ann.say(import_command(RUN_TO_SPLIT))
     await ann.say("m 1 c")
     shared = await ann.say("share")
-    assert (await bob.tap("Play this deal", shared)).save.position == RUN_TO_SPLIT
+    assert (await bob.tap("Play this deal", shared)).game.position == RUN_TO_SPLIT
     assert not (await bob.tap("Remove", shared)).ok
 
 
@@ -292,14 +294,14 @@ async def test_the_lesson_pages_forward_and_back(ann):
     assert "Column 2: J clubs, 8 hearts, 7 spades, 6 hearts, 5 clubs." in last.picture.alt
     assert [button.label for button in enabled(last)] == ["Back"]
     assert "5. **5♣" in (await ann.tap("Back")).text
-    assert last.save is None
+    assert last.game is None
 
 
 async def test_steps_of_a_move_leave_the_save_alone_and_outlast_it(ann):
-    before = (await ann.say(import_command(RUN_TO_SPLIT))).save
+    before = (await ann.say(import_command(RUN_TO_SPLIT))).game
     first = await ann.say("steps 1 5")
     assert "takes 5 moves" in first.text
-    assert (await ann.tap("Next")).save == before
+    assert (await ann.tap("Next")).game == before
     await ann.say("m 1 5")
     assert "2. **7♠" in (await ann.tap("Next", first)).text
 

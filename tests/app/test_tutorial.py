@@ -64,8 +64,8 @@ async def test_buttons_finish_it_and_outlive_a_restart(ann, app, saves):
     ann.app = app
     assert "That is FreeCell" in ann.last.text
     assert rows(saves, "SELECT id FROM attempts") == []
-    assert (await ann.tap("Play FreeCell")).save.moves == 0
-    assert (await ann.say("m 1 c")).save.moves == 1
+    assert (await ann.tap("Play FreeCell")).game.moves == 0
+    assert (await ann.say("m 1 c")).game.moves == 1
 
 
 async def test_typing_leaves_the_real_game_and_the_stats_alone(ann):
@@ -75,20 +75,20 @@ async def test_typing_leaves_the_real_game_and_the_stats_alone(ann):
     for text in ("home", "undo", "m 1 f", "hint", "check", "rescue", "redo", "restart", "board"):
         reply = await ann.say(text)
         assert reply.table, text
-        assert reply.save == real.save, text
+        assert reply.game == real.game, text
     assert (await ann.app.suggest(ann.caller, suggest_moves, ""))[0][1] == "1 f"
     left = await ann.say("give up")
     assert left.table is None
-    assert left.save == real.save
+    assert left.game == real.game
     assert await ann.stats() == stats
-    assert (await ann.say("undo")).save.moves == 0
+    assert (await ann.say("undo")).game.moves == 0
 
 
 async def test_a_real_boards_button_moves_the_real_game_and_ends_the_tutorial(ann):
     real = await ann.start()
     await ann.say("tutorial")
-    assert (await ann.tap("Undo", real)).save.moves == 0
-    assert (await ann.say("redo")).save.moves == 1
+    assert (await ann.tap("Undo", real)).game.moves == 0
+    assert (await ann.say("redo")).game.moves == 1
 
 
 async def test_a_wrong_move_gets_the_rules_own_reason(ann):

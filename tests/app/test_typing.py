@@ -19,7 +19,7 @@ CHATTER = Path(__file__).with_name("chatter.txt").read_text("utf-8").splitlines(
 
 async def position_after(seat, text, start="new 1"):
     await seat.say(start)
-    return (await seat.say(text)).save.position
+    return (await seat.say(text)).game.position
 
 
 @pytest.mark.parametrize(
@@ -39,19 +39,19 @@ async def test_moves_are_played_in_every_spelling(ann, bob, typed, meant):
 
 
 async def test_the_box_takes_moves_without_commas(ann):
-    save = (await ann.say("new 1")).save
+    save = (await ann.say("new 1")).game
     box = Tap("", save.owner, save.id, save.version)
-    assert (await ann.app.tap(ann.caller, box, "4 c 2 c")).save.moves == 2
+    assert (await ann.app.tap(ann.caller, box, "4 c 2 c")).game.moves == 2
 
 
 async def test_a_word_with_two_legal_readings_offers_both_unless_it_follows_m(ann):
     await ann.say("new 1")
     question = await ann.app.command(ann.caller, "8c")
-    assert (question.ok, question.save.moves) == (False, 0)
+    assert (question.ok, question.game.moves) == (False, 0)
     assert ("`m 7 c1`" in question.text, "`m 8 c3`" in question.text) == (True, True)
     assert (await ann.chat("8c")).text == question.text
     reply = await ann.app.tap(ann.caller, question.buttons[1][0].tap)
-    assert str(reply.save.position.cells[2]) == "TC"
+    assert str(reply.game.position.cells[2]) == "TC"
 
 
 async def test_a_line_of_standard_moves_is_read_as_a_published_solution_is(ann):
@@ -60,10 +60,10 @@ async def test_a_line_of_standard_moves_is_read_as_a_published_solution_is(ann):
     columns += ("KH QH JH TH 9H", "KS QS", "7H 8S")
     start = table(*columns, cells="JS TS 6S -", home=(5, 5, 5, 5))
     await ann.say("autoplay off")
-    assert (await ann.say(import_command(start))).save.position == start
-    assert len((await ann.say("12")).save.position.columns[1]) == 4
+    assert (await ann.say(import_command(start))).game.position == start
+    assert len((await ann.say("12")).game.position.columns[1]) == 4
     await ann.say("undo")
-    assert len((await ann.say("12 ch")).save.position.columns[1]) == 2
+    assert len((await ann.say("12 ch")).game.position.columns[1]) == 2
 
 
 async def test_a_failed_line_names_its_move_and_changes_nothing(ann):
@@ -77,8 +77,8 @@ async def test_home_sends_every_card_that_fits_as_a_step_each(ann, text):
     assert "No free card" in await ann.refused(text)
     await ann.say("m 6 c, 6 c")
     reply = await ann.say(text)
-    assert (reply.save.moves, reply.save.position.cards_home) == (5, 3)
-    assert (await ann.say("undo")).save.position.cards_home == 2
+    assert (reply.game.moves, reply.game.position.cards_home) == (5, 3)
+    assert (await ann.say("undo")).game.position.cards_home == 2
 
 
 @pytest.mark.parametrize(
@@ -107,31 +107,25 @@ def test_every_alias_reaches_its_own_command():
 
 
 async def test_play_carries_on_and_a_games_name_goes_to_that_game(ann):
-    first = (await ann.say("start")).save
+    first = (await ann.say("start")).game
     await ann.say("m 1 c")
-    assert (await ann.say("halfcell")).save.variant.key == "halfcell"
-    assert (await ann.say("play freecell")).save.id == first.id
-    assert (await ann.say("#617")).save.position == deal(617)
+    assert (await ann.say("halfcell")).game.variant.key == "halfcell"
+    assert (await ann.say("play freecell")).game.id == first.id
+    assert (await ann.say("#617")).game.position == deal(617)
     await ann.say("m 1 c, 2 c")
-    assert (await ann.say("undo all")).save.moves == 0
+    assert (await ann.say("undo all")).game.moves == 0
 
 
 @pytest.mark.parametrize("text", ["import617", "import1", "ｉｍｐｏｒｔ　１"])
 async def test_import_needs_no_space_and_may_be_wide(ann, text):
     await ann.say("new 2")
     number = 617 if "617" in text else 1
-    assert (await ann.chat(text)).save.position == read(f"#{number}", deal(1).variant).game.position
+    assert (await ann.chat(text)).game.position == read(f"#{number}", deal(1).variant).game.position
 
 
 @pytest.mark.parametrize(
     ("text", "answer"),
     [
-        ("settings table blue", ""),
-        ("settings text mode on", ""),
-        ("Einstellungen Tisch blau", ""),
-        ("autoplay on", "`safe`"),
-        ("help rules", ""),
-        ("m 3a", "Moved"),
         ("new halfcel", "Did you mean `new halfcell`?"),
         ("hnit", "Did you mean `hint`?"),
         ("leaderbord all", "Did you mean `leaderboard all`?"),
@@ -148,7 +142,25 @@ async def test_a_player_never_gets_silence_for_a_near_miss(ann, text, answer):
     await ann.say("new 1")
     reply = await ann.chat(text)
     assert answer in reply.text
-    assert reply.ok or answer
+    assert not reply.ok
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("settings table blue", "Table: blue"),
+        ("settings text mode on", "Text mode: on"),
+        ("Einstellungen Tisch blau", "Table: blue"),
+        ("autoplay on", "`safe`"),
+        ("help rules", "`rules`"),
+        ("m 3a", "Moved"),
+    ],
+)
+async def test_a_loosely_worded_command_is_carried_out(ann, text, answer):
+    await ann.say("new 1")
+    reply = await ann.chat(text)
+    assert answer in reply.text
+    assert reply.ok
 
 
 async def test_a_suggestion_is_never_a_far_fetched_one(ann):
@@ -158,7 +170,7 @@ async def test_a_suggestion_is_never_a_far_fetched_one(ann):
 
 async def test_what_the_bot_tells_a_newcomer_to_type_is_heard(ann, bob):
     await ann.say("leaderboard")
-    assert (await ann.chat("daily")).save.open
+    assert (await ann.chat("daily")).game.open
     await bob.say("forget")
     assert "I store nothing" in (await bob.chat("forget confirm")).text
 
@@ -171,7 +183,7 @@ async def test_ordinary_talk_stays_unanswered_even_from_a_player(ann, clock):
 
 async def test_talk_is_a_command_with_the_prefix_or_in_a_reply(ann):
     await ann.start()
-    assert (await ann.chat("!back")).save.moves == 0
+    assert (await ann.chat("!back")).game.moves == 0
     assert (await ann.app.overhear(ann.caller, "?", answering_bot=True)).ok
 
 
@@ -180,7 +192,7 @@ async def test_a_move_without_m_counts_only_here_and_only_if_legal(ann, bob, clo
     await bob.elsewhere(channel=201).say("new 1")
     await bob.say("help")
     assert [await ann.chat("1 2"), await ann.chat("12"), await bob.chat("3a")] == [None] * 3
-    assert (await ann.chat("3a")).save.moves == 1
+    assert (await ann.chat("3a")).game.moves == 1
     clock.advance(minutes=31)
     assert await ann.chat("32") is None
 

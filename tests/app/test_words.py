@@ -88,12 +88,12 @@ def test_names_and_echoes_stay_text():
 
 
 async def test_replies_follow_discords_language_unless_one_is_set(ann):
-    save = (await ann.elsewhere(locale="de").start()).save
+    save = (await ann.elsewhere(locale="de").start()).game
     assert "zurückgenommen" in (await ann.say("undo")).text
     await ann.say("settings language español")
     reply = await ann.elsewhere(locale="de").say("redo")
     assert "rehecho" in reply.text
-    assert reply.save.step == save.step
+    assert reply.game.step == save.step
     await ann.say("settings language auto")
     assert "Took back" in (await ann.elsewhere(locale="ja").say("undo")).text
 
@@ -103,7 +103,7 @@ async def test_the_whole_board_fits_its_alt_text(ann, language):
     await ann.say(f"settings language {language}")
     for game in ("daily bakers", "new halfcell 1 off", "new forecell 8589934591"):
         reply = await ann.say(game)
-        last = reply.words.short_card_names[reply.save.position.columns[-1][-1]]
+        last = reply.words.short_card_names[reply.game.position.columns[-1][-1]]
         assert reply.picture.alt.endswith(f"{last}.")
 
 

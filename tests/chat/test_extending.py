@@ -4,7 +4,8 @@ import pytest
 
 from bot import catalogues, settings
 from bot.commands import arguments, declaration
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
+from bot.service.session import Audience
 from bot.views import words
 from bot.views.reply import Reply
 from freecell.variants import VARIANTS, Variant

@@ -10,7 +10,6 @@ from discord.http import Route
 
 from bot.app import Application
 from bot.chat.client import FreeCellClient
-from bot.chat.jobs.daily import DailyTasks
 from bot.chat.sending import rest
 from bot.service.caller import Caller
 from bot.service.resources import Resources
@@ -42,17 +41,18 @@ class Host:
                     task = asyncio.create_task(client.start(self.discord.token))
                     await self.discord.until(lambda: client.get_channel(self.channel.id))
                     yield client
-                    await client.outbox.finish(1)
+                    await client.background.finish(1)
                     task.cancel()
                     with suppress(asyncio.CancelledError):
                         await task
 
     async def tick(self, *, upkeep=True):
         for client in self.clients:
-            await client.daily_tasks.send_posts()
+            client.daily.posts.now()
             if upkeep:
-                await client.daily_tasks.do_upkeep()
-        await self.discord.until(lambda: not any(each.outbox.jobs for each in self.clients))
+                client.daily.reminders.now()
+                client.daily.upkeep.now()
+        await self.discord.until(lambda: not any(each.background.jobs for each in self.clients))
 
     def seat(self, player):
         """The player's commands, without the cost of a picture and a message for each."""
@@ -82,7 +82,7 @@ class Host:
 @pytest.fixture
 async def host(compiled, saves, clock, monkeypatch):
     monkeypatch.setattr(rest, "FIRST_PAUSE_SECONDS", 0.01)
-    monkeypatch.setattr(DailyTasks, "start", lambda self: None)
+    monkeypatch.setattr(FreeCellClient, "start_jobs", lambda self: None)
     async with Loopback(channel_rate=None, global_rate=None) as discord:
         monkeypatch.setattr(Route, "BASE", discord.environment["FREECELL_API_URL"])
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(discord.gateway_url))

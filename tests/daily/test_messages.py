@@ -23,7 +23,7 @@ async def test_the_post_names_yesterdays_winners_and_leads_to_their_game(host, a
     await host.tick()
     assert "Nobody played" in host.posts[0].text
     assert "watch" not in str(host.posts[0].buttons)
-    won = (await host.win(ann)).save
+    won = (await host.win(ann)).game
     await host.seat(bob).start("daily halfcell")
     clock.advance(days=1)
     await host.tick()
@@ -42,7 +42,7 @@ async def test_the_post_names_yesterdays_winners_and_leads_to_their_game(host, a
 async def test_a_released_posts_button_shows_its_own_day(host, ann, clock):
     buttons = [[Button("Leaderboard", Tap("leaderboard"))]]
     old = Reply("**The dailies for 2027-03-01 are dealt.**", words_for(), buttons=buttons)
-    await host.clients[0].outbox.post(host.channel.id, old)
+    await host.clients[0].background.post(host.channel.id, old)
     await host.win(ann)
     clock.advance(days=3)
     assert "`1.` ann" in (await ann.click(host.channel.bot_messages[0], "Leaderboard")).text
@@ -148,9 +148,10 @@ async def test_those_who_left_are_dropped_before_they_are_named(host, ann, bob):
 
 
 async def test_a_win_in_a_dm_is_found_in_the_players_servers_only(host, ann, bob):
+    host.app.resources.listeners.add(host.clients[0].daily.hear)
     host.channel.guild.departed.add(bob.id)
     for player in (ann, bob):
-        save = (await host.seat(player).elsewhere(server=None).say("daily halfcell")).save
+        save = (await host.seat(player).elsewhere(server=None).say("daily halfcell")).game
         await player.say(player.dm, ", ".join(winning_commands(save.position, save.autoplay)))
     await host.discord.until(lambda: host.results)
     await host.tick()

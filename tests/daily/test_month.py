@@ -64,7 +64,7 @@ async def play(host, player, day, chance, expected):
     seat, name = host.seat(player), player.user.name
     if any(name in names for names in expected.started.values()) and chance.random() < 0.2:
         seat = seat.elsewhere(server=None, channel=player.id)
-    save = (await seat.say("daily halfcell")).save
+    save = (await seat.say("daily halfcell")).game
     expected.started[day].add(name)
     expected.par[day] = save.par
     first, *rest = winning_commands(save.position, save.autoplay)
@@ -83,7 +83,7 @@ async def play(host, player, day, chance, expected):
     line = [first, *rest]
     if chance.random() < 0.6:
         wasted = ["m 1 c1", *["c1 c2", "c2 c1"] * chance.randint(0, 4)]
-        after = (await seat.say(", ".join(wasted))).save
+        after = (await seat.say(", ".join(wasted))).game
         line = winning_commands(after.position, after.autoplay)
         moves = len(wasted) + len(line)
     else:

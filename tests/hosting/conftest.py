@@ -25,7 +25,7 @@ async def discord(compiled, saves, tmp_path, monkeypatch):
     # The bot sets these two; this puts them back afterwards.
     monkeypatch.setattr(Route, "BASE", Route.BASE)
     monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
-    monkeypatch.setattr(launch, "DrawingPool", lambda **_: DrawingPool())
+    monkeypatch.setattr(launch, "DrawingPool", lambda in_process, **rest: DrawingPool(**rest))
     async with Loopback() as server:
         for name, value in (server.environment | {"FREECELL_DB": setting(saves)}).items():
             monkeypatch.setenv(name, value)

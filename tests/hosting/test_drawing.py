@@ -7,8 +7,7 @@ from functools import partial
 import psutil
 import pytest
 
-from bot.service.errors import RefusedError
-from bot.service.workers import animations, drawing
+from bot.service.workers import drawing
 from bot.service.workers.drawing import DrawingError, DrawingPool
 
 
@@ -23,10 +22,9 @@ async def test_a_job_that_fails_hangs_or_kills_the_worker_spoils_no_later_pictur
             await pool.draw(lambda: b"")
         assert pool.replacements == 0
 
-        with monkeypatch.context() as patch:
-            patch.setattr(drawing, "DRAW_SECONDS", 0.1)
-            assert await pool.draw(partial(time.sleep, 60)) is None
-        monkeypatch.setattr(drawing, "DRAW_SECONDS", 60)
+        monkeypatch.setattr(pool, "_workload", drawing.BOARDS._replace(seconds=0.1))
+        assert await pool.draw(partial(time.sleep, 60)) is None
+        monkeypatch.setattr(pool, "_workload", drawing.BOARDS._replace(seconds=60))
         assert await pool.draw(partial(bytes, 3)) == b"\0\0\0"
         assert pool.replacements == 1
 
@@ -34,11 +32,10 @@ async def test_a_job_that_fails_hangs_or_kills_the_worker_spoils_no_later_pictur
         assert await pool.draw(os.getpid) not in {None, os.getpid()}
 
 
-async def test_the_replay_worker_is_replaced_when_it_dies_and_stops_when_idle(monkeypatch):
-    with closing(animations.AnimationWorker()) as worker:
-        with pytest.raises(RefusedError, match="busy"):
-            await worker.draw(partial(os._exit, 1))
-        monkeypatch.setattr(animations, "IDLE_SECONDS", 0.05)
+async def test_the_replay_worker_is_replaced_when_it_dies_and_stops_when_idle():
+    briefly_kept = drawing.REPLAYS._replace(idle_seconds=0.05)
+    with closing(DrawingPool(in_process=True, workload=briefly_kept)) as worker:
+        assert await worker.draw(partial(os._exit, 1)) is None
         first, second = await asyncio.gather(worker.draw(os.getpid), worker.draw(os.getpid))
         assert first == second != os.getpid()
         async with asyncio.timeout(10):

@@ -1,4 +1,4 @@
-"""The real bot in the test's own process, where its limiter and outbox can be looked at."""
+"""The real bot in the test's own process, where its limiter and background can be looked at."""
 
 import asyncio
 from contextlib import suppress
@@ -30,7 +30,7 @@ async def bot(discord, app):
         yield client
         discord.rest.faults.clear()
         await client.intake.finish(0.1)
-        await client.outbox.finish(0)
+        await client.background.finish(0)
         running.cancel()
         with suppress(asyncio.CancelledError):
             await running

@@ -23,7 +23,7 @@ async def test_a_block_is_sat_out_once_and_typed_play_goes_on(discord, bot, chan
     discord.limits.block(0.8, scope)
     move = ann.say(channel, "m 3 c1")
     await discord.until(lambda: bot.limiter.blocked_seconds)
-    assert (await bot.outbox.post(other.id, NOTE)).message
+    assert (await bot.background.post(other.id, NOTE)).message
     assert moves_shown(await move) == 1
     assert [each.status for each in discord.refused] == [429]
     assert (bot.limiter.limited, bot.limiter.invalid) == ({scope: 1}, 1)
@@ -43,9 +43,9 @@ async def test_a_global_429_that_outlasts_a_calls_timeout_blocks_nothing_after(
 async def test_a_routes_retry_after_holds_that_route_alone(discord, bot, channel):
     other = discord.add_channel(channel.guild)
     discord.inject("POST", f"/channels/{channel.id}/", status=429, retry_after=60)
-    bot.outbox.start("held", lambda: bot.outbox.post(channel.id, NOTE))
+    bot.background.start("held", lambda: bot.background.post(channel.id, NOTE))
     await discord.until(lambda: bot.limiter.limited)
-    assert (await bot.outbox.post(other.id, NOTE)).message
+    assert (await bot.background.post(other.id, NOTE)).message
     assert posts(discord, channel) == 1
 
 
@@ -65,7 +65,7 @@ async def test_while_cloudflare_blocks_the_address_no_move_is_made(discord, bot,
 @pytest.mark.parametrize("status", [429, 500, 502, 503])
 async def test_retries_are_not_multiplied(discord, bot, channel, status):
     discord.inject("POST", "/messages$", status=status, times=None)
-    delivery = await bot.outbox.post(channel.id, NOTE)
+    delivery = await bot.background.post(channel.id, NOTE)
     assert delivery == (None, status in {429, 503})
     assert posts(discord, channel) == rest.MOST_TRIES
 
@@ -81,14 +81,14 @@ async def test_invalid_requests_hold_back_the_background_and_then_everything(
         closed = bot.get_partial_messageable(ann.dm.id)
         for _ in range(2):
             await rest.best_effort("DM", closed.send("x"))
-        bot.outbox.start("held", lambda: bot.outbox.post(ann.dm.id, NOTE))
+        bot.background.start("held", lambda: bot.background.post(ann.dm.id, NOTE))
         await asyncio.sleep(0.1)
-        assert (bot.outbox.jobs, posts(discord, ann.dm)) == (1, 2)
+        assert (bot.background.jobs, posts(discord, ann.dm)) == (1, 2)
         assert not bot.limiter.blocked_seconds
         await rest.best_effort("DM", closed.send("x"))
         assert 590 < bot.limiter.blocked_seconds <= 600
         assert bot.limiter.invalid == discord.limits.invalid == 3
-        await bot.outbox.finish(0)
+        await bot.background.finish(0)
 
 
 async def test_answers_go_first_tidying_last_and_the_background_is_not_starved():
@@ -115,7 +115,9 @@ async def test_processes_together_stay_within_the_tokens_limit(discord, app):
     async def process(shard):
         async with FreeCellClient(app, reads_chat=True, shard_count=3, shard_ids=[shard]) as bot:
             await bot.login(discord.token)
-            await asyncio.gather(*(bot.outbox.post(channels[shard].id, NOTE) for _ in range(22)))
+            await asyncio.gather(
+                *(bot.background.post(channels[shard].id, NOTE) for _ in range(22))
+            )
 
     await asyncio.gather(*map(process, range(3)))
     assert [len(each.messages) for each in channels] == [22] * 3
@@ -125,7 +127,7 @@ async def test_processes_together_stay_within_the_tokens_limit(discord, app):
 async def test_when_requests_are_short_a_typed_board_is_edited_in_place(discord, bot, channel, ann):
     first = await ann.slash(channel, "new", deal=1)
     for number in range(40):
-        bot.outbox.delete(discord.add_channel(channel.guild).id, number)
+        bot.background.delete(discord.add_channel(channel.guild).id, number)
     await discord.until(lambda: bot.limiter.tight)
     moves = ["m 3 c1", "m c1 c2", "m c2 c1"]
     assert [(await ann.say(channel, move)).id for move in moves] == [first.id] * 3

@@ -103,7 +103,7 @@ async def record(version):
             for player, texts in PLAY.items():
                 for text in texts:
                     if text == "WIN":
-                        save = (await app.command(caller(player), "board")).save
+                        save = (await app.command(caller(player), "board")).game
                         text = ", ".join(winning_commands(save.position, save.autoplay))
                     reply = await app.command(caller(player), text)
                     assert reply.ok, (text, reply.text)

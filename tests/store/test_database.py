@@ -35,7 +35,7 @@ async def say(app, caller, *texts):
 async def test_a_move_is_on_disk_when_it_is_answered(app, saves):
     reply = await say(app, ANN, "new 1", "m 3 c1")
     async with open_database(saves) as other:
-        assert (await stored_save(other, ANN.id)).step == reply.save.step
+        assert (await stored_save(other, ANN.id)).step == reply.game.step
 
 
 @pytest.mark.engines
@@ -45,23 +45,24 @@ async def test_a_move_is_on_disk_when_it_is_answered(app, saves):
 )
 async def test_a_write_decided_on_an_old_version_changes_nothing(app, change):
     await say(app, ANN, "new 1", "m 3 c1")
-    outdated = Player(app.resources, ANN.id)
+    outdated = Player(app.resources, ANN)
     await outdated.load()
-    new = (await say(app, ANN, "m 4 c2")).save
+    new = (await say(app, ANN, "m 4 c2")).game
     with pytest.raises(ConflictError):
         await change(outdated)
-    assert (await say(app, ANN, "board")).save == new
+    assert (await say(app, ANN, "board")).game == new
 
 
 @pytest.mark.engines
 async def test_a_win_and_its_record_are_one_transaction(app, saves, engine):
-    line = (await say(app, ANN, "new halfcell 1", "hint")).save.line
+    await say(app, ANN, "new halfcell 1", "hint")
+    line = (await stored_save(app.resources.database, ANN.id)).line
     for _ in line[1:]:
         await say(app, ANN, (await say(app, ANN, "hint")).facts["hint"]["command"])
     last = await say(app, ANN, "hint")
     run_sql(saves, FAILING_RESULTS[engine])
     assert "was not made" in (await app.command(ANN, last.facts["hint"]["command"])).text
-    assert (await say(app, ANN, "board")).save == last.save
+    assert (await say(app, ANN, "board")).game == last.game
 
 
 async def set_on_writer(app, pragma):
@@ -74,16 +75,16 @@ async def test_a_full_database_refuses_the_move_and_recovers(app):
     await set_on_writer(app, "PRAGMA max_page_count = 1")
     shuffle = "m " + ", ".join(["c1 c2, c2 c1"] * 100)
     assert "the move was not made" in (await app.command(ANN, shuffle)).text
-    assert (await say(app, ANN, "board")).save.moves == 1
+    assert (await say(app, ANN, "board")).game.moves == 1
     await set_on_writer(app, "PRAGMA max_page_count = 1000000")
-    assert (await say(app, ANN, shuffle)).save.moves == 201
+    assert (await say(app, ANN, shuffle)).game.moves == 201
 
 
 async def test_a_read_only_database_refuses_the_move_but_shows_the_board(app):
     await say(app, ANN, "new 1")
     await set_on_writer(app, "PRAGMA query_only = ON")
     assert "the move was not made" in (await app.command(ANN, "m 3 c1")).text
-    assert (await say(app, ANN, "board")).save.moves == 0
+    assert (await say(app, ANN, "board")).game.moves == 0
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,7 @@ async def test_forgetting_leaves_nothing_of_the_player(app, saves, tmp_path):
     await say(app, ANN, "new 1", "race")
     await say(app, player, "race join", "race start", "new 1", "daily", "settings theme wine")
     await say(app, player, "forget", "forget cancel")
-    assert (await say(app, player, "forget confirm")).save is not None
+    assert (await say(app, player, "forget confirm")).game is not None
     await say(app, player, "board", "forget confirm", "forget confirm")
     for table in tables(latest_schema()):
         assert str(player.id) not in str(rows(saves, table.select)), table.name
@@ -131,14 +132,14 @@ async def test_forgetting_leaves_nothing_of_the_player(app, saves, tmp_path):
 
 @pytest.mark.engines
 async def test_a_backup_taken_during_play_restores_whole(app, saves, tmp_path):
-    before = (await say(app, ANN, "new 1", "m 3 c1, 4 c2")).save
+    before = (await say(app, ANN, "new 1", "m 3 c1, 4 c2")).game
     await backup(saves, tmp_path / "copy.db", lambda done, total: None)
     await say(app, ANN, "m 5 c3")
     async with open_database(tmp_path / "copy.db") as database:
         with closing(Resources(database)) as resources:
             assert (
                 await say(Application(resources), ANN, "undo 2", "redo 9")
-            ).save.step == before.step
+            ).game.step == before.step
 
 
 @pytest.mark.engines("postgresql")
@@ -159,4 +160,4 @@ async def test_out_of_reach_of_the_server_a_player_is_told_only_what_is_known(
             assert await app.overhear(ANN, "good morning") is None
             assert await app.overhear(BOB, "m 4 c2") is None
             proxy.refusing = False
-            assert (await say(app, ANN, "board")).save.moves == 1
+            assert (await say(app, ANN, "board")).game.moves == 1

@@ -8,12 +8,12 @@ import pytest
 
 from bot.chat.incoming.move_box import opens_box
 from bot.commands.parser import parse
-from bot.service.play import bests
 from bot.settings import LEVEL, THEME, Preferences
 from bot.views.reply import Tap
 from data import players
 from data.engines.copying import copy
 from data.races import RaceStage
+from tests.app.conftest import Seat
 from tests.store.releases import FOLDER, caller, games_in, opened
 
 pytestmark = [
@@ -59,13 +59,13 @@ async def test_everything_else_is_still_there(version, saves):
         race = (await say("race")).race
         assert (race.stage, len(race.racers)) == (RaceStage.RUNNING, 2)
         await say("switch freecell")
-        assert (await say("resume")).save.origin.deal == 617
+        assert (await say("resume")).game.origin.deal == 617
         stats = (await say("stats")).facts["stats"]
         assert (stats["played"], stats["won"], stats["daily_streak"]) == (4, 2, 1)
         board = (await say("leaderboard freecell")).text
         assert board.index("player 1") < board.index("With help") < board.index("player 2")
         await say("switch halfcell")
-        assert (await say("redo")).save.moves == 3
+        assert (await say("redo")).game.moves == 3
 
 
 async def test_old_buttons_still_work(version, saves):
@@ -76,7 +76,7 @@ async def test_old_buttons_still_work(version, saves):
             await app.command(caller(1), "switch freecell")
             reply = await app.tap(caller(1), tap)
             # The recorded race has started, so its lobby can no longer be left.
-            assert reply.ok or opens_box(tap) or "race has started" in reply.text, button
+            assert not reply.refused or opens_box(tap) or "race has started" in reply.text, button
 
 
 def test_every_command_in_a_released_control_is_still_understood(version):
@@ -91,7 +91,7 @@ async def test_what_1_1_added_is_still_there(version, saves):
     await restore(version, saves)
     async with opened(saves) as app:
         added = version != "1.0.0"
-        record = await bests.record(app.resources, 3)
+        record = await Seat(app, caller(3)).rivalry()
         async with app.resources.database.read() as tx:
             preferences = Preferences((await players.load(tx, 3)).preferences)
         assert (record.challenges_won, preferences[LEVEL]) == ((1, "hard") if added else (0, "any"))

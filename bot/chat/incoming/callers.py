@@ -5,28 +5,11 @@ from functools import partial
 import discord
 
 from bot.chat.sending import rest
+from bot.chat.sending.permissions import can_post, permissions_in
 from bot.service.caller import Caller, Upload
 from bot.service.errors import RefusedError
 
 _FETCH_SECONDS = 10
-
-
-def permissions_in(channel: object) -> discord.Permissions:
-    """The bot's permissions; all of them where there are none to look up, as in a DM."""
-    if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
-        parent_known = not isinstance(channel, discord.Thread) or channel.parent is not None
-        if parent_known and channel.guild.me is not None:
-            return channel.permissions_for(channel.guild.me)
-    return discord.Permissions.all()
-
-
-def can_post(channel: object) -> bool:
-    if not isinstance(channel, discord.abc.Messageable):
-        return False
-    allowed = permissions_in(channel)
-    if isinstance(channel, discord.Thread):
-        return allowed.view_channel and allowed.send_messages_in_threads and not channel.locked
-    return allowed.view_channel and allowed.send_messages
 
 
 def joined_guild(interaction: discord.Interaction) -> discord.Guild | None:

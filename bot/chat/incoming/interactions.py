@@ -11,9 +11,10 @@ import discord
 
 from bot.chat.incoming import callers
 from bot.chat.sending import rest
-from bot.chat.sending.answers import Replies
+from bot.chat.sending.answers import MessageAnswers
 from bot.chat.sending.building import MessageBuilder, OutgoingMessage
-from bot.chat.sending.live_boards import LiveBoard, LiveMessages
+from bot.chat.sending.live_boards import LiveBoard, LiveBoards
+from bot.chat.sending.permissions import can_post
 from bot.views.reply import Reply, Role
 
 # Discord allows 3 s. Answering directly saves a request, but must leave time for the upload, and
@@ -38,26 +39,26 @@ class InteractionResponder:
         self,
         interaction: discord.Interaction,
         builder: MessageBuilder,
-        live: LiveMessages,
-        replies: Replies,
+        live: LiveBoards,
+        answers: MessageAnswers,
     ) -> None:
         self._interaction = interaction
         self._builder = builder
         self._live = live
-        self._replies = replies
+        self._answers = answers
         self._arrived = time.monotonic()
         self._deferral: asyncio.Task[None] | None = None
         # Whether the deferral posted a "thinking" message, and if so whether that is ephemeral.
         self._thinks = self._thinks_privately = False
 
-    async def answer(self, work: Awaitable[Reply]) -> Reply:
+    async def answer(self, work: Awaitable[Reply]) -> None:
         timer = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._defer)
         try:
             reply = await work
             if reply.role is Role.REMOVAL:
                 await self._defer()
                 await rest.persist("remove a post", self._interaction.delete_original_response)
-                return reply
+                return
             outgoing = await self._build(reply)
         finally:
             timer.cancel()
@@ -68,21 +69,23 @@ class InteractionResponder:
             await self._recover(outgoing)
         else:
             await self._record(outgoing.reply, shown)
-        return reply
 
     async def _build(self, reply: Reply) -> OutgoingMessage:
         interaction = self._interaction
         guild = callers.joined_guild(interaction)
         if reply.thread_name is not None:
             channel = guild and guild.get_channel(interaction.channel_id or 0)
-            reply = await self._replies.in_new_thread(interaction.user, channel, reply)
+            reply = await self._answers.in_new_thread(interaction.user, channel, reply)
         seen_by_others = not interaction.context.dm_channel and not self._is_private(reply)
         name = interaction.user.display_name if seen_by_others else ""
         can_attach = guild is None or interaction.app_permissions.attach_files
         return await self._builder.build(reply, name=name, can_attach=can_attach)
 
     def _to_edit(self, reply: Reply) -> discord.Message | None:
-        """The tapped message, if the reply takes its place. A secret takes no public one's."""
+        """The tapped message, if the reply replaces it.
+
+        A secret reply is sent as a new message: editing a public one would show it to everyone.
+        """
         tapped = self._interaction.message
         if not (reply.in_place and tapped):
             return None
@@ -92,13 +95,12 @@ class InteractionResponder:
     def _is_private(self, reply: Reply) -> bool:
         if tapped := self._to_edit(reply):
             return tapped.flags.ephemeral
-        # Nobody else reads a DM, and a private message there would vanish on a reload.
-        return (reply.private or reply.secret) and not (
-            reply.ok and self._interaction.context.dm_channel
-        )
+        # Nobody else reads a DM, and an ephemeral message there would vanish on a reload.
+        stays = self._interaction.context.dm_channel and not reply.refused
+        return (reply.private or reply.secret) and not stays
 
     def _defer(self, reply: Reply | None = None) -> asyncio.Task[None]:
-        """Until the reply is known, a slash command thinks in public and a tap posts nothing."""
+        """With no reply yet, a slash command gets a public "thinking" message, and a tap none."""
         if self._deferral is None:
             self._thinks = not (self._to_edit(reply) if reply else self._interaction.message)
             self._thinks_privately = self._thinks and reply is not None and self._is_private(reply)
@@ -181,10 +183,10 @@ class InteractionResponder:
         interaction, reply = self._interaction, outgoing.reply
         tapped, in_dm = self._to_edit(reply), interaction.context.dm_channel
         edit = LiveBoard(tapped.id, reply.order) if tapped and not tapped.flags.ephemeral else None
-        can_post = callers.joined_guild(interaction) and callers.can_post(interaction.channel)
-        if can_post and not self._is_private(reply):
+        may_post = callers.joined_guild(interaction) and can_post(interaction.channel)
+        if may_post and not self._is_private(reply):
             channel = interaction.channel_id or 0
-            await self._replies.in_channel(interaction.user, channel, outgoing, edit)
+            await self._answers.in_channel(interaction.user, channel, outgoing, edit)
         elif in_dm or reply.secret or reply.role is Role.BOARD:
             unsigned = replace(outgoing, signature="")
-            await self._replies.by_dm(interaction.user, unsigned, edit if in_dm else None)
+            await self._answers.by_dm(interaction.user, unsigned, edit if in_dm else None)

@@ -8,11 +8,13 @@ from cachetools import LRUCache
 
 from bot.app import Application
 from bot.chat.incoming import callers
-from bot.chat.sending.answers import Replies
+from bot.chat.sending.answers import MessageAnswers
 from bot.chat.sending.building import MessageBuilder
-from bot.chat.sending.channels import Poster, Turns
-from bot.chat.sending.live_boards import LiveBoard, LiveMessages
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.live_boards import LiveBoard, LiveBoards
+from bot.chat.sending.permissions import can_post, permissions_in
 from bot.chat.sending.rate_limits import RateLimiter
+from bot.service.workers.queues import Turns
 from bot.views.reply import Reply, Role
 
 _MOST_REFUSALS = 5
@@ -25,7 +27,7 @@ _REMEMBERED = 10_000
 
 
 def _is_board(reply: Reply) -> bool:
-    return reply.ok and reply.role is Role.BOARD and reply.thread_name is None
+    return reply.role is Role.BOARD and reply.thread_name is None
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class Backlog:
     board: Reply | None = None
 
     def add(self, reply: Reply) -> None:
-        if not reply.ok:
+        if reply.refused:
             if len(self.refusals) < _MOST_REFUSALS:
                 self.refusals[reply.text] = reply
         elif not _is_board(reply):
@@ -71,31 +73,31 @@ class TypedChat:
         app: Application,
         builder: MessageBuilder,
         limiter: RateLimiter,
-        poster: Poster,
-        live: LiveMessages,
-        replies: Replies,
+        channels: Channels,
+        live: LiveBoards,
+        answers: MessageAnswers,
     ) -> None:
         self._client = client
         self._app = app
         self._builder = builder
         self._limiter = limiter
-        self._poster = poster
+        self._channels = channels
         self._live = live
-        self._replies = replies
+        self._answers = answers
         self._backlogs: dict[tuple[int, int], Backlog] = {}
         self._turns = Turns()
         # Whether a player's last reply in a channel was a note or a refusal, below their board.
         self._board_covered: LRUCache[tuple[int, int], bool] = LRUCache(_REMEMBERED)
 
-    async def answer(self, message: discord.Message) -> Reply | None:
+    async def answer(self, message: discord.Message) -> None:
         # A move that could not be answered is better not made.
-        if not callers.can_post(message.channel):
-            return None
+        if not can_post(message.channel):
+            return
         text, mentions = self._mention(message).subn(" ", message.content)
         if not message.content and message.guild:
-            return None
+            return
         if message.guild is None:
-            self._poster.note_dm_from(message.author.id, message.channel.id)
+            self._channels.note_dm_from(message.author.id, message.channel.id)
         caller = callers.from_message(message, reads_chat=self._client.intents.message_content)
         reply: Reply | None
         if mentions or message.guild is None:
@@ -106,7 +108,6 @@ class TypedChat:
             reply = await self._app.overhear(caller, text, answering_bot=answering)
         if reply:
             await self._queue(message, reply)
-        return reply
 
     def _mention(self, message: discord.Message) -> re.Pattern[str]:
         """Phones often complete the bot's name to its role."""
@@ -132,7 +133,7 @@ class TypedChat:
             del self._backlogs[seat]
 
     def _destination(self, message: discord.Message, reply: Reply) -> int | None:
-        return self._poster.dm_channel(message.author.id) if reply.secret else message.channel.id
+        return self._channels.dm_channel(message.author.id) if reply.secret else message.channel.id
 
     def _is_short_of_requests(self, channel: int | None) -> bool:
         """An edit is one request where a post and a deletion are two, and has its own bucket."""
@@ -149,18 +150,18 @@ class TypedChat:
         return None
 
     async def _send(self, message: discord.Message, reply: Reply, *, may_edit: bool) -> None:
-        channel, player, replies = message.channel, message.author, self._replies
+        channel, player, answers = message.channel, message.author, self._answers
         if reply.thread_name is not None:
-            reply = await replies.in_new_thread(player, channel, reply)
+            reply = await answers.in_new_thread(player, channel, reply)
         edit = self._board_to_edit(message, reply) if may_edit else None
         self._board_covered[player.id, channel.id] = not _is_board(reply)
         if message.guild is None:
-            await replies.by_dm(player, await self._builder.build(reply), edit)
+            await answers.by_dm(player, await self._builder.build(reply), edit)
         elif reply.secret:
-            await replies.secretly(player, channel.id, await self._builder.build(reply), edit)
+            await answers.secretly(player, channel.id, await self._builder.build(reply), edit)
         else:
-            can_attach = callers.permissions_in(channel).attach_files
+            can_attach = permissions_in(channel).attach_files
             outgoing = await self._builder.build(
                 reply, name=player.display_name, can_attach=can_attach
             )
-            await replies.in_channel(player, channel.id, outgoing, edit)
+            await answers.in_channel(player, channel.id, outgoing, edit)

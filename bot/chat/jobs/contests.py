@@ -1,91 +1,86 @@
 """What happens to races and challenges without a command: updates, deadlines, announcements."""
 
-import logging
+import math
 from functools import partial
 
 import discord
 from cachetools import TTLCache
-from discord.ext import tasks
 
-from bot.chat.sending.background import Outbox
+from bot.chat.jobs.rounds import ALONE_SECONDS, SHARED_SECONDS, SOON_SECONDS, Rounds
+from bot.chat.sending.background import BackgroundSender, TryLaterError
+from bot.chat.shards import serves
 from bot.service.contests import announcements, challenges, races
+from bot.service.events import AnnouncementAdded, Event, RaceChanged
 from bot.service.resources import Resources
 from bot.views.contests.challenges import show_outcome, show_taken
 from bot.views.contests.races import show_news, show_race
-from bot.views.reply import Reply
-from data.announcements import Announcement, Event
-from data.errors import StoreError
-from data.races import Race
+from data.announcements import Announcement, Occasion
+from data.races import Race, RaceStage
 
-log = logging.getLogger(__name__)
-
-# Within a channel's rate limit, however many racers are moving.
-_RACE_SECONDS = 3
 _REMEMBERED = 10_000
 
 
-class ContestTasks:
+class ContestJobs:
     def __init__(
-        self, client: discord.AutoShardedClient, outbox: Outbox, resources: Resources
+        self, client: discord.AutoShardedClient, background: BackgroundSender, resources: Resources
     ) -> None:
         self._client = client
-        self._outbox = outbox
+        self._background = background
         self._resources = resources
-        self._just_shown: TTLCache[int, bool] = TTLCache(_REMEMBERED, _RACE_SECONDS)
-        self._loop = tasks.loop(seconds=_RACE_SECONDS)(self._tend)
+        # Races whose message waits for the next round, to stay within its channel's rate limit.
+        self._just_shown: TTLCache[int, bool] = TTLCache(_REMEMBERED, SOON_SECONDS)
+        pause = SHARED_SECONDS if client.shard_ids else ALONE_SECONDS
+        self.rounds = Rounds(background, resources.clock, self._look, pause)
 
-    def start(self) -> None:
-        if not self._loop.is_running():
-            self._loop.start()
+    def hear(self, event: Event) -> None:
+        match event:
+            case RaceChanged(stage=RaceStage.LOBBY | RaceStage.CANCELLED):
+                # The answer to whoever joined or left shows the change already.
+                self.rounds.soon()
+            case RaceChanged(race, RaceStage.RUNNING) if race in self._just_shown:
+                self.rounds.soon()
+            case RaceChanged() | AnnouncementAdded():
+                self.rounds.now()
 
-    def stop(self) -> None:
-        self._loop.cancel()
-
-    def after(self, reply: Reply) -> None:
-        """Show a racer's move at once, unless the message was edited a moment ago."""
-        save = reply.save
-        if not reply.ok or save is None or not (save.origin.race or save.origin.challenge):
-            return
-        racing = save.origin.race is not None and save.origin.race not in self._just_shown
-        if racing or not save.playing or not save.started:
-            self._outbox.start("races", self._tend)
-
-    def _serves(self, server: int) -> bool:
-        ids, count = self._client.shard_ids, self._client.shard_count
-        return ids is None or count is None or (server >> 22) % count in ids
-
-    async def _tend(self) -> None:
-        try:
-            await races.close_overdue(self._resources)
-            await challenges.close_overdue(self._resources)
-            for due in await announcements.waiting(self._resources):
-                if self._serves(due.server):
-                    self._outbox.start((due.event, due.subject), partial(self._announce, due))
-            for race in await races.outdated(self._resources):
-                if self._serves(race.server):
-                    self._outbox.start(("race", race.id), partial(self._refresh, race))
-        except StoreError as error:
-            log.warning("Races and challenges will be updated later: %s", error)
-        except Exception:
-            log.exception("Races and challenges could not be updated")
+    async def _look(self) -> float:
+        resources, is_ours = self._resources, partial(serves, self._client)
+        await races.close_overdue(resources)
+        await challenges.close_overdue(resources)
+        for due in await announcements.waiting(resources):
+            if is_ours(due.server):
+                self.rounds.run((due.event, due.subject), partial(self._announce, due))
+        for race in await races.outdated(resources):
+            if is_ours(race.server):
+                self.rounds.run(("race", race.id), partial(self._refresh, race))
+        if any(map(is_ours, await races.servers_racing(resources))):
+            # A race's deadline shifts with every move, which may be made through another process.
+            return SOON_SECONDS
+        return (await challenges.next_closing(resources) or math.inf) - resources.clock()
 
     async def _refresh(self, race: Race) -> None:
         assert race.message is not None
         self._just_shown[race.id] = True
-        delivery = await self._outbox.update(race.channel, race.message, show_race(race))
-        # With no message it is not tried again: Discord blocks a bot that is refused too often.
-        if not delivery.retry:
-            await races.note_refreshed(self._resources, race, delivery.message)
+        delivery = await self._background.update(race.channel, race.message, show_race(race))
+        if delivery.retry:
+            raise TryLaterError
+        # A refused update is not tried again, since Discord blocks a bot that is refused often.
+        await races.note_refreshed(self._resources, race, delivery.message)
 
     async def _announce(self, due: Announcement) -> None:
-        subject = await announcements.claim(self._resources, due)
+        subject, claim = (
+            await announcements.subject_of(self._resources, due),
+            announcements.claim(due),
+        )
         if isinstance(subject, Race):
             reply = show_news(subject, due.event)
-        elif subject and due.event is Event.CHALLENGE_DECIDED:
+        elif subject and due.event is Occasion.CHALLENGE_DECIDED:
             reply = show_outcome(subject)
         elif subject and len(subject.entrants) == 2:
             reply = show_taken(subject)
         else:
+            await self._background.take(claim)
             return
-        if (await self._outbox.post(due.channel, reply, f"{due.event} {due.subject}")).retry:
-            await announcements.release(self._resources, due)
+        key = f"{due.event} {due.subject}"
+        await self._background.send_once(
+            claim, partial(self._background.post, due.channel, reply, key)
+        )

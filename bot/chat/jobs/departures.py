@@ -14,7 +14,8 @@ import discord
 from discord.ext import tasks
 
 from bot.chat.sending import rest
-from bot.service import servers
+from bot.chat.shards import shard_of
+from bot.service import accounts, servers
 from bot.service.resources import Resources
 from data.errors import StoreError
 from data.servers import Server
@@ -58,9 +59,9 @@ class Departures:
                     await self._drop_if_deleted(guild.id, channel)
 
     async def server_removed(self, server: int) -> None:
-        self._arrived[self._shard_of(server)].discard(server)
+        self._arrived[shard_of(self._client, server)].discard(server)
         with _left_for_later():
-            await servers.remove(self._resources, server)
+            await accounts.forget_server(self._resources, server)
             log.info("Removed from server %d, and deleted its data", server)
 
     async def channel_deleted(self, guild: discord.Guild, channel: int) -> None:
@@ -78,7 +79,7 @@ class Departures:
     async def _sweep(self, shards: set[int]) -> None:
         with _left_for_later():
             known = await servers.known(self._resources)
-            ours = [server for server in known if self._shard_of(server.id) in shards]
+            ours = [server for server in known if shard_of(self._client, server.id) in shards]
             lost = [server.id for server in ours if not self._is_listed(server.id)]
             if len(lost) == len(ours) > _MOST_LOST_WITH_NONE_KEPT:
                 log.warning(
@@ -113,9 +114,6 @@ class Departures:
         """A server in an outage is listed, as unavailable."""
         guild = self._client.get_guild(server)
         return guild is not None and (guild.unavailable or server in self._arrived[guild.shard_id])
-
-    def _shard_of(self, server: int) -> int:
-        return (server >> 22) % (self._client.shard_count or 1)
 
 
 def _channels_of(server: Server) -> set[int]:

@@ -6,6 +6,7 @@ import discord
 
 from bot.chat.sending import rest
 from bot.chat.sending.rest import Priority
+from bot.chat.shards import own_shards
 from bot.service.daily import memberships
 from bot.service.resources import Resources
 
@@ -32,9 +33,9 @@ class MembershipChecks:
             rest.note_failure("look up a member", error)
         return True
 
-    async def check_some(self) -> None:
-        count = self._client.shard_count or 1
-        shards = self._client.shard_ids or range(count)
+    async def check_some(self) -> bool:
+        """Check a batch of those who have not been checked today. True if more remain."""
+        shards, count = own_shards(self._client), self._client.shard_count or 1
         due = await memberships.unchecked(self._resources, shards, count, _CHECKS_AT_ONCE)
         for server, player in due:
             guild = self._client.get_guild(server)
@@ -42,6 +43,7 @@ class MembershipChecks:
                 await self.check(guild, player)
         if due:
             await memberships.note_checked(self._resources, due)
+        return len(due) == _CHECKS_AT_ONCE
 
     async def find_servers(self, player: int) -> None:
         """For someone who has won a daily without ever using the bot in a server."""

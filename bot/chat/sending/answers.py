@@ -7,12 +7,12 @@ from typing import NamedTuple
 import discord
 from cachetools import LRUCache
 
-from bot.chat.incoming import callers
 from bot.chat.sending import rest
-from bot.chat.sending.background import Outbox
+from bot.chat.sending.background import BackgroundSender
 from bot.chat.sending.building import MessageBuilder, OutgoingMessage
-from bot.chat.sending.channels import Poster
-from bot.chat.sending.live_boards import LiveBoard, LiveMessages
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.live_boards import LiveBoard, LiveBoards
+from bot.chat.sending.permissions import permissions_in
 from bot.views.reply import Button, Reply, Role, Style, Tap
 
 _THREAD_NAME_LIMIT = 100
@@ -32,13 +32,17 @@ class Notice(NamedTuple):
     posted_at: float
 
 
-class Replies:
+class MessageAnswers:
     def __init__(
-        self, builder: MessageBuilder, poster: Poster, outbox: Outbox, live: LiveMessages
+        self,
+        builder: MessageBuilder,
+        channels: Channels,
+        background: BackgroundSender,
+        live: LiveBoards,
     ) -> None:
         self._builder = builder
-        self._poster = poster
-        self._outbox = outbox
+        self._channels = channels
+        self._background = background
         self._live = live
         self._notices: LRUCache[tuple[int, int], Notice] = LRUCache(_REMEMBERED)
 
@@ -49,7 +53,7 @@ class Replies:
         reply = outgoing.reply
         if not (edit and await self._edit(channel, edit, outgoing)):
             try:
-                await self._live.shown(reply, channel, await self._poster.post(channel, outgoing))
+                await self._live.shown(reply, channel, await self._channels.post(channel, outgoing))
             except rest.FAILURES as error:
                 rest.note_failure("post a reply", error)
                 if rest.is_lasting(error) and not reply.race:
@@ -58,17 +62,17 @@ class Replies:
         notice = self._notices.get((player.id, channel))
         if notice and reply.role is Role.BOARD:
             del self._notices[player.id, channel]
-            self._outbox.delete(channel, notice.message)
+            self._background.delete(channel, notice.message)
 
     async def by_dm(
         self, player: Person, outgoing: OutgoingMessage, edit: LiveBoard | None = None
     ) -> bool:
         """Whether it arrived."""
-        channel = self._poster.dm_channel(player.id)
+        channel = self._channels.dm_channel(player.id)
         if edit and channel and await self._edit(channel, edit, outgoing, in_dm=True):
             return True
         try:
-            sent = await self._poster.dm(player.id, outgoing)
+            sent = await self._channels.dm(player.id, outgoing)
         except rest.FAILURES as error:
             rest.note_failure("send a DM", error)
             return False
@@ -95,7 +99,7 @@ class Replies:
                     return
         elif reply.role is Role.BOARD:
             await self._live.board_left(player.id, channel, reply.order)
-        key = "sent_by_dm" if arrived else "no_dm" if reply.ok else "no_dm_refused"
+        key = "sent_by_dm" if arrived else "no_dm_refused" if reply.refused else "no_dm"
         try:
             await self._leave_notice(player, channel, reply, reply.words(f"chat.{key}"))
         except rest.FAILURES as error:
@@ -103,8 +107,8 @@ class Replies:
 
     async def in_new_thread(self, player: Person, channel: object, reply: Reply) -> Reply:
         """Show the board in a new thread, and return what to say in the channel it left."""
-        words, allowed = reply.words, callers.permissions_in(channel)
-        refusal = Reply(words("chat.no_thread"), words, ok=False, private=True)
+        words, allowed = reply.words, permissions_in(channel)
+        refusal = Reply(words("chat.no_thread"), words, code="no_thread", private=True)
         may_start = allowed.create_public_threads and allowed.send_messages_in_threads
         if reply.secret or not may_start or not isinstance(channel, discord.TextChannel):
             return refusal
@@ -118,7 +122,7 @@ class Replies:
         try:
             # One try, since a second could make a second thread.
             thread = await rest.within(channel.create_thread(name=name, type=kind))
-            await self._live.shown(reply, thread.id, await self._poster.post(thread.id, outgoing))
+            await self._live.shown(reply, thread.id, await self._channels.post(thread.id, outgoing))
         except rest.FAILURES as error:
             rest.note_failure("start a thread", error)
             return refusal
@@ -131,7 +135,7 @@ class Replies:
     ) -> bool:
         assert board.message is not None
         try:
-            await self._poster.edit(channel, board.message, outgoing, in_dm=in_dm)
+            await self._channels.edit(channel, board.message, outgoing, in_dm=in_dm)
         except rest.FAILURES as error:
             rest.note_failure("edit a board", error)
             return False
@@ -146,7 +150,9 @@ class Replies:
             return
         button = Button(secret.words("chat.open"), Tap(secret.reopen, player.id), Style.PRIMARY)
         outgoing = await self._builder.build(Reply(text, secret.words, buttons=[[button]]))
-        message = await self._poster.post(channel, replace(outgoing, signature=player.display_name))
+        message = await self._channels.post(
+            channel, replace(outgoing, signature=player.display_name)
+        )
         self._notices[player.id, channel] = Notice(message, text, secret.reopen, now)
         if earlier:
-            self._outbox.delete(channel, earlier.message)
+            self._background.delete(channel, earlier.message)

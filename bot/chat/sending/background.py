@@ -11,18 +11,21 @@ from typing import NamedTuple
 
 import discord
 
-from bot.chat.incoming import callers
 from bot.chat.sending import rest
 from bot.chat.sending.building import MessageBuilder, OutgoingMessage
-from bot.chat.sending.channels import Poster, Turns
+from bot.chat.sending.channels import Channels
+from bot.chat.sending.permissions import can_post, permissions_in
 from bot.chat.sending.rate_limits import RateLimiter
 from bot.chat.sending.rest import Priority
+from bot.service.claims import Claim
+from bot.service.workers.queues import Turns
 from bot.views.reply import Reply
+from data.engines import Database
 from data.errors import StoreError
 
 log = logging.getLogger(__name__)
 
-# More would queue in front of players: for the drawing process, and in their own channels.
+# More at once would make players' boards wait, both to be drawn and to be sent.
 MOST_SENDING = 20
 # Beyond this many jobs, old messages are left where they are.
 _MOST_JOBS_FOR_TIDYING = 5000
@@ -39,19 +42,29 @@ class Delivery(NamedTuple):
     retry: bool = False
 
 
-class Outbox:
-    """Sends behind players' answers, and never raises for a failure of Discord's.
+class TryLaterError(Exception):
+    """A message certainly did not arrive, and Discord may take it later."""
+
+
+class BackgroundSender:
+    """Its messages wait for players' answers. A failure of Discord's shows in the `Delivery`.
 
     A `key` names a message, so that sending it twice in a minute shows it once.
     """
 
     def __init__(
-        self, client: discord.Client, builder: MessageBuilder, limiter: RateLimiter, poster: Poster
+        self,
+        client: discord.Client,
+        builder: MessageBuilder,
+        limiter: RateLimiter,
+        channels: Channels,
+        database: Database,
     ) -> None:
         self._client = client
         self._builder = builder
         self._limiter = limiter
-        self._poster = poster
+        self._channels = channels
+        self._database = database
         self._turns = Turns()
         self._sending = asyncio.Semaphore(MOST_SENDING)
         self._jobs: dict[Hashable, asyncio.Task[None]] = {}
@@ -74,6 +87,23 @@ class Outbox:
         for task in self._jobs.values():
             task.cancel()
 
+    async def send_once(
+        self, claim: Claim, send: Callable[[], Awaitable[Delivery]]
+    ) -> Delivery | None:
+        """None if another sender has the claim. Raises TryLaterError once it is released again."""
+        if not await self.take(claim):
+            return None
+        delivery = await send()
+        if delivery.retry:
+            async with self._database.write() as tx:
+                await claim.release(tx)
+            raise TryLaterError
+        return delivery
+
+    async def take(self, claim: Claim) -> bool:
+        async with self._database.write() as tx:
+            return await claim.take(tx)
+
     async def post(self, channel: int, reply: Reply, key: str | None = None) -> Delivery:
         async with self._turn(channel):
             return await self._post(channel, reply, key)
@@ -86,7 +116,7 @@ class Outbox:
                 return Delivery(None)
             outgoing = await self._build(channel, reply)
             try:
-                await self._poster.edit(channel, message, outgoing, Priority.BACKGROUND)
+                await self._channels.edit(channel, message, outgoing, Priority.BACKGROUND)
             except rest.FAILURES as error:
                 if not rest.is_lasting(error):
                     rest.note_failure("update a message", error)
@@ -101,7 +131,7 @@ class Outbox:
         async with self._turn(user):
             outgoing = await self._builder.build(reply)
             try:
-                sent = await self._poster.dm(user, outgoing, Priority.BACKGROUND, _nonce(key))
+                sent = await self._channels.dm(user, outgoing, Priority.BACKGROUND, _nonce(key))
             except rest.FAILURES as error:
                 return _failed("send a DM", error)
         return Delivery(sent[1] if sent else None)
@@ -117,11 +147,11 @@ class Outbox:
     def may_post(self, channel: int) -> bool:
         """An archived thread is not in the cache, but a post opens it again."""
         known = self._client.get_channel(channel)
-        return known is None or callers.can_post(known)
+        return known is None or can_post(known)
 
     @asynccontextmanager
     async def _turn(self, destination: int) -> AsyncIterator[None]:
-        """One place at most for each destination, so that a slow one holds up no other."""
+        """A destination sends one message at a time, so a slow one holds up no other."""
         await self._limiter.wait_for_background()
         async with self._turns.take(destination), self._sending:
             yield
@@ -132,24 +162,24 @@ class Outbox:
         outgoing = await self._build(channel, reply)
         try:
             return Delivery(
-                await self._poster.post(channel, outgoing, Priority.BACKGROUND, _nonce(key))
+                await self._channels.post(channel, outgoing, Priority.BACKGROUND, _nonce(key))
             )
         except rest.FAILURES as error:
             return _failed("post a message", error)
 
     async def _delete(self, channel: int, message: int) -> None:
         await self._limiter.wait_for_background()
-        await self._poster.delete(channel, message)
+        await self._channels.delete(channel, message)
 
     async def _build(self, channel: int, reply: Reply) -> OutgoingMessage:
-        allowed = callers.permissions_in(self._client.get_channel(channel))
+        allowed = permissions_in(self._client.get_channel(channel))
         return await self._builder.build(reply, can_attach=allowed.attach_files)
 
     async def _run(self, name: Hashable, job: Callable[[], Awaitable[object]]) -> None:
         try:
             await job()
-        except StoreError as error:
-            log.warning("A background job will be done later: %s", error)
+        except (StoreError, TryLaterError) as error:
+            log.warning("A background job will be done later: %r", error)
         except Exception:
             log.exception("A background job failed")
         finally:

@@ -130,7 +130,7 @@ class MessageBuilder:
         self, reply: Reply, *, name: str = "", can_attach: bool = True
     ) -> OutgoingMessage:
         """Never fails: the move is saved by now, so a board that cannot be drawn is told."""
-        signature = name if reply.role is Role.BOARD or not reply.ok else ""
+        signature = name if reply.role is Role.BOARD or reply.refused else ""
         outgoing, picture = OutgoingMessage(reply, reply.text, signature), reply.picture
         if not can_attach:
             return outgoing.without_file()

@@ -1,10 +1,7 @@
 """Posting, editing and deleting in channels and DMs, with the bot's own token."""
 
-import asyncio
 import secrets
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 
 import discord
 from cachetools import LRUCache, TTLCache
@@ -12,6 +9,7 @@ from cachetools import LRUCache, TTLCache
 from bot.chat.sending import rest
 from bot.chat.sending.building import OutgoingMessage
 from bot.chat.sending.rest import Priority
+from bot.service.workers.queues import Turns
 
 _MISSING_PERMISSIONS = 50013
 # Discord remembers a nonce for "a few minutes".
@@ -21,26 +19,7 @@ _CLOSED_DM_SECONDS = 60
 _REMEMBERED = 10_000
 
 
-class Turns:
-    """A first-come queue for each key."""
-
-    def __init__(self) -> None:
-        self.waiting: Counter[Hashable] = Counter()
-        self._locks: dict[Hashable, asyncio.Lock] = {}
-
-    @asynccontextmanager
-    async def take(self, key: Hashable) -> AsyncIterator[None]:
-        self.waiting[key] += 1
-        try:
-            async with self._locks.setdefault(key, asyncio.Lock()):
-                yield
-        finally:
-            self.waiting[key] -= 1
-            if not self.waiting[key]:
-                del self.waiting[key], self._locks[key]
-
-
-class Poster:
+class Channels:
     """Its methods retry, and then raise one of `rest.FAILURES`.
 
     Requests that share a bucket of Discord's go one at a time, so that a timeout measures Discord

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import discord
 from cachetools import TTLCache
 
-from bot.chat.sending.background import Outbox
+from bot.chat.sending.background import BackgroundSender
 from bot.service import accounts
 from bot.service.contests import races
 from bot.service.resources import Resources
@@ -27,9 +27,9 @@ class LiveBoard(NamedTuple):
     typed_edits: int = 0
 
 
-class LiveMessages:
-    def __init__(self, outbox: Outbox, resources: Resources) -> None:
-        self._outbox = outbox
+class LiveBoards:
+    def __init__(self, background: BackgroundSender, resources: Resources) -> None:
+        self._background = background
         self._resources = resources
         # No longer than an interaction's token lives; after that the database is enough.
         self._boards: TTLCache[tuple[int, int], LiveBoard] = TTLCache(
@@ -89,4 +89,4 @@ class LiveMessages:
         self, channel: int, message: int | None, hook: discord.Webhook | None = None
     ) -> None:
         if message is not None:
-            self._outbox.delete(channel, message, hook)
+            self._background.delete(channel, message, hook)

@@ -6,9 +6,10 @@ from functools import cache
 
 from bot.catalogues import DEFAULT_LANGUAGE, catalogue, fold, phrases, spellings
 from bot.commands.arguments import GAME, Option, Word, games_by_spelling
-from bot.commands.declaration import AnyCommand, Audience, Section, command, commands
+from bot.commands.declaration import AnyCommand, Section, command, commands
 from bot.commands.request import Request
 from bot.service.coach.lessons import COURSES
+from bot.service.session import Audience
 from bot.settings import SETTINGS
 from bot.views.coach.rules import rules_text
 from bot.views.reply import Button, Choice, Control, Reply, Select, Style, Tap

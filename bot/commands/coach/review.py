@@ -31,7 +31,7 @@ async def _answer(request: Request, save: Save, page: int, action: str | None) -
     player, viewer = request.player, request.viewer
     game = player.see(save)
     if action != "try":
-        player.release()
+        player.end_turn()
     found = await reviews.review_of(player, save)
     if action == "best":
         best = await reviews.best_game(player, save, found)

@@ -1,12 +1,13 @@
 """How many cards can move at once, and why. Nothing here changes a game."""
 
 from bot.commands.arguments import PLACE, Text, number
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
 from bot.commands.move_text import TypedMoves, read_moves
 from bot.commands.play.moves import move_option
 from bot.commands.request import Request
 from bot.service.errors import RefusedError
 from bot.service.play import moves
+from bot.service.session import Audience
 from bot.views.coach.rules import show_limit, show_steps
 from bot.views.reply import Reply
 from freecell.cards import Card

@@ -7,7 +7,7 @@ from functools import partial
 
 from bot.commands.arguments import GAME, Option, Text
 from bot.commands.coach import runs
-from bot.commands.declaration import Audience, Command, Section, command
+from bot.commands.declaration import Command, Section, command
 from bot.commands.move_text import TypedMoves, read_moves
 from bot.commands.parser import Call, Wording
 from bot.commands.play import games, moves
@@ -17,6 +17,7 @@ from bot.service.coach.lessons import COURSES, Progress
 from bot.service.errors import RefusedError
 from bot.service.play.moves import next_home
 from bot.service.player import Player
+from bot.service.session import Audience
 from bot.views.coach.tutorial import show_lesson
 from bot.views.refusals import explain
 from bot.views.reply import Reply

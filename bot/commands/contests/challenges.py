@@ -1,11 +1,12 @@
 """Challenges: races between two players who need not be online together."""
 
 from bot.commands.arguments import GAME, PLAYER, keyword, number
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
 from bot.commands.play.games import show_again
 from bot.commands.request import Request
 from bot.service.contests import challenges
-from bot.service.errors import ChannelId, RefusedError
+from bot.service.errors import RefusedError
+from bot.service.session import Audience
 from bot.views.contests.challenges import needs_playing, show_list, show_offer
 from bot.views.play.beginnings import how_to_move
 from bot.views.reply import Reply
@@ -41,9 +42,6 @@ async def challenge(
     elif action or which:
         which = which or await _meant_challenge(request, rival, declining=action == "decline")
         return await (_decline if action == "decline" else _play)(request, which)
-    player.server()
-    if not request.caller.bot_can_post_in(channel := request.caller.channel or 0):
-        raise RefusedError("cannot_post", channel=ChannelId(channel))
     language = request.words.language
     return show_offer(await challenges.offer(player, game or player.variant, rival, language))
 

@@ -1,11 +1,12 @@
 """Races."""
 
 from bot.commands.arguments import GAME, keyword, number
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
 from bot.commands.play.games import show_again
 from bot.commands.request import Request
 from bot.service.contests import races
-from bot.service.errors import ChannelId, RefusedError
+from bot.service.errors import RefusedError
+from bot.service.session import Audience
 from bot.views.contests.races import show_race
 from bot.views.reply import Reply
 from data.races import RaceStage
@@ -24,13 +25,11 @@ _ACTION = keyword("action", *_LOBBY_ACTIONS, "board", offered=list(_LOBBY_ACTION
 async def race(
     request: Request, game: Variant | None, action: str | None, race_id: int | None
 ) -> Reply:
-    player, channel = request.player, request.caller.channel or 0
+    player = request.player
     found = await races.find(player, race_id)
     if found is None:
         if action or race_id:
             raise RefusedError("no_race_here")
-        if not request.caller.bot_can_post_in(channel):
-            raise RefusedError("cannot_post", channel=ChannelId(channel))
         variant, language = game or player.variant, request.words.language
         return show_race(await races.open_lobby(player, variant, language))
     if action == "board":

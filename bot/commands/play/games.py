@@ -83,7 +83,7 @@ async def new(
     return await show_new(request, await games.new(request.player, variant, deal, mode, level))
 
 
-async def show_new(request: Request, begun: games.Begun) -> Reply:
+async def show_new(request: Request, begun: saves.Begun) -> Reply:
     words, game = request.words, request.player.game()
     return await request.board(
         words("game.dealt", title=request.title, mode=game.autoplay),
@@ -112,9 +112,9 @@ async def play(
 ) -> Reply:
     """Like `new`, but unless a deal is described it carries on with an unfinished game."""
     player = request.player
-    kept = await games.in_slot(player, game.key) if game else player.current_game
+    kept = await saves.in_slot(player, game.key) if game else player.current_game
     if kept and kept.playing and {deal, mode, cells, level} == {None}:
-        await games.switch(player, [saves.slot_of(kept.origin)])
+        await saves.switch(player, [saves.slot_of(kept.origin)])
         return await show_again(request)
     return await new.run(request, game, deal, mode, cells, level)
 
@@ -161,7 +161,7 @@ async def resume(request: Request) -> Reply:
 
 @command("return", None)
 async def return_to_game(request: Request) -> Reply:
-    await games.return_to_interrupted(request.player)
+    await saves.return_to_interrupted(request.player)
     return await show_again(request)
 
 
@@ -173,7 +173,7 @@ async def switch(request: Request, game: Variant | None, event: str | None) -> R
         names = [wanted]
     else:
         raise RefusedError("usage", command="switch")
-    if await games.switch(request.player, names):
+    if await saves.switch(request.player, names):
         return await show_again(request)
     if event or game is None:
         raise RefusedError(f"no_{event}_yet")

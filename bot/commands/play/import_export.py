@@ -7,7 +7,7 @@ from bot.commands.declaration import Section, command
 from bot.commands.request import Request
 from bot.service.errors import RefusedError
 from bot.service.play import import_export
-from bot.service.play.games import Begun
+from bot.service.saves import Begun
 from bot.views.play import imports
 from bot.views.play.beginnings import warning, ways_back
 from bot.views.reply import Reply

@@ -7,7 +7,7 @@ from bot.commands.arguments import GAME, PLACE
 from bot.commands.declaration import command
 from bot.commands.play.games import CELLS, LEVEL, heading
 from bot.commands.request import Request
-from bot.service.play import games
+from bot.service import saves
 from bot.views.play.board import Focus
 from bot.views.play.move_buttons import distinct_moves
 from bot.views.play.panels import NewGame, more_rows, new_game_rows
@@ -42,7 +42,7 @@ async def choose(
     variant = variant if cells is None else variant.with_cells(cells)
     levels = levels_for(variant, player.autoplay_for(variant))
     wanted = level or player.preferences[settings.LEVEL]
-    kept = await games.in_slot(player, variant.key)
+    kept = await saves.in_slot(player, variant.key)
     chosen = NewGame(
         variant,
         Level(wanted) if wanted in levels else None,

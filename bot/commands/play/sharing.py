@@ -2,13 +2,12 @@
 
 from bot.commands.arguments import number
 from bot.commands.daily import show_daily
-from bot.commands.declaration import Audience, Section, command
+from bot.commands.declaration import Section, command
 from bot.commands.play.games import show_new
 from bot.commands.play.import_export import show_imported
 from bot.commands.request import Request
-from bot.service.errors import RefusedError
 from bot.service.play import boards, games, import_export, sharing
-from bot.service.workers.limits import THREAD_COST
+from bot.service.session import Audience
 from bot.views.play.sharing import replay_drawing, show_replay, show_share
 from bot.views.reply import Button, Reply, Role, Style, Tap
 from freecell.game import Game
@@ -31,13 +30,7 @@ async def replay(request: Request) -> Reply:
 @command("thread", Section.GAMES, Audience.CHANNEL)
 async def thread(request: Request) -> Reply:
     player, caller = request.player, request.caller
-    player.server()
-    if caller.parent_channel is not None:
-        raise RefusedError("already_thread")
-    if not caller.may_start_threads:
-        raise RefusedError("threads_forbidden")
-    game = player.game()
-    player.charge(THREAD_COST)
+    game = sharing.game_for_thread(player)
     if game.open:
         reply = show_share(request.viewer, await sharing.share(player))
         label = request.words("button.race_board")

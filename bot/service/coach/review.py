@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import partial
 
-from bot.service import dealing
+from bot.service import dealing, saves
 from bot.service.coach import hints
 from bot.service.coach.losses import Loss, Mistake, find_loss, mistake_of, taken_back
 from bot.service.coach.move_costs import Line, Timeline
 from bot.service.errors import RefusedError
-from bot.service.play import games
 from bot.service.player import Player
 from bot.service.visibility import is_open
 from bot.service.workers.limits import REPLAY_COST, REVIEW_COST
@@ -185,7 +184,7 @@ async def best_game(player: Player, save: Save, review: Review) -> Game:
     return Game(history.start, tuple(steps))
 
 
-async def practise(player: Player, save: Save, moment: Moment) -> games.Begun:
+async def practise(player: Player, save: Save, moment: Moment) -> saves.Begun:
     """A game of its own from the moment, whose hints follow the better line.
 
     Cards from an open daily stay secret until that closes.
@@ -194,7 +193,7 @@ async def practise(player: Player, save: Save, moment: Moment) -> games.Begun:
     origin = Origin(Kind.PRACTICE, save.variant, None, closes_at=closes_at)
     par = await dealing.find_par(player, moment.position, save.autoplay)
     game = Game.begin(moment.position, save.autoplay)
-    begun = await games.begin(player, origin, game, save.autoplay, par)
+    begun = await saves.begin(player, origin, game, save.autoplay, par)
     planned = replace(player.save(), line=moment.better)
     async with player.database.write() as tx:
         await stored_games.update_hint(tx, planned)

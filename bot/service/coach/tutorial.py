@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from bot.service import accounts
 from bot.service.coach.lessons import COURSES, Progress
+from bot.service.days import is_recent
 from bot.service.player import Player
 from data.errors import StoreError
 from freecell.phrases import AmbiguousMoveError, Phrase, play_phrases
@@ -33,7 +33,7 @@ def is_in(player: Player) -> bool:
 def is_learning_here(player: Player) -> bool:
     """Whether they were shown a lesson in this channel a short while ago."""
     mark = _bookmark(player) or {}
-    return mark.get("channel") == player.channel and accounts.is_recent(mark.get("at"), player.now)
+    return mark.get("channel") == player.caller.channel and is_recent(mark.get("at"), player.now)
 
 
 def progress_of(player: Player) -> Progress:
@@ -44,7 +44,7 @@ def progress_of(player: Player) -> Progress:
 
 async def keep(player: Player, progress: Progress) -> None:
     """A finished course is kept too: its table is still the one that the player sees."""
-    place = {"game": _game_id(player), "channel": player.channel, "at": player.now}
+    place = {"game": _game_id(player), "channel": player.caller.channel, "at": player.now}
     await player.prefer({_KEY: {"course": progress.course, "path": progress.path, **place}})
 
 

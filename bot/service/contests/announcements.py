@@ -1,10 +1,11 @@
-"""Handing each announcement to one sender, once."""
+"""The posts that are still to be made about races and challenges."""
 
+from bot.service.claims import Claim
 from bot.service.contests import challenges, races
 from bot.service.contests.challenges import VisibleChallenge
 from bot.service.resources import Resources
 from data import announcements
-from data.announcements import Announcement, Event
+from data.announcements import Announcement, Occasion
 from data.races import Race
 
 # After a long outage, a ping that a race has started would only mislead.
@@ -16,18 +17,13 @@ async def waiting(resources: Resources) -> list[Announcement]:
         return await announcements.waiting(tx)
 
 
-async def claim(resources: Resources, due: Announcement) -> Race | VisibleChallenge | None:
-    """Its subject, for one caller only. A crash can then skip the post, but never double it."""
-    subject: Race | VisibleChallenge | None = None
-    if due.event not in {Event.RACE_STARTED, Event.RACE_WON}:
-        subject = await challenges.find(resources, due.subject)
-    elif resources.clock() - due.made_at < _RACE_NEWS_SECONDS:
-        subject = await races.by_id(resources, due.subject)
-    async with resources.database.write() as tx:
-        return subject if await announcements.delete(tx, due) else None
+async def subject_of(resources: Resources, due: Announcement) -> Race | VisibleChallenge | None:
+    """None if there is nothing left to say."""
+    if due.event not in {Occasion.RACE_STARTED, Occasion.RACE_WON}:
+        return await challenges.find(resources, due.subject)
+    recent = resources.clock() - due.made_at < _RACE_NEWS_SECONDS
+    return await races.by_id(resources, due.subject) if recent else None
 
 
-async def release(resources: Resources, due: Announcement) -> None:
-    """For a post that certainly did not arrive."""
-    async with resources.database.write() as tx:
-        await announcements.add(tx, due)
+def claim(due: Announcement) -> Claim:
+    return Claim(lambda tx: announcements.delete(tx, due), lambda tx: announcements.add(tx, due))

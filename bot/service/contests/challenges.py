@@ -1,17 +1,21 @@
-"""Challenges: offering and taking up one, how it is decided, and what may be seen of it."""
+"""Challenges: offering and taking up one, how it is decided, and what may be seen of it.
+
+Each function that is given a challenge and a `Change` needs that challenge's lock.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from bot.service import dealing, saves
+from bot.service import dealing, saves, servers
 from bot.service.errors import RefusedError
+from bot.service.events import AnnouncementAdded, Change
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import is_open
 from bot.service.workers.limits import CHALLENGE_COST, MOST_CHALLENGES
 from bot.settings import CHALLENGES, Preferences
-from data import announcements, challenges, games, players
-from data.announcements import Announcement, Event
+from data import announcements, challenges, players
+from data.announcements import Announcement, Occasion
 from data.challenges import Challenge, ChallengeOutcome, Challenger, ChallengeStage
 from data.engines import Transaction
 from data.records import Kind, Origin, Save, Status
@@ -45,6 +49,40 @@ class VisibleChallenge:
     entrants: tuple[Entrant, ...]
     # The first entrant's outcomes against the second, so far.
     score: Counter[ChallengeOutcome]
+
+    @property
+    def winner(self) -> int | None:
+        results = (each.result for each in self.entrants if each.result)
+        return next((each.player for each in results if each.outcome is ChallengeOutcome.WON), None)
+
+
+@dataclass(frozen=True, slots=True)
+class ChallengeContest:
+    id: int
+
+    async def lock(self, tx: Transaction) -> None:
+        await tx.lock("challenge", self.id)
+
+    async def note_change(self, change: Change, save: Save, *, first_win: bool) -> None:
+        """The first win is final. A resignation can be taken back until the rival is done."""
+        if not is_open(save.origin, change.now):
+            return
+        challenge = await _locked(change.tx, self.id)
+        side = challenge.side_of(save.owner) if _is_under_way(challenge) else None
+        if side is None or side.status in {Status.WON, save.status}:
+            return
+        side = replace(side, status=save.status)
+        if first_win and (win := save.result):
+            side = replace(
+                side, moves=win.moves, undos=win.undos, seconds=win.seconds, helped=win.helped
+            )
+        await challenges.store_side(change.tx, challenge.id, side)
+        sides = tuple(side if each.player == side.player else each for each in challenge.sides)
+        if len(sides) == 2 and all(each.status is not Status.PLAYING for each in sides):
+            await _close(change, replace(challenge, sides=sides))
+
+    async def result(self, player: Player, save: Save) -> VisibleChallenge | None:
+        return await find(player.resources, self.id)
 
 
 async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
@@ -91,7 +129,7 @@ async def open_to(player: Player) -> list[VisibleChallenge]:
     await close_overdue(player.resources)
     async with player.database.read() as tx:
         own = await challenges.open_for(tx, player.id)
-        ids = dict.fromkeys([*own, *await challenges.offered_in(tx, player.channel or 0)])
+        ids = dict.fromkeys([*own, *await challenges.offered_in(tx, player.caller.channel or 0)])
     found = [await find(player.resources, each) for each in list(ids)[: 2 * MOST_CHALLENGES]]
     return list(filter(None, found))
 
@@ -100,6 +138,7 @@ async def offer(
     player: Player, variant: Variant, invited: int | None, language: str
 ) -> VisibleChallenge:
     server = player.server().id
+    servers.require_posting(player, player.caller.channel or 0)
     if invited == player.id:
         raise RefusedError("challenge_self")
     if not player.preferences[CHALLENGES]:
@@ -113,7 +152,7 @@ async def offer(
         new = Challenge(
             id=0,
             server=server,
-            channel=player.channel,
+            channel=player.caller.channel,
             language=language,
             variant=variant,
             deal=number,
@@ -121,7 +160,7 @@ async def offer(
             invited=invited,
             stage=ChallengeStage.OFFERED,
             closes_at=closes_at,
-            sides=(Challenger(player.id, player.name, side=0),),
+            sides=(Challenger(player.id, player.caller.name, side=0),),
         )
         new = replace(new, id=await challenges.add(tx, new))
         await challenges.store_side(tx, new.id, new.sides[0])
@@ -134,7 +173,9 @@ async def _require_room(tx: Transaction, player: Player, invited: int | None) ->
     if len(own) >= MOST_CHALLENGES:
         raise RefusedError("too_many_challenges", limit=MOST_CHALLENGES)
     if invited is None:
-        if {each.id for each in own} & set(await challenges.offered_in(tx, player.channel or 0)):
+        if {each.id for each in own} & set(
+            await challenges.offered_in(tx, player.caller.channel or 0)
+        ):
             raise RefusedError("challenge_offered")
     elif not await _accepts_challenges(tx, invited):
         raise RefusedError("challenge_unwanted")
@@ -145,14 +186,15 @@ async def _require_room(tx: Transaction, player: Player, invited: int | None) ->
 async def enter(player: Player, challenge_id: int) -> None:
     """Take the challenge up if need be, and make the player's game of it their current one."""
     await close_overdue(player.resources)
-    async with player.database.write() as tx:
+    async with player.resources.change() as change:
+        tx = change.tx
         challenge = await _locked(tx, challenge_id)
         await players.lock(tx, player.id)
         game = await challenges.game_of(tx, player.id, challenge.id)
-        if game is None and not is_under_way(challenge):
+        if game is None and not _is_under_way(challenge):
             raise RefusedError("challenge_over")
         if challenge.side_of(player.id) is None:
-            await _take_up(tx, player, challenge)
+            await _take_up(change, player, challenge)
         origin = Origin(
             Kind.CHALLENGE,
             challenge.variant,
@@ -164,29 +206,31 @@ async def enter(player: Player, challenge_id: int) -> None:
     await player.reload(save)
 
 
-async def _take_up(tx: Transaction, player: Player, challenge: Challenge) -> None:
+async def _take_up(change: Change, player: Player, challenge: Challenge) -> None:
     if challenge.stage is not ChallengeStage.OFFERED:
         raise RefusedError("challenge_taken")
-    for_anyone = challenge.invited is None and challenge.channel == player.channel
+    for_anyone = challenge.invited is None and challenge.channel == player.caller.channel
     if not (for_anyone or challenge.invited == player.id):
         raise RefusedError("challenge_not_yours")
-    await challenges.store_side(tx, challenge.id, Challenger(player.id, player.name, side=1))
-    await challenges.update(tx, replace(challenge, stage=ChallengeStage.TAKEN, invited=None))
+    await challenges.store_side(
+        change.tx, challenge.id, Challenger(player.id, player.caller.name, side=1)
+    )
+    await challenges.update(change.tx, replace(challenge, stage=ChallengeStage.TAKEN, invited=None))
     if for_anyone:
-        await announce(tx, challenge, Event.CHALLENGE_TAKEN, player.now)
+        await _announce(change, challenge, Occasion.CHALLENGE_TAKEN)
 
 
 async def decline(player: Player, challenge_id: int) -> None:
     """The invited player may decline, and the challenger withdraw, until it is taken up."""
-    async with player.database.write() as tx:
-        challenge = await _locked(tx, challenge_id)
+    async with player.resources.change() as change:
+        challenge = await _locked(change.tx, challenge_id)
         if challenge.invited != player.id and challenge.side_of(player.id) is None:
             raise RefusedError("challenge_not_yours")
         if challenge.stage is not ChallengeStage.OFFERED:
-            if is_under_way(challenge):
+            if _is_under_way(challenge):
                 raise RefusedError("challenge_resign", number=str(challenge.id))
             raise RefusedError("challenge_over")
-        await drop(tx, challenge, player.now)
+        await _drop(change, challenge)
     await player.reload()
 
 
@@ -197,27 +241,31 @@ async def _locked(tx: Transaction, challenge_id: int) -> Challenge:
     return challenge
 
 
-async def withdraw(tx: Transaction, player: int, now: float) -> None:
+async def withdraw(change: Change, player: int) -> None:
     """Drop the player's open challenges. Those that are decided stay in the rivals' records."""
-    for challenge_id in await challenges.open_for(tx, player):
-        challenge = await challenges.locked(tx, challenge_id)
-        if challenge and is_under_way(challenge):
-            await drop(tx, challenge, now)
-    await challenges.clear_invitations(tx, player)
+    for challenge_id in await challenges.open_for(change.tx, player):
+        challenge = await _locked(change.tx, challenge_id)
+        if _is_under_way(challenge):
+            await _drop(change, challenge)
+    await challenges.clear_invitations(change.tx, player)
 
 
 async def close_overdue(resources: Resources) -> None:
-    now = resources.clock()
     async with resources.database.read() as tx:
-        overdue = await challenges.open_until(tx, now)
+        overdue = await challenges.open_until(tx, resources.clock())
     for challenge_id in overdue:
-        async with resources.database.write() as tx:
-            challenge = await challenges.locked(tx, challenge_id)
-            if challenge and is_under_way(challenge):
-                await close(tx, challenge, now)
+        async with resources.change() as change:
+            challenge = await _locked(change.tx, challenge_id)
+            if _is_under_way(challenge):
+                await _close(change, challenge)
 
 
-def is_under_way(challenge: Challenge) -> bool:
+async def next_closing(resources: Resources) -> float | None:
+    async with resources.database.read() as tx:
+        return await challenges.first_closing(tx)
+
+
+def _is_under_way(challenge: Challenge) -> bool:
     return challenge.stage in {ChallengeStage.OFFERED, ChallengeStage.TAKEN}
 
 
@@ -228,56 +276,40 @@ def _score(side: Challenger) -> tuple[float, ...]:
     return side.helped, side.moves, side.undos, round(side.seconds)
 
 
-def outcome_of(side: Challenger, rival: Challenger) -> ChallengeOutcome:
+def _outcome_of(side: Challenger, rival: Challenger) -> ChallengeOutcome:
     if _score(side) == _score(rival):
         return ChallengeOutcome.DRAWN
     return ChallengeOutcome.WON if _score(side) < _score(rival) else ChallengeOutcome.LOST
 
 
-async def announce(tx: Transaction, challenge: Challenge, event: Event, now: float) -> None:
+async def _announce(change: Change, challenge: Challenge, occasion: Occasion) -> None:
     if challenge.server is not None and challenge.channel is not None:
-        due = Announcement(event, challenge.id, challenge.server, challenge.channel, now)
-        await announcements.add(tx, due)
+        due = Announcement(occasion, challenge.id, challenge.server, challenge.channel, change.now)
+        await announcements.add(change.tx, due)
+        change.events.append(AnnouncementAdded())
 
 
-async def close(tx: Transaction, challenge: Challenge, now: float) -> None:
+async def _close(change: Change, challenge: Challenge) -> None:
     """Decide it as it stands, or drop it if it has only one side."""
     if len(challenge.sides) < 2:
-        await drop(tx, challenge, now)
+        await _drop(change, challenge)
         return
+    tx, now = change.tx, change.now
     for side, rival in (challenge.sides, challenge.sides[::-1]):
         await challenges.store_side(
-            tx, challenge.id, replace(side, outcome=outcome_of(side, rival))
+            tx, challenge.id, replace(side, outcome=_outcome_of(side, rival))
         )
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DECIDED))
     await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
-    await announce(tx, challenge, Event.CHALLENGE_DECIDED, now)
+    await _announce(change, challenge, Occasion.CHALLENGE_DECIDED)
 
 
-async def drop(tx: Transaction, challenge: Challenge, now: float) -> None:
+async def _drop(change: Change, challenge: Challenge) -> None:
     """It counts for nobody, not even in stats, and its cards are no longer secret.
 
     Who declined is kept, so that they are not asked again at once.
     """
+    tx, now = change.tx, change.now
     invited = challenge.invited if now < challenge.closes_at else None
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited))
     await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
-
-
-async def note_progress(tx: Transaction, save: Save, now: float) -> None:
-    """The first win is final. A resignation can be taken back until the rival's result is in."""
-    if save.origin.challenge is None or not is_open(save.origin, now):
-        return
-    challenge = await challenges.locked(tx, save.origin.challenge)
-    side = challenge.side_of(save.owner) if challenge and is_under_way(challenge) else None
-    if challenge is None or side is None or side.status in {Status.WON, save.status}:
-        return
-    side = replace(side, status=save.status)
-    if save.status is Status.WON and (win := (await games.fetch(tx, save.id)).result):
-        side = replace(
-            side, moves=win.moves, undos=win.undos, seconds=win.seconds, helped=win.helped
-        )
-    await challenges.store_side(tx, challenge.id, side)
-    sides = tuple(side if each.player == side.player else each for each in challenge.sides)
-    if len(sides) == 2 and all(each.status is not Status.PLAYING for each in sides):
-        await close(tx, replace(challenge, sides=sides), now)

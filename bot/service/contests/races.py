@@ -1,23 +1,25 @@
-"""Races: the lobby, the start, how one goes on and ends, and keeping track of its message."""
+"""Races: the lobby, the start, how one goes on and ends, and keeping track of its message.
 
-from dataclasses import replace
+Each function that is given a race and a `Change` needs that race's lock.
+"""
 
-from bot.service import dealing, saves
+from dataclasses import dataclass, replace
+
+from bot.service import dealing, saves, servers
 from bot.service.errors import RefusedError
-from bot.service.play import games
+from bot.service.events import AnnouncementAdded, Change, RaceChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import is_open
 from data import announcements, players, races
-from data import games as stored_games
-from data.announcements import Announcement, Event
+from data.announcements import Announcement, Occasion
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
 from data.records import Kind, Origin, Save, Status
 from freecell.variants import Variant
 
 FEWEST_RACERS, MOST_RACERS = 2, 20
-# From its opening: joining and leaving do not keep a lobby open.
+# Counted from the lobby's opening, so joining and leaving do not keep it open.
 LOBBY_SECONDS = 15 * 60
 IDLE_SECONDS = 15 * 60
 # Once there is a winner, or all the others are out, an idle racer is not waited for so long.
@@ -25,10 +27,34 @@ STRAGGLER_SECONDS = 3 * 60
 LONGEST_SECONDS = 2 * 60 * 60
 
 
-def _visible(race: Race) -> Race:
-    """In the order of the standings, and without the deal until the race is over."""
-    number = race.deal if race.stage is RaceStage.FINISHED else None
-    return replace(race, deal=number, racers=tuple(sorted(race.racers, key=standing)))
+@dataclass(frozen=True, slots=True)
+class RaceContest:
+    id: int
+
+    async def lock(self, tx: Transaction) -> None:
+        await tx.lock("race", self.id)
+
+    async def note_change(self, change: Change, save: Save, *, first_win: bool) -> None:
+        """A finish is final: undoing a won race game does not give the place back."""
+        race = await races.locked(change.tx, self.id) if is_open(save.origin, change.now) else None
+        racer = race.racer(save.owner) if race and race.stage is RaceStage.RUNNING else None
+        if race is None or racer is None or racer.status is Status.WON:
+            return
+        racer = replace(
+            racer, status=save.status, cards_home=save.position.cards_home, moves=save.moves
+        )
+        race = replace(race, active_at=change.now)
+        if first_win:
+            racer = replace(racer, finished_at=change.now, helped=save.helped)
+            if not racer.helped:
+                race = replace(race, places_given=race.places_given + 1)
+                racer = replace(racer, place=race.places_given)
+            if racer.place == 1:
+                await _announce(change, race, Occasion.RACE_WON)
+        await _store_racer(change, race, racer)
+
+    async def result(self, player: Player, save: Save) -> Race | None:
+        return await by_id(player.resources, self.id)
 
 
 async def find(player: Player, race_id: int | None = None) -> Race | None:
@@ -36,9 +62,9 @@ async def find(player: Player, race_id: int | None = None) -> Race | None:
     player.server()
     await close_overdue(player.resources)
     async with player.database.read() as tx:
-        race_id = race_id or await races.open_in(tx, player.channel or 0)
+        race_id = race_id or await races.open_in(tx, player.caller.channel or 0)
         race = await races.find(tx, race_id) if race_id else None
-    return _visible(race) if race and race.channel == player.channel else None
+    return _visible(race) if race and race.channel == player.caller.channel else None
 
 
 async def by_id(resources: Resources, race_id: int) -> Race | None:
@@ -48,74 +74,75 @@ async def by_id(resources: Resources, race_id: int) -> Race | None:
 
 
 async def open_lobby(player: Player, variant: Variant, language: str) -> Race:
-    """Or join the one that somebody else has opened meanwhile."""
-    server, channel = player.server().id, player.channel or 0
+    """If somebody else has opened one here meanwhile, the player joins that."""
+    server, channel = player.server().id, player.caller.channel or 0
+    servers.require_posting(player, channel)
     player.charge()
     number, par = await dealing.secret_deal(player, variant)
-    async with player.database.write() as tx:
+    async with player.resources.change() as change:
         await races.add(
-            tx,
+            change.tx,
             server=server,
             channel=channel,
             language=language,
             variant=variant,
             deal=number,
             par=par,
-            now=player.now,
+            now=change.now,
         )
-        race = await _join(tx, player, await races.open_in(tx, channel) or 0)
-    return _visible(race)
+        return await _join(change, player, await races.open_in(change.tx, channel) or 0)
 
 
 async def join(player: Player, race_id: int) -> Race:
-    async with player.database.write() as tx:
-        return _visible(await _join(tx, player, race_id))
+    async with player.resources.change() as change:
+        return await _join(change, player, race_id)
 
 
-async def _join(tx: Transaction, player: Player, race_id: int) -> Race:
-    race = await _locked(tx, race_id)
-    if race.racer(player.id) or not is_under_way(race):
-        return race
+async def _join(change: Change, player: Player, race_id: int) -> Race:
+    race = await _locked(change.tx, race_id)
+    if race.racer(player.id) or not _is_under_way(race):
+        return _visible(race)
     if race.stage is RaceStage.RUNNING:
         raise RefusedError("race_started")
     if len(race.racers) >= MOST_RACERS:
         raise RefusedError("race_full", limit=MOST_RACERS)
-    await players.lock(tx, player.id)
+    await players.lock(change.tx, player.id)
     latest = max((racer.joined_at + 1e-3 for racer in race.racers), default=0)
-    racer = Racer(player.id, player.name, max(player.now, latest))
-    return await with_racer(tx, race, racer, player.now)
+    racer = Racer(player.id, player.caller.name, max(change.now, latest))
+    return _visible(await _store_racer(change, race, racer))
 
 
 async def leave(player: Player, race_id: int) -> Race:
-    async with player.database.write() as tx:
-        race = await _locked(tx, race_id)
-        if is_under_way(race):
+    async with player.resources.change() as change:
+        race = await _locked(change.tx, race_id)
+        if _is_under_way(race):
             _require_racer(race, player)
             if race.stage is RaceStage.RUNNING:
                 raise RefusedError("race_resign")
-            race = await without_racer(tx, race, player.id, player.now)
+            race = await _remove_racer(change, race, player.id)
     return _visible(race)
 
 
 async def start(player: Player, race_id: int) -> Race:
     """Deal to every racer at once. Starting twice deals once."""
-    async with player.database.write() as tx:
-        race, now = await _locked(tx, race_id), player.now
+    async with player.resources.change() as change:
+        tx = change.tx
+        race, now = await _locked(tx, race_id), change.now
         if race.stage is not RaceStage.LOBBY:
             return _visible(race)
         _require_racer(race, player)
         if len(race.racers) < FEWEST_RACERS:
             raise RefusedError("race_alone")
         race = replace(race, stage=RaceStage.RUNNING, started_at=now, active_at=now)
-        race = await store(tx, race, now)
-        await announce(tx, race, Event.RACE_STARTED, now)
+        race = await _store(change, race)
+        await _announce(change, race, Occasion.RACE_STARTED)
         closes_at = now + LONGEST_SECONDS
         origin = Origin(Kind.RACE, race.variant, race.deal, race=race.id, closes_at=closes_at)
         for racer in sorted(race.racers, key=lambda racer: racer.player):
-            await _drop_out_elsewhere(tx, race, racer.player, now)
+            await _drop_out_elsewhere(change, race, racer.player)
             await players.lock(tx, racer.player)
             save = await saves.enter_contest(tx, racer.player, None, origin, race.par, now)
-            await note_progress(tx, save, now)
+            await RaceContest(race.id).note_change(change, save, first_win=False)
         race = await _locked(tx, race_id)
     await player.reload()
     return _visible(race)
@@ -125,10 +152,100 @@ async def enter(player: Player, race: Race) -> None:
     """Make the player's game of that race their current one."""
     if race.stage is RaceStage.LOBBY:
         raise RefusedError("race_not_started")
-    kept = await games.in_slot(player, Kind.RACE.value)
+    kept = await saves.in_slot(player, Kind.RACE.value)
     if kept is None or kept.origin.race != race.id:
         raise RefusedError("not_racing")
-    await games.switch(player, [Kind.RACE.value])
+    await saves.switch(player, [Kind.RACE.value])
+
+
+async def withdraw(change: Change, player: int) -> None:
+    """Take a player out of the races under way. Those that are over stay as they ended."""
+    for race_id in await races.open_for(change.tx, player):
+        race = await races.locked(change.tx, race_id)
+        if race and _is_under_way(race):
+            await _remove_racer(change, race, player)
+
+
+async def close_in_server(change: Change, server: int) -> None:
+    for race_id in await races.open_in_server(change.tx, server):
+        await _close(change, await _locked(change.tx, race_id))
+
+
+async def close_overdue(resources: Resources) -> None:
+    now = resources.clock()
+    async with resources.database.read() as tx:
+        quiet = await races.open_unless_between(
+            tx, now - STRAGGLER_SECONDS + 1, now + IDLE_SECONDS - 1, now - LONGEST_SECONDS
+        )
+        found = [await races.find(tx, race_id) for race_id in quiet]
+    for overdue in (race for race in found if race and _is_overdue(race, now)):
+        async with resources.change() as change:
+            race = await _locked(change.tx, overdue.id)
+            if _is_overdue(race, now):
+                await _close(change, race)
+
+
+async def servers_racing(resources: Resources) -> list[int]:
+    async with resources.database.read() as tx:
+        return await races.servers_with_open(tx)
+
+
+async def outdated(resources: Resources) -> list[Race]:
+    """The races whose message no longer shows how they stand."""
+    async with resources.database.read() as tx:
+        found = [await races.find(tx, race_id) for race_id in await races.outdated(tx)]
+    return [_visible(race) for race in found if race]
+
+
+async def note_shown(resources: Resources, race: Race, message: int | None) -> int | None:
+    """Record what the message shows, and return the race's earlier message if it had another."""
+    async with resources.change() as change:
+        stored = await _locked(change.tx, race.id)
+        await races.set_message(change.tx, race.id, message, race.revision)
+        if stored.revision > race.revision:
+            change.events.append(RaceChanged(stored.id, stored.stage))
+    return stored.message if stored.message != message else None
+
+
+async def note_refreshed(resources: Resources, race: Race, message: int | None) -> None:
+    """Like `note_shown`, unless the race got another message meanwhile."""
+    async with resources.database.write() as tx:
+        stored = await races.locked(tx, race.id)
+        if stored and stored.message == race.message:
+            await races.set_message(tx, race.id, message, race.revision)
+
+
+def _visible(race: Race) -> Race:
+    """In the order of the standings, and without the deal until the race is over."""
+    number = race.deal if race.stage is RaceStage.FINISHED else None
+    return replace(race, deal=number, racers=tuple(sorted(race.racers, key=_standing)))
+
+
+def _standing(racer: Racer) -> tuple[object, ...]:
+    """Sorts the placed, then those who finished with help, then the rest by progress."""
+    unplaced = racer.place is None
+    finish = (racer.finished_at is None, racer.finished_at or 0)
+    return unplaced, racer.place or 0, *finish, racer.status is Status.RESIGNED, -racer.cards_home
+
+
+def _is_under_way(race: Race) -> bool:
+    return race.stage in {RaceStage.LOBBY, RaceStage.RUNNING}
+
+
+def closing_time(race: Race) -> float:
+    """When the race ends unless somebody moves before then."""
+    if race.started_at is None:
+        return race.active_at + LOBBY_SECONDS
+    playing = sum(racer.status is Status.PLAYING for racer in race.racers)
+    # A racer whose only rival has used `forget` is not a straggler.
+    others_done = playing <= 1 < len(race.racers)
+    idle = STRAGGLER_SECONDS if race.places_given or others_done else IDLE_SECONDS
+    return min(race.active_at + idle, race.started_at + LONGEST_SECONDS)
+
+
+def _is_overdue(race: Race, now: float) -> bool:
+    """A race dated far in the future is overdue too: the host's clock was wrong when it began."""
+    return _is_under_way(race) and not race.active_at - IDLE_SECONDS < now < closing_time(race)
 
 
 async def _locked(tx: Transaction, race_id: int) -> Race:
@@ -143,144 +260,45 @@ def _require_racer(race: Race, player: Player) -> None:
         raise RefusedError("not_racing")
 
 
-async def _drop_out_elsewhere(tx: Transaction, starting: Race, player: int, now: float) -> None:
+async def _drop_out_elsewhere(change: Change, starting: Race, player: int) -> None:
     """A player has one race game at a time."""
-    for race_id in await races.open_for(tx, player):
-        other = await races.locked(tx, race_id) if race_id != starting.id else None
+    for race_id in await races.open_for(change.tx, player):
+        other = await races.locked(change.tx, race_id) if race_id != starting.id else None
         racer = other.racer(player) if other and other.stage is RaceStage.RUNNING else None
         if other and racer and racer.status is Status.PLAYING:
-            await with_racer(tx, other, replace(racer, status=Status.RESIGNED), now)
+            await _store_racer(change, other, replace(racer, status=Status.RESIGNED))
 
 
-async def withdraw(tx: Transaction, player: int, now: float) -> None:
-    """Take a player out of the races under way. Those that are over stay as they ended."""
-    for race_id in await races.open_for(tx, player):
-        race = await races.locked(tx, race_id)
-        if race and is_under_way(race):
-            await without_racer(tx, race, player, now)
+async def _announce(change: Change, race: Race, occasion: Occasion) -> None:
+    due = Announcement(occasion, race.id, race.server, race.channel, change.now)
+    await announcements.add(change.tx, due)
+    change.events.append(AnnouncementAdded())
 
 
-async def close_overdue(resources: Resources) -> None:
-    now = resources.clock()
-    async with resources.database.read() as tx:
-        quiet = await races.open_unless_between(
-            tx,
-            now - STRAGGLER_SECONDS + 1,
-            now + IDLE_SECONDS - 1,
-            now - LONGEST_SECONDS,
-        )
-        found = [await races.find(tx, race_id) for race_id in quiet]
-    for overdue in (race for race in found if race and is_overdue(race, now)):
-        async with resources.database.write() as tx:
-            race = await races.locked(tx, overdue.id)
-            if race and is_overdue(race, now):
-                await close(tx, race, now)
+async def _store_racer(change: Change, race: Race, racer: Racer) -> Race:
+    """Add a racer, or replace their entry."""
+    await races.store_racer(change.tx, race.id, racer)
+    racers = {each.player: each for each in (*race.racers, racer)}
+    return await _store(change, replace(race, racers=tuple(racers.values())))
 
 
-async def outdated(resources: Resources) -> list[Race]:
-    """The races whose message no longer shows how they stand."""
-    async with resources.database.read() as tx:
-        found = [await races.find(tx, race_id) for race_id in await races.outdated(tx)]
-    return [_visible(race) for race in found if race]
+async def _remove_racer(change: Change, race: Race, player: int) -> Race:
+    await races.delete_racer(change.tx, race.id, player)
+    racers = tuple(racer for racer in race.racers if racer.player != player)
+    return await _store(change, replace(race, racers=racers))
 
 
-async def note_shown(resources: Resources, race: Race, message: int | None) -> int | None:
-    """Record what the message shows, and return the race's earlier message if it had another."""
-    async with resources.database.write() as tx:
-        stored = await races.locked(tx, race.id)
-        await races.set_message(tx, race.id, message, race.revision)
-    return stored.message if stored and stored.message != message else None
-
-
-async def note_refreshed(resources: Resources, race: Race, message: int | None) -> None:
-    """Like `note_shown`, unless the race got another message meanwhile."""
-    async with resources.database.write() as tx:
-        stored = await races.locked(tx, race.id)
-        if stored and stored.message == race.message:
-            await races.set_message(tx, race.id, message, race.revision)
-
-
-def is_under_way(race: Race) -> bool:
-    return race.stage in {RaceStage.LOBBY, RaceStage.RUNNING}
-
-
-def closing_time(race: Race) -> float:
-    """Unless somebody moves before then."""
-    if race.started_at is None:
-        return race.active_at + LOBBY_SECONDS
-    playing = sum(racer.status is Status.PLAYING for racer in race.racers)
-    # A racer whose only rival has used `forget` is not a straggler.
-    others_done = playing <= 1 < len(race.racers)
-    idle = STRAGGLER_SECONDS if race.places_given or others_done else IDLE_SECONDS
-    return min(race.active_at + idle, race.started_at + LONGEST_SECONDS)
-
-
-def is_overdue(race: Race, now: float) -> bool:
-    """A race from the far future was left by a clock that has been put right since."""
-    return is_under_way(race) and not race.active_at - IDLE_SECONDS < now < closing_time(race)
-
-
-def standing(racer: Racer) -> tuple[object, ...]:
-    """Sorts the placed, then those who finished with help, then the rest by progress."""
-    unplaced = racer.place is None
-    finish = (racer.finished_at is None, racer.finished_at or 0)
-    return unplaced, racer.place or 0, *finish, racer.status is Status.RESIGNED, -racer.cards_home
-
-
-async def announce(tx: Transaction, race: Race, event: Event, now: float) -> None:
-    await announcements.add(tx, Announcement(event, race.id, race.server, race.channel, now))
-
-
-async def store(tx: Transaction, race: Race, now: float) -> Race:
+async def _store(change: Change, race: Race) -> Race:
     """Store the race as changed, and end it if nobody is left playing."""
-    if not any(racer.status is Status.PLAYING for racer in race.racers):
-        return await close(tx, race, now)
+    if _is_under_way(race) and not any(each.status is Status.PLAYING for each in race.racers):
+        return await _close(change, race)
     race = replace(race, revision=race.revision + 1)
-    await races.update(tx, race)
+    await races.update(change.tx, race)
+    change.events.append(RaceChanged(race.id, race.stage))
     return race
 
 
-async def close(tx: Transaction, race: Race, now: float) -> Race:
+async def _close(change: Change, race: Race) -> Race:
+    await races.close_attempts(change.tx, race.id, min(change.now, closing_time(race)))
     stage = RaceStage.CANCELLED if race.started_at is None else RaceStage.FINISHED
-    closed = replace(race, stage=stage, revision=race.revision + 1)
-    await races.update(tx, closed)
-    await races.close_attempts(tx, race.id, min(now, closing_time(race)))
-    return closed
-
-
-async def with_racer(tx: Transaction, race: Race, racer: Racer, now: float) -> Race:
-    """Add a racer, or replace their entry."""
-    await races.store_racer(tx, race.id, racer)
-    racers = {each.player: each for each in (*race.racers, racer)}
-    return await store(tx, replace(race, racers=tuple(racers.values())), now)
-
-
-async def without_racer(tx: Transaction, race: Race, player: int, now: float) -> Race:
-    await races.delete_racer(tx, race.id, player)
-    racers = tuple(racer for racer in race.racers if racer.player != player)
-    return await store(tx, replace(race, racers=racers), now)
-
-
-async def note_progress(tx: Transaction, save: Save, now: float) -> None:
-    """A finish is final: undoing a won race game does not give the place back."""
-    origin = save.origin
-    if origin.kind is not Kind.RACE or origin.race is None or not is_open(origin, now):
-        return
-    race = await races.locked(tx, origin.race)
-    racer = race.racer(save.owner) if race and race.stage is RaceStage.RUNNING else None
-    if race is None or racer is None or racer.status is Status.WON:
-        return
-    racer = replace(
-        racer, status=save.status, cards_home=save.position.cards_home, moves=save.moves
-    )
-    race = replace(race, active_at=now)
-    if save.status is Status.WON:
-        racer = replace(
-            racer, finished_at=now, helped=(await stored_games.fetch(tx, save.id)).helped
-        )
-        if not racer.helped:
-            race = replace(race, places_given=race.places_given + 1)
-            racer = replace(racer, place=race.places_given)
-        if racer.place == 1:
-            await announce(tx, race, Event.RACE_WON, now)
-    await with_racer(tx, race, racer, now)
+    return await _store(change, replace(race, stage=stage))

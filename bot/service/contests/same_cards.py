@@ -24,8 +24,6 @@ def _meets(contest: set[Columns], starts: Iterable[Columns], reached: Iterable[C
 
 async def played_elsewhere(player: Player, save: Save, coming: Sequence[Step]) -> bool:
     """Whether another of the player's games has this contest's cards, with the steps to come."""
-    if save.origin.closes_at is None:
-        return False
     since = save.began_at - _EARLIER_SECONDS
     async with player.database.read() as tx:
         if set(await attempts.of_deal(tx, player.id, save.origin.deal)) - {save.attempt}:

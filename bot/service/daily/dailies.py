@@ -5,18 +5,18 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot.service import dealing, saves
+from bot.service import dealing, saves, streaks
 from bot.service.daily import leaderboards
-from bot.service.daily.leaderboards import day_period, preferences_in
-from bot.service.daily.ranking import Rank, Standing
-from bot.service.days import day_after, end_of
+from bot.service.daily.leaderboards import day_period, preferences_in, week_period
+from bot.service.daily.ranking import DAY_ORDER, Rank, Standing
+from bot.service.days import end_of
 from bot.service.errors import RefusedError
-from bot.service.play import games
+from bot.service.events import Change, DailyWon
 from bot.service.player import Player
 from bot.service.visibility import is_open
 from bot.service.workers.limits import REPLAY_COST
 from bot.settings import PRIVATE
-from data import dailies, members, players
+from data import dailies, members, periods, players
 from data import games as stored_games
 from data.dailies import Daily
 from data.engines import Transaction
@@ -48,6 +48,35 @@ class WinnersGame:
     game: Game
 
 
+@dataclass(frozen=True, slots=True)
+class DailyContest:
+    day: str
+
+    async def lock(self, tx: Transaction) -> None:
+        """A daily's players share no row until one of them wins."""
+
+    async def note_change(self, change: Change, save: Save, *, first_win: bool) -> None:
+        """A first win before the daily closes counts in each of the player's servers."""
+        if first_win and is_open(save.origin, change.now):
+            await change.tx.lock("player", save.owner)
+            for period in (day_period(self.day), week_period(self.day)):
+                await periods.note_win(change.tx, save.owner, period)
+            change.events.append(DailyWon(save.owner))
+
+    async def result(self, player: Player, save: Save) -> DailyResult | None:
+        result, day = save.result, self.day
+        if result is None or save.status is not Status.WON:
+            return None
+        if not is_open(save.origin, result.won_at):
+            return DailyResult(day, result, in_time=False)
+        async with player.database.read() as tx:
+            streak = streaks.of_dailies(player.today, await dailies.days_won(tx, player.id))
+            won = await _winning_game(tx, player.id, day, save.variant)
+            shape = await _shape(tx, won) if won else ()
+        rank = await _rank(player, day, save.variant, result)
+        return DailyResult(day, result, in_time=True, streak=streak, rank=rank, shape=shape)
+
+
 def game_meant(player: Player) -> Variant:
     """When none is named: the daily in hand, the one a manager chose, or the current game."""
     game, server = player.current_game, player.stored.server
@@ -56,12 +85,12 @@ def game_meant(player: Player) -> Variant:
     return VARIANTS.get(server.daily_game or "", player.variant)
 
 
-async def enter(player: Player, variant: Variant) -> games.Begun:
+async def enter(player: Player, variant: Variant) -> saves.Begun:
     """Make the player's game of today's daily the current one, dealing it if there is none."""
     day = player.today
     chosen = await _daily_of(player, day, variant)
     origin = Origin(Kind.DAILY, variant, chosen.deal, day=day, closes_at=end_of(day))
-    begun = games.Begun(kept_in=games.slot_left(player, origin))
+    begun = saves.Begun(kept_in=saves.slot_left(player, origin))
     async with player.database.write() as tx:
         await players.lock(tx, player.id)
         game = await dailies.game_of(tx, player.id, day, variant)
@@ -70,7 +99,7 @@ async def enter(player: Player, variant: Variant) -> games.Begun:
     return begun
 
 
-async def enter_past(player: Player, variant: Variant, day: str) -> games.Begun:
+async def enter_past(player: Player, variant: Variant, day: str) -> saves.Begun:
     """Deal a closed daily as an unranked game, or go back to it if it is unfinished."""
     if day >= player.today:
         raise RefusedError("future_daily", today=player.today)
@@ -80,12 +109,12 @@ async def enter_past(player: Player, variant: Variant, day: str) -> games.Begun:
             save = await saves.go_back_to(tx, player.id, game_id, player.now)
     if game_id:
         await player.reload(save)
-        return games.Begun()
+        return saves.Begun()
     player.charge()
     chosen, mode = await _daily_of(player, day, variant), variant.default_autoplay
     origin = Origin(Kind.PAST_DAILY, variant, chosen.deal, day=day)
     game = Game.begin(deal(chosen.deal, variant), mode)
-    return await games.begin(player, origin, game, mode, chosen.par)
+    return await saves.begin(player, origin, game, mode, chosen.par)
 
 
 async def _daily_of(player: Player, day: str, variant: Variant) -> Daily:
@@ -106,39 +135,17 @@ def _candidates(day: str, variant: Variant) -> Iterable[int]:
         yield int.from_bytes(digest) % dealing.SECRET_DEALS + 1
 
 
-def days_in_a_row(won: set[str], last: str) -> int:
-    return next(days for days in itertools.count() if day_after(last, -days) not in won)
-
-
-def streak_on(today: str, won: set[str]) -> int:
-    """Up to today or, since today is not over, up to yesterday."""
-    return days_in_a_row(won, today if today in won else day_after(today, -1))
-
-
-async def result_of(player: Player, save: Save) -> DailyResult | None:
-    result, day = save.result, save.origin.day
-    if save.origin.kind is not Kind.DAILY or result is None or day is None:
-        return None
-    if result.won_at >= end_of(day):
-        return DailyResult(day, result, in_time=False)
-    async with player.database.read() as tx:
-        streak = streak_on(player.today, await dailies.days_won(tx, player.id))
-        won = await _winning_game(tx, player.id, day, save.variant)
-        shape = await _shape(tx, won) if won else ()
-    rank = await _rank(player, day, save.variant, result)
-    return DailyResult(day, result, in_time=True, streak=streak, rank=rank, shape=shape)
-
-
 async def _rank(player: Player, day: str, variant: Variant, result: Result) -> Rank | None:
     """In this server, or else in the one played in last, or else among all players."""
     async with player.database.read() as tx:
         servers = await members.servers_of(tx, player.id)
     if not servers:
-        # It counts everyone's wins of the day, which other players' moves must not wait for.
+        # A slow read, since it counts everyone's wins of the day and must hold up no move.
         async with player.database.read(slow=True) as tx:
-            ahead, wins = await dailies.count_ahead(tx, day, variant, result)
+            score = {name: getattr(result, name) for name in DAY_ORDER}
+            ahead, wins = await dailies.count_below(tx, day, variant, score, helped=result.helped)
         return Rank(ahead + 1, wins, in_server=False) if wins > 1 else None
-    server = next((each for each in servers if each == player.server_id), servers[0])
+    server = next((each for each in servers if each == player.caller.server), servers[0])
     async with player.database.read() as tx:
         board = await leaderboards.read(
             tx, server, day_period(day), variant, player.today, player.id
@@ -181,5 +188,5 @@ async def winners_game(player: Player, variant: Variant, day: str) -> WinnersGam
         raise RefusedError("no_winners_game")
     player.charge(REPLAY_COST)
     game = await player.history(save)
-    player.release()
+    player.end_turn()
     return WinnersGame(winner, save.origin, game)

@@ -15,7 +15,6 @@ from data.engines import Transaction
 from data.members import Member
 from data.periods import Period, Unsettled
 from data.players import decode_preferences
-from data.records import Kind, Save
 from freecell.variants import VARIANTS, Variant
 
 # Few enough that another player's slow read never waits long behind one statement.
@@ -25,7 +24,7 @@ _PERIODS_AT_ONCE = 100
 
 @dataclass(frozen=True, slots=True)
 class Leaderboard:
-    """The counts take in those who opted out."""
+    """`played` and `won` also count those who opted out of being listed."""
 
     variant: Variant
     standings: list[Standing]
@@ -39,15 +38,6 @@ def day_period(day: str) -> Period:
 
 def week_period(day: str) -> Period:
     return Period(7, number_of(monday_of(day)))
-
-
-async def note_win(tx: Transaction, save: Save, now: float) -> None:
-    """An attempt's first win. That of an open daily counts in each of the player's servers."""
-    day = save.origin.day
-    if save.origin.kind is Kind.DAILY and day and day >= day_of(now):
-        await tx.lock("player", save.owner)
-        for period in (day_period(day), week_period(day)):
-            await periods.note_win(tx, save.owner, period)
 
 
 async def of_period(
@@ -70,7 +60,7 @@ async def read(
 
 
 async def of_every_game(resources: Resources, server: int, period: Period) -> list[Leaderboard]:
-    """As they stand now, whatever is settled."""
+    """Ranked afresh from the results, even where the places are final."""
     async with resources.database.read(slow=True) as tx:
         entries = await _entries(tx, server, period, None)
     return [

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.service.daily import leaderboards
 from bot.service.daily.leaderboards import day_period, week_period
 from bot.service.days import day_of, monday_of, number_of
+from bot.service.events import Change, ServerChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from data import dailies, members, periods
@@ -12,28 +13,30 @@ from data import dailies, members, periods
 
 async def note_presence(player: Player) -> None:
     """Any command in a server shows that the player is in it."""
-    if player.server_id is not None and player.stored.name_here != player.name:
-        await add(player.resources, player.server_id, player.id, player.name)
+    if player.caller.server is not None and player.stored.name_here != player.caller.name:
+        await add(player.resources, player.caller.server, player.id, player.caller.name)
 
 
 async def add(resources: Resources, server: int, player: int, name: str) -> None:
-    """Or rename. What the player has won this week and today counts there at once."""
+    """Add or rename a member. What they have won today and this week counts there at once."""
     today = day_of(resources.clock())
-    async with resources.database.write() as tx:
-        # Or a win in another process could miss this row, while this misses the win.
+    async with resources.change() as change:
+        tx = change.tx
+        # Without the lock, this and a win in another process could each miss the other's row.
         await tx.lock("player", player)
         await members.add(tx, server, player, name, number_of(today))
         won = await dailies.days_won(tx, player)
         if today in won:
             await periods.note_win(tx, player, day_period(today), server)
+            change.events.append(ServerChanged(server))
         if any(monday_of(today) <= day <= today for day in won):
             await periods.note_win(tx, player, week_period(today), server)
 
 
 async def remove(resources: Resources, server: int, player: int) -> None:
-    async with resources.database.write() as tx:
-        await members.remove(tx, server, player)
-        await periods.note_change(tx, server, day_period(day_of(resources.clock())))
+    async with resources.change() as change:
+        await members.remove(change.tx, server, player)
+        await _note_change(change, server)
 
 
 async def servers_of(resources: Resources, player: int) -> list[int]:
@@ -57,7 +60,10 @@ async def note_checked(resources: Resources, checked: Sequence[tuple[int, int]])
 
 
 async def settle_places(player: Player) -> list[int]:
-    """Before `forget`, so that nobody moves up in a closed day or week. Return the servers."""
+    """Make closed periods final in the player's servers, and return those servers.
+
+    It comes before `forget`, so that nobody moves up into the player's places.
+    """
     servers = await servers_of(player.resources, player.id)
     for server in servers:
         while await leaderboards.settle(player.resources, player.today, server):
@@ -66,10 +72,15 @@ async def settle_places(player: Player) -> list[int]:
 
 
 async def refresh_results(player: Player, servers: Sequence[int] | None = None) -> None:
-    """Have today's results shown afresh in the player's servers, once they may not be named."""
+    """Have today's results posts rewritten, after the player has joined or left the listings."""
     if servers is None:
         servers = await servers_of(player.resources, player.id)
     if servers:
-        async with player.database.write() as tx:
+        async with player.resources.change() as change:
             for server in sorted(servers):
-                await periods.note_change(tx, server, day_period(player.today))
+                await _note_change(change, server)
+
+
+async def _note_change(change: Change, server: int) -> None:
+    await periods.note_change(change.tx, server, day_period(day_of(change.now)))
+    change.events.append(ServerChanged(server))

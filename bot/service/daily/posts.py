@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass
 
+from bot.service.claims import Claim
 from bot.service.daily import leaderboards
-from bot.service.daily.dailies import days_in_a_row
 from bot.service.daily.leaderboards import Leaderboard, day_period, preferences_in, week_period
-from bot.service.daily.ranking import Standing
+from bot.service.daily.ranking import Standing, is_champion
 from bot.service.days import day_after, day_numbered, monday_of, number_of
 from bot.service.resources import Resources
 from bot.service.servers import featured_game
+from bot.service.streaks import days_in_a_row
 from bot.settings import PRIVATE
 from data import daily_posts, members, periods, servers
 from data.daily_posts import PostDue, ResultsDue
 from data.engines import Transaction
 
 PODIUM = 3
-# The last few, and not the latest day, so that a wrong clock neither stops nor doubles a post.
+# Several days are remembered, so that a clock that jumps and returns doubles no post.
 _POSTS_REMEMBERED = 8
 
 
@@ -54,7 +55,7 @@ async def morning_post(resources: Resources, post: PostDue, day: str) -> Morning
         if not any(monday <= posted < day for posted in post.posted):
             last_week = week_period(day_after(monday, -1))
             week = await leaderboards.read(tx, server, last_week, variant, day)
-            champions = [each for each in week.standings if each.rank == 1 and each.wins]
+            champions = [each for each in week.standings if is_champion(each.rank, each.wins)]
         podium = [s for s in board.standings if not s.helped and s.rank and s.rank <= PODIUM]
         winner = await members.find(tx, server, podium[0].player) if podium else None
         streak = await _streak(tx, server, before)
@@ -75,28 +76,19 @@ async def _streak(tx: Transaction, server: int, last: str) -> int:
     return days_in_a_row(set(map(day_numbered, await periods.days_won(tx, server))), last)
 
 
-async def claim_post(resources: Resources, post: PostDue, day: str) -> bool:
-    async with resources.database.write() as tx:
-        return await daily_posts.swap_posted(tx, post.server, post.posted, _with(post, day))
+def post_claim(post: PostDue, day: str) -> Claim:
+    before, after = post.posted, (*post.posted, day)[-_POSTS_REMEMBERED:]
+    return Claim(
+        lambda tx: daily_posts.swap_posted(tx, post.server, before, after),
+        lambda tx: daily_posts.swap_posted(tx, post.server, after, before),
+    )
 
 
-async def release_post(resources: Resources, post: PostDue, day: str) -> None:
-    async with resources.database.write() as tx:
-        await daily_posts.swap_posted(tx, post.server, _with(post, day), post.posted)
-
-
-def _with(post: PostDue, day: str) -> tuple[str, ...]:
-    return (*post.posted, day)[-_POSTS_REMEMBERED:]
-
-
-async def claim_results(resources: Resources, wanted: ResultsDue) -> bool:
-    async with resources.database.write() as tx:
-        return await daily_posts.claim_results(tx, wanted)
-
-
-async def release_results(resources: Resources, wanted: ResultsDue) -> None:
-    async with resources.database.write() as tx:
-        await daily_posts.release_results(tx, wanted)
+def results_claim(wanted: ResultsDue) -> Claim:
+    return Claim(
+        lambda tx: daily_posts.claim_results(tx, wanted),
+        lambda tx: daily_posts.release_results(tx, wanted),
+    )
 
 
 async def note_results(resources: Resources, wanted: ResultsDue, message: int | None) -> None:

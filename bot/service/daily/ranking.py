@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from data.dailies import Entry, WinCount
 
+# What ranks a day's wins: the lowest first, and each figure breaks a tie in the one before.
+DAY_ORDER = ("moves", "undos", "seconds")
 POINTS_AT_PAR = 100
 LEAST_FOR_A_WIN = 30
 FOR_A_HELPED_WIN = 20
@@ -15,7 +18,7 @@ FOR_PLAYING = 5
 
 @dataclass(slots=True)
 class Standing:
-    """A line of a leaderboard. Helped wins rank apart, after the others, except in a week."""
+    """A line of a leaderboard. Wins with help are a second list, except in a week's points."""
 
     player: int
     name: str
@@ -46,6 +49,11 @@ def points(entry: Entry) -> int:
     return max(POINTS_AT_PAR * (entry.par or 0) // max(entry.moves, 1), LEAST_FOR_A_WIN)
 
 
+def is_champion(place: int | None, wins: int) -> bool:
+    """Of one game's week in one server. Points for merely playing crown nobody."""
+    return place == 1 and wins > 0
+
+
 def of_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:
     """Only players in `names` are ranked, here and below."""
     standings = [
@@ -62,7 +70,7 @@ def of_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]
         for each in entries
         if each.moves is not None and each.player in names
     ]
-    return _ranked(standings, lambda each: (each.moves, each.undos, each.seconds))
+    return _ranked(standings, attrgetter(*DAY_ORDER))
 
 
 def of_week(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:

@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from bot.service.daily.dailies import days_in_a_row
+from bot.service.claims import Claim
 from bot.service.days import day_after, day_of, end_of
 from bot.service.errors import RefusedError
+from bot.service.events import ReminderSet
 from bot.service.player import Player
 from bot.service.resources import Resources
+from bot.service.streaks import days_in_a_row
 from bot.settings import Preferences
 from data import dailies, players, reminders
 
@@ -23,15 +25,15 @@ class Reminder:
     streak: int
 
 
-async def turn_on(player: Player, hours: int | None) -> int:
-    """Return how many hours before the daily closes it comes."""
+async def turn_on(player: Player, hours: int | None) -> None:
+    """The reminder comes so many hours before the daily closes, or else as it did before."""
     if hours is not None and not 1 <= hours <= MOST_HOURS:
         raise RefusedError("reminder_hours", most=MOST_HOURS)
-    async with player.database.write() as tx:
-        await players.lock(tx, player.id)
-        hours = hours or await reminders.hours_of(tx, player.id) or DEFAULT_HOURS
-        await reminders.store(tx, player.id, hours)
-    return hours
+    async with player.resources.change() as change:
+        await players.lock(change.tx, player.id)
+        hours = hours or await reminders.hours_of(change.tx, player.id) or DEFAULT_HOURS
+        await reminders.store(change.tx, player.id, hours)
+        change.events.append(ReminderSet())
 
 
 async def turn_off(player: Player) -> None:
@@ -45,22 +47,26 @@ async def hours_of(player: Player) -> int | None:
 
 
 async def due(resources: Resources, most: int) -> list[int]:
+    """Those whose streak ends at midnight, and who asked to be told by now."""
     now = resources.clock()
     today = day_of(now)
     hours_left = math.ceil((end_of(today) - now) / 3600)
     async with resources.database.read(slow=True) as tx:
-        return await reminders.due(tx, today, day_after(today, -1), hours_left, most)
+        return await reminders.unsent(
+            tx, today, hours_left, most, won_on=day_after(today, -1), not_won_on=today
+        )
 
 
-async def claim(resources: Resources, player: int, day: str) -> Reminder | None:
-    """None if it has been sent, or is no longer wanted or needed."""
-    async with resources.database.write() as tx:
-        if not await reminders.claim(tx, player, day, day_after(day, -1)):
-            return None
+async def reminder_for(resources: Resources, player: int, day: str) -> Reminder | None:
+    """None if the player has won a daily since they were found due."""
+    async with resources.database.read() as tx:
         chosen, won = await players.preferences(tx, player), await dailies.days_won(tx, player)
-    return Reminder(player, Preferences(chosen), day, days_in_a_row(won, day_after(day, -1)))
+    streak = days_in_a_row(won, day_after(day, -1))
+    return Reminder(player, Preferences(chosen), day, streak) if streak and day not in won else None
 
 
-async def release(resources: Resources, player: int) -> None:
-    async with resources.database.write() as tx:
-        await reminders.release(tx, player)
+def claim(reminder: Reminder) -> Claim:
+    return Claim(
+        lambda tx: reminders.mark_sent(tx, reminder.player, reminder.day),
+        lambda tx: reminders.mark_sent(tx, reminder.player, ""),
+    )

@@ -1,21 +1,10 @@
-"""How a player has done against others: in races and challenges, and on one numbered deal."""
+"""Whether a win is the best yet on its numbered deal."""
 
 from dataclasses import dataclass
 
 from bot.service.player import Player
-from bot.service.resources import Resources
-from data import attempts, challenges, races
-from data.challenges import ChallengeOutcome
+from data import attempts
 from data.records import Kind, Save
-
-
-@dataclass(frozen=True, slots=True)
-class Rivalry:
-    races: int
-    races_won: int
-    challenges_won: int
-    challenges_lost: int
-    challenges_drawn: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,19 +15,12 @@ class Bests:
     server: int | None = None
 
 
-async def record(resources: Resources, player: int) -> Rivalry:
-    async with resources.database.read(slow=True) as tx:
-        raced, won = await races.record_of(tx, player)
-        outcomes = await challenges.outcomes(tx, player)
-    return Rivalry(raced, won, *(outcomes[each] for each in ChallengeOutcome))
-
-
 async def bests_beaten(player: Player, won: Save) -> Bests:
     """Only wins without help compete, and only on a deal that the player may know the number of."""
     if won.origin.kind is not Kind.CASUAL or won.origin.deal is None or won.helped:
         return Bests()
     async with player.database.read() as tx:
-        fewest = await attempts.fewest_moves_on(tx, won, player.server_id)
+        fewest = await attempts.fewest_moves_on(tx, won, player.caller.server)
     earlier = [fewest.pop(player.id, None)]
     if won.result and won.result.moves != won.moves:
         earlier.append(won.result.moves)

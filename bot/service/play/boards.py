@@ -4,17 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.service import dealing
-from bot.service.contests import challenges, races
-from bot.service.contests.challenges import VisibleChallenge
-from bot.service.daily import dailies
-from bot.service.daily.dailies import DailyResult
-from bot.service.play import bests as rivalries
-from bot.service.play.bests import Bests
+from bot.service.contests.contest import ContestResult, contest_of
+from bot.service.play.bests import Bests, bests_beaten
 from bot.service.player import Player
 from bot.service.visibility import VisibleGame
 from bot.settings import VERDICT
 from data.errors import StoreError
-from data.races import Race
 from data.records import Status
 from freecell.rules import is_stuck
 from freecell.solver import Verdict
@@ -27,9 +22,7 @@ _UNFINISHED = (Status.PLAYING, Status.RESIGNED)
 class Ending:
     """What became of a game that is won or resigned."""
 
-    daily: DailyResult | None = None
-    race: Race | None = None
-    challenge: VisibleChallenge | None = None
+    contest: ContestResult | None = None
     bests: Bests = field(default_factory=Bests)
     rating: Rating | None = None
 
@@ -49,7 +42,7 @@ class Board:
 
 
 async def current(player: Player, verdict: Verdict | None = None) -> Board:
-    """The change is saved by now, so whatever cannot be looked up is left out."""
+    """It raises no StoreError, since the move is saved by now: what cannot be read is left out."""
     game, stored = player.game(), player.stored
     can_return = stored.interrupted_status in _UNFINISHED
     board = Board(
@@ -70,16 +63,14 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
 
 async def ending(player: Player) -> Ending:
     """None of it is secret, so it can go into a share too."""
-    save, resources = player.save(), player.resources
-    origin, won = save.origin, save.status is Status.WON
+    save = player.save()
+    contest, won = contest_of(save.origin), save.status is Status.WON
     rating = None
     if not player.game().open:
         rating = await dealing.rating(player, await player.start_of(save), save.autoplay)
     return Ending(
-        daily=await dailies.result_of(player, save) if won else None,
-        race=await races.by_id(resources, origin.race) if origin.race else None,
-        challenge=await challenges.find(resources, origin.challenge) if origin.challenge else None,
-        bests=await rivalries.bests_beaten(player, save) if won else Bests(),
+        contest=await contest.result(player, save) if contest else None,
+        bests=await bests_beaten(player, save) if won else Bests(),
         rating=rating,
     )
 
@@ -88,6 +79,6 @@ async def _running_verdict(player: Player, game: VisibleGame) -> Verdict | None:
     """The setting is silent in an open daily or race, so that it cannot help by accident."""
     if not player.preferences[VERDICT] or not game.playing or game.open:
         return None
-    if game.line:
+    if player.save().line:
         return Verdict.WINNABLE
     return await player.resources.solver_pool.quick_verdict(player.id, game.position, game.autoplay)

@@ -2,34 +2,34 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
-from bot.service.contests import challenges, races
-from bot.service.daily import leaderboards
+from bot.service.contests.contest import contest_of
+from bot.service.events import Change
 from bot.service.player import Player
 from data import attempts, games
-from data.engines import Transaction
 from data.records import Result, Save, Status
 
 
 @asynccontextmanager
-async def changing(player: Player, save: Save) -> AsyncIterator[Transaction]:
-    """A contest's lock comes before any other, so that two rivals never wait for each other."""
-    async with player.database.write() as tx:
-        if save.origin.race is not None:
-            await tx.lock("race", save.origin.race)
-        if save.origin.challenge is not None:
-            await tx.lock("challenge", save.origin.challenge)
-        yield tx
+async def changing(player: Player, save: Save) -> AsyncIterator[Change]:
+    async with player.resources.change() as change:
+        if contest := contest_of(save.origin):
+            await contest.lock(change.tx)
+        yield change
 
 
-async def follow_up(tx: Transaction, save: Save, now: float) -> Save:
-    """Once a change is written: record a win, tell its race or challenge, and return the game."""
+async def follow_up(change: Change, save: Save) -> Save:
+    """Once a game is written: record a win, tell its contest, and return it as it now stands."""
+    first_win = save.status is Status.WON and save.result is None
     if save.status is Status.WON:
-        await _record_win(tx, await games.fetch(tx, save.id), now)
-    await races.note_progress(tx, save, now)
-    await challenges.note_progress(tx, save, now)
-    # The end of a game may have made a result or closed a race; any other change is known.
-    return save if save.status is Status.PLAYING else await games.fetch(tx, save.id)
+        save = await _record_win(change, await games.fetch(change.tx, save.id))
+    contest = contest_of(save.origin)
+    if contest is None:
+        return save
+    await contest.note_change(change, save, first_win=first_win)
+    # The end of a game may have closed its contest, which makes the game public.
+    return save if save.status is Status.PLAYING else await games.fetch(change.tx, save.id)
 
 
 def seconds_at_win(save: Save, now: float) -> float:
@@ -37,10 +37,11 @@ def seconds_at_win(save: Save, now: float) -> float:
     return max(now - save.began_at, 0)
 
 
-async def _record_win(tx: Transaction, save: Save, now: float) -> None:
-    fewest = min(save.moves, save.result.fewest_moves) if save.result else save.moves
-    seconds = seconds_at_win(save, now)
-    result = Result(now, seconds, save.moves, save.par, save.hints, save.undos, save.helped, fewest)
-    await attempts.store_result(tx, save.attempt, result)
-    if save.result is None:
-        await leaderboards.note_win(tx, save, now)
+async def _record_win(change: Change, save: Save) -> Save:
+    if save.result:
+        result = replace(save.result, fewest_moves=min(save.moves, save.result.fewest_moves))
+    else:
+        figures = (save.moves, save.par, save.hints, save.undos, save.helped)
+        result = Result(change.now, seconds_at_win(save, change.now), *figures, save.moves)
+    await attempts.store_result(change.tx, save.attempt, result)
+    return replace(save, result=result)

@@ -1,38 +1,24 @@
 """Starting, leaving and going back to games."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from bot.service import dealing, saves
+from bot.service import dealing, saves, streaks
 from bot.service.contests import same_cards
+from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
 from bot.service.play import changes
 from bot.service.player import Player, change_preferences
-from bot.service.visibility import VisibleGame
+from bot.service.saves import Begun
 from bot.service.workers.limits import DEAL_IN_MOVES
 from bot.settings import LEVEL
 from data import attempts, games, players
 from data import slots as stored_slots
 from data.records import Kind, Origin, Save, Status
-from data.slots import Slots, Summary
 from freecell.deals import deal
 from freecell.game import Game
 from freecell.solver import Verdict
 from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import AutoPlay, Variant
-
-
-@dataclass(frozen=True, slots=True)
-class Begun:
-    """What to say of a new game, which is now the player's current one."""
-
-    verdict: Verdict = Verdict.WINNABLE
-    only_eager_loses: bool = False
-    level: Level | None = None
-    # Whether an unfinished game lost its slot to this one.
-    put_away: bool = False
-    # The slot of the unfinished game that was current, if that is another.
-    kept_in: str | None = None
 
 
 async def new(
@@ -56,7 +42,7 @@ async def new(
         raise RefusedError("level_needs_cells", game=variant)
     number, par = await dealing.random_deal(player, variant, mode, wanted)
     game = Game.begin(deal(number, variant), mode)
-    begun = await begin(player, Origin(Kind.CASUAL, variant, number), game, mode, par)
+    begun = await saves.begin(player, Origin(Kind.CASUAL, variant, number), game, mode, par)
     return replace(begun, level=wanted)
 
 
@@ -67,32 +53,9 @@ async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: Auto
     only_eager = verdict is Verdict.LOST and await dealing.only_eager_loses(
         player, game.start, mode
     )
-    begun = await begin(player, origin, game, mode, dealing.par_of(solution))
-    return replace(begun, verdict=verdict, only_eager_loses=only_eager)
-
-
-async def begin(
-    player: Player, origin: Origin, game: Game, mode: AutoPlay, par: int | None
-) -> Begun:
-    player.charge_storage(DEAL_IN_MOVES + game.moves)
     helped = await same_cards.contests_in(player, game) if origin.kind is Kind.IMPORTED else []
-    async with player.database.write() as tx:
-        await players.lock(tx, player.id)
-        save, before = await saves.begin(tx, player.id, origin, game, mode, par, player.now)
-        for attempt in helped:
-            await attempts.add_help(tx, attempt)
-    displaced, kept_in = before.games.get(saves.slot_of(origin)), slot_left(player, origin)
-    await player.reload(save)
-    had_moves = displaced is not None and saves.is_unfinished(displaced) and displaced.moves > 0
-    return Begun(put_away=had_moves and not saves.interrupts(origin), kept_in=kept_in)
-
-
-def slot_left(player: Player, coming: Origin) -> str | None:
-    """The current game's slot, if it is worth going back to after the coming game."""
-    left = player.current_game
-    if left and left.playing and left.moves and saves.slot_of(left.origin) != saves.slot_of(coming):
-        return saves.slot_of(left.origin)
-    return None
+    begun = await saves.begin(player, origin, game, mode, dealing.par_of(solution), helped)
+    return replace(begun, verdict=verdict, only_eager_loses=only_eager)
 
 
 async def restart(player: Player) -> Begun:
@@ -100,10 +63,11 @@ async def restart(player: Player) -> Begun:
     left = player.save()
     player.charge_storage(DEAL_IN_MOVES)
     start, par = await player.start_of(left), left.par
-    if left.origin.closes_at is None:
+    if not contest_of(left.origin):
         # The mode may have changed since the deal, and par with it.
         par = await dealing.find_par(player, start, left.autoplay)
-    async with changes.changing(player, left) as tx:
+    async with changes.changing(player, left) as change:
+        tx = change.tx
         await players.lock(tx, player.id)
         await games.hold(tx, left)
         await attempts.add_undos(tx, left.attempt, left.moves)
@@ -112,7 +76,7 @@ async def restart(player: Player) -> Begun:
         began_at = player.now if left.result else None
         save = await games.add(tx, left.attempt, game, left.autoplay, par, began_at)
         await saves.put_away(tx, player.id, await saves.make_current(tx, before, save, player.now))
-        save = await changes.follow_up(tx, save, player.now)
+        save = await changes.follow_up(change, save)
     await player.reload(save)
     worth_keeping = left.status is not Status.WON and left.origin.kind is not Kind.PRACTICE
     return Begun(put_away=worth_keeping and left.moves > 0)
@@ -120,20 +84,22 @@ async def restart(player: Player) -> Begun:
 
 async def resign(player: Player) -> None:
     save = player.save_in_play()
-    async with changes.changing(player, save) as tx:
+    async with changes.changing(player, save) as change:
+        tx = change.tx
         await players.lock(tx, player.id)
         save = await games.update(tx, replace(save, status=Status.RESIGNED))
         for game in (await stored_slots.load(tx, player.id)).games.values():
             if game.id == save.id:
-                await saves.leave(tx, game, player.now)
+                await streaks.leave(tx, game, player.now)
                 await saves.put_away(tx, player.id, game)
-        save = await changes.follow_up(tx, save, player.now)
+        save = await changes.follow_up(change, save)
     await player.reload(save)
 
 
 async def resume(player: Player) -> None:
     """Take back a resignation, or swap the current game for the one put away or interrupted."""
-    async with player.database.write() as tx:
+    async with player.resources.change() as change:
+        tx = change.tx
         await tx.lock("player", player.id)
         before = await stored_slots.load(tx, player.id)
         wanted = saves.game_to_resume(before)
@@ -143,45 +109,20 @@ async def resume(player: Player) -> None:
         left = await saves.make_current(tx, before, save, player.now)
         if left and wanted != before.interrupted:
             await stored_slots.set_put_away(tx, player.id, left.id)
-        await saves.take_leaving_back(tx, save, wanted)
+        await streaks.take_leaving_back(tx, save, wanted)
         save = await games.update(tx, replace(save, status=Status.PLAYING))
-        save = await changes.follow_up(tx, save, player.now)
+        save = await changes.follow_up(change, save)
     await player.reload(save)
-
-
-async def switch(player: Player, names: Sequence[str]) -> bool:
-    """Go back to the newest game in any of the slots, if there is one."""
-    return await _switch(player, lambda kept: [kept.games.get(name) for name in names])
-
-
-async def _switch(player: Player, choose: Callable[[Slots], list[Summary | None]]) -> bool:
-    async with player.database.write() as tx:
-        await tx.lock("player", player.id)
-        before = await stored_slots.load(tx, player.id)
-        kept = [game.id for game in choose(before) if game]
-        if not kept:
-            return False
-        save = await games.fetch(tx, max(kept))
-        await saves.make_current(tx, before, save, player.now)
-    await player.reload(save)
-    return True
-
-
-async def in_slot(player: Player, name: str) -> VisibleGame | None:
-    async with player.database.read() as tx:
-        kept = (await stored_slots.load(tx, player.id)).games.get(name)
-        save = await games.find(tx, kept.id) if kept else None
-    return player.see(save) if save else None
 
 
 async def set_autoplay(player: Player, mode: AutoPlay) -> None:
     """For the current game from its next move, and for later games of its variant."""
     preference = {"autoplay": {player.variant.key: mode.value}}
     save = player.saved
-    if not isinstance(save, Save) or (save.origin.closes_at is None and mode is save.autoplay):
+    if not isinstance(save, Save) or (mode is save.autoplay and not contest_of(save.origin)):
         await player.prefer(preference)
         return
-    if save.origin.closes_at is not None:
+    if contest_of(save.origin):
         raise RefusedError("fixed_autoplay", mode=save.autoplay)
     par = save.par
     if save.status is not Status.WON:
@@ -195,9 +136,3 @@ async def set_autoplay(player: Player, mode: AutoPlay) -> None:
         # The hinted line held only for the old mode.
         save = await games.update(tx, replace(save, autoplay=mode, par=par, line=()))
     player.preferences, player.saved = chosen, save
-
-
-async def return_to_interrupted(player: Player) -> None:
-    """Go back to the game that was being played before the current daily or race."""
-    if not await _switch(player, lambda kept: [kept.interrupted]):
-        raise RefusedError("nothing_to_resume")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.service import dealing
 from bot.service.contests import same_cards
+from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
 from bot.service.play import changes
 from bot.service.player import Player
@@ -65,23 +66,24 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
     if last.position.won:
         seconds = changes.seconds_at_win(save, player.now)
         changed = replace(changed, status=Status.WON, seconds=seconds)
-        # Only the first win counts, so winning again need not read the other games again.
-        if not (save.helped or save.result):
+        # Only the first win counts, so a later one need not be compared with the player's imports.
+        if contest_of(save.origin) and not (save.helped or save.result):
             rehearsed = await same_cards.played_elsewhere(player, save, steps)
         if save.par is None:
             par = await dealing.find_par(player, await player.start_of(save), save.autoplay)
             changed = replace(changed, par=par)
-    async with changes.changing(player, save) as tx:
-        now, changed = player.now, await games.update(tx, changed)
+    async with changes.changing(player, save) as change:
+        tx = change.tx
+        changed = await games.update(tx, changed)
         if save.recorded > save.moves:
             await undone.keep(tx, save)
             await games.drop_steps_after(tx, save.id, save.moves)
         await games.add_steps(tx, save.id, save.moves + 1, steps)
         if not save.started:
-            await attempts.set_started(tx, save.attempt, now)
+            await attempts.set_started(tx, save.attempt, change.now)
         if rehearsed:
             await attempts.add_help(tx, save.attempt)
-        changed = await changes.follow_up(tx, changed, now)
+        changed = await changes.follow_up(change, changed)
     player.saved = changed
     return Moved(steps, positions[-1])
 
@@ -130,7 +132,8 @@ async def go_to(player: Player, number: int) -> None:
     """Undo or redo to a recorded step. Each move taken back counts as an undo."""
     save = player.save()
     taken_back = max(save.moves - number, 0)
-    async with changes.changing(player, save) as tx:
+    async with changes.changing(player, save) as change:
+        tx = change.tx
         await games.hold(tx, save)
         step = await games.step(tx, save, number)
         status = Status.WON if step.position.won else Status.PLAYING
@@ -140,7 +143,7 @@ async def go_to(player: Player, number: int) -> None:
         changed = await games.update(tx, changed)
         if taken_back:
             await attempts.add_undos(tx, save.attempt, taken_back)
-        changed = await changes.follow_up(tx, changed, player.now)
+        changed = await changes.follow_up(change, changed)
     player.saved = changed
 
 

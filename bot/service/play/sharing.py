@@ -8,8 +8,8 @@ from bot.service.errors import RefusedError
 from bot.service.play import boards
 from bot.service.play.boards import Ending
 from bot.service.player import Player
-from bot.service.visibility import is_open, public_origin
-from bot.service.workers.limits import REPLAY_COST
+from bot.service.visibility import VisibleGame, is_open, public_origin
+from bot.service.workers.limits import REPLAY_COST, THREAD_COST
 from data import games
 from data.errors import StoreError
 from data.records import Kind, Origin, Save, Status
@@ -82,6 +82,18 @@ async def share(player: Player) -> Shared:
     )
 
 
+def game_for_thread(player: Player) -> VisibleGame:
+    """The current game, if the player may start a thread for it here."""
+    player.server()
+    if player.caller.parent_channel is not None:
+        raise RefusedError("already_thread")
+    if not player.caller.may_start_threads:
+        raise RefusedError("threads_forbidden")
+    game = player.game()
+    player.charge(THREAD_COST)
+    return game
+
+
 def require_closed(player: Player) -> Save:
     """The current game, if its cards may leave the bot."""
     save = player.save()
@@ -96,7 +108,7 @@ async def replay(player: Player) -> Game:
         raise RefusedError("nothing_to_replay")
     player.charge(REPLAY_COST)
     game = await player.history(save)
-    player.release()
+    player.end_turn()
     return game
 
 

@@ -4,23 +4,37 @@ import asyncio
 import logging
 import multiprocessing
 import os
-import signal
 import sys
-import threading
 import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import NamedTuple
+
+from bot.child_processes import follow_parent
 
 log = logging.getLogger(__name__)
 
 Job = Callable[[], bytes]
 
-# A board takes about a millisecond, so this is far more than a full queue needs.
-DRAW_SECONDS = 4.0
 _START_SECONDS = 60.0
 _MOST_WAITING = 1000
-_LARGEST_BATCH = 100
+
+
+class Workload(NamedTuple):
+    # How long a picture may take, its wait included.
+    seconds: float
+    # How many waiting jobs go to the worker together.
+    batch: int
+    niceness: int = 0
+    # How long an unused worker is kept, if not for good.
+    idle_seconds: float | None = None
+
+
+# A board takes about a millisecond, and so does a trip to the process, so boards go in batches.
+BOARDS = Workload(seconds=4, batch=100)
+# A replay takes about a second, and would hold up every board if it shared their worker.
+REPLAYS = Workload(seconds=60, batch=1, niceness=5, idle_seconds=60)
 
 
 class DrawingError(Exception):
@@ -30,7 +44,7 @@ class DrawingError(Exception):
 Outcome = bytes | DrawingError | None
 
 
-class DrawingWorker:
+class _Worker:
     """A pool of one process, or of one thread."""
 
     def __init__(self, *, in_process: bool, niceness: int = 0) -> None:
@@ -65,12 +79,14 @@ class DrawingWorker:
 class DrawingPool:
     """With `in_process`, a busy bot uses a second core, and a hung worker can be killed."""
 
-    def __init__(self, *, in_process: bool = False) -> None:
+    def __init__(self, *, in_process: bool = False, workload: Workload = BOARDS) -> None:
         self.replacements = 0
         self._in_process = in_process
-        self._worker = self._new_worker()
+        self._workload = workload
+        self._worker: _Worker | None = None
         self._queue: deque[tuple[Job, asyncio.Future[Outcome]]] = deque()
         self._feeding: asyncio.Task[None] | None = None
+        self._retiring: asyncio.TimerHandle | None = None
 
     @property
     def waiting(self) -> int:
@@ -89,7 +105,7 @@ class DrawingPool:
         self._queue.append((job, result))
         if self._feeding is None or self._feeding.done():
             self._feeding = asyncio.create_task(self._feed())
-        giving_up = loop.call_later(DRAW_SECONDS, _settle, result, None)
+        giving_up = loop.call_later(self._workload.seconds, _settle, result, None)
         try:
             outcome = await result
         finally:
@@ -101,49 +117,57 @@ class DrawingPool:
     def close(self) -> None:
         if self._feeding:
             self._feeding.cancel()
-        self._worker.stop()
+        self._stop_worker()
 
     async def _feed(self) -> None:
-        """Jobs that waited go together: a trip to the process costs about as much as a board."""
+        if self._retiring:
+            self._retiring.cancel()
         while self._queue:
-            taken = [self._queue.popleft() for _ in range(min(self.waiting, _LARGEST_BATCH))]
+            taken = [self._queue.popleft() for _ in range(min(self.waiting, self._workload.batch))]
             batch = [(job, result) for job, result in taken if not result.done()]
             outcomes = await self._draw_batch([job for job, _ in batch])
             for (_, result), outcome in zip(batch, outcomes, strict=True):
                 _settle(result, outcome)
+        if idle := self._workload.idle_seconds:
+            self._retiring = asyncio.get_running_loop().call_later(idle, self._stop_worker)
 
     async def _draw_batch(self, jobs: list[Job]) -> Sequence[Outcome]:
         # A second try, since the worker may have died before these jobs came.
         for _ in range(2):
+            worker = self._worker = self._worker or self._new_worker()
             try:
-                return await self._worker.draw(jobs, DRAW_SECONDS)
+                return await worker.draw(jobs, self._workload.seconds)
             except BrokenExecutor:
-                self._replace("died")
+                self._discard(worker, "died")
             except TimeoutError:
-                self._replace("hung")
+                self._discard(worker, "hung")
                 break
             except Exception:
                 # Such as a job that cannot be pickled.
                 return [DrawingError(traceback.format_exc())] * len(jobs)
         return [None] * len(jobs)
 
-    def _replace(self, fault: str) -> None:
+    def _discard(self, worker: _Worker, fault: str) -> None:
         log.warning("The drawing worker %s, and is being replaced", fault)
-        if self._in_process and not self._worker.started:
+        if self._in_process and not worker.started:
             # Another process would fail in the same way, at the cost of a start for each board.
             log.warning("The drawing process did not start; drawing in a thread from now on")
             self._in_process = False
-        self._worker.stop()
+        self._stop_worker()
         self.replacements += 1
-        self._worker = self._new_worker()
 
-    def _new_worker(self) -> DrawingWorker:
+    def _stop_worker(self) -> None:
+        if self._worker:
+            self._worker.stop()
+        self._worker = None
+
+    def _new_worker(self) -> _Worker:
         try:
-            return DrawingWorker(in_process=self._in_process)
+            return _Worker(in_process=self._in_process, niceness=self._workload.niceness)
         except (OSError, NotImplementedError) as error:
             log.warning("No drawing process (%s); drawing in a thread from now on", error)
             self._in_process = False
-            return DrawingWorker(in_process=False)
+            return _Worker(in_process=False)
 
 
 def _settle(result: asyncio.Future[Outcome], outcome: Outcome) -> None:
@@ -168,14 +192,4 @@ def _load_render() -> None:
 def _prepare_process(niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
-    # A signal to the whole group must leave the bot time to answer what it has in hand.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A pool's process would otherwise outlive a bot that was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+    follow_parent()

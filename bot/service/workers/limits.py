@@ -1,4 +1,4 @@
-"""Limits that real play never meets. docs/hosting.md lists them."""
+"""Limits that real play never meets. docs/hosts/operating.md lists them."""
 
 import math
 from collections.abc import Callable

@@ -1,10 +1,11 @@
-"""Bounded waiting: for a worker thread, and for a player's earlier commands."""
+"""Waiting in order: for a turn, and for a worker thread."""
 
 import asyncio
+import math
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from typing import TypeVar
 
 from bot.service.errors import RefusedError
@@ -12,24 +13,25 @@ from bot.service.errors import RefusedError
 T = TypeVar("T")
 
 
-class PlayerQueues:
-    """Lets each player's work through one piece at a time, in the order it came."""
+class Turns:
+    """A lock for each key, such as a player or a channel, given out in the order of asking."""
 
-    def __init__(self, most_each: int, most_in_all: int) -> None:
+    def __init__(self, most_each: float = math.inf, most_in_all: float = math.inf) -> None:
         self._most_each = most_each
         self._most_in_all = most_in_all
-        self._locks: dict[int, asyncio.Lock] = {}
-        self._waiting: Counter[int] = Counter()
+        self._locks: dict[Hashable, asyncio.Lock] = {}
+        # Both counts include whoever has the turn.
+        self.waiting: Counter[Hashable] = Counter()
         self.depth = 0
 
     @asynccontextmanager
-    async def turn_of(self, player: int) -> AsyncIterator[Callable[[], None]]:
-        """Yields a function that lets the next piece through early."""
-        if self._waiting[player] >= self._most_each or self.depth >= self._most_in_all:
+    async def take(self, key: Hashable) -> AsyncIterator[Callable[[], None]]:
+        """Yields a function that ends the turn early. Raises RefusedError if too many wait."""
+        if self.waiting[key] >= self._most_each or self.depth >= self._most_in_all:
             raise RefusedError("busy")
-        self._waiting[player] += 1
+        self.waiting[key] += 1
         self.depth += 1
-        lock = self._locks.setdefault(player, asyncio.Lock())
+        lock = self._locks.setdefault(key, asyncio.Lock())
         try:
             await lock.acquire()
             with ExitStack() as held:
@@ -37,9 +39,9 @@ class PlayerQueues:
                 yield held.close
         finally:
             self.depth -= 1
-            self._waiting[player] -= 1
-            if not self._waiting[player]:
-                del self._waiting[player], self._locks[player]
+            self.waiting[key] -= 1
+            if not self.waiting[key]:
+                del self.waiting[key], self._locks[key]
 
 
 class Workers:
@@ -55,18 +57,14 @@ class Workers:
         setup: Callable[[], None] | None = None,
     ) -> None:
         self._pool = ThreadPoolExecutor(threads, name, setup)
-        self._queues = PlayerQueues(most_each, most_in_all)
+        self.turns = Turns(most_each, most_in_all)
 
     @property
     def depth(self) -> int:
-        return self._queues.depth
-
-    def turn_of(self, player: int) -> AbstractAsyncContextManager[object]:
-        """For a job that runs elsewhere, under the same limits."""
-        return self._queues.turn_of(player)
+        return self.turns.depth
 
     async def run(self, player: int, job: Callable[[], T]) -> T:
-        async with self._queues.turn_of(player):
+        async with self.turns.take(player):
             return await asyncio.get_running_loop().run_in_executor(self._pool, job)
 
     def close(self) -> None:

@@ -26,9 +26,8 @@ def advice_lines(words: Words, game: VisibleGame, advice: Advice) -> list[str]:
     else:
         key = "coach.lost_since" if loss.exact else "coach.lost_within"
         since = words(key, count=game.moves - loss.last_winnable)
-    fixed_mode = game.origin.closes_at is not None
     blames = {
-        EagerBlame.POSITION: "coach.only_eager_fixed" if fixed_mode else "coach.only_eager",
+        EagerBlame.POSITION: "coach.only_eager_fixed" if game.is_contest else "coach.only_eager",
         EagerBlame.MOVE: "coach.eager_lost_it",
         EagerBlame.DEAL: "game.only_eager",
     }

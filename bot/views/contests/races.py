@@ -2,7 +2,7 @@
 
 from bot.views.reply import Button, Reply, Role, Rows, Style, Tap
 from bot.views.words import Words, duration, escape, words_for
-from data.announcements import Event
+from data.announcements import Occasion
 from data.races import Race, Racer, RaceStage
 from data.records import Status
 from freecell.cards import DECK
@@ -24,17 +24,17 @@ def show_race(race: Race) -> Reply:
     return Reply(text, words, role=Role.RACE, buttons=_buttons(words, race), race=race)
 
 
-def show_news(race: Race, event: Event) -> Reply:
+def show_news(race: Race, event: Occasion) -> Reply:
     """A message of its own, since an edit notifies nobody."""
     words = words_for(race.language)
-    winner = _winner(race) if event is Event.RACE_WON else None
+    winner = _winner(race) if event is Occasion.RACE_WON else None
     pings = tuple(racer.player for racer in race.racers if racer is not winner)
     mentions = " ".join(f"<@{player}>" for player in pings)
     if winner:
         said = words("race.news_won", line=_line(words, race, winner), game=race.variant)
     else:
         said = words(
-            "race.news_started" if event is Event.RACE_STARTED else "race.news_over",
+            "race.news_started" if event is Occasion.RACE_STARTED else "race.news_over",
             game=race.variant,
         )
     return Reply(f"{said}\n{mentions}", words, buttons=_buttons(words, race), pings=pings)

@@ -1,6 +1,6 @@
 """What is said when a game begins."""
 
-from bot.service.play.games import Begun
+from bot.service.saves import Begun
 from bot.service.visibility import VisibleGame
 from bot.views.descriptions import move_in_words
 from bot.views.play.move_buttons import BUTTON_PLACES, distinct_moves, move_label

@@ -1,4 +1,4 @@
-"""The controls under a board. docs/controls.md gives the reasons for their layout."""
+"""The controls under a board. docs/contributors/pictures.md explains their layout."""
 
 from collections.abc import Sequence
 

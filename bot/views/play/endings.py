@@ -1,5 +1,7 @@
 """What is said of a game that is over, and what was special about a win."""
 
+from bot.service.contests.challenges import VisibleChallenge
+from bot.service.daily.dailies import DailyResult
 from bot.service.play.boards import Ending
 from bot.service.play.sharing import Shared
 from bot.service.visibility import VisibleGame
@@ -7,7 +9,7 @@ from bot.views import descriptions
 from bot.views.contests import challenges, races
 from bot.views.daily import dailies
 from bot.views.words import Words
-from data.challenges import ChallengeOutcome
+from data.races import Race
 from data.records import Status
 from freecell.solver.difficulty import Level, Rating
 from freecell.variants import Variant
@@ -27,18 +29,19 @@ def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
     if game.status is Status.WON:
         _, score, help_used = banner(words, game)
         title = descriptions.title(words, game.origin)
-        key = "win.solved" if ending.race or ending.challenge else "win.won"
+        key = "win.solved" if isinstance(ending.contest, Race | VisibleChallenge) else "win.won"
         said.append(words(key, title=title, score=score, help=help_used))
     if ending.bests.server:
         said.append(words("win.server_best", moves=ending.bests.server))
     elif ending.bests.own:
         said.append(words("win.own_best", moves=ending.bests.own))
-    if ending.race:
-        said.append(races.own_result(words, ending.race, game.owner))
-    if ending.challenge:
-        said += challenges.own_result(words, ending.challenge)
-    if ending.daily:
-        said += dailies.result_lines(words, game.variant, ending.daily)
+    match ending.contest:
+        case Race() as race:
+            said.append(races.own_result(words, race, game.owner))
+        case VisibleChallenge() as challenge:
+            said += challenges.own_result(words, challenge)
+        case DailyResult() as daily:
+            said += dailies.result_lines(words, game.variant, daily)
     if ending.rating:
         said.append(_difficulty(words, game.variant, ending.rating))
     return said
@@ -57,16 +60,14 @@ def _difficulty(words: Words, variant: Variant, rating: Rating) -> str:
 def highlights(words: Words, game: VisibleGame | Shared, ending: Ending) -> list[Highlight]:
     """For the picture of a won game, the rarest first."""
     found = []
-    racer = ending.race and ending.race.racer(game.owner)
-    if racer and racer.place:
-        text = words("highlight.race_won" if racer.place == 1 else "highlight.race", n=racer.place)
-        found.append(Highlight(HighlightKind.RACE, text, racer.place))
-    for entrant in ending.challenge.entrants if ending.challenge else ():
-        won = entrant.result and entrant.result.outcome is ChallengeOutcome.WON
-        if won and entrant.player == game.owner:
+    match ending.contest:
+        case Race() as race if (racer := race.racer(game.owner)) and racer.place:
+            key = "highlight.race_won" if racer.place == 1 else "highlight.race"
+            found.append(Highlight(HighlightKind.RACE, words(key, n=racer.place), racer.place))
+        case VisibleChallenge() as challenge if challenge.winner == game.owner:
             found.append(Highlight(HighlightKind.CHALLENGE, words("highlight.challenge")))
-    if ending.daily:
-        found += dailies.highlights(words, ending.daily)
+        case DailyResult() as daily:
+            found += dailies.highlights(words, daily)
     if ending.bests.server:
         found.append(Highlight(HighlightKind.SERVER_BEST, words("highlight.server_best")))
     elif ending.bests.own:

@@ -55,7 +55,7 @@ def _this_game(controls: Controls, *, in_server: bool) -> list[Choice]:
         "resign": game.playing,
     }
     choices = [controls.choice(name) for name, possible in offered.items() if possible]
-    if game.playing and game.origin.closes_at is None:
+    if game.playing and not game.is_contest:
         choices += [
             Choice(controls.words(f"menu.autoplay_{mode}"), f"autoplay {mode}")
             for mode in AutoPlay

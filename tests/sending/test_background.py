@@ -23,10 +23,10 @@ def texts(channel):
 async def test_only_the_replys_pings_are_notified_and_only_once(discord, bot, channel, ann):
     bob = discord.add_player("bob")
     reply = note(f"<@{ann.id}> <@{bob.id}> @everyone", pings=(ann.id,))
-    await bot.outbox.post(channel.id, replace(reply, pings=()))
-    sent = await bot.outbox.post(channel.id, reply)
+    await bot.background.post(channel.id, replace(reply, pings=()))
+    sent = await bot.background.post(channel.id, reply)
     discord.delete_message(channel.messages[-1])
-    await bot.outbox.update(channel.id, sent.message, reply)
+    await bot.background.update(channel.id, sent.message, reply)
     assert len(channel.messages) == 2
     assert [who for who, _ in discord.pings] == [ann.id]
 
@@ -34,7 +34,7 @@ async def test_only_the_replys_pings_are_notified_and_only_once(discord, bot, ch
 @pytest.mark.parametrize("trouble", ["none", "deleted", "old", "archived"])
 async def test_an_update_ends_in_one_message(discord, bot, channel, trouble):
     thread = discord.add_thread(channel)
-    first = await bot.outbox.post(thread.id, note("first"))
+    first = await bot.background.post(thread.id, note("first"))
     if trouble == "deleted":
         discord.delete_message(thread.messages[0])
     elif trouble == "old":
@@ -42,9 +42,9 @@ async def test_an_update_ends_in_one_message(discord, bot, channel, trouble):
         discord.limits.old_edit_rate = Rate(0, 600)
     elif trouble == "archived":
         discord.archive(thread)
-    second = await bot.outbox.update(thread.id, first.message, note("second"))
+    second = await bot.background.update(thread.id, first.message, note("second"))
     assert (second == first) == (trouble == "none")
-    assert await bot.outbox.update(thread.id, second.message, note("third")) == second
+    assert await bot.background.update(thread.id, second.message, note("third")) == second
     await discord.until(lambda: texts(thread) == ["third"])
     assert len(discord.refused) == (trouble != "none")
 
@@ -54,13 +54,13 @@ async def test_nothing_is_sent_where_it_would_be_refused(discord, bot, channel):
     forum = discord.add_channel(channel.guild, forum=True)
     await discord.until(lambda: bot.get_channel(forum.id))
     for place in (muted, forum):
-        assert await bot.outbox.post(place.id, note("x")) == (None, False)
+        assert await bot.background.post(place.id, note("x")) == (None, False)
     assert not discord.refused
 
 
 async def test_a_key_and_a_lost_answer_double_nothing(discord, bot, channel):
     discord.inject("POST", "/messages$", cut=True, applied=True)
-    sent = [await bot.outbox.post(channel.id, note("once"), "key") for _ in range(2)]
+    sent = [await bot.background.post(channel.id, note("once"), "key") for _ in range(2)]
     assert sent == [(channel.messages[0].id, False)] * 2
     assert texts(channel) == ["once"]
 
@@ -73,28 +73,28 @@ async def test_a_post_is_not_repeated_once_its_nonce_may_have_expired(
     discord.inject(
         "POST", "/messages$", status=429, retry_after=0.2, hook=lambda _: discord.expire_nonces()
     )
-    assert await bot.outbox.post(channel.id, note("once")) == (None, False)
+    assert await bot.background.post(channel.id, note("once")) == (None, False)
     assert texts(channel) == ["once"]
 
 
 async def test_closed_dms_are_not_tried_again_at_once(discord, bot, ann, clock):
     ann.user.accepts_dms = False
     for _ in range(3):
-        assert await bot.outbox.dm(ann.id, note("reminder")) == (None, False)
+        assert await bot.background.dm(ann.id, note("reminder")) == (None, False)
     assert posts(discord, ann.dm) == 1
     ann.user.accepts_dms = True
     clock.advance(minutes=2)
-    assert (await bot.outbox.dm(ann.id, note("reminder", secret=True))).message
+    assert (await bot.background.dm(ann.id, note("reminder", secret=True))).message
     assert texts(ann.dm) == ["reminder"]
 
 
 async def test_a_secret_cannot_be_posted(bot, channel):
-    sent = await bot.outbox.post(channel.id, note("open"))
+    sent = await bot.background.post(channel.id, note("open"))
     secret = note("hidden", secret=True)
     with pytest.raises(ValueError, match="secret"):
-        await bot.outbox.post(channel.id, secret)
+        await bot.background.post(channel.id, secret)
     with pytest.raises(ValueError, match="secret"):
-        await bot.outbox.update(channel.id, sent.message, secret)
+        await bot.background.update(channel.id, sent.message, secret)
     assert texts(channel) == ["open"]
 
 
@@ -127,8 +127,18 @@ async def test_a_post_to_many_servers_does_not_queue_in_front_of_a_player(
     await ann.slash(channel, "new", deal=1)
     places = [*(discord.add_channel(channel.guild) for _ in range(300)), channel]
     for place in places:
-        bot.outbox.start(place.id, partial(bot.outbox.post, place.id, note("daily")))
+        bot.background.start(place.id, partial(bot.background.post, place.id, note("daily")))
     ann.say(channel, "m 3 c1")
     await only_board(discord, channel, 1)
     assert "daily" not in texts(channel)
     assert bot.limiter.waiting["background"] <= MOST_SENDING
+
+
+@pytest.mark.parametrize(
+    ("status", "retry"), [(500, False), (502, False), (503, True), (429, True)]
+)
+async def test_a_post_that_may_have_been_delivered_is_not_due_again(
+    discord, bot, channel, status, retry
+):
+    discord.inject("POST", "/messages$", status=status, retry_after=0.01, times=None)
+    assert await bot.background.post(channel.id, note("once")) == (None, retry)

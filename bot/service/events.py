@@ -1,0 +1,57 @@
+"""What has changed, told to the fronts of this process once it is committed.
+
+An event only says where to look. The stored rows stay the truth, so a missed one only delays.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from data.engines import Transaction
+from data.races import RaceStage
+
+
+@dataclass(frozen=True, slots=True)
+class RaceChanged:
+    race: int
+    stage: RaceStage
+
+
+@dataclass(frozen=True, slots=True)
+class AnnouncementAdded:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class DailyWon:
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class ServerChanged:
+    """Its settings, or who is listed in its standings."""
+
+    server: int
+
+
+@dataclass(frozen=True, slots=True)
+class ReminderSet:
+    pass
+
+
+Event = RaceChanged | AnnouncementAdded | DailyWon | ServerChanged | ReminderSet
+Listener = Callable[[Event], None]
+
+
+@dataclass
+class Change:
+    """A write in progress, and the events to publish if it is committed."""
+
+    tx: Transaction
+    clock: Callable[[], float]
+    events: list[Event] = field(default_factory=list)
+
+    @cached_property
+    def now(self) -> float:
+        """One time for the whole write, so that no deadline can pass in the middle of it."""
+        return self.clock()
