@@ -1,1 +1,1 @@
-"""The solver's figures, and the tuner of its weights. See docs/solver.md."""
+"""The solver's figures, and the tuner of its weights. See benchmarks/README.md."""
