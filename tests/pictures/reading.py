@@ -8,8 +8,8 @@ from PIL import Image, ImageSequence
 
 from freecell.cards import DECK
 from render import Look, draw_board
-from render.geometry import COLUMNS_Y, HEADER_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
-from render.palette import FELT_TONES, Ink, palette
+from render.parts.geometry import COLUMNS_Y, HEADER_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
+from render.parts.palette import FELT_TONES, Ink, palette
 from tests.tables import table
 
 PLAIN = Look()

@@ -14,8 +14,8 @@ from freecell import VARIANTS, deal
 from freecell.cards import DECK
 from freecell.variants import FREECELL, HALFCELL
 from render import Badge, Labels, Look, Tone, can_draw, draw_board
-from render.geometry import CARD_WIDTH, HEADER_HEIGHT, MARGIN, SLOT_WIDTH
-from render.palette import TRANSPARENT, Ink, blends, palette
+from render.parts.geometry import CARD_WIDTH, HEADER_HEIGHT, MARGIN, SLOT_WIDTH
+from render.parts.palette import TRANSPARENT, Ink, blends, palette
 from tests.pictures.reading import COLUMNS_TOP, board, column, felt, read, read_columns, tray, where
 from tests.tables import endgame, random_game, table
 
@@ -183,7 +183,7 @@ def test_each_court_rank_has_its_own_emblem_in_the_ink_of_its_suit():
 
 def test_the_types_that_draw_board_takes_are_public():
     hints = " ".join(map(str, get_type_hints(draw_board).values()))
-    needed = set(re.findall(r"render\.\w+\.(\w+)", hints))
+    needed = set(re.findall(r"render\.[\w.]+\.(\w+)", hints))
     assert needed | {"Tone", "HighlightKind", "draw_board"} == set(render.__all__)
 
 

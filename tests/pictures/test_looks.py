@@ -5,7 +5,7 @@ import pytest
 
 from freecell import deal
 from render import THEMES, Look, draw_board
-from render.palette import TINTS, Ink
+from render.parts.palette import TINTS, Ink
 from tests.pictures.reading import board, colour, column
 from tests.tables import table
 

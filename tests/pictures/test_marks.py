@@ -8,11 +8,10 @@ from freecell.game import play
 from freecell.moves import CELLS, COLUMNS, HOME
 from freecell.variants import HALFCELL
 from render import Look
-from render.card_faces import print_on
-from render.card_marks import Departure
-from render.card_sprites import departed_card
-from render.geometry import CARD_HEIGHT, NARROWEST_STRIP
-from render.palette import Ink
+from render.parts.cards import departed_card, print_on
+from render.parts.geometry import CARD_HEIGHT, NARROWEST_STRIP
+from render.parts.marks import Departure
+from render.parts.palette import Ink
 from tests.pictures.reading import (
     COLUMNS_TOP,
     board,

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from render import Champion, Winner, draw_podium
-from render.geometry import MARGIN
-from render.palette import Ink
+from render.parts.geometry import MARGIN
+from render.parts.palette import Ink
 from tests.pictures.reading import decode, where
 
 WINNERS = [Winner(name, place, "41 moves", "+3") for place, name in enumerate("ABC", 1)]

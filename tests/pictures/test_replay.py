@@ -8,11 +8,12 @@ from PIL import Image
 
 from freecell import VARIANTS, AutoPlay, Card, Game, Move, Suit, deal
 from freecell.moves import CELLS, COLUMNS
-from render import Highlight, HighlightKind, draw_replay, gif, replay_picture
-from render.canvas import Canvas
-from render.geometry import HEADER_HEIGHT
-from render.palette import TRANSPARENT, Ink, palette
-from render.replay_script import FRAME_MS, sliding_scenes
+from render import Highlight, HighlightKind, draw_replay
+from render.parts.canvas import Canvas
+from render.parts.encoders import GIF_TRAILER, gif_frames, gif_header
+from render.parts.geometry import HEADER_HEIGHT
+from render.parts.palette import TRANSPARENT, Ink, palette
+from render.pictures.replay import FRAME_MS, sliding_scenes
 from tests.pictures.reading import PLAIN, board, frames, read_columns, where
 from tests.tables import random_game, table
 
@@ -93,7 +94,7 @@ def test_a_game_with_no_moves_is_one_frame():
 
 @pytest.mark.parametrize("moves", [60, 1000])
 def test_a_long_game_is_thinned_to_the_size_limit_and_keeps_both_ends(monkeypatch, moves):
-    monkeypatch.setattr(replay_picture, "MOST_BYTES", 150_000)
+    monkeypatch.setattr("render.pictures.replay.MOST_BYTES", 150_000)
     game = Game.begin(deal(1), AutoPlay.OFF).play(Move(COLUMNS[0], CELLS[0]), AutoPlay.OFF)
     for number in range(moves - 1):
         game = game.play(Move(CELLS[number % 4], CELLS[(number + 1) % 4]), AutoPlay.OFF)
@@ -126,9 +127,9 @@ def test_every_index_survives_the_gif_encoder():
     canvases = [Canvas(50, 40, Ink.FELT) for _ in noise]
     for canvas, pixels in zip(canvases, noise, strict=True):
         canvas.pixels[...] = pixels
-    data = b"".join(gif.frames((canvas, 70) for canvas in canvases))
+    data = b"".join(gif_frames((canvas, 70) for canvas in canvases))
     colours = np.frombuffer(palette(PLAIN), np.uint8).reshape(-1, 3)
-    decoded = frames(gif.header(50, 40, PLAIN) + data + gif.TRAILER)
+    decoded = frames(gif_header(50, 40, PLAIN) + data + GIF_TRAILER)
     for (pixels, duration), indices in zip(decoded, noise, strict=True):
         assert duration == 70
         assert (pixels == colours[indices]).all()

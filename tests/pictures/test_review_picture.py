@@ -6,8 +6,8 @@ import pytest
 from freecell import Move, deal
 from freecell.moves import CELLS, COLUMNS
 from render import Moment, draw_review
-from render.geometry import COLUMNS_Y, HEADER_HEIGHT
-from render.palette import Ink
+from render.parts.geometry import COLUMNS_Y, HEADER_HEIGHT
+from render.parts.palette import Ink
 from tests.pictures.reading import column, decode, read_columns, where
 
 PLAYED, BETTER = Move(COLUMNS[0], CELLS[0]), Move(COLUMNS[7], CELLS[3])

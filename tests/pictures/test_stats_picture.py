@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from render import Calendar, DayResult, Highlight, HighlightKind, StatsRow, Trend, draw_stats
-from render.geometry import HEADER_HEIGHT, MARGIN
-from render.palette import Ink
+from render.parts.geometry import HEADER_HEIGHT, MARGIN
+from render.parts.palette import Ink
 from tests.pictures.reading import decode, felt, where
 
 ROW = StatsRow("FreeCell", [("Played", "12"), ("Won", "9")], 0.75, "Fewest: 38\nFastest: 2:10")

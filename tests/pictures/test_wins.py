@@ -8,9 +8,9 @@ import pytest
 from freecell import deal
 from freecell.variants import FORECELL
 from render import Highlight, HighlightKind, draw_board, draw_progress, draw_share, drawable_name
-from render.emblems import emblem
-from render.geometry import MARGIN
-from render.palette import SUIT_INKS, Ink
+from render.parts.geometry import MARGIN
+from render.parts.highlights import emblem
+from render.parts.palette import SUIT_INKS, Ink
 from tests.pictures.reading import column, decode, felt, read, read_columns, where
 from tests.tables import random_game, table
 

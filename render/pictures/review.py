@@ -1,24 +1,115 @@
-"""The graph of the moves still needed after each move of a game."""
+"""The review's picture: how a game went, and a costly move beside a better one."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
-from render import shapes
-from render.canvas import Canvas
-from render.geometry import MARGIN, WIDTH
-from render.lettering import fit, text_mask, write
-from render.palette import SOLID, Ink
+from freecell.moves import Move
+from freecell.position import Position
+from render.parts import shapes
+from render.parts.canvas import Canvas
+from render.parts.captions import DEFAULT_LABELS, Labels
+from render.parts.encoders import encode_png
+from render.parts.geometry import HEADER_HEIGHT, INNER_WIDTH, MARGIN, WIDTH, tight_size
+from render.parts.header_and_footer import draw_header
+from render.parts.lettering import fit, text_mask, write
+from render.parts.look import DEFAULT_LOOK, Look
+from render.parts.marks import CardMarks
+from render.parts.palette import SOLID, Ink
+from render.parts.table import draw_table
 
-_LEFT = MARGIN + 50
-_WIDTH = WIDTH - MARGIN - _LEFT
+_MOST_MOMENTS = 3
+_GRAPH_HEIGHT = 164
+_LONE_GRAPH_HEIGHT = 340
+_KEY_HEIGHT = 68
+
+_GRAPH_LEFT = MARGIN + 50
+_GRAPH_WIDTH = WIDTH - MARGIN - _GRAPH_LEFT
 _PAD = 14
 _CAPTION_HEIGHT = 32
 _PIN = 40
 
 
-class NeededGraph:
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """Move `number`, counted from 1, with the position before it."""
+
+    number: int
+    position: Position
+    played: Move
+    better: Move | None
+    played_text: str
+    better_text: str = ""
+
+
+def draw_review(
+    *,
+    title: str,
+    needed: Sequence[int | None],
+    lost: Collection[int] = (),
+    moments: Sequence[Moment] = (),
+    selected: int = 0,
+    detail: str = "",
+    caption: str = "",
+    lost_label: str = "",
+    look: Look = DEFAULT_LOOK,
+    labels: Labels = DEFAULT_LABELS,
+) -> bytes:
+    """A PNG of the graph over the board of `moments[selected]`, or of the graph alone.
+
+    `needed[n]` is how many moves were still needed after move n, or None if the game was lost or
+    that is unknown. `lost` holds each n that is proved lost.
+    """
+    moments = moments[:_MOST_MOMENTS]
+    if moments and not 0 <= selected < len(moments):
+        raise ValueError(f"moment {selected} is selected, of {len(moments)} counted from 0")
+    top = HEADER_HEIGHT
+    height = _GRAPH_HEIGHT if moments else _LONE_GRAPH_HEIGHT
+    if moments:
+        canvas = _board(moments[selected], top + height, look, labels)
+    else:
+        canvas = Canvas(WIDTH, top + height + MARGIN, Ink.DARK)
+    draw_header(canvas, title, detail)
+    graph = _Graph(canvas, needed or [None], frozenset(lost), caption, top, height)
+    graph.draw(lost_label)
+    graph.draw_pins([moment.number for moment in moments], selected)
+    return encode_png(canvas, look)
+
+
+def _board(moment: Moment, y: int, look: Look, labels: Labels) -> Canvas:
+    """A canvas that is dark down to `y`, and then has the key to the moves and the table."""
+    size = tight_size([moment.position])
+    canvas = Canvas(WIDTH, y + _KEY_HEIGHT + size.height, Ink.FELT)
+    canvas.fill(Ink.DARK, 0, 0, WIDTH, y + _KEY_HEIGHT)
+    marks = CardMarks(moment.position, look.mark_next)
+    middle = y + _KEY_HEIGHT // 2 + 1
+    if moment.better is None:
+        marks.add_move(moment.played, Ink.BAD, dashed=True)
+        _draw_key(canvas, moment.played_text, Ink.BAD, MARGIN, middle, INNER_WIDTH)
+    else:
+        marks.add_rival_moves(moment.played, moment.better)
+        half = INNER_WIDTH // 2 - 5
+        _draw_key(canvas, moment.played_text, Ink.BAD, MARGIN, middle, half)
+        _draw_key(canvas, moment.better_text, Ink.GOOD, WIDTH - MARGIN - half, middle, half)
+    draw_table(canvas, marks, labels, y + _KEY_HEIGHT, size)
+    return canvas
+
+
+def _draw_key(canvas: Canvas, text: str, ink: Ink, x: int, y: int, width: int) -> None:
+    """The played move has a dashed border, like its arrow."""
+    played = ink is Ink.BAD
+    if played:
+        canvas.paint(shapes.frame(width, 50, 12, 4, dashed=True), ink, x, y - 25)
+    else:
+        canvas.paint(shapes.box(width, 50, 12), ink, x, y - 25)
+    front, ground = (ink, Ink.DARK) if played else (Ink.DARK, ink)
+    canvas.paint_centred(shapes.cross(24) if played else shapes.tick(28), front, x + 28, y)
+    write(canvas, fit(text, 31, width - 60), x + 50, y - 1, front, ground, "left")
+
+
+class _Graph:
     """`needed[n]` is the figure after move n, or None where there is none."""
 
     def __init__(
@@ -33,9 +124,9 @@ class NeededGraph:
         self._canvas, self._needed, self._lost = canvas, needed, lost
         self._top, self._height = top, height
         self._most = max(max((n for n in needed if n is not None), default=0), 1)
-        self._caption, self._caption_y = fit(caption, 27, _WIDTH), top + _CAPTION_HEIGHT // 2
+        self._caption, self._caption_y = fit(caption, 27, _GRAPH_WIDTH), top + _CAPTION_HEIGHT // 2
         # A won game leaves the upper right corner free. Otherwise the caption needs its own row.
-        left = _WIDTH - self._caption.width - _PIN
+        left = _GRAPH_WIDTH - self._caption.width - _PIN
         beneath = (n for n in range(len(needed)) if self._x(min(n + 1, len(needed) - 1)) > left)
         if caption and any(self._y(n) < _CAPTION_HEIGHT + _PIN for n in beneath):
             self._top, self._height = top + _CAPTION_HEIGHT, height - _CAPTION_HEIGHT
@@ -43,22 +134,24 @@ class NeededGraph:
     def draw(self, lost_label: str) -> None:
         """On dark ground. The line breaks where there is no figure, and lost moves are hatched."""
         canvas, bottom = self._canvas, self._top + self._height
-        line = np.zeros((self._height, _WIDTH), np.uint8)
+        line = np.zeros((self._height, _GRAPH_WIDTH), np.uint8)
         area = line.copy()
         for first, last in _stretches([n is not None for n in self._needed]):
             points = [self._point(n) for n in range(first, last + 1)]
-            line |= shapes.polyline(_WIDTH, self._height, points, 6)
+            line |= shapes.polyline(_GRAPH_WIDTH, self._height, points, 6)
             xs, ys = zip(*points, strict=True)
             span = np.arange(round(xs[0]), round(xs[-1]))
             area[:, span] = SOLID * (np.arange(self._height)[:, None] > np.interp(span, xs, ys))
-        canvas.paint(area, Ink.TRAY, _LEFT, self._top)
+        canvas.paint(area, Ink.TRAY, _GRAPH_LEFT, self._top)
         for first, last in _stretches([n in self._lost for n in range(len(self._needed))]):
             self._draw_lost(first, last, lost_label)
-        canvas.fill(Ink.LINE, _LEFT, bottom - 2, _WIDTH, 2)
-        canvas.paint(line, Ink.GOLD, _LEFT, self._top)
+        canvas.fill(Ink.LINE, _GRAPH_LEFT, bottom - 2, _GRAPH_WIDTH, 2)
+        canvas.paint(line, Ink.GOLD, _GRAPH_LEFT, self._top)
         if any(n is not None for n in self._needed):
             for value, y in ((self._most, self._top + _PAD), (0, bottom - 12)):
-                write(canvas, fit(str(value), 27, 46), _LEFT - 6, y, Ink.SOFT, Ink.DARK, "right")
+                write(
+                    canvas, fit(str(value), 27, 46), _GRAPH_LEFT - 6, y, Ink.SOFT, Ink.DARK, "right"
+                )
         write(canvas, self._caption, WIDTH - MARGIN, self._caption_y, Ink.GOLD, Ink.DARK, "right")
 
     def draw_pins(self, moves: Sequence[int], selected: int) -> None:
@@ -67,11 +160,11 @@ class NeededGraph:
         moves = [min(max(move, 0), last) for move in moves]
         taken = -_PIN
         for order, index in enumerate(sorted(range(len(moves)), key=moves.__getitem__)):
-            x, y = _LEFT + self._x(moves[index]), self._y(moves[index])
+            x, y = _GRAPH_LEFT + self._x(moves[index]), self._y(moves[index])
             size = _PIN + 10 * (index == selected)
             # Pins of neighbouring moves stand side by side, and none leaves the graph.
             furthest = WIDTH - MARGIN - 25 - (len(moves) - 1 - order) * (_PIN + 8)
-            taken = min(max(x, taken + _PIN + 8, _LEFT + 24), furthest)
+            taken = min(max(x, taken + _PIN + 8, _GRAPH_LEFT + 24), furthest)
             head = self._height - 34 if y < self._height - 72 else y - 44
             ink = Ink.TEXT if index == selected else Ink.SOFT
             left, upper = min(x, taken) - 4, min(y, head) - 4
@@ -92,10 +185,10 @@ class NeededGraph:
         width = max(self._x(min(last + 1, len(self._needed) - 1)) - left, 8)
         height = self._height - 8
         stripes = np.add.outer(np.arange(height), np.arange(left, left + width)) % 16 < 3
-        left += _LEFT
+        left += _GRAPH_LEFT
         self._canvas.paint(stripes.astype(np.uint8) * SOLID, Ink.BAD, left, self._top + 6)
         self._canvas.fill(Ink.BAD, left, self._top + self._height - 10, width, 8)
-        words = fit(label, 29, _WIDTH)
+        words = fit(label, 29, _GRAPH_WIDTH)
         if 0 < words.width <= width - 16:
             x, y = left + width // 2, self._top + 48
             self._canvas.paint_centred(shapes.box(words.width + 16, 42, 6), Ink.BAD, x, y + 1)
@@ -111,7 +204,7 @@ class NeededGraph:
         """A move with no figure lies at the top."""
         needed = self._needed[move]
         share = 1 if needed is None else max(needed, 0) / self._most
-        x = 8 + (_WIDTH - 16) * move / max(len(self._needed) - 1, 1)
+        x = 8 + (_GRAPH_WIDTH - 16) * move / max(len(self._needed) - 1, 1)
         return x, self._height - 6 - (self._height - 6 - _PAD) * share
 
 

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from render import png, shapes
-from render.canvas import Canvas
-from render.captions import Highlight, HighlightKind
-from render.celebration import scatter_confetti
-from render.emblems import METALS, emblem
-from render.figures import Facts, draw_footer, footer_height
-from render.geometry import HEADER_HEIGHT, INNER_WIDTH, MARGIN, WIDTH
-from render.header import draw_header
-from render.lettering import drawable_name, fit, write
-from render.lighting import light_rays, light_table
-from render.look import DEFAULT_LOOK, Look
-from render.palette import Ink
-from render.plaques import draw_plaques, plaques_height
+from render.parts import shapes
+from render.parts.background import light_rays, light_table, scatter_confetti
+from render.parts.canvas import Canvas
+from render.parts.captions import Highlight, HighlightKind
+from render.parts.encoders import encode_png
+from render.parts.geometry import HEADER_HEIGHT, INNER_WIDTH, MARGIN, WIDTH
+from render.parts.header_and_footer import Facts, draw_footer, draw_header, footer_height
+from render.parts.highlights import METALS, draw_plaques, emblem, plaques_height
+from render.parts.lettering import drawable_name, fit, write
+from render.parts.look import DEFAULT_LOOK, Look
+from render.parts.palette import Ink
 
 _STAGE_HEIGHT = 392
 _STEP_WIDTH = 268
@@ -75,7 +73,7 @@ def draw_podium(
     else:
         light_table(canvas, HEADER_HEIGHT, bottom)
     draw_footer(canvas, "", facts)
-    return png.encode(canvas, look)
+    return encode_png(canvas, look)
 
 
 def _draw_winners(canvas: Canvas, winners: Sequence[Winner], floor: int) -> None:

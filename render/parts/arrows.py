@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from render import shapes
-from render.canvas import Canvas
-from render.card_marks import Arrow
-from render.geometry import CARD_HEIGHT, LANE_Y, SHORT_CARD_HEIGHT, SLOT_WIDTH, TOP_ROW_Y, Spot
+from render.parts import shapes
+from render.parts.canvas import Canvas
+from render.parts.geometry import (
+    CARD_HEIGHT,
+    LANE_Y,
+    SHORT_CARD_HEIGHT,
+    SLOT_WIDTH,
+    TOP_ROW_Y,
+    Spot,
+)
+from render.parts.marks import Arrow
 
 Point = tuple[int, int]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from render.palette import Ink, Pixels, blends
+from render.parts.palette import Ink, Pixels, blends
 
 # NumPy gives up the GIL to copy more items than this, and beside a busy event loop getting it
 # back takes far longer than the copy.

@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from freecell.cards import SUIT_SYMBOLS, Suit
-from render import shapes
-from render.canvas import Canvas, Sprite
-from render.palette import Ink, Pixels
+from render.parts import shapes
+from render.parts.canvas import Canvas, Sprite
+from render.parts.geometry import LABEL_HEIGHT
+from render.parts.palette import Ink, Pixels
 
 # The font lacks these, and moves are written with them.
 _SIGNS = (*SUIT_SYMBOLS, "→")
@@ -26,6 +27,9 @@ _NO_SUCH_CHARACTER = "\uffff"
 _CAPITAL_HEIGHT = 0.711
 _ASCENT = 0.95
 _DESCENT = 0.25
+
+_PILL_TEXT_SIZE = 26
+_PILL_PADDING = 14
 
 
 class FittedText(NamedTuple):
@@ -151,3 +155,16 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
 @cache
 def _font_file() -> bytes:
     return (resources.files("render") / "fonts" / "Roboto-Bold.ttf").read_bytes()
+
+
+@lru_cache(maxsize=256)
+def pill(text: str, ink: Ink | None, ground: Ink, room: int) -> Sprite:
+    """With no ink there is no lozenge, and the words lie on the ground."""
+    line = fit(text, _PILL_TEXT_SIZE, room - 2 * _PILL_PADDING)
+    canvas = Canvas(line.width + 2 * _PILL_PADDING, LABEL_HEIGHT, ground)
+    if ink is None:
+        write(canvas, line, canvas.width // 2, LABEL_HEIGHT // 2, Ink.TEXT, ground)
+    else:
+        canvas.paint(shapes.box(canvas.width, LABEL_HEIGHT, LABEL_HEIGHT // 2), ink, 0, 0)
+        write(canvas, line, canvas.width // 2, LABEL_HEIGHT // 2, Ink.DARK, ink)
+    return canvas.sprite()

@@ -1,11 +1,16 @@
-"""A row of figures, each over its label, and the footer that holds one."""
+"""The bars across the top and the foot of a picture, and the row of figures in a footer."""
 
 from collections.abc import Sequence
 
-from render.canvas import Canvas
-from render.geometry import INNER_WIDTH, MARGIN, WIDTH
-from render.lettering import fit, write
-from render.palette import Ink
+from render.parts.canvas import Canvas
+from render.parts.captions import Badge, Tone
+from render.parts.geometry import HEADER_HEIGHT, INNER_WIDTH, MARGIN, WIDTH
+from render.parts.lettering import fit, pill, write
+from render.parts.palette import Ink
+
+_TONE_INKS = {Tone.GOOD: Ink.GOOD, Tone.BAD: Ink.BAD, Tone.NEUTRAL: Ink.GOLD}
+_HEADER_GAP = 16
+_HEADER_MIDDLE = 47
 
 # Each is a label and its value.
 Facts = Sequence[tuple[str, str]]
@@ -14,6 +19,20 @@ FIGURES_HEIGHT = 96
 _NAME_HEIGHT = 50
 _RULE = 3
 _MOST_FIGURES = 8
+
+
+def draw_header(canvas: Canvas, title: str, detail: str = "", badge: Badge | None = None) -> None:
+    canvas.fill(Ink.DARK, 0, 0, WIDTH, HEADER_HEIGHT)
+    middle, left, right = _HEADER_MIDDLE, MARGIN, WIDTH - MARGIN
+    if badge is not None:
+        sprite = pill(badge.text, _TONE_INKS[badge.tone], Ink.DARK, 240)
+        canvas.paste(sprite, right - sprite.width, middle - sprite.height // 2)
+        right -= sprite.width + _HEADER_GAP
+    # The detail takes what the title leaves, but may always have two fifths.
+    room = right - left - _HEADER_GAP
+    aside = fit(detail, 27, max(room - fit(title, 31, room).width, room * 2 // 5))
+    write(canvas, aside, right, middle, Ink.SOFT, Ink.DARK, "right")
+    write(canvas, fit(title, 31, room - aside.width), left, middle, Ink.TEXT, Ink.DARK, "left")
 
 
 def draw_figures(canvas: Canvas, figures: Facts, x: int, y: int, width: int, ground: Ink) -> None:

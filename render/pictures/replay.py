@@ -1,20 +1,20 @@
 """A game as an animation."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
 from freecell.cards import KING, Card
 from freecell.game import Game
-from freecell.moves import HOME, Area
-from freecell.position import Position
-from render import gif
-from render.canvas import Canvas
-from render.captions import DEFAULT_LABELS, Highlight, Labels
-from render.card_marks import CardMarks, Mark, MarkStyle
-from render.card_sprites import column_card
-from render.celebration import celebration_height, draw_celebration
-from render.geometry import (
+from freecell.moves import HOME, Area, Move
+from freecell.position import Pile, Position
+from freecell.rules import apply_move
+from render.parts.canvas import Canvas
+from render.parts.captions import DEFAULT_LABELS, Highlight, Labels
+from render.parts.cards import column_card
+from render.parts.encoders import GIF_TRAILER, gif_frames, gif_header
+from render.parts.geometry import (
     CARD_HEIGHT,
     COLUMNS_Y,
     HEADER_HEIGHT,
@@ -25,11 +25,12 @@ from render.geometry import (
     spot_of,
     tight_size,
 )
-from render.header import draw_header
-from render.look import DEFAULT_LOOK, Look
-from render.palette import Ink
-from render.replay_script import FRAME_MS, Flight, Scene, sliding_scenes, still_scenes
-from render.tableau import draw_table
+from render.parts.header_and_footer import draw_header
+from render.parts.look import DEFAULT_LOOK, Look
+from render.parts.marks import CardMarks, Mark, MarkStyle
+from render.parts.palette import Ink
+from render.parts.table import draw_table
+from render.pictures.win import celebration_height, draw_celebration
 
 MOST_BYTES = 1_950_000
 # Frames in the air for each move, by the most moves of one card that fit in the file with them.
@@ -45,6 +46,31 @@ _LAST_MS = 2400
 _IN_AIR = Mark(MarkStyle.MOVING, Ink.GOLD)
 
 Shot = tuple[Canvas, int]
+
+FRAME_MS = 30
+_FIRST_MS = 700
+# The moves share this much time, unless each would have less than its frames need or too much.
+_MOVES_MS = 9000
+_SHORTEST_REST_MS = 60
+_LONGEST_REST_MS = 450
+_STILL_MS = 200
+
+
+class Flight(NamedTuple):
+    """Cards on their way from where they lie in one position to where they lie in the next."""
+
+    cards: Pile
+    before: Position
+    after: Position
+
+
+class Scene(NamedTuple):
+    """One frame. `flying` pairs each flight with how far along it is, from 0 to 1."""
+
+    number: int
+    lying: Position
+    flying: tuple[tuple[Flight, float], ...]
+    milliseconds: int
 
 
 def draw_replay(
@@ -72,14 +98,14 @@ def draw_replay(
             size = size.at_least(celebration_height(banner, highlights))
         painter = _ScenePainter(title, caption, labels, size)
         ending = painter.ending(scenes[-1], banner, highlights)
-        data = bytearray(gif.header(WIDTH, HEADER_HEIGHT + size.height, look))
-        for frame in gif.frames(chain(map(painter.shot, scenes[:-1]), ending)):
+        data = bytearray(gif_header(WIDTH, HEADER_HEIGHT + size.height, look))
+        for frame in gif_frames(chain(map(painter.shot, scenes[:-1]), ending)):
             data += frame
             if len(data) >= MOST_BYTES:
                 break
         else:
             break
-    return bytes(data + gif.TRAILER)
+    return bytes(data + GIF_TRAILER)
 
 
 def _scripts(game: Game) -> Iterator[Iterable[Scene]]:
@@ -90,7 +116,7 @@ def _scripts(game: Game) -> Iterator[Iterable[Scene]]:
         yield sliding_scenes(game, frames)
     shown = min(game.moves, _MOST_STILLS)
     while shown:
-        yield still_scenes(game, shown)
+        yield _still_scenes(game, shown)
         shown //= 2
 
 
@@ -167,3 +193,56 @@ def _fallen(time: float) -> float:
         middle += speed * 1.75
         speed *= 0.75
     return min(1 - speed**2 + (time - middle) ** 2, 1)
+
+
+def sliding_scenes(game: Game, frames: int) -> Iterator[Scene]:
+    """Every move, with its cards in the air for so many frames.
+
+    Cards that go home by themselves leave one frame apart, and the next move does not wait for
+    them to land.
+    """
+    rest = _MOVES_MS // max(game.moves, 1) - frames * FRAME_MS
+    rest = min(max(rest // 10 * 10, _SHORTEST_REST_MS), _LONGEST_REST_MS)
+    position = game.start
+    yield Scene(0, position, (), _FIRST_MS)
+    in_air: list[tuple[Flight, int]] = []
+
+    def advance(number: int, milliseconds: int = FRAME_MS) -> Scene:
+        in_air[:] = [(flight, age + 1) for flight, age in in_air if age < frames]
+        flying = tuple((flight, age / (frames + 1)) for flight, age in in_air)
+        cards = {card for flight, _ in in_air for card in flight.cards}
+        return Scene(number, _without(position, cards), flying, milliseconds)
+
+    for number, step in enumerate(game.steps):
+        for index, move in enumerate(step.all_moves):
+            flight = _flight(position, move)
+            position = flight.after
+            in_air.append((flight, 0))
+            yield advance(number)
+            if index == 0 and step.move is not None:
+                yield from (advance(number) for _ in range(frames - 1))
+                yield advance(number, rest)
+    while in_air:
+        yield advance(game.moves)
+
+
+def _still_scenes(game: Game, shown: int) -> Iterator[Scene]:
+    """The deal and `shown` positions evenly spaced up to the last, for a game too long to slide."""
+    yield Scene(0, game.start, (), _FIRST_MS)
+    for index in range(1, shown + 1):
+        number = game.moves * index // shown
+        yield Scene(number, game.steps[number].position, (), _STILL_MS)
+
+
+def _flight(position: Position, move: Move) -> Flight:
+    cards = position.cards_at(move.source)[-move.count :]
+    return Flight(cards, position, apply_move(position, move))
+
+
+def _without(position: Position, cards: set[Card]) -> Position:
+    def kept(piles: tuple[Pile, ...]) -> tuple[Pile, ...]:
+        return tuple(tuple(card for card in pile if card not in cards) for pile in piles)
+
+    cells = tuple(None if card in cards else card for card in position.cells)
+    columns, foundations = kept(position.columns), kept(position.foundations)
+    return replace(position, columns=columns, cells=cells, foundations=foundations)

@@ -10,11 +10,9 @@ from freecell.game import Step
 from freecell.moves import HOME, Move, Place
 from freecell.position import Position
 from freecell.rules import foundation_for
-from render.captions import Tone
-from render.geometry import Spot, foundation_spot, spot_of
-from render.palette import Ink
+from render.parts.geometry import Spot, foundation_spot, spot_of
+from render.parts.palette import Ink
 
-TONE_INKS = {Tone.GOOD: Ink.GOOD, Tone.BAD: Ink.BAD, Tone.NEUTRAL: Ink.GOLD}
 _RIVAL_SHIFT = 18
 
 

@@ -1,17 +1,22 @@
-"""Light on the felt, added once a picture is otherwise drawn.
+"""What decorates the bare felt: light, shade and confetti.
 
-The felt's tones are the lowest indices of the palette. The greater of each pixel and a map of
-tones therefore changes the bare felt and nothing else, and sprites can be drawn on plain felt.
+Light is added last, so that cached sprites can be drawn on plain felt. The felt's tones have the
+lowest indices in the palette, so taking the greater of each pixel and a map of tones changes the
+bare felt and nothing else.
 """
 
+import random
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from render.canvas import Canvas
-from render.geometry import WIDTH
-from render.palette import FELT_TONES, Pixels
+from freecell.cards import Suit
+from render.parts import shapes
+from render.parts.canvas import Canvas
+from render.parts.geometry import WIDTH
+from render.parts.palette import FELT_TONES, Ink, Pixels
 
 _TOP_SHADOW = 16
 _SIDE_SHADOW = 40
@@ -27,6 +32,20 @@ def light_table(canvas: Canvas, top: int, bottom: int) -> None:
 def light_rays(canvas: Canvas, top: int, bottom: int, centre: int) -> None:
     """Rays between two rows, from the middle of the row `centre`."""
     _apply(canvas, top, _rays(bottom - top, centre - top))
+
+
+def scatter_confetti(canvas: Canvas, across: Sequence[int], down: Sequence[int]) -> None:
+    """A piece near each point of a grid, so that none overlap, and the same on the right."""
+    chance = random.Random(52)
+    inks = (Ink.GOLD, Ink.HINT, Ink.BAD, Ink.GOLD, Ink.CHOSEN, Ink.GOOD, Ink.TEXT)
+    points = [(x, y) for x in across for y in down]
+    for index, (x, y) in enumerate([*points, *((WIDTH - x, y) for x, y in points)]):
+        if index % 2:
+            piece = shapes.sparkle(chance.choice((18, 26, 34)))
+        else:
+            piece = shapes.turned(shapes.pip(Suit(index // 2 % 4), 22), chance.uniform(-35, 35))
+        x, y = x + chance.randint(-12, 12), y + chance.randint(-18, 18)
+        canvas.paint_centred(piece, inks[index % len(inks)], x, y)
 
 
 def _apply(canvas: Canvas, top: int, tones: Pixels) -> None:

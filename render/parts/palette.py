@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from render.look import THEMES, Look
+from render.parts.look import THEMES, Look
 
 Pixels = NDArray[np.uint8]
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from freecell.cards import Suit
-from render.palette import SOLID, Pixels
+from render.parts.palette import SOLID, Pixels
 
 Point = tuple[float, float]
 Outline = Sequence[Point]

@@ -1,16 +1,29 @@
-"""Canvases as a looping GIF, a frame at a time, where Pillow's `save` would keep them all."""
+"""Canvases as PNG and GIF files.
+
+Neither is left to Pillow's `save`: for a PNG it takes several times as long over the same pixels,
+and for a GIF it keeps every frame in memory.
+"""
 
 import struct
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 
 import numpy as np
+from isal import isal_zlib
 from PIL import Image
 
-from render.canvas import Canvas
-from render.look import Look
-from render.palette import TRANSPARENT, Pixels, palette
+from render.parts.canvas import Canvas
+from render.parts.look import Look
+from render.parts.palette import TRANSPARENT, Pixels, palette
+
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_BIT_DEPTH = 8
+_INDEXED = 3
+_DEFLATE_LEVEL = 1
+# zlib gives up the GIL to checksum more than this at once.
+_BYTES_UNDER_GIL = 5 * 1024
 
 _GLOBAL_PALETTE_OF_256 = 0xF7
 _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
@@ -20,15 +33,35 @@ _IMAGE = b","
 _SCREEN_BYTES = 13
 _DESCRIPTOR_BYTES = 10
 _PAUSE_SECONDS = 0.0003
-TRAILER = b";"
+GIF_TRAILER = b";"
 
 
-def header(width: int, height: int, look: Look) -> bytes:
+def encode_png(canvas: Canvas, look: Look) -> bytes:
+    header = struct.pack(">IIBB3x", canvas.width, canvas.height, _BIT_DEPTH, _INDEXED)
+    return b"".join(
+        (
+            _PNG_SIGNATURE,
+            _png_chunk(b"IHDR", header),
+            _png_chunk(b"PLTE", palette(look)),
+            _png_chunk(b"IDAT", isal_zlib.compress(canvas.rows, _DEFLATE_LEVEL)),
+            _png_chunk(b"IEND", b""),
+        )
+    )
+
+
+def _png_chunk(kind: bytes, data: bytes) -> bytes:
+    checksum = zlib.crc32(kind)
+    for start in range(0, len(data), _BYTES_UNDER_GIL):
+        checksum = zlib.crc32(data[start : start + _BYTES_UNDER_GIL], checksum)
+    return len(data).to_bytes(4) + kind + data + checksum.to_bytes(4)
+
+
+def gif_header(width: int, height: int, look: Look) -> bytes:
     screen = struct.pack("<HHB2x", width, height, _GLOBAL_PALETTE_OF_256)
     return b"GIF89a" + screen + palette(look) + _LOOP_FOREVER
 
 
-def frames(canvases: Iterable[tuple[Canvas, int]]) -> Iterator[bytes]:
+def gif_frames(canvases: Iterable[tuple[Canvas, int]]) -> Iterator[bytes]:
     """Encode each canvas, shown for so many milliseconds, as its change from the one before.
 
     Pillow holds the GIL while it encodes a frame, so other threads get a turn before each.
@@ -57,7 +90,7 @@ def _compressed(patch: Pixels) -> bytes:
             at += data[at] + 1
         at += 1
     at += _DESCRIPTOR_BYTES
-    return data[at + _palette_bytes(data[at - 1]) : -len(TRAILER)]
+    return data[at + _palette_bytes(data[at - 1]) : -len(GIF_TRAILER)]
 
 
 def _palette_bytes(flags: int) -> int:

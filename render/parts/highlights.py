@@ -1,23 +1,30 @@
-"""The emblems of highlights, drawn from outlines in the unit square."""
+"""How a win's highlights look: an emblem for each kind, and plaques that add the words to it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from render import shapes
-from render.canvas import Layers
-from render.captions import HighlightKind
-from render.lettering import text_mask
-from render.palette import Ink
-from render.shapes import Outline, circle, curve, flipped, mirrored, rectangle
+from render.parts import shapes
+from render.parts.canvas import Canvas, Layers, Sprite
+from render.parts.captions import Highlight, HighlightKind
+from render.parts.geometry import INNER_WIDTH, MARGIN
+from render.parts.lettering import fit, text_mask, write
+from render.parts.palette import Ink
+from render.parts.shapes import Outline, circle, curve, flipped, mirrored, rectangle
 
 Drawing = list[tuple[Ink, list[Outline]]]
 
 METALS = {1: Ink.GOLD, 2: Ink.SILVER, 3: Ink.BRONZE}
 # A longer number would not be legible on an emblem.
 _HIGHEST_NUMBER = 999
+
+MOST_HIGHLIGHTS = 4
+_PLAQUE_HEIGHT = 72
+_PLAQUE_GAP = 12
+_PLAQUE_EMBLEM = 54
+_PLAQUE_PADDING = 18
 
 
 def emblem(kind: HighlightKind, size: int, number: int | None = None) -> Layers:
@@ -169,3 +176,35 @@ _DRAWINGS = {
     HighlightKind.HARD_DEAL: _mountain,
     HighlightKind.HELPED: _bulb,
 }
+
+
+def plaques_height(highlights: Sequence[Highlight]) -> int:
+    return (min(len(highlights), MOST_HIGHLIGHTS) + 1) // 2 * (_PLAQUE_HEIGHT + _PLAQUE_GAP)
+
+
+def draw_plaques(canvas: Canvas, highlights: Sequence[Highlight], y: int) -> None:
+    """On bare felt. One that is alone in its row may be as wide as its words need."""
+    highlights = highlights[:MOST_HIGHLIGHTS]
+    half = (INNER_WIDTH - _PLAQUE_GAP) // 2
+    for first in range(0, len(highlights), 2):
+        left, *right = highlights[first : first + 2]
+        if right:
+            canvas.paste(_plaque(left, half), MARGIN, y)
+            canvas.paste(_plaque(right[0], half), MARGIN + half + _PLAQUE_GAP, y)
+        else:
+            needed = fit(left.text, 34, INNER_WIDTH).width + _PLAQUE_EMBLEM + 3 * _PLAQUE_PADDING
+            width = min(max(needed, half), INNER_WIDTH)
+            canvas.paste(_plaque(left, width), MARGIN + (INNER_WIDTH - width) // 2, y)
+        y += _PLAQUE_HEIGHT + _PLAQUE_GAP
+
+
+@lru_cache(maxsize=64)
+def _plaque(highlight: Highlight, width: int) -> Sprite:
+    canvas = Canvas(width, _PLAQUE_HEIGHT, Ink.FELT)
+    canvas.paint(shapes.box(width, _PLAQUE_HEIGHT, 18), Ink.DARK, 0, 0)
+    text = fit(highlight.text, 34, width - _PLAQUE_EMBLEM - 3 * _PLAQUE_PADDING + 6)
+    left = (width - _PLAQUE_EMBLEM - 14 - text.width) // 2
+    layers = emblem(highlight.kind, _PLAQUE_EMBLEM, highlight.number)
+    canvas.paint_layers(layers, left + _PLAQUE_EMBLEM // 2, _PLAQUE_HEIGHT // 2)
+    write(canvas, text, left + _PLAQUE_EMBLEM + 14, _PLAQUE_HEIGHT // 2, Ink.TEXT, Ink.DARK, "left")
+    return canvas.sprite()

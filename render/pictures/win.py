@@ -1,21 +1,19 @@
 """What fills the table of a won game."""
 
 import math
-import random
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from freecell.cards import KING, Card, Suit
-from render import shapes
-from render.canvas import Canvas, Sprite
-from render.captions import Highlight, HighlightKind
-from render.card_faces import print_on
-from render.emblems import emblem
-from render.geometry import CARD_HEIGHT, CARD_RADIUS, CARD_WIDTH, INNER_WIDTH, WIDTH
-from render.lettering import fit, write
-from render.lighting import light_rays
-from render.palette import Ink
-from render.plaques import MOST_HIGHLIGHTS, draw_plaques, plaques_height
+from render.parts import shapes
+from render.parts.background import light_rays, scatter_confetti
+from render.parts.canvas import Canvas, Sprite
+from render.parts.captions import Highlight, HighlightKind
+from render.parts.cards import print_on
+from render.parts.geometry import CARD_HEIGHT, CARD_RADIUS, CARD_WIDTH, INNER_WIDTH, WIDTH
+from render.parts.highlights import MOST_HIGHLIGHTS, draw_plaques, emblem, plaques_height
+from render.parts.lettering import fit, write
+from render.parts.palette import Ink
 
 _CREST_HEIGHT = 232
 _RIBBON_HEIGHT = 60
@@ -105,17 +103,3 @@ def _kings(*, parted: bool) -> Sprite:
         for mask, ink in ((outline, Ink.DARK), (face, Ink.FACE), *printed):
             canvas.paint_centred(shapes.turned(mask, -degrees, 1.1 if parted else 1.4), ink, x, y)
     return canvas.sprite()
-
-
-def scatter_confetti(canvas: Canvas, across: Sequence[int], down: Sequence[int]) -> None:
-    """A piece near each point of a grid, so that none overlap, and the same on the right."""
-    chance = random.Random(52)
-    inks = (Ink.GOLD, Ink.HINT, Ink.BAD, Ink.GOLD, Ink.CHOSEN, Ink.GOOD, Ink.TEXT)
-    points = [(x, y) for x in across for y in down]
-    for index, (x, y) in enumerate([*points, *((WIDTH - x, y) for x, y in points)]):
-        if index % 2:
-            piece = shapes.sparkle(chance.choice((18, 26, 34)))
-        else:
-            piece = shapes.turned(shapes.pip(Suit(index // 2 % 4), 22), chance.uniform(-35, 35))
-        x, y = x + chance.randint(-12, 12), y + chance.randint(-18, 18)
-        canvas.paint_centred(piece, inks[index % len(inks)], x, y)

@@ -6,21 +6,20 @@ from collections.abc import Sequence
 from freecell.cards import DECK
 from freecell.game import Step
 from freecell.position import Position
-from render import png, shapes
-from render.canvas import Canvas
-from render.captions import DEFAULT_LABELS, Highlight, Labels
-from render.card_marks import CardMarks
-from render.celebration import celebration_height, draw_celebration, scatter_confetti
-from render.emblems import emblem
-from render.figures import Facts, draw_footer, footer_height
-from render.geometry import COLUMNS_Y, FOOT, HEADER_HEIGHT, INNER_WIDTH, WIDTH, tight_size
-from render.header import draw_header
-from render.lettering import drawable_name, fit, write
-from render.lighting import light_rays, light_table
-from render.look import DEFAULT_LOOK, Look
-from render.palette import Ink
-from render.plaques import MOST_HIGHLIGHTS, draw_plaques, plaques_height
-from render.tableau import draw_columns, draw_table
+from render.parts import shapes
+from render.parts.background import light_rays, light_table, scatter_confetti
+from render.parts.canvas import Canvas
+from render.parts.captions import DEFAULT_LABELS, Highlight, Labels
+from render.parts.encoders import encode_png
+from render.parts.geometry import COLUMNS_Y, FOOT, HEADER_HEIGHT, INNER_WIDTH, WIDTH, tight_size
+from render.parts.header_and_footer import Facts, draw_footer, draw_header, footer_height
+from render.parts.highlights import MOST_HIGHLIGHTS, draw_plaques, emblem, plaques_height
+from render.parts.lettering import drawable_name, fit, write
+from render.parts.look import DEFAULT_LOOK, Look
+from render.parts.marks import CardMarks
+from render.parts.palette import Ink
+from render.parts.table import draw_columns, draw_table
+from render.pictures.win import celebration_height, draw_celebration
 
 _RESULT_HEIGHT = 168
 _RESULT_EMBLEM = 124
@@ -60,7 +59,7 @@ def draw_share(
         canvas = _solved_deal(solved, headline, highlights, labels, footer)
     draw_header(canvas, title, "" if position.won else headline)
     draw_footer(canvas, player, facts)
-    return png.encode(canvas, look)
+    return encode_png(canvas, look)
 
 
 def draw_progress(
@@ -91,7 +90,7 @@ def draw_progress(
     else:
         light_table(canvas, HEADER_HEIGHT, bottom)
     draw_footer(canvas, player, facts)
-    return png.encode(canvas, look)
+    return encode_png(canvas, look)
 
 
 def _draw_dial(canvas: Canvas, cards_home: int, caption: str, centre: int) -> None:

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from freecell.game import Step
 from freecell.moves import Move, Place
 from freecell.position import Position
-from render import png
-from render.canvas import Canvas
-from render.captions import DEFAULT_LABELS, Badge, Highlight, Labels
-from render.card_marks import CardMarks
-from render.celebration import celebration_height, draw_celebration
-from render.geometry import HEADER_HEIGHT, WIDTH, stepped_size
-from render.header import draw_header
-from render.look import DEFAULT_LOOK, Look
-from render.palette import Ink
-from render.tableau import draw_table
+from render.parts.canvas import Canvas
+from render.parts.captions import DEFAULT_LABELS, Badge, Highlight, Labels
+from render.parts.encoders import encode_png
+from render.parts.geometry import HEADER_HEIGHT, WIDTH, stepped_size
+from render.parts.header_and_footer import draw_header
+from render.parts.look import DEFAULT_LOOK, Look
+from render.parts.marks import CardMarks
+from render.parts.palette import Ink
+from render.parts.table import draw_table
+from render.pictures.win import celebration_height, draw_celebration
 
 
 def draw_board(
@@ -53,4 +53,4 @@ def draw_board(
             marks.add_move(hint, Ink.HINT)
         marks.add_choice(chosen, targets)
         draw_table(canvas, marks, labels, HEADER_HEIGHT, size)
-    return png.encode(canvas, look)
+    return encode_png(canvas, look)
