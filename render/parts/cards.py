@@ -9,6 +9,7 @@ from render.parts import shapes
 from render.parts.canvas import Canvas, Layers, Sprite
 from render.parts.geometry import (
     CARD_HEIGHT,
+    CARD_INSET,
     CARD_RADIUS,
     CARD_WIDTH,
     SHADOW,
@@ -20,7 +21,6 @@ from render.parts.marks import Departure, Mark, MarkStyle
 from render.parts.palette import SOLID, SUIT_INKS, TINTS, Ink, Pixels
 from render.parts.shapes import Outline, circle, curve, flipped, mirrored, rectangle
 
-_LEFT = (SLOT_WIDTH - CARD_WIDTH) // 2
 _BORDER = 5
 _DOG_EAR = 24
 
@@ -35,8 +35,8 @@ def column_card(card: Card, mark: Mark | None, beneath: Ink | None, wanted: bool
     """`beneath` is the face of the card that shows at this one's upper corners."""
     canvas = Canvas(SLOT_WIDTH, CARD_HEIGHT + SHADOW, Ink.FELT)
     if beneath is not None:
-        canvas.fill(Ink.EDGE, _LEFT, 0, CARD_WIDTH, CARD_RADIUS)
-        canvas.fill(beneath, _LEFT + 1, 0, CARD_WIDTH - 2, CARD_RADIUS)
+        canvas.fill(Ink.EDGE, CARD_INSET, 0, CARD_WIDTH, CARD_RADIUS)
+        canvas.fill(beneath, CARD_INSET + 1, 0, CARD_WIDTH - 2, CARD_RADIUS)
     _paint_card(canvas, card, mark, CARD_HEIGHT, Ink.FELT, wanted)
     return canvas.sprite()
 
@@ -54,9 +54,9 @@ def empty_place(mark: Mark | None, *, in_tray: bool, suits: tuple[Suit, ...] = (
     height = SHORT_CARD_HEIGHT if in_tray else CARD_HEIGHT
     canvas = Canvas(SLOT_WIDTH, height, Ink.TRAY if in_tray else Ink.FELT)
     hollow = shapes.box(CARD_WIDTH, height, CARD_RADIUS)
-    canvas.paint(hollow, Ink.DARK if in_tray else Ink.TRAY, _LEFT, 0)
+    canvas.paint(hollow, Ink.DARK if in_tray else Ink.TRAY, CARD_INSET, 0)
     if mark is None:
-        canvas.paint(shapes.frame(CARD_WIDTH, height, CARD_RADIUS, 2), Ink.LINE, _LEFT, 0)
+        canvas.paint(shapes.frame(CARD_WIDTH, height, CARD_RADIUS, 2), Ink.LINE, CARD_INSET, 0)
     else:
         _paint_dashes(canvas, mark.ink, height)
     for index, suit in enumerate(suits):
@@ -85,7 +85,7 @@ def departed_card(departure: Departure, height: int, ground: Ink) -> Sprite:
     write(canvas, name, left + 25 * leftwards, y + 1, Ink.GOLD, ground, "left")
     canvas.paint_centred(arrow, Ink.GOLD, left + (11 if leftwards else name.width + 13), y)
     outline = shapes.frame(CARD_WIDTH, whole, CARD_RADIUS, 2)
-    canvas.paint(outline, Ink.GOLD, _LEFT, height - whole)
+    canvas.paint(outline, Ink.GOLD, CARD_INSET, height - whole)
     return canvas.sprite()
 
 
@@ -94,35 +94,35 @@ def _paint_card(
 ) -> None:
     shadow = Ink.TRAY if ground is Ink.FELT else Ink.DARK
     outline = shapes.box(CARD_WIDTH, height, CARD_RADIUS)
-    canvas.paint(outline[-2 * CARD_RADIUS :], shadow, _LEFT, height + SHADOW - 2 * CARD_RADIUS)
-    style = None if mark is None else mark.style
-    if mark is not None and style is MarkStyle.MOVING:
-        canvas.paint(shapes.box(CARD_WIDTH + 6, height, CARD_RADIUS + 2), mark.ink, _LEFT - 3, 0)
-        inside = shapes.box(CARD_WIDTH - 6, height - 10, CARD_RADIUS - 3)
-        canvas.paint(inside, face_of(mark), _LEFT + 3, 4)
-    elif mark is not None and style is MarkStyle.TARGET:
-        canvas.paint(outline, Ink.DARK, _LEFT, 0)
-        inside = shapes.box(CARD_WIDTH - 6, height - 10, CARD_RADIUS - 3)
-        canvas.paint(inside, Ink.FACE, _LEFT + 3, _BORDER)
+    canvas.paint(outline[-2 * CARD_RADIUS :], shadow, CARD_INSET, height + SHADOW - 2 * CARD_RADIUS)
+    inside_border = shapes.box(CARD_WIDTH - 6, height - 10, CARD_RADIUS - 3)
+    if mark is not None and mark.style is MarkStyle.MOVING:
+        canvas.paint(
+            shapes.box(CARD_WIDTH + 6, height, CARD_RADIUS + 2), mark.ink, CARD_INSET - 3, 0
+        )
+        canvas.paint(inside_border, face_of(mark), CARD_INSET + 3, 4)
+    elif mark is not None and mark.style is MarkStyle.TARGET:
+        canvas.paint(outline, Ink.DARK, CARD_INSET, 0)
+        canvas.paint(inside_border, Ink.FACE, CARD_INSET + 3, _BORDER)
         _paint_dashes(canvas, mark.ink, height)
     else:
-        canvas.paint(outline, Ink.EDGE, _LEFT, 0)
+        canvas.paint(outline, Ink.EDGE, CARD_INSET, 0)
         inside = shapes.box(CARD_WIDTH - 2, height - 3, CARD_RADIUS - 1)
-        canvas.paint(inside, face_of(mark), _LEFT + 1, 2)
-    if style is MarkStyle.MOVED:
+        canvas.paint(inside, face_of(mark), CARD_INSET + 1, 2)
+    if mark is not None and mark.style is MarkStyle.MOVED:
         _paint_dog_ear(canvas, height, ground, shadow)
     for mask, ink in print_on(card, height, wanted):
-        canvas.paint(mask, ink, _LEFT, 0)
+        canvas.paint(mask, ink, CARD_INSET, 0)
 
 
 def _paint_dashes(canvas: Canvas, ink: Ink, height: int) -> None:
     dashes = shapes.frame(CARD_WIDTH + 4, height, CARD_RADIUS + 2, _BORDER, dashed=True)
-    canvas.paint(dashes, ink, _LEFT - 2, 0)
+    canvas.paint(dashes, ink, CARD_INSET - 2, 0)
 
 
 def _paint_dog_ear(canvas: Canvas, height: int, ground: Ink, shadow: Ink) -> None:
     flap = np.fliplr(np.triu(np.full((_DOG_EAR, _DOG_EAR), SOLID, np.uint8)))
-    x, y = _LEFT + CARD_WIDTH - _DOG_EAR, height - _DOG_EAR
+    x, y = CARD_INSET + CARD_WIDTH - _DOG_EAR, height - _DOG_EAR
     canvas.fill(ground, x, y, _DOG_EAR, _DOG_EAR + SHADOW)
     canvas.paint(flap, shadow, x, y + SHADOW)
     canvas.paint(flap, Ink.GOLD, x, y)

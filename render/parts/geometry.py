@@ -15,6 +15,7 @@ HEADER_HEIGHT = 72
 # A slot is a card and half of the gutter on each side.
 SLOT_WIDTH = 104
 CARD_WIDTH = 96
+CARD_INSET = (SLOT_WIDTH - CARD_WIDTH) // 2
 CARD_HEIGHT = 108
 SHORT_CARD_HEIGHT = 84
 CARD_RADIUS = 10
@@ -45,7 +46,7 @@ class Spot(NamedTuple):
 
     @property
     def left(self) -> int:
-        return MARGIN - (SLOT_WIDTH - CARD_WIDTH) // 2 + self.slot * SLOT_WIDTH
+        return MARGIN - CARD_INSET + self.slot * SLOT_WIDTH
 
     @property
     def centre(self) -> int:

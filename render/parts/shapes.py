@@ -90,7 +90,7 @@ def arrowhead(width: int, height: int) -> Pixels:
 
 @lru_cache(maxsize=8)
 def right_arrow(height: int) -> Pixels:
-    shaft = [(0, 0.4), (0.6, 0.4), (0.6, 0.6), (0, 0.6)]
+    shaft = rectangle(0, 0.4, 0.6, 0.6)
     return filled(height * 5 // 4, height, shaft, [(0.55, 0.1), (1, 0.5), (0.55, 0.9)])
 
 

@@ -13,6 +13,7 @@ from render.parts.captions import Labels
 from render.parts.cards import column_card, departed_card, empty_place, face_of, tray_card
 from render.parts.geometry import (
     CARD_HEIGHT,
+    CARD_INSET,
     CARD_WIDTH,
     COLUMNS_Y,
     LABEL_HEIGHT,
@@ -180,7 +181,7 @@ def _suits(wanted: Wanted | None) -> tuple[Suit, ...]:
 def _progress(height: int, wanted: Wanted | None, caption: str, inverted: bool) -> Sprite:
     """A HalfCell pile's count and the card it wants, whose two suits spell out its colour."""
     canvas = Canvas(SLOT_WIDTH, TOP_ROW_Y + SHORT_CARD_HEIGHT, Ink.TRAY)
-    left, centre = (SLOT_WIDTH - CARD_WIDTH) // 2, SLOT_WIDTH // 2
+    left, centre = CARD_INSET, SLOT_WIDTH // 2
     count = fit(f"{height}/{TWIN_PILE_SIZE}", 26, CARD_WIDTH)
     write(canvas, count, centre, _LABELS_Y + LABEL_HEIGHT // 2, Ink.TEXT, Ink.TRAY)
     canvas.paint(shapes.box(CARD_WIDTH, 8, 4), Ink.LINE, left, TOP_ROW_Y)

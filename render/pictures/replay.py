@@ -45,8 +45,6 @@ _DRIFTS = (215, 130, 270, 75)
 _LAST_MS = 2400
 _IN_AIR = Mark(MarkStyle.MOVING, Ink.GOLD)
 
-Shot = tuple[Canvas, int]
-
 FRAME_MS = 30
 _FIRST_MS = 700
 # The moves share this much time, unless each would have less than its frames need or too much.
@@ -54,6 +52,8 @@ _MOVES_MS = 9000
 _SHORTEST_REST_MS = 60
 _LONGEST_REST_MS = 450
 _STILL_MS = 200
+
+Shot = tuple[Canvas, int]
 
 
 class Flight(NamedTuple):
