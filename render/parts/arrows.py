@@ -1,4 +1,4 @@
-"""The arrow of a move. It keeps to the gutters and the bare felt, and so covers no card."""
+"""The arrow that shows a move. It runs between and below the columns, so it covers no card."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -27,7 +27,7 @@ _DASH_GAP = 9
 
 
 def draw_arrow(canvas: Canvas, arrow: Arrow, column_ends: Sequence[int], top: int) -> None:
-    """It always ends pointing up at the target."""
+    """Draw the arrow, which always reaches its target from below and so ends pointing up."""
     *points, (x, tip) = [(x, top + y) for x, y in _route(arrow, column_ends)]
     _draw_line(canvas, [*points, (x, tip + _HEAD_HEIGHT // 2)], arrow)
     head = shapes.arrowhead(_HEAD_WIDTH, _HEAD_HEIGHT)
@@ -35,6 +35,7 @@ def draw_arrow(canvas: Canvas, arrow: Arrow, column_ends: Sequence[int], top: in
 
 
 def _route(arrow: Arrow, ends: Sequence[int]) -> list[Point]:
+    """The corners of the arrow's path. `ends` holds the y at which each column ends."""
     source, target, shift = arrow.source, arrow.target, arrow.shift
     if source.in_tray or target.in_tray:
         leaving = _to_lane(source, target, ends, shift)
@@ -53,6 +54,7 @@ def _route(arrow: Arrow, ends: Sequence[int]) -> list[Point]:
 
 
 def _to_lane(spot: Spot, other: Spot, ends: Sequence[int], shift: int) -> list[Point]:
+    """The path from `spot` to the lane below the tray, by the gutter on the side of `other`."""
     x = spot.centre + shift
     if spot.in_tray:
         return [(x, TOP_ROW_Y + SHORT_CARD_HEIGHT - 4), (x, LANE_Y)]
@@ -87,7 +89,7 @@ def _draw_line(canvas: Canvas, points: Sequence[Point], arrow: Arrow) -> None:
 
 
 def _dashes(start: int, end: int, dashed: bool) -> list[tuple[int, int]]:
-    """The start and length of each stretch of ink."""
+    """The start and length of each dash. A solid line is one long dash."""
     if not dashed:
         return [(start, end - start)]
     return [(first, min(_DASH, end - first)) for first in range(start, end, _DASH + _DASH_GAP)]

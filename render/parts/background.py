@@ -25,17 +25,17 @@ _RAY_REACH = 620
 
 
 def light_table(canvas: Canvas, top: int, bottom: int) -> None:
-    """Light that fades down to `bottom`, as on felt sunk below what lies above and beside it."""
+    """Light the felt between two rows: darker towards `bottom`, with shadows at top and sides."""
     _apply(canvas, top, _fall_off(bottom - top))
 
 
 def light_rays(canvas: Canvas, top: int, bottom: int, centre: int) -> None:
-    """Rays between two rows, from the middle of the row `centre`."""
+    """Light the felt between two rows with rays that spread from the middle of row `centre`."""
     _apply(canvas, top, _rays(bottom - top, centre - top))
 
 
 def scatter_confetti(canvas: Canvas, across: Sequence[int], down: Sequence[int]) -> None:
-    """A piece near each point of a grid, so that none overlap, and the same on the right."""
+    """Put one piece near each point of a grid and of its mirror image, so that none overlap."""
     chance = random.Random(52)
     inks = (Ink.GOLD, Ink.HINT, Ink.BAD, Ink.GOLD, Ink.CHOSEN, Ink.GOOD, Ink.TEXT)
     points = [(x, y) for x in across for y in down]
@@ -55,7 +55,10 @@ def _apply(canvas: Canvas, top: int, tones: Pixels) -> None:
 
 @lru_cache(maxsize=8)
 def _fall_off(height: int) -> Pixels:
-    """Most rows repeat the one above, which costs no bytes. A round pool would add a quarter."""
+    """The tones of a lit table, in level bands, because a repeated row compresses to nothing.
+
+    A round pool of light would make the file a quarter larger.
+    """
     down = _tones(0.08 + 0.8 * np.linspace(-0.2, 1, height) ** 2)
     edge = np.minimum(np.arange(WIDTH), np.arange(WIDTH)[::-1])
     across = _tones(0.5 * np.clip(1 - edge / _SIDE_SHADOW, 0, 1) ** 2)
@@ -72,11 +75,11 @@ def _rays(height: int, centre: int) -> Pixels:
 
 
 def _tones(darkness: NDArray[np.floating]) -> Pixels:
-    """Darkness from 0 to 1 as a count of tones."""
+    """Convert darkness, from 0 to 1, to a number of steps down from the felt's lightest tone."""
     return (darkness * FELT_TONES).astype(np.uint8)
 
 
 def _as_rows(tones: Pixels) -> Pixels:
-    """The tones' indices, with a shadow along the top, laid out as a canvas's rows are."""
+    """Add the shadow along the top, and return palette indices laid out like `Canvas.rows`."""
     tones[:_TOP_SHADOW] += _tones(np.linspace(0.85, 0, _TOP_SHADOW))[: len(tones), np.newaxis]
     return np.pad(np.minimum(tones + 1, FELT_TONES), ((0, 0), (1, 0))).ravel()

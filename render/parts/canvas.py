@@ -7,11 +7,11 @@ import numpy as np
 
 from render.parts.palette import Ink, Pixels, blends
 
-# NumPy gives up the GIL to copy more items than this, and beside a busy event loop getting it
-# back takes far longer than the copy.
+# NumPy releases the GIL when it copies more items than this. Copies are kept smaller, because
+# getting the GIL back from a busy event loop takes far longer than the copy.
 _ITEMS_UNDER_GIL = 500
 
-# Masks of one size, each with its ink, from the lowest up.
+# Masks of one size, each with its ink, in the order in which they are painted.
 Layers = tuple[tuple[Pixels, Ink], ...]
 
 
@@ -31,7 +31,10 @@ class Sprite(NamedTuple):
 
 
 class Canvas:
-    """`rows` is laid out as PNG wants it, with a zero before each row, to be deflated as is."""
+    """A picture being drawn, with one palette index for each pixel.
+
+    `rows` has PNG's layout, a zero byte before each row, so that it can be compressed as it is.
+    """
 
     def __init__(self, width: int, height: int, ground: Ink) -> None:
         self.width = width
@@ -51,8 +54,9 @@ class Canvas:
         return Sprite(self.width, self.pixels.tobytes())
 
     def paste(self, sprite: Sprite, x: int, y: int) -> None:
-        """The fast way: copy a sprite that lies wholly on the canvas, each row as one item."""
+        """Copy a sprite, which must lie wholly on the canvas. This is much faster than `paint`."""
         stride = self.width + 1
+        # Each row is one NumPy item, so that most sprites are copied in a single step.
         source = np.frombuffer(sprite.data, f"V{sprite.width}")
         target = np.ndarray(source.shape, source.dtype, self.rows, y * stride + x + 1, (stride,))
         for row in range(0, len(source), _ITEMS_UNDER_GIL):
@@ -63,7 +67,7 @@ class Canvas:
             self.paste(Sprite(width, bytes([ink]) * (width * height)), x, y)
 
     def paint(self, mask: Pixels, ink: Ink, x: int, y: int) -> None:
-        """The slow way: blend ink through a mask of coverage, clipped to the canvas."""
+        """Blend in the ink as far as the mask covers each pixel, clipped to the canvas."""
         area, mask = self._overlap(mask, x, y)
         area[...] = blends(ink)[area, mask]
 
@@ -71,12 +75,12 @@ class Canvas:
         self.paint(mask, ink, x - mask.shape[1] // 2, y - mask.shape[0] // 2)
 
     def paint_layers(self, layers: Layers, x: int, y: int) -> None:
-        """Paint each, centred on the point."""
+        """Paint each layer in turn, centred on (x, y)."""
         for mask, ink in layers:
             self.paint_centred(mask, ink, x, y)
 
     def overlay(self, pixels: Pixels, x: int, y: int) -> None:
-        """Copy all but the bare felt of `pixels`, clipped to the canvas."""
+        """Copy `pixels`, treating their felt as transparent, clipped to the canvas."""
         area, pixels = self._overlap(pixels, x, y)
         np.copyto(area, pixels, where=pixels != Ink.FELT)
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 @dataclass(frozen=True, slots=True)
 class Labels:
-    """`home` names the foundations; `next` heads the card that a HalfCell foundation wants."""
+    """`home` names the foundations; `next` is written over the card a HalfCell pile needs."""
 
     home: str = "home"
     next: str = "next"
@@ -25,7 +25,7 @@ class Badge:
 
 
 class HighlightKind(Enum):
-    """Each has an emblem of its own."""
+    """What was special about a win. Each kind is drawn with its own emblem."""
 
     RACE = auto()
     DAILY = auto()

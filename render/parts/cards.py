@@ -32,7 +32,7 @@ _JACK = KING - 2
 
 @lru_cache(maxsize=1024)
 def column_card(card: Card, mark: Mark | None, beneath: Ink | None, wanted: bool = False) -> Sprite:
-    """`beneath` is the face of the card that shows at this one's upper corners."""
+    """`beneath` is the colour of the covered card, which shows at this one's round corners."""
     canvas = Canvas(SLOT_WIDTH, CARD_HEIGHT + SHADOW, Ink.FELT)
     if beneath is not None:
         canvas.fill(Ink.EDGE, CARD_INSET, 0, CARD_WIDTH, CARD_RADIUS)
@@ -50,7 +50,7 @@ def tray_card(card: Card, mark: Mark | None, wanted: bool) -> Sprite:
 
 @lru_cache(maxsize=64)
 def empty_place(mark: Mark | None, *, in_tray: bool, suits: tuple[Suit, ...] = ()) -> Sprite:
-    """A hollow in the table, with the suits that may open it."""
+    """An empty column, cell or foundation. A foundation shows the `suits` that can start it."""
     height = SHORT_CARD_HEIGHT if in_tray else CARD_HEIGHT
     canvas = Canvas(SLOT_WIDTH, height, Ink.TRAY if in_tray else Ink.FELT)
     hollow = shapes.box(CARD_WIDTH, height, CARD_RADIUS)
@@ -67,14 +67,16 @@ def empty_place(mark: Mark | None, *, in_tray: bool, suits: tuple[Suit, ...] = (
 
 
 def face_of(mark: Mark | None) -> Ink:
+    """The background colour of a card with this mark."""
     return Ink.FACE if mark is None or mark.style is MarkStyle.TARGET else TINTS[mark.ink]
 
 
 @lru_cache(maxsize=640)
 def departed_card(departure: Departure, height: int, ground: Ink) -> Sprite:
-    """The outline of a card that has left, with its name and an arrow the way that it went.
+    """The outline of a card that has left, with its name and an arrow showing where it went.
 
-    A low one is the foot of the outline, which shows beneath the card that it lay on.
+    If `height` is less than a card's, only the bottom of the outline is drawn, to fit below the
+    column's last card.
     """
     canvas = Canvas(SLOT_WIDTH, height, ground)
     whole = max(height, SHORT_CARD_HEIGHT)
@@ -129,7 +131,10 @@ def _paint_dog_ear(canvas: Canvas, height: int, ground: Ink, shadow: Ink) -> Non
 
 
 def print_on(card: Card, height: int, wanted: bool = False) -> Layers:
-    """A card that a foundation wants has its rank and suit in white, on a band of its colour."""
+    """What is printed on a card: rank and suit, and below them a large pip or a court emblem.
+
+    A card that is `wanted` by a foundation has its rank and suit in white on a coloured band.
+    """
     ink, gold, white = np.zeros((3, height, CARD_WIDTH), np.uint8)
     ten = card.rank == 10
     rank = text_mask(rank_label(card.rank), 40 if wanted else 43, 42 if wanted else 45)
@@ -145,12 +150,12 @@ def print_on(card: Card, height: int, wanted: bool = False) -> Layers:
         _add(ink, large, middle, (height + 42 - len(large)) // 2)
     else:
         size = height - 53 + 4 * (height < 100)
-        body, trim, heart = _court(card.rank, size)
+        body, trim, pip_y = _court(card.rank, size)
         top = height - size - 6 + 2 * (height < 100)
         _add(ink, body, middle, top)
         _add(gold, trim, middle, top)
         small = shapes.pip(card.suit, round(size * 0.38))
-        _add(white, small, middle, top + round(size * heart) - len(small) // 2)
+        _add(white, small, middle, top + round(size * pip_y) - len(small) // 2)
     return (gold, Ink.AMBER), (ink, SUIT_INKS[card.suit]), (white, Ink.FACE)
 
 
@@ -161,15 +166,15 @@ def _add(mask: Pixels, shape: Pixels, middle: int, top: int) -> None:
 
 @lru_cache(maxsize=8)
 def _court(rank: int, size: int) -> tuple[Pixels, Pixels, float]:
-    """An emblem's body, its gold trim, and how far down it the suit is shown."""
-    body, trim, heart = {KING: _crown, _QUEEN: _tiara, _JACK: _shield}[rank]()
+    """A court card's emblem: its body, its gold trim, and how far down (0 to 1) its pip goes."""
+    body, trim, pip_y = {KING: _crown, _QUEEN: _tiara, _JACK: _shield}[rank]()
     width = round(size * 1.25)
 
     def drawn(outlines: list[Outline]) -> Pixels:
-        """The outlines run from -0.125 to 1.125 across, so that circles stay round."""
+        """The mask is 1.25 times as wide as high, so x is squeezed to keep circles round."""
         return shapes.filled(width, size, *([(0.1 + 0.8 * x, y) for x, y in o] for o in outlines))
 
-    return drawn(body), drawn(trim), heart
+    return drawn(body), drawn(trim), pip_y
 
 
 def _crown() -> tuple[list[Outline], list[Outline], float]:

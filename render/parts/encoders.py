@@ -22,7 +22,8 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BIT_DEPTH = 8
 _INDEXED = 3
 _DEFLATE_LEVEL = 1
-# zlib gives up the GIL to checksum more than this at once.
+# zlib releases the GIL when it checksums more than this at once, and getting the GIL back from a
+# busy event loop takes longer than the checksum.
 _BYTES_UNDER_GIL = 5 * 1024
 
 _GLOBAL_PALETTE_OF_256 = 0xF7
@@ -64,7 +65,8 @@ def gif_header(width: int, height: int, look: Look) -> bytes:
 def gif_frames(canvases: Iterable[tuple[Canvas, int]]) -> Iterator[bytes]:
     """Encode each canvas, shown for so many milliseconds, as its change from the one before.
 
-    Pillow holds the GIL while it encodes a frame, so other threads get a turn before each.
+    Pillow holds the GIL while it encodes a frame, so a short sleep before each frame lets other
+    threads run.
     """
     before = None
     for canvas, milliseconds in canvases:
@@ -78,13 +80,13 @@ def gif_frames(canvases: Iterable[tuple[Canvas, int]]) -> Iterator[bytes]:
 
 
 def _compressed(patch: Pixels) -> bytes:
-    """The pixels in GIF's LZW, cut out of a file that Pillow saves with this one frame."""
+    """The pixels compressed with LZW, which Pillow offers only as part of a whole GIF file."""
     file = BytesIO()
     Image.fromarray(patch).save(file, "GIF", optimize=False, interlace=False)
     data = file.getvalue()
     at = _SCREEN_BYTES + _palette_bytes(data[_SCREEN_BYTES - 3])
     while data[at : at + 1] != _IMAGE:
-        # An extension: two bytes, and then blocks that each start with their length.
+        # Skip an extension: two bytes, and then blocks that each start with their length.
         at += 2
         while data[at]:
             at += data[at] + 1
@@ -98,6 +100,7 @@ def _palette_bytes(flags: int) -> int:
 
 
 def _change(before: Pixels, after: Pixels) -> tuple[Pixels, tuple[int, int]]:
+    """The box around all changed pixels, with the rest transparent, and its top left corner."""
     changed = before != after
     if not changed.any():
         return after[:1, :1], (0, 0)

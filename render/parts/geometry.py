@@ -22,9 +22,10 @@ CARD_RADIUS = 10
 SHADOW = 4
 
 LABEL_HEIGHT = 32
+# The tray is the band across the top of the table that holds the cells and foundations.
 TOP_ROW_Y = 36
 TRAY_HEIGHT = 132
-# Arrows cross between the tray and the columns' labels.
+# Arrows run sideways along this row, between the tray and the columns' labels.
 LANE_Y = 144
 COLUMNS_Y = 182
 # Kept clear under every column, for an arrow to turn in.
@@ -32,6 +33,7 @@ FOOT = 42
 # How far chosen cards are pulled out of their column.
 PULL = 12
 
+# A strip is the part of a covered card that still shows.
 _WIDEST_STRIP = 47
 NARROWEST_STRIP = 42
 # The table's height changes only at these column lengths, so that the chat seldom jumps.
@@ -39,7 +41,7 @@ _STEPS = (9, 13, 19, 30, 52)
 
 
 class Spot(NamedTuple):
-    """One of the sixteen positions on the table, of which the foundations have several."""
+    """Where a pile is drawn: one of eight slots across, in the tray or among the columns."""
 
     slot: int
     in_tray: bool
@@ -59,12 +61,12 @@ def spot_of(place: Place) -> Spot:
 
 
 def foundation_spot(position: Position, pile: int) -> Spot:
-    """HalfCell's two piles lie in the middle, with what each wants on its outer side."""
+    """HalfCell's two piles take the middle of the four spots, leaving room for their progress."""
     return Spot(len(CELLS) + pile + position.variant.twin_foundations, in_tray=True)
 
 
 class TableSize(NamedTuple):
-    """A table's height, and the most that shows of a covered card."""
+    """A table's height, and the most pixels that show of a covered card."""
 
     height: int
     widest_strip: int
@@ -73,7 +75,7 @@ class TableSize(NamedTuple):
         return self._replace(height=max(self.height, height))
 
     def strip(self, cards: int) -> int:
-        """How much shows of each covered card in a column of so many."""
+        """How many pixels show of each covered card, in a column with this many cards."""
         room = self.height - COLUMNS_Y - CARD_HEIGHT - FOOT
         return min(self.widest_strip, room // max(cards - 1, 1))
 
@@ -85,7 +87,7 @@ def stepped_size(position: Position) -> TableSize:
 
 
 def tight_size(positions: Iterable[Position]) -> TableSize:
-    """The least table that holds any of the positions."""
+    """The smallest table that holds any of the positions."""
     return TableSize(_height(max(_longest(positions), 3)), NARROWEST_STRIP)
 
 

@@ -12,7 +12,7 @@ _TONE_INKS = {Tone.GOOD: Ink.GOOD, Tone.BAD: Ink.BAD, Tone.NEUTRAL: Ink.GOLD}
 _HEADER_GAP = 16
 _HEADER_MIDDLE = 47
 
-# Each is a label and its value.
+# Pairs of a label and its value.
 Facts = Sequence[tuple[str, str]]
 
 FIGURES_HEIGHT = 96
@@ -28,7 +28,7 @@ def draw_header(canvas: Canvas, title: str, detail: str = "", badge: Badge | Non
         sprite = pill(badge.text, _TONE_INKS[badge.tone], Ink.DARK, 240)
         canvas.paste(sprite, right - sprite.width, middle - sprite.height // 2)
         right -= sprite.width + _HEADER_GAP
-    # The detail takes what the title leaves, but may always have two fifths.
+    # The detail gets the width that the title leaves, but a long title must leave it two fifths.
     room = right - left - _HEADER_GAP
     aside = fit(detail, 27, max(room - fit(title, 31, room).width, room * 2 // 5))
     write(canvas, aside, right, middle, Ink.SOFT, Ink.DARK, "right")
@@ -52,7 +52,7 @@ def footer_height(name: str, facts: Facts) -> int:
 
 
 def draw_footer(canvas: Canvas, name: str, facts: Facts) -> None:
-    """A name over the facts, across the foot of the canvas."""
+    """Draw a bar across the foot of the canvas, with the name above the facts."""
     height = footer_height(name, facts)
     if not height:
         return

@@ -14,6 +14,7 @@ from render.parts.lettering import fit, text_mask, write
 from render.parts.palette import Ink
 from render.parts.shapes import Outline, circle, curve, flipped, mirrored, rectangle
 
+# Outlines in the unit square with their inks, in the order in which they are painted.
 Drawing = list[tuple[Ink, list[Outline]]]
 
 METALS = {1: Ink.GOLD, 2: Ink.SILVER, 3: Ink.BRONZE}
@@ -28,7 +29,7 @@ _PLAQUE_PADDING = 18
 
 
 def emblem(kind: HighlightKind, size: int, number: int | None = None) -> Layers:
-    """A square. A race's cup and a daily's medal bear the number, in the metal of that place."""
+    """A square emblem. A race's cup and a daily's medal show `number`, in that place's metal."""
     if kind in _DRAWINGS:
         return _plain_emblem(kind, size)
     draw, middle = (_cup, 0.3) if kind is HighlightKind.RACE else (_medal, 0.4)
@@ -183,7 +184,7 @@ def plaques_height(highlights: Sequence[Highlight]) -> int:
 
 
 def draw_plaques(canvas: Canvas, highlights: Sequence[Highlight], y: int) -> None:
-    """On bare felt. One that is alone in its row may be as wide as its words need."""
+    """Draw plaques two to a row, on bare felt. A plaque alone in its row widens to fit its text."""
     highlights = highlights[:MOST_HIGHLIGHTS]
     half = (INNER_WIDTH - _PLAQUE_GAP) // 2
     for first in range(0, len(highlights), 2):

@@ -15,15 +15,15 @@ from render.parts.canvas import Canvas, Sprite
 from render.parts.geometry import LABEL_HEIGHT
 from render.parts.palette import Ink, Pixels
 
-# The font lacks these, and moves are written with them.
+# Moves are written with these signs. The font lacks them, so they are drawn as shapes.
 _SIGNS = (*SUIT_SYMBOLS, "→")
-# Words are cached one by one and numbers digit by digit, so a new title is made of old parts.
+# Text is drawn and cached a word or a digit at a time, so a new title reuses cached pieces.
 _PIECE = re.compile(r"[{0}]|[^{0}]{{1,40}}".format(r"\d " + "".join(_SIGNS)))
 _LONGEST_TEXT = 200
 _SMALLEST_SHARE = 0.7
 _AS_EMOJI = "\ufe0f"
 _NO_SUCH_CHARACTER = "\uffff"
-# Roboto's measures, as shares of the size.
+# Roboto's metrics, as fractions of the font size.
 _CAPITAL_HEIGHT = 0.711
 _ASCENT = 0.95
 _DESCENT = 0.25
@@ -46,17 +46,20 @@ def can_draw(text: str) -> bool:
 
 
 def drawable_name(name: str, fallback: str = "") -> str:
-    """The name with plain letters for fancy ones and no emoji, or else `fallback`."""
+    """The name with fancy letters made plain and emoji dropped.
+
+    Returns `fallback` if the font lacks more than a third of the name's letters.
+    """
     name = _tidy(name)[:_LONGEST_TEXT]
     plain = "".join(c if _in_font(c) else unicodedata.normalize("NFKC", c) for c in name)
     kept = _tidy("".join(filter(_in_font, plain)))
     letters = sum(map(str.isalnum, kept))
-    # A foreign letter or two is usually an ornament around the name.
+    # A few letters from another script are usually decoration, so the name can do without them.
     return kept if kept and 3 * letters >= 2 * sum(map(str.isalnum, plain)) else fallback
 
 
 def fit(text: str, size: int, room: int) -> FittedText:
-    """One line within the room: smaller if need be, and cut short if that is not enough."""
+    """Fit the text on one line of `room` pixels: shrink it, and if need be cut it short."""
     text = _tidy(text)[:_LONGEST_TEXT]
     smallest = round(size * _SMALLEST_SHARE)
     line = _measure(text, size)
@@ -77,7 +80,7 @@ def write(
     ground: Ink,
     align: Literal["left", "centre", "right"] = "centre",
 ) -> None:
-    """Write on plain ground, with the capitals centred on `y`."""
+    """Write with the capitals centred on `y`. The area must be plain `ground`: text is opaque."""
     x -= {"left": 0, "centre": line.width // 2, "right": line.width}[align]
     y += round(line.size * _CAPITAL_HEIGHT / 2) - round(line.size * _ASCENT)
     for piece in line.pieces:
@@ -159,7 +162,7 @@ def _font_file() -> bytes:
 
 @lru_cache(maxsize=256)
 def pill(text: str, ink: Ink | None, ground: Ink, room: int) -> Sprite:
-    """With no ink there is no lozenge, and the words lie on the ground."""
+    """A badge or a place's label: text on a rounded box of `ink`, or bare text if that is None."""
     line = fit(text, _PILL_TEXT_SIZE, room - 2 * _PILL_PADDING)
     canvas = Canvas(line.width + 2 * _PILL_PADDING, LABEL_HEIGHT, ground)
     if ink is None:

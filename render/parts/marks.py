@@ -17,7 +17,7 @@ _RIVAL_SHIFT = 18
 
 
 class MarkStyle(IntEnum):
-    """Each has a shape of its own, so that none depends on hue."""
+    """Each style has its own shape, so that colour-blind players can tell the marks apart."""
 
     MOVED = auto()  # tinted, with a dog-ear
     MOVING = auto()  # tinted, with a solid border
@@ -42,7 +42,7 @@ class Arrow(NamedTuple):
 
 
 class Departure(NamedTuple):
-    """A card that has just left a place, and which way it went, anticlockwise from rightwards."""
+    """A card that has just left a place. It went right (0), up (1), left (2) or down (3)."""
 
     card: Card
     quarter_turns: int
@@ -82,9 +82,10 @@ class CardMarks:
             self.arrows.append(Arrow(spot_of(move.source), target, ink, dashed, shift))
 
     def add_rival_moves(self, played: Move, better: Move) -> None:
-        """The played move's arrow is dashed and on top, so that both show on a shared path.
+        """Mark the move that was played in red, and a better move in green.
 
-        What the two have in common is marked in a third colour.
+        The played move's arrow is dashed and on top, so that both arrows show on a shared path.
+        Cards and places that belong to both moves are gold.
         """
         shared = {played.source, played.target} & {better.source, better.target}
         shift = _RIVAL_SHIFT if shared else 0
@@ -96,7 +97,7 @@ class CardMarks:
 
     def add_choice(self, chosen: tuple[Place, int] | None, targets: Sequence[Place]) -> None:
         card = None if chosen is None else self._add_moving(*chosen, Ink.CHOSEN)
-        # An arrow needs the room that pulled cards would take.
+        # Chosen cards are pulled down out of their column, unless an arrow needs that room.
         self.pulled = None if card is None or self.arrows else chosen
         for place in targets:
             self._add_target(place, card, Ink.CHOSEN)

@@ -1,4 +1,4 @@
-"""One numbering of colours for every picture, so that a look is only a palette.
+"""The colours. Every look numbers them alike, so all looks can share the same cached sprites.
 
 The first indices are the felt and its tones, and then come the other inks. Each pair of inks that
 meet along a smooth edge then has a few indices for the shades between them.
@@ -15,7 +15,8 @@ from render.parts.look import THEMES, Look
 
 Pixels = NDArray[np.uint8]
 
-# Coverage runs from 0 to SOLID. Pictures are shown scaled down, so more shades only cost bytes.
+# A mask says how far ink covers each pixel, from 0 to SOLID. Pictures are shown scaled down, so
+# finer steps would only make the files larger.
 SOLID = 4
 TRANSPARENT = 255
 # Indices 1 to FELT_TONES are the felt under a lamp, from the lightest to the darkest.
@@ -70,7 +71,7 @@ _SMOOTH_PAIRS = (
     (Ink.DARK, Ink.FACE),
     (Ink.TRAY, Ink.FACE),
 )
-# These meet only in emblems, and the palette has room for just one shade between each pair.
+# These inks meet only in emblems, and the palette has room for just one shade between each pair.
 _HALF_SMOOTH_PAIRS = (
     *product(_GROUNDS, (Ink.AMBER, Ink.SILVER, Ink.BRONZE)),
     *product((Ink.FACE, Ink.AMBER, Ink.BAD, *SUIT_INKS), (Ink.GOLD,)),
@@ -84,9 +85,9 @@ _SHADES = (
 
 @cache
 def blends(ink: Ink) -> Pixels:
-    """The index left by painting `ink`, by the index beneath and the coverage."""
+    """A table of the index that painting `ink` leaves: `table[index beneath, coverage]`."""
     table = np.full((256, SOLID + 1), ink, np.uint8)
-    # Where there is no shade between the two, the nearer one stands in.
+    # Two inks with no shade between them do not blend: `ink` wins where it covers half or more.
     table[:, : (SOLID + 1) // 2] = np.arange(256)[:, np.newaxis]
     for index, (under, over, level) in enumerate(_SHADES, max(Ink) + 1):
         if over == ink:
@@ -121,7 +122,8 @@ def _colours(look: Look) -> dict[Ink, int]:
     if strong:
         felt, dark, light = _mix(felt, 0, 0.6), 0x000000, 0xFFFFFF
     red, black = (0xD00018, 0x000000) if strong else (0xD5182E, 0x15171E)
-    # The reds stay light and warm and the blacks dark and cool, since runs alternate by pair.
+    # Runs alternate red and black, so with four colours the two red suits stay light and warm,
+    # and the two black suits dark and cool.
     four = (0x062070, 0xD05E00, 0xEE2438, black)
     suits = four if look.four_colour else (black, red, red, black)
     return {

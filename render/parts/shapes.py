@@ -1,4 +1,7 @@
-"""Masks of coverage: boxes, suits and signs. They are cached, so nothing may write to one."""
+"""Boxes, suits and signs as masks, which say how far ink covers each pixel.
+
+Masks are cached and shared, so a caller must never write to one.
+"""
 
 import math
 from collections.abc import Sequence
@@ -84,7 +87,7 @@ def pip(suit: Suit, height: int) -> Pixels:
 
 @lru_cache(maxsize=8)
 def arrowhead(width: int, height: int) -> Pixels:
-    """It points up."""
+    """A triangle that points up."""
     return filled(width, height, [(0.5, 0), (1, 1), (0, 1)])
 
 
@@ -129,7 +132,7 @@ def polyline(width: int, height: int, points: Outline, thickness: int) -> Pixels
 
 
 def filled(width: int, height: int, *outlines: Outline) -> Pixels:
-    """Outlines within the unit square, stretched to the size."""
+    """A mask of the filled outlines, which are given in the unit square and stretched to fit."""
     image = Image.new("L", (width * _OVERSAMPLING, height * _OVERSAMPLING))
     draw = ImageDraw.Draw(image)
     for outline in outlines:

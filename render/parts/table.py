@@ -41,10 +41,10 @@ _LABELS_Y = 2
 
 
 def draw_table(canvas: Canvas, marks: CardMarks, labels: Labels, top: int, size: TableSize) -> None:
-    """Draw on the rows from `top`, which must be bare felt."""
+    """Draw the marked position from row `top` down. Those rows must be bare felt."""
     _draw_tray(canvas, marks, labels, top)
     ends = draw_columns(canvas, marks, top, size)
-    # An arrow would run through them, and matters more.
+    # The outlines of departed cards are left out when there is an arrow, which would cross them.
     for place in () if marks.arrows else marks.departures:
         _draw_departure(canvas, marks, place, ends, top)
     for spot, mark in marks.targets.items():
@@ -75,7 +75,8 @@ def _draw_column(canvas: Canvas, marks: CardMarks, place: Place, top: int, size:
         mark = marks.cards.get(card)
         parts.append(column_card(card, mark, beneath, card in wanted).data[: strip * SLOT_WIDTH])
         if len(pile) - depth - 1 == pulled:
-            # Repeat the strip's last row, which is blank, so as not to uncover the large pip.
+            # Fill the gap above the pulled cards by repeating the covered card's last, blank row.
+            # Showing more of that card would uncover the top of its large pip.
             parts.append(parts[-1][-SLOT_WIDTH:] * PULL)
         beneath = face_of(mark)
     last = pile[-1]
@@ -88,7 +89,7 @@ def _draw_column(canvas: Canvas, marks: CardMarks, place: Place, top: int, size:
 def _draw_departure(
     canvas: Canvas, marks: CardMarks, place: Place, ends: list[int], top: int
 ) -> None:
-    """Outline the card that has just left, unless the place has a mark that matters more."""
+    """Outline the card that has just left, unless its place is marked or is a refilled cell."""
     filled = bool(marks.position.cards_at(place))
     if place in marks.labels or (filled and place.area is Area.CELL):
         return
@@ -110,7 +111,7 @@ def _pointer(ink: Ink) -> Sprite:
 
 
 def _draw_tray(canvas: Canvas, marks: CardMarks, labels: Labels, top: int) -> None:
-    """Everything above the columns' cards, their labels included."""
+    """Draw the cells and foundations, and the labels of every place, the columns' included."""
     position = marks.position
     twins = position.variant.twin_foundations
     canvas.paste(_backdrop(labels.home, position.cell_places, twins), 0, top)
@@ -179,7 +180,7 @@ def _suits(wanted: Wanted | None) -> tuple[Suit, ...]:
 
 @lru_cache(maxsize=192)
 def _progress(height: int, wanted: Wanted | None, caption: str, inverted: bool) -> Sprite:
-    """A HalfCell pile's count and the card it wants, whose two suits spell out its colour."""
+    """A HalfCell pile's count, and the card it needs next: a rank with both suits of a colour."""
     canvas = Canvas(SLOT_WIDTH, TOP_ROW_Y + SHORT_CARD_HEIGHT, Ink.TRAY)
     left, centre = CARD_INSET, SLOT_WIDTH // 2
     count = fit(f"{height}/{TWIN_PILE_SIZE}", 26, CARD_WIDTH)

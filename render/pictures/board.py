@@ -34,10 +34,10 @@ def draw_board(
 ) -> bytes:
     """The position as a PNG, 880 pixels wide. No mark hides a card's rank or suit.
 
-    `last` marks the step that led here, `hint` a move to make, `chosen` the last so many cards
-    of a place, and `targets` where those may go. `banner`, a headline and up to four smaller
-    lines, and up to four `highlights` show only once the game is won. Words are shrunk or cut
-    short to fit. Safe to call from any thread.
+    `last` marks the step that led here, `hint` a move to make, `chosen` the cards picked up (a
+    place and a count), and `targets` where those may go. A won game shows `banner` (a headline
+    and up to four smaller lines) and up to four `highlights` instead of the cards. Words are
+    shrunk or cut short to fit. Safe to call from any thread.
     """
     size = stepped_size(position)
     if position.won:

@@ -24,7 +24,7 @@ _CHAMPION_HEIGHT = 116
 
 @dataclass(frozen=True, slots=True)
 class Winner:
-    """Those who tie have the same `place`, from 1."""
+    """`place` counts from 1, and players who tie have the same place."""
 
     name: str
     place: int
@@ -77,7 +77,7 @@ def draw_podium(
 
 
 def _draw_winners(canvas: Canvas, winners: Sequence[Winner], floor: int) -> None:
-    """The first stands in the middle of three. Fewer than three have wider steps."""
+    """With three winners, the best stands in the middle. One or two winners get wider steps."""
     row = [winners[1], winners[0], winners[2]] if len(winners) == 3 else winners
     width = {1: 420, 2: 340, 3: _STEP_WIDTH}[len(row)]
     if len(row) == 1:
@@ -99,7 +99,7 @@ def _draw_winners(canvas: Canvas, winners: Sequence[Winner], floor: int) -> None
 
 
 def _draw_step(canvas: Canvas, x: int, width: int, place: int, floor: int, ink: Ink) -> int:
-    """Return the y of its top."""
+    """Draw one step of the podium, centred on `x`, and return the y of its top."""
     height = _STEP_HEIGHTS.get(place, _STEP_HEIGHTS[3])
     left, top = x - width // 2, floor - height
     canvas.fill(Ink.DARK, left + 4, top + 6, width - 8, height - 6)

@@ -33,9 +33,10 @@ from render.parts.table import draw_table
 from render.pictures.win import celebration_height, draw_celebration
 
 MOST_BYTES = 1_950_000
-# Frames in the air for each move, by the most moves of one card that fit in the file with them.
+# Pairs of (moves, frames): a game of up to that many one-card moves fits in MOST_BYTES when each
+# move's card is in the air for that many frames.
 _SLIDES = ((64, 4), (90, 3), (120, 2), (170, 1))
-# What each further card of a run adds to the file, as a share of the first.
+# Each card of a moved run after the first adds this fraction of a one-card move to the file.
 _FURTHER_CARD = 0.4
 _MOST_STILLS = 70
 _BOUNCE_FRAMES = 26
@@ -47,12 +48,14 @@ _IN_AIR = Mark(MarkStyle.MOVING, Ink.GOLD)
 
 FRAME_MS = 30
 _FIRST_MS = 700
-# The moves share this much time, unless each would have less than its frames need or too much.
+# The pause after each move is chosen so that all the moves take about this long, but it stays
+# between the shortest and the longest rest.
 _MOVES_MS = 9000
 _SHORTEST_REST_MS = 60
 _LONGEST_REST_MS = 450
 _STILL_MS = 200
 
+# A drawn frame, and how many milliseconds it is shown for.
 Shot = tuple[Canvas, int]
 
 
@@ -65,7 +68,11 @@ class Flight(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """One frame. `flying` pairs each flight with how far along it is, from 0 to 1."""
+    """What one frame of move `number` shows.
+
+    `lying` is the position without the cards in the air. `flying` pairs each flight with how far
+    along it is, from 0 to 1.
+    """
 
     number: int
     lying: Position
@@ -83,7 +90,7 @@ def draw_replay(
     look: Look = DEFAULT_LOOK,
     labels: Labels = DEFAULT_LABELS,
 ) -> bytes:
-    """A looping GIF under 2 MB, in which `detail[n]` or `detail(n)` words move n, from 0.
+    """A looping GIF under 2 MB, with `detail[n]` or `detail(n)` as the caption after n moves.
 
     The longer the game, the fewer frames a move has, and a very long one skips moves.
     The look's `mark_next` is ignored, since a viewer has no move to find.
@@ -109,7 +116,7 @@ def draw_replay(
 
 
 def _scripts(game: Game) -> Iterator[Iterable[Scene]]:
-    """Ways to show the game, each with fewer frames than the one before."""
+    """Ways to show the game, each with fewer frames than the last, to try until one fits."""
     load = sum(1 + _FURTHER_CARD * (len(step.cards) - 1) for step in game.steps[1:])
     slides = [frames for most, frames in _SLIDES if load <= most]
     for frames in slides[::2]:
@@ -187,7 +194,7 @@ class _ScenePainter:
 
 
 def _fallen(time: float) -> float:
-    """How far a bouncing thing is from its start, as a share of the drop, which takes time 1."""
+    """How far down a bouncing card is, from 0 at its start to 1 on the floor, first hit at 1."""
     speed, middle = 1.0, 0.0
     while time > middle + speed and speed > 0.1:
         middle += speed * 1.75
@@ -196,7 +203,7 @@ def _fallen(time: float) -> float:
 
 
 def sliding_scenes(game: Game, frames: int) -> Iterator[Scene]:
-    """Every move, with its cards in the air for so many frames.
+    """Scenes of every move, in which the moved cards are in the air for `frames` frames.
 
     Cards that go home by themselves leave one frame apart, and the next move does not wait for
     them to land.

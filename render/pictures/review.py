@@ -60,7 +60,7 @@ def draw_review(
     """A PNG of the graph over the board of `moments[selected]`, or of the graph alone.
 
     `needed[n]` is how many moves were still needed after move n, or None if the game was lost or
-    that is unknown. `lost` holds each n that is proved lost.
+    that is unknown. `lost` holds each n after which the game is proved lost.
     """
     moments = moments[:_MOST_MOMENTS]
     if moments and not 0 <= selected < len(moments):
@@ -79,7 +79,7 @@ def draw_review(
 
 
 def _board(moment: Moment, y: int, look: Look, labels: Labels) -> Canvas:
-    """A canvas that is dark down to `y`, and then has the key to the moves and the table."""
+    """A canvas with room for the graph above `y`, and below it the moves' key and the table."""
     size = tight_size([moment.position])
     canvas = Canvas(WIDTH, y + _KEY_HEIGHT + size.height, Ink.FELT)
     canvas.fill(Ink.DARK, 0, 0, WIDTH, y + _KEY_HEIGHT)
@@ -98,7 +98,7 @@ def _board(moment: Moment, y: int, look: Look, labels: Labels) -> Canvas:
 
 
 def _draw_key(canvas: Canvas, text: str, ink: Ink, x: int, y: int, width: int) -> None:
-    """The played move has a dashed border, like its arrow."""
+    """Name a move in a box that matches its arrow: dashed if played, solid if better."""
     played = ink is Ink.BAD
     if played:
         canvas.paint(shapes.frame(width, 50, 12, 4, dashed=True), ink, x, y - 25)
@@ -110,7 +110,7 @@ def _draw_key(canvas: Canvas, text: str, ink: Ink, x: int, y: int, width: int) -
 
 
 class _Graph:
-    """`needed[n]` is the figure after move n, or None where there is none."""
+    """The graph of moves still needed. `needed[n]` is the number after move n, or None."""
 
     def __init__(
         self,
@@ -125,14 +125,15 @@ class _Graph:
         self._top, self._height = top, height
         self._most = max(max((n for n in needed if n is not None), default=0), 1)
         self._caption, self._caption_y = fit(caption, 27, _GRAPH_WIDTH), top + _CAPTION_HEIGHT // 2
-        # A won game leaves the upper right corner free. Otherwise the caption needs its own row.
+        # The caption goes in the upper right corner, which is free when the line falls to a win.
+        # If the line would run into the caption, the graph moves down by a row.
         left = _GRAPH_WIDTH - self._caption.width - _PIN
         beneath = (n for n in range(len(needed)) if self._x(min(n + 1, len(needed) - 1)) > left)
         if caption and any(self._y(n) < _CAPTION_HEIGHT + _PIN for n in beneath):
             self._top, self._height = top + _CAPTION_HEIGHT, height - _CAPTION_HEIGHT
 
     def draw(self, lost_label: str) -> None:
-        """On dark ground. The line breaks where there is no figure, and lost moves are hatched."""
+        """Draw on dark ground. The line breaks at each None, and lost stretches are hatched."""
         canvas, bottom = self._canvas, self._top + self._height
         line = np.zeros((self._height, _GRAPH_WIDTH), np.uint8)
         area = line.copy()
@@ -155,7 +156,7 @@ class _Graph:
         write(canvas, self._caption, WIDTH - MARGIN, self._caption_y, Ink.GOLD, Ink.DARK, "right")
 
     def draw_pins(self, moves: Sequence[int], selected: int) -> None:
-        """Number the moves from 1, clear of the line. The selected pin is larger and filled."""
+        """Point at each move with a pin, numbered from 1. The selected pin is larger and filled."""
         canvas, last = self._canvas, len(self._needed) - 1
         moves = [min(max(move, 0), last) for move in moves]
         taken = -_PIN
@@ -180,7 +181,7 @@ class _Graph:
             canvas.paint_centred(digit, Ink.DARK if index == selected else Ink.TEXT, taken, head)
 
     def _draw_lost(self, first: int, last: int, label: str) -> None:
-        """From the position before the losing move to the first one after the stretch."""
+        """Hatch a lost stretch, from the position before `first` to the position after `last`."""
         left = self._x(max(first - 1, 0))
         width = max(self._x(min(last + 1, len(self._needed) - 1)) - left, 8)
         height = self._height - 8
@@ -201,7 +202,7 @@ class _Graph:
         return round(self._point(move)[1])
 
     def _point(self, move: int) -> shapes.Point:
-        """A move with no figure lies at the top."""
+        """Where a move lies in the graph: at the top if its number of moves needed is None."""
         needed = self._needed[move]
         share = 1 if needed is None else max(needed, 0) / self._most
         x = 8 + (_GRAPH_WIDTH - 16) * move / max(len(self._needed) - 1, 1)

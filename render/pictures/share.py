@@ -40,9 +40,9 @@ def draw_share(
     look: Look = DEFAULT_LOOK,
     labels: Labels = DEFAULT_LABELS,
 ) -> bytes:
-    """The board, or the result once won, as a PNG over the player and the facts.
+    """A PNG of the board, or of the result once won, above the player's name and the facts.
 
-    A win shows its highlights and, unless that is left out, the deal that was `solved`.
+    A win shows its highlights, and also the starting position if that is given as `solved`.
     """
     player = drawable_name(player)
     footer = footer_height(player, facts)
@@ -116,7 +116,7 @@ def _draw_dial(canvas: Canvas, cards_home: int, caption: str, centre: int) -> No
 def _solved_deal(
     deal: Position, headline: str, highlights: Sequence[Highlight], labels: Labels, footer: int
 ) -> Canvas:
-    """The result over the deal, which has its tray only if a card starts there."""
+    """The result above the deal. The cells and foundations are left out if they start empty."""
     others, size = highlights[1:MOST_HIGHLIGHTS], tight_size([deal])
     has_tray = deal.cards_home > 0 or any(deal.cells)
     y = HEADER_HEIGHT + _RESULT_HEIGHT

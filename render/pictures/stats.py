@@ -18,7 +18,7 @@ from render.parts.palette import Ink
 
 _GAP = 12
 _LINE_HEIGHT = 48
-_MOST_CARDS = 2
+_MOST_BOXES = 2
 _MOST_LINES_WITH_NOTES = 3
 _MOST_COLUMNS = 4
 _LEFT = MARGIN + 22
@@ -85,19 +85,20 @@ def draw_stats(
 ) -> bytes:
     """A PNG of the rows, the calendar beside the trend, and up to four records.
 
-    Of more than two rows, only the first has a card. The others are a list under the labels of
-    the second row's figures, and lose their notes if there are more than three of them.
+    One or two rows each get a box of their own. With more rows only the first does, and the
+    others share a list, headed by the second row's labels. A list of more than three rows has no
+    room for notes.
     """
     trend = trend if trend and trend.over_par else None
-    cards = rows if len(rows) <= _MOST_CARDS else rows[:1]
-    lines = rows[len(cards) :]
-    height = sum(_height(row) + _GAP for row in cards) + plaques_height(records)
+    boxed = rows if len(rows) <= _MOST_BOXES else rows[:1]
+    lines = rows[len(boxed) :]
+    height = sum(_height(row) + _GAP for row in boxed) + plaques_height(records)
     height += _list_height(lines) + (_PANEL_HEIGHT + _GAP) * bool(calendar or trend)
     y = HEADER_HEIGHT + _GAP + 4
     bottom = y + height + (4 if footer else MARGIN - _GAP)
     canvas = Canvas(WIDTH, bottom + _FOOTER_HEIGHT * bool(footer), Ink.FELT)
     draw_header(canvas, title)
-    for row in cards:
+    for row in boxed:
         _draw_row(canvas, row, y)
         y += _height(row) + _GAP
     if lines:

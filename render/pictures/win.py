@@ -1,4 +1,4 @@
-"""What fills the table of a won game."""
+"""The celebration that takes the place of the cards on a won board, share or replay."""
 
 import math
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ _PADDING = 14
 
 
 def celebration_height(banner: Sequence[str], highlights: Sequence[Highlight]) -> int:
-    """The least height that shows everything."""
+    """The height that `draw_celebration` needs for this banner and these highlights."""
     return (
         _CREST_HEIGHT
         + _RIBBON_HEIGHT * bool(highlights)
@@ -38,9 +38,9 @@ def celebration_height(banner: Sequence[str], highlights: Sequence[Highlight]) -
 def draw_celebration(
     canvas: Canvas, banner: Sequence[str], highlights: Sequence[Highlight], top: int, height: int
 ) -> None:
-    """The first highlight's emblem between the Kings, the banner, and the other highlights.
+    """Draw the first highlight's emblem between the Kings, then the banner and other highlights.
 
-    The rows must be bare felt, and at least `celebration_height` of them.
+    The `height` rows from `top` must be bare felt, and at least `celebration_height` in number.
     """
     y = top + _PADDING // 2 + (height - celebration_height(banner, highlights)) * 2 // 5
     centre = y + _CREST_HEIGHT // 2
@@ -64,7 +64,7 @@ def draw_celebration(
 
 
 def _draw_ribbon(canvas: Canvas, text: str, y: int) -> None:
-    """Words on a gold ribbon with forked ends, centred on the row."""
+    """Words on a gold ribbon with forked ends, centred on row `y`."""
     line = fit(text, 38, INNER_WIDTH - 140)
     width = line.width + 56
     tail = shapes.filled(48, 46, [(0, 0), (1, 0), (1, 1), (0, 1), (0.4, 0.5)])
@@ -88,7 +88,7 @@ def _crest(kind: HighlightKind | None, number: int | None) -> Sprite:
 
 @cache
 def _kings(*, parted: bool) -> Sprite:
-    """A fan of the four Kings among confetti, which parts to leave room for an emblem."""
+    """A fan of the four Kings among confetti. If `parted`, it leaves a gap for an emblem."""
     canvas = Canvas(WIDTH, _CREST_HEIGHT, Ink.FELT)
     scatter_confetti(canvas, (52, 104, 156), (40, 112, 184))
     outline = shapes.box(CARD_WIDTH + 4, CARD_HEIGHT + 4, CARD_RADIUS + 2)
