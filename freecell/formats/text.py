@@ -1,6 +1,6 @@
 """From bytes as people save them to numbered lines."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -55,37 +55,22 @@ class Line:
 
 
 def decode(data: bytes) -> str:
-    """Read UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark."""
-    if len(data) > MAX_BYTES:
-        raise FormatError("too_large", limit=MAX_BYTES)
-    for encoding in _likely_encodings(data):
-        try:
-            text = _COLOUR_CODE.sub("", data.decode(encoding)).rstrip(_DOS_END_OF_FILE)
-        except UnicodeDecodeError:
-            continue
-        if not _CONTROL.search(text):
-            return text
-    raise FormatError("not_text")
-
-
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    # In UTF-16 each ASCII character has a zero byte, and a game is mostly ASCII.
-    if data[1::2].count(0) > len(data) // 4:
-        return ("utf-16-le",)
-    if data[::2].count(0) > len(data) // 4:
-        return ("utf-16-be",)
-    return ("utf-8-sig", "cp1252")
+    """Read UTF-8, UTF-16 or UTF-32. A byte that is not valid there becomes U+FFFD."""
+    return data.decode(json.detect_encoding(data), "replace")
 
 
 def split_lines(text: str) -> list[Line]:
-    """The lines without Discord's code fences and quote marks.
+    """The lines without a terminal's colours, or Discord's code fences and quote marks.
 
     Blank ones stay, since they may be columns. A spreadsheet writes them as commas.
+    Raises FormatError if the text is too large, or came from a binary file.
     """
-    # Normalising can turn one character into eighteen.
-    if len(text) > MAX_BYTES or len(text := plain(text)) > MAX_BYTES:
+    size = len(text.encode(errors="replace"))
+    text = _COLOUR_CODE.sub("", text).rstrip(_DOS_END_OF_FILE)
+    if _CONTROL.search(text):
+        raise FormatError("not_text")
+    # Normalising can turn one character into eighteen, so the result is measured too.
+    if size > MAX_BYTES or len(text := plain(text)) > MAX_BYTES:
         raise FormatError("too_large", limit=MAX_BYTES)
     rows = [row if row.strip(" \t,;") else "" for row in _LINE_BREAK.split(text)]
     if not rows[-1].strip():

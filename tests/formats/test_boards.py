@@ -5,7 +5,7 @@ import pytest
 
 from freecell import VARIANTS, AutoPlay, Card, deal
 from freecell.cards import DECK
-from freecell.formats import MAX_BYTES, FormatError, decode, read, write_board
+from freecell.formats import MAX_BYTES, decode, read, write_board
 from freecell.moves import COLUMNS
 from freecell.variants import BAKERS, FORECELL, FREECELL, HALFCELL
 from tests.formats.samples import DEAL_1, ENDGAME, fc_solve, flattened, needs_solver, notes, refusal
@@ -43,6 +43,8 @@ SPELLINGS = {
     "trailing blank lines": lambda text: text + "\n\n\n",
     "title": lambda text: "As dealt on Monday\n" + text,
     "title and gap": lambda text: "FreeCell: game #24\nSaved: 2020-01-12\n\n" + text,
+    "a terminal's colours": lambda text: text.replace("JD", "\x1b[1;31mJD\x1b[0m"),
+    "DOS end of file": lambda text: text + "\x1a",
     "code block": lambda text: f"```\n{text}```",
     "code block with a language": lambda text: f"```text\n{text}```\n",
 }
@@ -61,21 +63,32 @@ def test_unicode_encodings(encoding):
     assert decode(symbols(DEAL_1).encode(encoding)) == symbols(DEAL_1)
 
 
-def test_a_terminals_colours_are_dropped():
-    assert decode(b"\x1b[1;31mJD\x1b[0m KS") == "JD KS"
+@pytest.mark.parametrize("title", ["Baker’s Game #1", "Baker’s Game 1", "BAKER’S #1 – café"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
+def test_a_curly_apostrophe_in_an_older_encoding_still_names_bakers_game(title, encoding):
+    imported = read(decode(title.encode(encoding)), FREECELL)
+    assert (imported.deal, imported.game.position) == (1, deal(1, BAKERS))
 
 
-def test_windows_1252():
-    assert decode("Baker’s Game #1".encode("cp1252")) == "Baker’s Game #1"
+def test_the_letters_of_a_title_do_not_matter():
+    imported = read(decode("#1 夜の\u3000ゲーム\n3a 32\n".encode("shift-jis")), FREECELL)
+    assert (imported.deal, imported.game.moves) == (1, 2)
 
 
 @pytest.mark.parametrize(
     ("data", "code"),
-    [(b"\x89PNG\r\n\x1a\n\0\0", "not_text"), (bytes(64), "not_text"), (None, "too_large")],
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0", "not_text"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 800, "not_text"),
+        (bytes(64), "not_text"),
+        (b" " * (MAX_BYTES + 1), "too_large"),
+        ("♣".encode() * (MAX_BYTES // 3 + 1), "too_large"),
+        (b"#1" + b"\x1b[0m" * (MAX_BYTES // 4), "too_large"),
+    ],
+    ids=["png", "large png", "zeros", "spaces", "suit signs", "colour codes"],
 )
 def test_files_that_are_refused_unread(data, code):
-    with pytest.raises(FormatError, match=code):
-        decode(data or b" " * (MAX_BYTES + 1))
+    assert refusal(decode(data)) == (code, {"limit": MAX_BYTES} if code == "too_large" else {})
 
 
 @pytest.mark.parametrize("title", ["", "Game 24 ", "1. ", "Tableau: ", "```", "# FreeCell "])
