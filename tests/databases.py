@@ -15,10 +15,10 @@ def setting(address):
     """The address as FREECELL_DB or the command line takes it, with its password."""
     if isinstance(address, Path | str):
         return str(address)
-    query = urlencode(address.parameters, quote_via=quote)
-    return (
-        f"postgresql://{address.user}:{address.password}@{address.hosts}/{address.database}?{query}"
-    )
+    parameters = dict(address.parameters)
+    login = f"{parameters.pop('user')}:{parameters.pop('password')}"
+    query = urlencode(parameters, quote_via=quote)
+    return f"postgresql://{login}@{address.hosts}?{query}"
 
 
 def run_sql(address, script):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import unquote
@@ -10,31 +10,34 @@ from urllib.parse import unquote
 from data.errors import StoreError
 
 _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
-# The password runs to the last @, so that it may hold a bare @, # or /.
+# The password runs to the last @, so that it may hold a bare @, # or /, which asyncpg misreads.
+# The hosts and the database are printed, so they must not match a misplaced password, as in
+# `//USER:PASSWORD/DATABASE` or `/DATABASE&password=PASSWORD`.
 _POSTGRES = re.compile(
     r"""postgres(?:ql)?(?:\+\w+)?://
     (?:(?P<user>[^:/?]*)(?::(?P<password>[^?]*))?@)?
-    (?P<hosts>[^/?@]*) (?:/(?P<database>[^/?@]*))? (?:\?(?P<query>[^@]*))?""",
+    (?P<hosts>(?:[\w.%,-] | \[[\w:.%]+\] | :[0-9]{1,5}(?![^,/?]))*)
+    (?:/(?![^?]*password=)(?P<dbname>[^/?@]*))?
+    (?:\?(?P<query>[^@]*))?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HOST = re.compile(r"(?:[\w.%-]*|\[[\w:.%]+\])(?::(?P<port>[0-9]{1,5}))?")
 _NOT_A_FILE = re.compile(r"://|^postgres(ql)?:|\b(password|dbname|host)\s*=", re.IGNORECASE)
-_SSL_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
 _SSL_SPELLINGS = {"true": "require", "1": "require", "no-verify": "require", "false": "disable"}
 
 
 @dataclass(frozen=True, repr=False)
 class PostgresAddress:
-    """Prints without its password or parameters."""
+    """The hosts as they were written, and all else as libpq's parameters, for asyncpg to check.
+
+    Of the parameters it prints only `user` and `dbname`, since others may hold a password.
+    """
 
     hosts: str
-    database: str = ""
-    user: str = ""
-    password: str = ""
-    parameters: Mapping[str, str] = field(default_factory=dict)
+    parameters: Mapping[str, str]
 
     def __repr__(self) -> str:
-        return f"postgresql://{self.user}{'@' if self.user else ''}{self.hosts}/{self.database}"
+        user, database = self.parameters.get("user"), self.parameters.get("dbname", "")
+        return f"postgresql://{f'{user}@' if user else ''}{self.hosts}/{database}"
 
 
 Address = Path | PostgresAddress
@@ -48,19 +51,15 @@ def parse_address(text: str) -> Address:
         except RuntimeError:
             raise StoreError(f"There is no home folder for {text}.") from None
     found = _POSTGRES.fullmatch(text.strip())
-    if not found or not all(_is_host(host) for host in found["hosts"].split(",")):
+    if not found or _has_impossible_port(found["hosts"]):
         raise StoreError(
             f"A database is a file's path, or an address of the form {_FORM}. "
             "In a password or a parameter, write ? as %3F, @ as %40 and % as %25."
         )
-    parameters = _parameters(found["query"] or "")
-    return PostgresAddress(
-        hosts=found["hosts"],
-        database=parameters.pop("dbname", unquote(found["database"] or "")),
-        user=parameters.pop("user", unquote(found["user"] or "")),
-        password=parameters.pop("password", unquote(found["password"] or "")),
-        parameters=parameters,
-    )
+    # A parameter overrides the same thing earlier in the address, as it does in libpq. Given
+    # both, asyncpg would take the earlier one, and so might open a different database.
+    earlier = {name: unquote(found[name]) for name in ("user", "password", "dbname") if found[name]}
+    return PostgresAddress(found["hosts"], earlier | _parameters(found["query"] or ""))
 
 
 def require_driver() -> None:
@@ -71,9 +70,9 @@ def require_driver() -> None:
         )
 
 
-def _is_host(text: str) -> bool:
-    found = _HOST.fullmatch(text)
-    return found is not None and 0 < int(found["port"] or 1) < 65536
+def _has_impossible_port(hosts: str) -> bool:
+    """asyncpg does not check the range, and a port that is too high wraps round to another."""
+    return any(not 0 < int(port) < 65536 for port in re.findall(r":([0-9]{1,5})(?:,|$)", hosts))
 
 
 def _parameters(query: str) -> dict[str, str]:
@@ -82,6 +81,4 @@ def _parameters(query: str) -> dict[str, str]:
     parameters = {unquote(name): unquote(value) for name, _, value in pairs}
     if mode := parameters.pop("sslmode", parameters.pop("ssl", "")).lower():
         parameters["sslmode"] = _SSL_SPELLINGS.get(mode, mode)
-        if parameters["sslmode"] not in _SSL_MODES:
-            raise StoreError(f"The address's sslmode must be one of {', '.join(_SSL_MODES)}.")
     return parameters

@@ -18,12 +18,16 @@ from data.errors import StoreError, UnavailableError
 log = logging.getLogger(__name__)
 
 FAILURES = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
+# What asyncpg raises for a host or a parameter that it cannot use.
+_BAD_ADDRESS = (ValueError, IndexError, OverflowError)
 # Long enough for a server that sleeps when idle to wake.
 CONNECT_SECONDS = 20.0
 # "FCEL", the key of the advisory lock on the schema.
 _SCHEMA_LOCK = 0x4643454C
+# asyncpg would send any other parameter to the server as a setting, which the server refuses.
 _DRIVER_PARAMETERS = {
-    *("host", "port", "passfile", "target_session_attrs", "options", "application_name"),
+    *("host", "port", "dbname", "user", "password", "passfile"),
+    *("target_session_attrs", "options", "application_name"),
     *("sslmode", "sslrootcert", "sslcert", "sslkey", "sslpassword", "sslcrl", "sslnegotiation"),
     *("ssl_min_protocol_version", "ssl_max_protocol_version"),
 }
@@ -58,30 +62,27 @@ def driver_arguments(address: PostgresAddress) -> dict[str, Any]:
         name: value for name, value in address.parameters.items() if name in _DRIVER_PARAMETERS
     }
     known.setdefault("application_name", "freecell-bot")
-    arguments: dict[str, Any] = {
-        "user": address.user or None,
-        "password": address.password or None,
-        "database": address.database or None,
-    }
+    arguments: dict[str, Any] = {"dsn": f"postgresql://{address.hosts}?{urlencode(known)}"}
     authority = known.get("sslrootcert")
     if authority == "system" or (authority is None and known.get("sslmode") == "verify-full"):
         context = arguments["ssl"] = ssl.create_default_context()
         if "sslcert" in known:
             context.load_cert_chain(known["sslcert"], known.get("sslkey"), known.get("sslpassword"))
-    return {"dsn": f"postgresql://{address.hosts}?{urlencode(known)}", **arguments}
+    return arguments
 
 
 @asynccontextmanager
 async def session(address: PostgresAddress) -> AsyncIterator[asyncpg.Connection]:
     """One connection, for work that a host waits for: its failures become advice."""
-    if ignored := sorted(set(address.parameters) - _DRIVER_PARAMETERS):
-        log.info("These parameters of the database's address are ignored: %s", ", ".join(ignored))
     try:
         connection = await asyncpg.connect(
             **driver_arguments(address), timeout=CONNECT_SECONDS, statement_cache_size=0
         )
-    except (*FAILURES, ValueError) as error:
+    except (*FAILURES, *_BAD_ADDRESS) as error:
         raise _cannot_connect(address, error) from None
+    # Logged only once connected: a password with a bare & leaves its end as a parameter's name.
+    if ignored := sorted(set(address.parameters) - _DRIVER_PARAMETERS):
+        log.info("These parameters of the database's address are ignored: %s", ", ".join(ignored))
     try:
         yield connection
     except asyncpg.DuplicateTableError as error:
@@ -162,8 +163,13 @@ def _cannot_connect(address: PostgresAddress, error: Exception) -> StoreError:
             return StoreError(f"{problem} Create that database, or mend its name in the address.")
         case ssl.SSLError() | FileNotFoundError():
             return StoreError(f"{problem} Check sslmode, and the certificate in sslrootcert.")
-        case ValueError():
-            return StoreError(f"{problem} Check the address's parameters.")
+        case _ if isinstance(error, _BAD_ADDRESS):
+            # asyncpg's own message quotes the bad value, which may hold part of a password.
+            return StoreError(
+                f"Cannot connect to {address}: the address is not valid. Check its hosts and "
+                "parameters. sslmode must be disable, allow, prefer, require, verify-ca (which "
+                "needs a certificate in sslrootcert) or verify-full."
+            )
     return UnavailableError(
         f"{problem} Check the host, the port and sslmode, and that the server is running."
     )

@@ -34,20 +34,47 @@ def hung_after(monkeypatch, seconds):
         monkeypatch.setattr(module, "HUNG_SECONDS", seconds)
 
 
+@pytest.fixture
+def guarded_role(postgres):
+    """The one role that the scratch server asks for a password."""
+    postgres.sql("CREATE ROLE guarded LOGIN PASSWORD 'r1ght'")
+    yield
+    postgres.sql("DROP ROLE guarded")
+
+
+def changed(address, **parameters):
+    return replace(address, parameters=address.parameters | parameters)
+
+
 @pytest.mark.parametrize(
-    ("text", "password", "parameters"),
+    ("form", "password"),
     [
-        ("postgres://ann:s3cret@db.example:5432/saves", "s3cret", {}),
-        ("postgresql+asyncpg://ann:s%403%3F@db.example:5432/saves", "s@3?", {}),
-        ("postgresql://ann:1/s@3#c:t@db.example:5432/saves", "1/s@3#c:t", {}),
-        ("postgresql://db.example:5432/saves?user=ann&password=s+3", "s+3", {}),
-        (" POSTGRES://ann@db.example:5432/saves?ssl=true\n", "", {"sslmode": "require"}),
+        ("postgres://guarded:s3cret@{}/template1", "s3cret"),
+        ("postgresql+asyncpg://guarded:s%403%3F%25@{}/template1", "s@3?%"),
+        ("postgresql://guarded:1/s@3#c:t+&=[@{}/template1", "1/s@3#c:t+&=["),
+        ("postgresql://{}/template1?user=guarded&password=s+3#", "s+3#"),
+        (" POSTGRES://guarded:s3cret@{}/template%31?ssl=FALSE&pgbouncer&database=no\n", "s3cret"),
+        ("postgres://no:no@{}/no?user=guarded&password=s3cret&dbname=template1", "s3cret"),
     ],
 )
-def test_an_address_is_read_as_given_and_printed_without_its_password(text, password, parameters):
-    address = parse_address(text)
-    assert address == PostgresAddress("db.example:5432", "saves", "ann", password, parameters)
-    assert str(address) == repr(address) == "postgresql://ann@db.example:5432/saves"
+@pytest.mark.usefixtures("guarded_role")
+def test_an_address_logs_in_as_given_and_is_printed_without_its_password(postgres, form, password):
+    host = f"127.0.0.1:{postgres.port}"
+    address = parse_address(form.format(host))
+    assert str(address) == repr(address) == f"postgresql://guarded@{host}/template1"
+    postgres.sql(f"ALTER ROLE guarded PASSWORD '{password}'")
+    assert rows(address, "SELECT user, current_database()") == [("guarded", "template1")]
+
+
+@pytest.mark.parametrize("hosts", ["", "db", "[::1]:5432", "a:1,b.example:65535", "%2Frun%2Fdb"])
+def test_hosts_are_kept_as_written(hosts):
+    assert parse_address(f"postgres://{hosts}/saves") == PostgresAddress(hosts, {"dbname": "saves"})
+
+
+@pytest.mark.parametrize("query", ["ssl=true", "ssl=1", "sslmode=no-verify", "sslmode=REQUIRE"])
+async def test_other_spellings_of_sslmode_require_insist_on_tls(postgres, query):
+    with pytest.raises(StoreError, match="rejected SSL upgrade"):
+        await check(parse_address(postgres.url(query)))
 
 
 @pytest.mark.parametrize(
@@ -60,13 +87,32 @@ def test_an_address_is_read_as_given_and_printed_without_its_password(text, pass
         "postgresql://ann:s3cret/saves",
         "postgresql://ann:1?s3cret@db.example/saves",
         "postgresql://ann:s3cret@db.example:99999/saves",
-        "postgresql://ann:s3cret@db.example/saves?sslmode=maybe",
+        "postgresql://db.example;password=s3cret",
+        "postgresql://db.example/saves&password=s3cret",
     ],
 )
 def test_a_wrong_address_is_neither_quoted_nor_taken_for_a_file(text):
     with pytest.raises(StoreError, match="address") as refusal:
         parse_address(text)
     assert "s3cret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "postgresql://ann:s3cret@{}/saves?sslmode=maybe",
+        "postgresql://ann:s3cret@{},/saves",
+        "postgresql://{}/saves?sslmode=require&ssl_min_protocol_version=;password=s3cret",
+        "postgresql://{}/saves?target_session_attrs=any;password=s3cret",
+        "postgresql://{}/saves?password=a&s3cret&sslmode=maybe",
+    ],
+)
+async def test_an_address_that_the_driver_refuses_is_not_quoted(postgres, caplog, form):
+    caplog.set_level(logging.DEBUG)
+    with pytest.raises(StoreError, match="the address is not valid") as refusal:
+        await check(parse_address(form.format(f"127.0.0.1:{postgres.port}")))
+    assert not isinstance(refusal.value, UnavailableError)
+    assert "s3cret" not in "".join(traceback.format_exception(refusal.value)) + caplog.text
 
 
 def test_anything_else_is_a_file():
@@ -79,19 +125,19 @@ async def test_a_missing_extra_gets_advice(monkeypatch):
         await check(parse_address("postgres://127.0.0.1:1/saves"))
 
 
-async def test_what_stops_a_connection_is_named_without_the_password(saves, postgres, caplog):
+@pytest.mark.usefixtures("guarded_role")
+async def test_what_stops_a_connection_is_named_without_the_password(saves, caplog):
     caplog.set_level(logging.DEBUG)
-    postgres.sql("CREATE ROLE guarded LOGIN PASSWORD 'r1ght'")
-    guarded = replace(saves, user="guarded", password="r1ght")
+    guarded = changed(saves, user="guarded", password="r1ght")
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         for address, advice in [
-            (replace(guarded, password="wr0ng"), "Check the user, the password"),
-            (replace(guarded, password=""), "password"),
-            (replace(guarded, database="absent"), "Create that database"),
+            (changed(guarded, password="wr0ng"), "Check the user, the password"),
+            (changed(guarded, password=""), "password"),
+            (changed(guarded, dbname="absent"), "Create that database"),
             (replace(guarded, hosts=f"127.0.0.1:{unused.getsockname()[1]}"), "server is running"),
-            (replace(guarded, parameters={"sslmode": "require"}), "sslmode"),
-            (replace(guarded, parameters={"target_session_attrs": "?"}), "parameters"),
+            (changed(guarded, sslmode="require"), "sslmode"),
+            (changed(guarded, target_session_attrs="?"), "parameters"),
             (guarded, "may create and change tables"),
         ]:
             with pytest.raises(StoreError, match=advice) as refusal:
@@ -104,7 +150,7 @@ async def test_what_stops_a_connection_is_named_without_the_password(saves, post
 async def test_other_drivers_parameters_are_ignored_and_commits_are_always_synced(saves):
     options = saves.parameters["options"] + " -csynchronous_commit=off"
     odd = {"channel_binding": "require", "pgbouncer": "true", "options": options}
-    async with open_database(replace(saves, parameters=odd)) as database, database.write() as tx:
+    async with open_database(changed(saves, **odd)) as database, database.write() as tx:
         assert tuple(await tx.one("SHOW synchronous_commit")) == ("on",)
 
 
