@@ -18,10 +18,10 @@ from pathlib import Path
 from bot.app import Application
 from bot.hosting.launch import fast_loop, tune_runtime
 from bot.service.caller import Caller
-from bot.service.daily import leaderboards, memberships, posts, reminders
+from bot.service.daily import memberships, posts, reminders, standings
 from bot.service.resources import Resources
-from data.daily_posts import PostDue
 from data.engines import open_database
+from data.periods import PostDue
 from freecell import solver
 from freecell.deals import deal
 from freecell.game import opening
@@ -163,7 +163,7 @@ async def report_waits(app):
         "leaderboard all": lambda: veteran.say(*["leaderboard all"] * 2),
         "stats": lambda: veteran.say(*["stats"] * 5),
         "forget": lambda: veteran.say("forget", "forget confirm"),
-        "making places final": lambda: leaderboards.settle(app.resources, TODAY),
+        "making places final": lambda: standings.settle(app.resources, TODAY),
     }
     print(f"\nLongest wait in ms; one search takes {search * 1000:.0f}")
     print(f"{'beside':20}{'which took':>14}" + "".join(f"{name:>14}" for name in others))

@@ -1,6 +1,8 @@
 """The real entry point under load on loopback, beside a bare discord.py bot.
 
 python -m benchmarks.load [--seconds 10] [--players 200] [--soak 120] [--also latency flood memory]
+
+`--beside FOLDER` takes another checkout of this bot as the peer.
 """
 
 import argparse
@@ -26,19 +28,19 @@ from freecell import solver
 from freecell.deals import deal
 from freecell.variants import AutoPlay
 from tests.lines import winning_commands
-from tests.loopback.process import BotProcess
+from tests.loopback.process import ROOT, BotProcess
 
 UNDECIDED_DEAL = 136
 HINTERS, REPLAYERS = 10, 2
 
 
 @asynccontextmanager
-async def running(module, players, **options):
+async def running(module, players, checkout=ROOT, **options):
     with tempfile.TemporaryDirectory() as folder:
         saves = Path(folder) / "saves.db"
         async with (
             unlimited_discord() as discord,
-            BotProcess(discord, saves, module=module) as bot,
+            BotProcess(discord, saves, module=module, PYTHONPATH=str(checkout)) as bot,
         ):
             yield discord, bot, await gather_crowd(discord, players, **options)
 
@@ -112,9 +114,13 @@ async def largest_search(discord, bot, crowd):
 async def main(options):
     solver.prepare()
     async with running("bot", options.players, deal=1) as (discord, bot, crowd):
-        async with running("benchmarks.bare_bot", options.players) as (_, bare, bare_crowd):
+        if options.beside:
+            name, peer = "Other checkout", running("bot", options.players, options.beside, deal=1)
+        else:
+            name, peer = "Bare bot", running("benchmarks.bare_bot", options.players)
+        async with peer as (_, process, its_crowd):
             ours = Contender("freecell-bot", [bot], crowd)
-            await compare(Contender("Bare bot", [bare], bare_crowd), ours, options.seconds)
+            await compare(Contender(name, [process], its_crowd), ours, options.seconds)
         rate = ours.rate
         if "latency" in options.also:
             await latency(discord, crowd, rate, options.seconds)
@@ -132,6 +138,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=10)
     parser.add_argument("--players", type=int, default=200)
+    parser.add_argument("--beside", type=lambda folder: Path(folder).resolve())
     parser.add_argument("--soak", type=int, default=120)
     parser.add_argument("--also", nargs="+", default=[], choices=["latency", "flood", "memory"])
     # The server and the players share the cores with the bot, so they are made as light as it is.

@@ -17,7 +17,7 @@ from bot.service.caller import Caller
 from bot.service.resources import Resources
 from data import players as stored_players
 from data.engines import latest_schema, open_database
-from data.engines.tables import tables
+from data.engines.migrations import tables
 from data.records import Kind, Origin
 from freecell import solver
 from freecell.deals import deal

@@ -29,7 +29,7 @@ from bot.service.visibility import GameVersion
 from bot.views.play.sharing import show_offer
 from bot.views.refusals import refuse
 from bot.views.reply import STALE, Reply, Role, Tap
-from bot.views.viewer import words_of
+from bot.views.viewer import Viewer
 
 log = logging.getLogger(__name__)
 
@@ -115,8 +115,7 @@ class Application:
         if isinstance(outcome, Stale):
             outcome = await Session(self.resources, caller).run(Action(_show_newer_board))
         if isinstance(outcome, Refused):
-            words = words_of(outcome.preferences, caller.locale, caller.local_locale)
-            reply = refuse(words, outcome.error, outcome.game)
+            reply = refuse(Viewer(caller, outcome.preferences).words, outcome.error, outcome.game)
         else:
             assert isinstance(outcome, Done)
             reply = outcome.value

@@ -117,7 +117,7 @@ def doctor(
     ] = None,
 ) -> None:
     """Check the settings, database, solver, token and application."""
-    from bot.hosting.doctor.checks import examine
+    from bot.hosting.doctor import examine
 
     async def report() -> bool:
         failed = False

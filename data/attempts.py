@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import astuple
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from data import codec
 from data.challenges import ChallengeStage
@@ -162,3 +162,9 @@ async def closing_after(tx: Transaction, player: int, now: float) -> list[int]:
 
 def columns_of(position: Position) -> Columns:
     return codec.columns_in(codec.encode_position(position))
+
+
+async def close(
+    tx: Transaction, contest: Literal["race", "challenge"], key: int, when: float
+) -> None:
+    await tx.execute(f"UPDATE attempts SET closes_at = $2 WHERE {contest} = $1", key, when)

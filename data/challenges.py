@@ -136,21 +136,6 @@ async def store_side(tx: Transaction, challenge: int, side: Challenger) -> None:
     )
 
 
-async def close_attempts(tx: Transaction, challenge: int, when: float) -> None:
-    await tx.execute("UPDATE attempts SET closes_at = $2 WHERE challenge = $1", challenge, when)
-
-
-async def game_of(tx: Transaction, player: int, challenge: int) -> int | None:
-    """The player's game of that challenge: the one in its slot, or else the newest."""
-    row = await tx.one(
-        """SELECT g.id FROM attempts a JOIN games g ON g.attempt = a.id
-           LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
-           WHERE a.challenge = $2 AND a.player = $1 ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
-        *(player, challenge),
-    )
-    return row[0] if row else None
-
-
 async def open_for(tx: Transaction, player: int) -> list[int]:
     """Those that the player is in or is invited to, oldest first."""
     rows = await tx.all(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from data.engines import Transaction
-from data.records import Status
 from freecell.variants import Variant
 
 # The kind is written out in each query, since the indexes on `day` hold only that kind.
@@ -54,32 +53,6 @@ async def add(tx: Transaction, day: str, variant: Variant, daily: Daily) -> Dail
         *(day, variant.key, daily.deal, daily.par),
     )
     return await find(tx, day, variant) or daily
-
-
-async def game_of(tx: Transaction, player: int, day: str, variant: Variant) -> int | None:
-    """The player's game of that daily: the one in its slot, or else the newest."""
-    row = await tx.one(
-        """SELECT g.id FROM attempts a JOIN games g ON g.attempt = a.id
-           LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
-           WHERE a.player = $1 AND a.kind = 'daily' AND a.day = $2 AND a.variant = $3
-           ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
-        *(player, day, variant.key),
-    )
-    return row[0] if row else None
-
-
-async def unfinished_past_game(
-    tx: Transaction, player: int, day: str, variant: Variant
-) -> int | None:
-    """The player's latest unranked game of that daily, if it is still being played."""
-    row = await tx.one(
-        """SELECT g.id, g.status FROM attempts a JOIN games g ON g.attempt = a.id
-           LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
-           WHERE a.player = $1 AND a.kind = 'past_daily' AND a.day = $2 AND a.variant = $3
-           ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
-        *(player, day, variant.key),
-    )
-    return row[0] if row and row[1] == Status.PLAYING else None
 
 
 async def games_as_long_as_win(

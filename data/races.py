@@ -169,10 +169,6 @@ async def delete_racer(tx: Transaction, race: int, player: int) -> None:
     await tx.execute("DELETE FROM racers WHERE race = $1 AND player = $2", race, player)
 
 
-async def close_attempts(tx: Transaction, race: int, when: float) -> None:
-    await tx.execute("UPDATE attempts SET closes_at = $2 WHERE race = $1", race, when)
-
-
 async def record_of(tx: Transaction, player: int) -> tuple[int, int]:
     """How many races the player has started, and won."""
     ((raced, won),) = await tx.all(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from data.engines import Transaction
+from data.records import Origin, Status
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,3 +65,16 @@ async def set_current(
 
 async def set_put_away(tx: Transaction, player: int, game: int) -> None:
     await tx.execute("UPDATE players SET put_away_game = $2 WHERE id = $1", player, game)
+
+
+async def game_of(tx: Transaction, player: int, origin: Origin) -> tuple[int, Status] | None:
+    """The player's game of that daily or challenge: the one in a slot, or else the newest."""
+    row = await tx.one(
+        """SELECT g.id, g.status FROM attempts a JOIN games g ON g.attempt = a.id
+           LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
+           WHERE a.player = $1 AND a.deal = $2 AND a.kind = $3 AND a.variant = $4
+               AND (a.day = $5 OR a.challenge = $6)
+           ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
+        *(player, origin.deal, origin.kind.value, origin.variant.key, origin.day, origin.challenge),
+    )
+    return (row[0], Status(row[1])) if row else None

@@ -79,16 +79,14 @@ class FreeCellClient(discord.AutoShardedClient):
         )
         self._app = app
         self.drawing = drawing or DrawingPool()
-        self._builder = MessageBuilder(self.drawing)
+        builder = MessageBuilder(self.drawing)
         channels = Channels(self, app.resources.clock)
         self.background = BackgroundSender(
-            self, self._builder, self.limiter, channels, app.resources.database
+            self, builder, self.limiter, channels, app.resources.database
         )
-        self._live = LiveBoards(self.background, app.resources)
-        self._answers = MessageAnswers(self._builder, channels, self.background, self._live)
-        self._typed = TypedChat(
-            self, app, self._builder, self.limiter, channels, self._live, self._answers
-        )
+        live = LiveBoards(self.background, app.resources)
+        self._answers = MessageAnswers(builder, channels, self.background, live)
+        self._typed = TypedChat(self, app, self.limiter, self._answers)
         self.contests = ContestJobs(self, self.background, app.resources)
         self.daily = daily = DailyJobs(self, self.background, app.resources)
         self._rounds = (self.contests.rounds, daily.posts, daily.reminders, daily.upkeep)
@@ -235,7 +233,7 @@ class FreeCellClient(discord.AutoShardedClient):
             return
         began = time.perf_counter()
         with self.intake.holding_interaction(player):
-            responder = InteractionResponder(interaction, self._builder, self._live, self._answers)
+            responder = InteractionResponder(interaction, self._answers)
             await responder.answer(work())
         if self._on_answer:
             self._on_answer(time.perf_counter() - began)

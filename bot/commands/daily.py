@@ -8,8 +8,8 @@ from bot.commands.arguments import GAME, Option, Word, keyword, number
 from bot.commands.declaration import Section, command
 from bot.commands.play.games import show_again
 from bot.commands.request import Request
-from bot.service.daily import dailies, leaderboards, memberships, reminders
-from bot.service.daily.leaderboards import day_period, week_period
+from bot.service.daily import dailies, memberships, reminders, standings
+from bot.service.daily.standings import day_period, week_period
 from bot.service.days import day_after
 from bot.service.errors import RefusedError
 from bot.service.session import Audience
@@ -87,13 +87,13 @@ async def leaderboard(
     await memberships.note_presence(player)
     if word == "all":
         listing = Listing(game, Span.ALL, day)
-        standings = await leaderboards.of_all_time(resources, server, game)
+        listed = await standings.of_all_time(resources, server, game)
     else:
         game = game or dailies.game_meant(player)
         listing = Listing(game, Span.WEEK if word == "week" else Span.DAY, day)
         period = week_period(day) if word == "week" else day_period(day)
-        standings = (await leaderboards.of_period(resources, server, period, game)).standings
-    return show_leaderboard(request.viewer, listing, standings, player.today, page)
+        listed = (await standings.of_period(resources, server, period, game)).standings
+    return show_leaderboard(request.viewer, listing, listed, player.today, page)
 
 
 @command("watch", None, Audience.ASKER).taking(GAME).taking(_DATE)

@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from bot.commands.coach.tutorial import redirected
-from bot.commands.move_text import TypedMoves
-from bot.commands.parser import Call, MistypedError, ParseError, UnknownCommandError, Wording, parse
+from bot.commands.parser import (
+    Call,
+    MistypedError,
+    ParseError,
+    TypedMoves,
+    UnknownCommandError,
+    Wording,
+    parse,
+)
 from bot.commands.request import Request
 from bot.service import accounts, servers
 from bot.service.errors import RefusedError

@@ -1,23 +1,22 @@
-"""From a line of text to a command with its values."""
+"""From a line of text, in any of the languages, to a command with its values."""
 
 import difflib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from bot.catalogues import fold, phrases
 from bot.commands.arguments import Text, Word, games_by_spelling
 from bot.commands.declaration import AnyCommand, commands
-from bot.commands.move_text import read_moves
 from bot.service.errors import RefusedError
-from bot.service.workers.limits import MAX_COMMAND_LENGTH
+from bot.service.workers.limits import MAX_CHAIN, MAX_COMMAND_LENGTH
 from bot.views.words import Echo
 from freecell.errors import FreeCellError, UnreadableMoveError
-from freecell.notation import plain, tidy
-from freecell.phrases import ChainError
+from freecell.notation import plain, split_moves, tidy
+from freecell.phrases import ChainError, Phrase, read_phrases
 
 ParseError = (ChainError, FreeCellError, RefusedError)
 
@@ -29,6 +28,39 @@ _WORD_END = re.compile(r"[^\W\d_]+")
 # A number or a mention that could not be read.
 _GARBLED = re.compile(r"-?[0-9]|@")
 _STARTS_LIKE_A_MOVE = re.compile(r"[0-9]|[a-dtjqk][0-9cdhs♣♦♥♠]\b|c ?[0-9]")
+
+
+@dataclass(frozen=True, slots=True)
+class TypedMoves:
+    phrases: list[Phrase]
+    after_m: bool
+
+
+def read_moves(text: str, *, after_m: bool = True) -> TypedMoves:
+    if len(split_moves(text)) > MAX_CHAIN:
+        raise RefusedError("chain_too_long", limit=MAX_CHAIN)
+    if re.search(r"[^\W\d]{2}| a ", text):
+        text = fold(text)
+        for pattern, english in _translations():
+            text = pattern.sub(english, text)
+    read = read_phrases(text, after_m=after_m)
+    if sum(len(phrase.readings[0].moves) for phrase in read) > MAX_CHAIN:
+        raise RefusedError("chain_too_long", limit=MAX_CHAIN)
+    return TypedMoves(read, after_m)
+
+
+@cache
+def _translations() -> list[tuple[re.Pattern[str], str]]:
+    def any_of(key: str) -> str:
+        return "|".join(map(re.escape, sorted(phrases(f"spelling.{key}"), key=len, reverse=True)))
+
+    nouns = [
+        (re.compile(rf"(?<![a-z])(?:{any_of(word)})(?![a-z])"), word)
+        for word in ("cell", "home", "column")
+    ]
+    # Only before another word, since the Spanish "a" at the end would be a cell.
+    joining = re.compile(rf"(?<=\s)(?:{any_of('to')})(?=[ \t]+[^\s,;])")
+    return [*nouns, (joining, "to")]
 
 
 class UnknownCommandError(RefusedError):

@@ -8,7 +8,7 @@ from bot.service.player import Player
 from bot.views import descriptions
 from bot.views.play.board import NO_FOCUS, Focus, show_board
 from bot.views.reply import Reply
-from bot.views.viewer import Viewer, words_of
+from bot.views.viewer import Viewer
 from bot.views.words import Words
 from freecell.solver import Verdict
 
@@ -25,20 +25,11 @@ class Request:
 
     @property
     def words(self) -> Words:
-        return words_of(self.player.preferences, self.caller.locale, self.caller.local_locale)
+        return self.viewer.words
 
     @property
     def viewer(self) -> Viewer:
-        caller = self.caller
-        return Viewer(
-            caller.id,
-            caller.name,
-            self.words,
-            self.player.preferences,
-            in_server=caller.server is not None,
-            in_terminal=caller.in_terminal,
-            bot_reads_chat=caller.bot_reads_chat,
-        )
+        return Viewer(self.caller, self.player.preferences)
 
     @property
     def title(self) -> str:

@@ -15,8 +15,7 @@ from bot.chat.shards import own_shards
 from bot.chat.startup import portal
 from bot.chat.startup.login import explained, logged_in
 from bot.config import Settings
-from bot.hosting.health import Health
-from bot.hosting.monitoring import Metrics, monitoring_port
+from bot.hosting.monitoring import Health, Metrics, monitoring_port
 from bot.service.resources import Resources
 from bot.service.workers.drawing import REPLAYS, DrawingPool
 from data.engines import open_database

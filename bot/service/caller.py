@@ -4,14 +4,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 
-def _nowhere(channel: int) -> bool:
-    return False
-
-
-def _no_parent(channel: int) -> None:
-    return None
-
-
 @dataclass(frozen=True, slots=True)
 class Upload:
     """An attached file, which is not fetched until `read` is called."""
@@ -35,16 +27,16 @@ class Caller:
     parent_channel: int | None = None
     manages_server: bool = False
     may_start_threads: bool = False
-    bot_can_post_in: Callable[[int], bool] = _nowhere
+    bot_can_post_in: Callable[[int], bool] = lambda _: False
     # The channel that holds a thread of this server.
-    parent_of: Callable[[int], int | None] = _no_parent
+    parent_of: Callable[[int], int | None] = lambda _: None
     # Whether the channel is a forum, in whose posts the bot may answer.
-    is_usable_forum: Callable[[int], bool] = _nowhere
+    is_usable_forum: Callable[[int], bool] = lambda _: False
     bot_reads_chat: bool = True
     # The terminal has no buttons and no rate limit.
     in_terminal: bool = False
     upload: Upload | None = None
 
     @property
-    def is_limited(self) -> bool:
-        return not self.in_terminal
+    def in_server(self) -> bool:
+        return self.server is not None

@@ -10,7 +10,7 @@ from bot.service.caller import Caller
 from bot.service.days import day_of
 from bot.service.errors import RefusedError
 from bot.service.resources import Resources
-from bot.service.visibility import VisibleGame, is_open, visible
+from bot.service.visibility import VisibleGame, visible
 from bot.settings import PRIVATE, Preferences
 from data import games, players
 from data.engines import Database, Transaction
@@ -37,9 +37,6 @@ class Player:
     preferences: Preferences = field(default_factory=Preferences)
     # The current game, kept up to date by whatever changes it.
     saved: Save | UnreadableSaveError | None = None
-
-    # The last result of `see`, with the game and the state it was made from: an action asks often.
-    _seen: tuple[Save, tuple[bool, bool], VisibleGame] | None = None
 
     async def load(self) -> None:
         async with self.database.read() as tx:
@@ -88,11 +85,7 @@ class Player:
     def see(self, save: Save) -> VisibleGame:
         if save.owner != self.id:
             raise RefusedError("not_yours")
-        now, private = self.now, self.preferences[PRIVATE]
-        state = (is_open(save.origin, now), private)
-        if self._seen is None or self._seen[0] is not save or self._seen[1] != state:
-            self._seen = (save, state, visible(save, now, always_private=private))
-        return self._seen[2]
+        return visible(save, self.now, always_private=self.preferences[PRIVATE])
 
     def save(self) -> Save:
         if isinstance(self.saved, UnreadableSaveError):
@@ -117,11 +110,11 @@ class Player:
 
     def charge(self, cost: int = 1) -> None:
         """Spend some of the player's allowance of costly commands."""
-        if self.caller.is_limited:
+        if not self.caller.in_terminal:
             self.resources.costly.spend(self.id, cost)
 
     def charge_storage(self, moves: int) -> None:
-        if self.caller.is_limited:
+        if not self.caller.in_terminal:
             self.resources.stored_moves.spend(self.id, moves)
 
     async def solve(self, position: Position, mode: AutoPlay, *, short: bool = False) -> Solution:

@@ -65,12 +65,11 @@ async def _add(
     return save, before
 
 
-async def enter_contest(
-    tx: Transaction, player: int, game: int | None, origin: Origin, par: int, now: float
-) -> Save:
+async def enter_contest(tx: Transaction, player: int, origin: Origin, par: int, now: float) -> Save:
     """Go back to the player's game of a daily, race or challenge, or deal it if there is none."""
-    if game is not None:
-        return await go_back_to(tx, player, game, now)
+    await players.lock(tx, player)
+    if found := await slots.game_of(tx, player, origin):
+        return await go_back_to(tx, player, found[0], now)
     assert origin.deal is not None
     # The same for everyone, whatever mode each prefers.
     mode = origin.variant.default_autoplay

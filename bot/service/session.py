@@ -138,7 +138,7 @@ class Session:
 
 
 async def _carry_out(action: Action[T], player: Player) -> Outcome[T]:
-    if player.caller.is_limited:
+    if not player.caller.in_terminal:
         player.resources.commands.spend(player.id)
     if not action.anywhere:
         servers.require_allowed_channel(player)

@@ -8,8 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from bot.service import streaks
-from bot.service.daily.leaderboards import preferences_in, week_period
-from bot.service.daily.ranking import is_champion
+from bot.service.daily.standings import is_champion, preferences_in, week_period
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.streaks import COUNTED_KINDS

@@ -81,12 +81,15 @@ def solve_deals(text: str, variant: Variant, options: SolveOptions) -> None:
 
 def solve_file(path: Path, variant: Variant, options: SolveOptions) -> None:
     """From the position that `import` would reach; `-` is standard input."""
-    from bot.views.play import imports
+    from bot.views.play import beginnings
     from bot.views.words import words_for
 
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as source:
-            imported = formats.read(formats.decode(source.read(formats.MAX_BYTES + 1)), variant)
+            data = source.read(formats.MAX_BYTES + 1)
+        if len(data) > formats.MAX_BYTES:
+            raise formats.FormatError("too_large", limit=formats.MAX_BYTES)
+        imported = formats.read(formats.decode(data), variant)
         position = imported.game.position
         if options.cells is not None:
             position = position.with_cells(options.cells)
@@ -94,7 +97,7 @@ def solve_file(path: Path, variant: Variant, options: SolveOptions) -> None:
         raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
     except FreeCellError as error:
         raise SetupError(f"{path}: {_explained(error)}") from None
-    for remark in imports.remarks(words_for(), imported, has_buttons=False):
+    for remark in beginnings.remarks(words_for(), imported, has_buttons=False):
         print(f"{path}: {remark}", file=sys.stderr)  # noqa: T201
     _start_solver(position, options)
     _print_all([[_answer(imported.deal, position, options)]], 1)

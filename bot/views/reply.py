@@ -84,9 +84,6 @@ class Select(NamedTuple):
     choices: Sequence[Choice]
     enabled: bool = True
 
-    def tap_for(self, choice: Choice) -> Tap:
-        return self.tap._replace(command=choice.command)
-
 
 Control = Button | Select
 Rows = Sequence[Sequence[Control]]

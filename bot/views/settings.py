@@ -27,7 +27,7 @@ def settings_in_text(viewer: Viewer, line: str) -> Reply:
 
 def settings_alone(viewer: Viewer, line: str, opened: Setting[object] | None) -> Reply:
     """For a player who has no board yet."""
-    tap = Tap("", viewer.id, edits=True)
+    tap = Tap("", viewer.caller.id, edits=True)
     deal = Button(viewer.words("button.new"), Tap("new"), Style.GOOD)
     rows = [*_menus(viewer, tap, opened), [deal]]
     return Reply(line, viewer.words, buttons=rows, private=True)
@@ -76,7 +76,9 @@ def _shown(words: Words, setting: Setting[object], value: str) -> str:
 
 def show_forget_question(viewer: Viewer) -> Reply:
     def button(label: str, answer: str, style: Style) -> Button:
-        return Button(viewer.words(label), Tap(f"forget {answer}", viewer.id, edits=True), style)
+        return Button(
+            viewer.words(label), Tap(f"forget {answer}", viewer.caller.id, edits=True), style
+        )
 
     reply = viewer.note("forget.ask")
     confirm = button("button.forget", "confirm", Style.DANGER)

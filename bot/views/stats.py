@@ -48,7 +48,7 @@ def show_stats(viewer: Viewer, stats: Stats) -> Reply:
         look=viewer.look,
     )
     reply = viewer.note("stats.summary", game=current, won=record.won, played=record.played)
-    if stats.player != viewer.id:
+    if stats.player != viewer.caller.id:
         reply.text = f"**{escape(stats.name)}** · {reply.text}"
     reply.picture = Picture("stats.png", draw, in_words, lambda: in_words)
     reply.facts["stats"] = {

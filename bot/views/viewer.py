@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot import settings
 from bot.catalogues import DEFAULT_LANGUAGE, language_for
+from bot.service.caller import Caller
 from bot.settings import Preferences
 from bot.views.reply import Reply
 from bot.views.words import Words, words_for
@@ -12,13 +13,12 @@ from render import Labels, Look
 
 @dataclass(frozen=True, slots=True)
 class Viewer:
-    id: int
-    name: str
-    words: Words
+    caller: Caller
     preferences: Preferences
-    in_server: bool = False
-    in_terminal: bool = False
-    bot_reads_chat: bool = True
+
+    @property
+    def words(self) -> Words:
+        return words_of(self.preferences, self.caller.locale, self.caller.local_locale)
 
     @property
     def look(self) -> Look:
@@ -39,7 +39,7 @@ class Viewer:
 
 
 def words_of(preferences: Preferences, locale: str | None = None, local: str = "en") -> Words:
-    """`locale` is the player's own, where the request carries it, and `local` the place's."""
+    """In the language that the player chose, or else that of their Discord or of the server."""
     followed = locale or preferences.seen_language or local
     language = language_for(preferences[settings.LANGUAGE]) or language_for(followed)
     return words_for(language or DEFAULT_LANGUAGE, preferences[settings.TEXT])

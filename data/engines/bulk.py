@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from data.engines import migrations, sqlite_file
 from data.engines.address import Address, require_driver
-from data.engines.tables import Table
+from data.engines.migrations import Table
 from data.errors import StoreError
 
 if TYPE_CHECKING:

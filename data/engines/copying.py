@@ -10,7 +10,7 @@ from pathlib import Path
 from data.engines import migrations, sqlite_file
 from data.engines.address import Address
 from data.engines.bulk import Batch, Bulk, loading, snapshot
-from data.engines.tables import Table, tables
+from data.engines.migrations import Table, tables
 from data.errors import StoreError
 
 # Called with the work done and the work in all.
@@ -79,27 +79,27 @@ async def _transfer(reader: Bulk, writer: Bulk, progress: Progress) -> dict[str,
     order = tables(reader.version)
     counts = {table.name: await reader.count(table) for table in order}
     done, total = 0, 2 * sum(counts.values())
+    checksums = {reader: 0, writer: 0}
 
-    async def summed(side: Bulk, table: Table, checksum: _Checksum) -> AsyncIterator[Batch]:
+    async def summed(side: Bulk, table: Table) -> AsyncIterator[Batch]:
         nonlocal done
         async for batch in side.read(table):
-            checksum.add(batch)
+            checksums[side] += _checksum(batch)
             done += len(batch)
             progress(done, total)
             yield batch
 
     for table in order:
-        sent, stored = _Checksum(), _Checksum()
         try:
-            await writer.write(table, summed(reader, table, sent))
+            await writer.write(table, summed(reader, table))
         except (TypeError, ValueError, OverflowError) as error:
             raise StoreError(
                 f"The table {table.name} holds a value of the wrong type ({error}). "
                 "Nothing was copied."
             ) from error
-        async for _ in summed(writer, table, stored):
+        async for _ in summed(writer, table):
             pass
-        if stored.value != sent.value:
+        if checksums[writer] != checksums[reader]:
             raise StoreError(f"The table {table.name} read back differently. Nothing was copied.")
         if table.counted:
             highest = max(await reader.counter(table), await writer.counter(table))
@@ -107,14 +107,7 @@ async def _transfer(reader: Bulk, writer: Bulk, progress: Progress) -> dict[str,
     return counts
 
 
-class _Checksum:
-    """Of rows in any order, since the engines return them in different orders."""
-
-    def __init__(self) -> None:
-        self.value = 0
-
-    def add(self, batch: Batch) -> None:
-        for row in batch:
-            self.value += int.from_bytes(
-                hashlib.blake2b(repr(row).encode(), digest_size=16).digest()
-            )
+def _checksum(batch: Batch) -> int:
+    """A sum, since the engines return rows in different orders."""
+    digests = (hashlib.blake2b(repr(row).encode(), digest_size=16).digest() for row in batch)
+    return sum(map(int.from_bytes, digests))

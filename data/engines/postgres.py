@@ -7,8 +7,7 @@ from contextlib import asynccontextmanager
 from data.engines import postgres_setup
 from data.engines.address import PostgresAddress
 from data.engines.interface import LOCK_SECONDS, Transaction
-from data.engines.postgres_pool import Pool, open_pool
-from data.engines.postgres_transactions import HUNG_SECONDS, Mark, Read, Write
+from data.engines.postgres_transactions import HUNG_SECONDS, Mark, Pool, Read, Write, open_pool
 
 _SLOW_READ_SECONDS = 30.0
 _WRITERS, _READERS, _SLOW_READERS = 6, 3, 1

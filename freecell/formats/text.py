@@ -27,6 +27,8 @@ _LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\x85\u2028\u2029]")
 _FENCE_OR_QUOTE = re.compile(r"^\s*(?:`+|(?:>+|•)(?!\S))")
 _PROSE = re.compile(r"[^\W\d_]{3}")
 _UNDERLINE = re.compile(r"(?!:)[-=_*~+|:\[\]\s\u2013\u2014\u2500-\u257f]+")
+# What `decode` leaves of an accent, a curly apostrophe or a no-break space in an old encoding.
+_UNREADABLE = "\ufffd"
 _DOS_END_OF_FILE = "\x1a"
 
 
@@ -66,7 +68,7 @@ def split_lines(text: str) -> list[Line]:
     Raises FormatError if the text is too large, or came from a binary file.
     """
     size = len(text.encode(errors="replace"))
-    text = _COLOUR_CODE.sub("", text).rstrip(_DOS_END_OF_FILE)
+    text = _COLOUR_CODE.sub("", text).rstrip(_DOS_END_OF_FILE).replace(_UNREADABLE, " ")
     if _CONTROL.search(text):
         raise FormatError("not_text")
     # Normalising can turn one character into eighteen, so the result is measured too.

@@ -17,7 +17,11 @@ def taps_of(reply):
     """What each enabled button and each choice of a menu does, by its label."""
     controls = [control for row in reply.buttons for control in row if control.enabled]
     menus = [control for control in controls if isinstance(control, Select)]
-    taps = {choice.label: menu.tap_for(choice) for menu in menus for choice in menu.choices}
+    taps = {
+        choice.label: menu.tap._replace(command=choice.command)
+        for menu in menus
+        for choice in menu.choices
+    }
     return taps | {control.label: control.tap for control in controls if control not in menus}
 
 

@@ -46,7 +46,7 @@ def faults(reply):
         labels, taps = [control.label for control in row], [control.tap for control in row]
         if isinstance(menu := row[0], Select):
             commands = [choice.command for choice in menu.choices]
-            taps = [menu.tap_for(choice) for choice in menu.choices]
+            taps = [menu.tap._replace(command=choice.command) for choice in menu.choices]
             if len(row) > 1 or not 0 < len(set(commands)) == len(commands) <= 25:
                 yield f"Discord would refuse the menu {labels}: {commands}"
             if width(menu.label, 16, "Regular") > MENU_TEXT:

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from bot.service import accounts
-from bot.service.daily import leaderboards
+from bot.service.daily import standings
 from bot.views.daily.leaderboards import PAGE_SIZE
 from bot.views.reply import Tap
 from data.records import Status
@@ -306,6 +306,6 @@ async def test_only_a_winner_is_a_weeks_champion(ann, bob, clock):
     await win_daily(ann)
     await bob.start("daily forecell")
     clock.advance(days=7)
-    await leaderboards.settle(ann.app.resources, "2027-03-08")
+    await standings.settle(ann.app.resources, "2027-03-08")
     assert "Champion: 1 week" in (await ann.say("stats")).picture.alt
     assert "Champion" not in (await bob.say("stats")).picture.alt

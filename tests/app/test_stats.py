@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.service.daily import leaderboards
+from bot.service.daily import standings
 from tests.lines import winning_commands
 
 pytestmark = pytest.mark.engines
@@ -135,7 +135,7 @@ async def test_stats_show_the_calendar_the_trend_and_the_weeks_won(ann, app, clo
     clock.advance(days=5)
     await win(ann)
     wins = (won, ann.last.game)
-    await leaderboards.settle(app.resources, "2027-03-08")
+    await standings.settle(app.resources, "2027-03-08")
     picture = (await ann.say("stats")).picture
     drawn = picture.draw.keywords
     days = {day.day: result.name for day, result in drawn["calendar"].days.items()}

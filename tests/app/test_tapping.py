@@ -229,7 +229,9 @@ async def test_the_panel_lists_each_setting_once_even_before_a_first_game(ann, l
     shown = "\n".join([panel.text, *(choice.label for choice in menu.choices)])
     for name in SETTINGS:
         assert shown.count(f"\n{panel.words(f'setting.{name}')}:") == 1
-    assert (await ann.app.tap(ann.caller, menu.tap_for(menu.choices[1]))).in_place
+    assert (
+        await ann.app.tap(ann.caller, menu.tap._replace(command=menu.choices[1].command))
+    ).in_place
 
 
 async def test_a_secret_board_stays_secret_under_the_settings(ann):

@@ -4,8 +4,8 @@ import pytest
 
 from bot.app import Application
 from bot.catalogues import languages
-from bot.commands.play.completion import suggest_moves
-from bot.service.coach.lessons import COURSES, Progress
+from bot.commands.play.moves import suggest_moves
+from bot.service.coach.tutorial import COURSES, Progress
 from bot.service.resources import Resources
 from bot.views.reply import Style
 from freecell.cards import Card

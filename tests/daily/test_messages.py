@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from bot.service.daily.leaderboards import Leaderboard
 from bot.service.daily.posts import Results
-from bot.service.daily.ranking import Standing
+from bot.service.daily.standings import Leaderboard, Standing
 from bot.views.daily.posts import show_results
 from bot.views.reply import Button, Reply, Tap
 from bot.views.words import words_for

@@ -70,6 +70,11 @@ def test_a_curly_apostrophe_in_an_older_encoding_still_names_bakers_game(title, 
     assert (imported.deal, imported.game.position) == (1, deal(1, BAKERS))
 
 
+def test_a_no_break_space_in_an_older_encoding_is_a_space():
+    imported = read(decode("FreeCell #1 (2\xa0cells)".encode("cp1252")), FREECELL)
+    assert imported.game.position == deal(1, FREECELL.with_cells(2))
+
+
 def test_the_letters_of_a_title_do_not_matter():
     imported = read(decode("#1 夜の\u3000ゲーム\n3a 32\n".encode("shift-jis")), FREECELL)
     assert (imported.deal, imported.game.moves) == (1, 2)

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from bot.hosting.doctor.checks import examine
+from bot.hosting.doctor import examine
 from data.engines import open_database
 from tests.databases import setting
 from tests.loopback import Permission, Portal

@@ -12,7 +12,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from bot.config import Settings, SetupError
-from bot.hosting import health, launch
+from bot.hosting import launch, monitoring
 from tests.hosting.conftest import serving
 
 
@@ -46,7 +46,7 @@ class Monitor:
 
 @pytest.fixture
 async def monitor(monkeypatch):
-    monkeypatch.setattr(health, "_FRESH_SECONDS", 0)
+    monkeypatch.setattr(monitoring, "_FRESH_SECONDS", 0)
     async with aiohttp.ClientSession() as session:
         yield Monitor(session)
 
@@ -108,7 +108,7 @@ async def test_health_fails_while_sqlite_is_locked(discord, saves, monitor):
 
 @pytest.mark.engines("postgresql")
 async def test_health_fails_while_postgresql_hangs(discord, postgres, monitor, monkeypatch):
-    monkeypatch.setattr(health, "DATABASE_SECONDS", 1)
+    monkeypatch.setattr(monitoring, "DATABASE_SECONDS", 1)
     async with serving(discord, health_port=monitor.port):
         await monitor.until()
         with postgres.frozen():

@@ -5,7 +5,7 @@ import pytest
 from bot.chat.client import FreeCellClient
 from bot.chat.incoming.intake import MOST_FROM_ONE_PLAYER
 from bot.chat.sending import rate_limits, rest
-from bot.chat.sending.pacing import Pacer
+from bot.chat.sending.rate_limits import Pacer
 from bot.chat.sending.rest import Priority
 from bot.views.reply import Reply
 from bot.views.words import words_for

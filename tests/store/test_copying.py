@@ -7,7 +7,7 @@ import pytest
 
 from data.engines import check, latest_schema, migrations, open_database
 from data.engines.copying import backup, copy
-from data.engines.tables import tables
+from data.engines.migrations import tables
 from data.errors import StoreError
 from tests.databases import rows, run_sql, setting
 from tests.loopback.process import environment

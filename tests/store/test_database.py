@@ -10,7 +10,7 @@ from bot.service.player import Player
 from bot.service.resources import Resources
 from data.engines import latest_schema, open_database, postgres_transactions
 from data.engines.copying import backup
-from data.engines.tables import tables
+from data.engines.migrations import tables
 from data.errors import ConflictError
 from tests.databases import rows, run_sql, stored_save
 

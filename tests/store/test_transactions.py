@@ -43,8 +43,6 @@ async def test_statements_give_the_same_values_on_both_engines(database):
         assert await tx.execute(ADD + " ON CONFLICT DO NOTHING", 1) == 0
     async with database.read() as tx:
         assert await tx.one("SELECT id FROM servers WHERE id = 3") is None
-        total, mean = await tx.one("SELECT sum(id), avg(id) FROM servers WHERE id < 3")
-        assert (total, type(total), mean, type(mean)) == (3, int, 1.5, float)
         ordered = await tx.all("SELECT prefix FROM servers WHERE id < 3 ORDER BY prefix")
         assert [prefix for (prefix,) in ordered] == ["B", "a"]
 

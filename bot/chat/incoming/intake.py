@@ -1,16 +1,16 @@
 """Which events to take on: each once, not too many, and none after being told to stop."""
 
 import asyncio
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from cachetools import TTLCache
+from cachetools import FIFOCache, TTLCache
 
 from bot.views.reply import Tap
 
-# With many more unanswered interactions they wait long enough to be deferred, which doubles
-# their cost just when that is least affordable.
+# With many more, interactions would wait so long that each had to be deferred. That takes a second
+# request, just when the bot is busiest.
 MOST_IN_HAND = 300
 MOST_FROM_ONE_PLAYER = 10
 _REMEMBERED_EVENTS = 20_000
@@ -21,7 +21,7 @@ _POSTING = {"share", "replay", "review", "stats", "thread", "rules", "help", "tu
 class Intake:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.stopping = False
-        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._seen: FIFOCache[int, bool] = FIFOCache(_REMEMBERED_EVENTS)
         self._posted: TTLCache[tuple[int, Tap], bool] = TTLCache(
             MOST_IN_HAND, _DOUBLE_TAP_SECONDS, clock
         )
@@ -43,15 +43,11 @@ class Intake:
 
     def repeats(self, event: int) -> bool:
         """The gateway may deliver an event twice."""
-        if event in self._seen:
-            return True
-        self._seen[event] = None
-        if len(self._seen) > _REMEMBERED_EVENTS:
-            self._seen.popitem(last=False)
-        return False
+        seen, self._seen[event] = event in self._seen, True
+        return seen
 
     def is_double(self, player: int, tap: Tap) -> bool:
-        """A board's version makes a move count once, but not a button that posts a new message."""
+        """Whether it repeats a tap that posts a message. A repeated move is stale anyway."""
         if tap.edits or (tap.game and tap.command not in _POSTING):
             return False
         double = (player, tap) in self._posted

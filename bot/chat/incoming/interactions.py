@@ -12,8 +12,8 @@ import discord
 from bot.chat.incoming import callers
 from bot.chat.sending import rest
 from bot.chat.sending.answers import MessageAnswers
-from bot.chat.sending.building import MessageBuilder, OutgoingMessage
-from bot.chat.sending.live_boards import LiveBoard, LiveBoards
+from bot.chat.sending.building import OutgoingMessage
+from bot.chat.sending.live_boards import LiveBoard
 from bot.chat.sending.permissions import can_post
 from bot.views.reply import Reply, Role
 
@@ -35,16 +35,8 @@ class Shown(NamedTuple):
 class InteractionResponder:
     """One interaction, from its arrival to its answer."""
 
-    def __init__(
-        self,
-        interaction: discord.Interaction,
-        builder: MessageBuilder,
-        live: LiveBoards,
-        answers: MessageAnswers,
-    ) -> None:
+    def __init__(self, interaction: discord.Interaction, answers: MessageAnswers) -> None:
         self._interaction = interaction
-        self._builder = builder
-        self._live = live
         self._answers = answers
         self._arrived = time.monotonic()
         self._deferral: asyncio.Task[None] | None = None
@@ -79,7 +71,7 @@ class InteractionResponder:
         seen_by_others = not interaction.context.dm_channel and not self._is_private(reply)
         name = interaction.user.display_name if seen_by_others else ""
         can_attach = guild is None or interaction.app_permissions.attach_files
-        return await self._builder.build(reply, name=name, can_attach=can_attach)
+        return await self._answers.builder.build(reply, name=name, can_attach=can_attach)
 
     def _to_edit(self, reply: Reply) -> discord.Message | None:
         """The tapped message, if the reply replaces it.
@@ -174,7 +166,7 @@ class InteractionResponder:
         if shown and interaction.channel_id:
             reachable = callers.bot_is_present(interaction) and not shown.ephemeral
             hook = None if reachable else interaction.followup
-            await self._live.shown(
+            await self._answers.live.shown(
                 reply, interaction.channel_id, shown.message, hook, ephemeral=shown.ephemeral
             )
 

@@ -9,9 +9,7 @@ from cachetools import LRUCache
 from bot.app import Application
 from bot.chat.incoming import callers
 from bot.chat.sending.answers import MessageAnswers
-from bot.chat.sending.building import MessageBuilder
-from bot.chat.sending.channels import Channels
-from bot.chat.sending.live_boards import LiveBoard, LiveBoards
+from bot.chat.sending.live_boards import LiveBoard
 from bot.chat.sending.permissions import can_post, permissions_in
 from bot.chat.sending.rate_limits import RateLimiter
 from bot.service.workers.queues import Turns
@@ -71,18 +69,12 @@ class TypedChat:
         self,
         client: discord.Client,
         app: Application,
-        builder: MessageBuilder,
         limiter: RateLimiter,
-        channels: Channels,
-        live: LiveBoards,
         answers: MessageAnswers,
     ) -> None:
         self._client = client
         self._app = app
-        self._builder = builder
         self._limiter = limiter
-        self._channels = channels
-        self._live = live
         self._answers = answers
         self._backlogs: dict[tuple[int, int], Backlog] = {}
         self._turns = Turns()
@@ -97,7 +89,7 @@ class TypedChat:
         if not message.content and message.guild:
             return
         if message.guild is None:
-            self._channels.note_dm_from(message.author.id, message.channel.id)
+            self._answers.channels.note_dm_from(message.author.id, message.channel.id)
         caller = callers.from_message(message, reads_chat=self._client.intents.message_content)
         reply: Reply | None
         if mentions or message.guild is None:
@@ -133,7 +125,11 @@ class TypedChat:
             del self._backlogs[seat]
 
     def _destination(self, message: discord.Message, reply: Reply) -> int | None:
-        return self._channels.dm_channel(message.author.id) if reply.secret else message.channel.id
+        return (
+            self._answers.channels.dm_channel(message.author.id)
+            if reply.secret
+            else message.channel.id
+        )
 
     def _is_short_of_requests(self, channel: int | None) -> bool:
         """An edit is one request where a post and a deletion are two, and has its own bucket."""
@@ -144,7 +140,7 @@ class TypedChat:
         if self._board_covered.get((message.author.id, message.channel.id)):
             return None
         channel = self._destination(message, reply)
-        board = self._live.board(message.author.id, channel) if channel else None
+        board = self._answers.live.board(message.author.id, channel) if channel else None
         if board and board.message and not board.hook and _is_board(reply):
             return board if board.typed_edits < _MOST_EDITS and board.order < reply.order else None
         return None
@@ -156,12 +152,14 @@ class TypedChat:
         edit = self._board_to_edit(message, reply) if may_edit else None
         self._board_covered[player.id, channel.id] = not _is_board(reply)
         if message.guild is None:
-            await answers.by_dm(player, await self._builder.build(reply), edit)
+            await answers.by_dm(player, await self._answers.builder.build(reply), edit)
         elif reply.secret:
-            await answers.secretly(player, channel.id, await self._builder.build(reply), edit)
+            await answers.secretly(
+                player, channel.id, await self._answers.builder.build(reply), edit
+            )
         else:
             can_attach = permissions_in(channel).attach_files
-            outgoing = await self._builder.build(
+            outgoing = await self._answers.builder.build(
                 reply, name=player.display_name, can_attach=can_attach
             )
             await answers.in_channel(player, channel.id, outgoing, edit)

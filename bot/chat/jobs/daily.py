@@ -10,7 +10,7 @@ import discord
 from bot.chat.jobs.members import MembershipChecks
 from bot.chat.jobs.rounds import ALONE_SECONDS, SHARED_SECONDS, Rounds
 from bot.chat.sending.background import BackgroundSender, Delivery, TryLaterError
-from bot.service.daily import leaderboards, posts, reminders
+from bot.service.daily import posts, reminders, standings
 from bot.service.daily.posts import MorningPost
 from bot.service.days import day_of
 from bot.service.events import DailyWon, Event, ReminderSet, ServerChanged
@@ -18,7 +18,7 @@ from bot.service.resources import Resources
 from bot.views.daily.dailies import show_reminder
 from bot.views.daily.posts import show_morning_post, show_results
 from bot.views.words import Words, words_for
-from data.daily_posts import PostDue, ResultsDue
+from data.periods import PostDue, ResultsDue
 
 Job = Callable[[], Awaitable[None]]
 
@@ -94,7 +94,7 @@ class DailyJobs:
     async def _post(self, guild: discord.Guild, post: PostDue, day: str) -> None:
         await self._drop_winners_who_left(guild, post, day)
         async with self._reading:
-            await leaderboards.settle(self._resources, day, guild.id)
+            await standings.settle(self._resources, day, guild.id)
         reply = show_morning_post(_words(guild), await self._read_post(post, day))
         sending = partial(self._background.post, post.channel, reply, f"daily {guild.id} {day}")
         await self._background.send_once(posts.post_claim(post, day), sending)
@@ -147,7 +147,7 @@ class DailyJobs:
         pause = self._until_next_hour()
         more_members = await self._members.check_some()
         day = day_of(self._resources.clock() - _SETTLE_AFTER_SECONDS)
-        more_places = await leaderboards.settle(self._resources, day)
+        more_places = await standings.settle(self._resources, day)
         return _BATCH_SECONDS if more_members or more_places else pause
 
 

@@ -1,7 +1,7 @@
 """Showing a reply by ordinary messages: in the channel, in a new thread, or by DM."""
 
 import time
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import discord
@@ -32,19 +32,15 @@ class Notice(NamedTuple):
     posted_at: float
 
 
+@dataclass(frozen=True)
 class MessageAnswers:
-    def __init__(
-        self,
-        builder: MessageBuilder,
-        channels: Channels,
-        background: BackgroundSender,
-        live: LiveBoards,
-    ) -> None:
-        self._builder = builder
-        self._channels = channels
-        self._background = background
-        self._live = live
-        self._notices: LRUCache[tuple[int, int], Notice] = LRUCache(_REMEMBERED)
+    builder: MessageBuilder
+    channels: Channels
+    background: BackgroundSender
+    live: LiveBoards
+    _notices: LRUCache[tuple[int, int], Notice] = field(
+        default_factory=lambda: LRUCache(_REMEMBERED)
+    )
 
     async def in_channel(
         self, player: Person, channel: int, outgoing: OutgoingMessage, edit: LiveBoard | None = None
@@ -53,7 +49,7 @@ class MessageAnswers:
         reply = outgoing.reply
         if not (edit and await self._edit(channel, edit, outgoing)):
             try:
-                await self._live.shown(reply, channel, await self._channels.post(channel, outgoing))
+                await self.live.shown(reply, channel, await self.channels.post(channel, outgoing))
             except rest.FAILURES as error:
                 rest.note_failure("post a reply", error)
                 if rest.is_lasting(error) and not reply.race:
@@ -62,23 +58,20 @@ class MessageAnswers:
         notice = self._notices.get((player.id, channel))
         if notice and reply.role is Role.BOARD:
             del self._notices[player.id, channel]
-            self._background.delete(channel, notice.message)
+            self.background.delete(channel, notice.message)
 
     async def by_dm(
         self, player: Person, outgoing: OutgoingMessage, edit: LiveBoard | None = None
     ) -> bool:
         """Whether it arrived."""
-        channel = self._channels.dm_channel(player.id)
+        channel = self.channels.dm_channel(player.id)
         if edit and channel and await self._edit(channel, edit, outgoing, in_dm=True):
             return True
-        try:
-            sent = await self._channels.dm(player.id, outgoing)
-        except rest.FAILURES as error:
-            rest.note_failure("send a DM", error)
-            return False
-        if sent:
-            await self._live.shown(outgoing.reply, *sent)
-        return sent is not None
+        with rest.optional("send a DM"):
+            if sent := await self.channels.dm(player.id, outgoing):
+                await self.live.shown(outgoing.reply, *sent)
+                return True
+        return False
 
     async def secretly(
         self, player: Person, channel: int, outgoing: OutgoingMessage, edit: LiveBoard | None = None
@@ -86,24 +79,22 @@ class MessageAnswers:
         """Answer by DM what was typed in a server, with one line there that opens it privately."""
         reply = outgoing.reply
         arrived = await self.by_dm(player, outgoing, edit)
-        board = self._live.board(player.id, channel)
+        board = self.live.board(player.id, channel)
         if board and board.ephemeral and board.hook and board.message:
             # The player has a private board open here, whose token still reaches them.
             hook, message = board.hook, board.message
             if reply.role is Role.BOARD and board.order < reply.order:
-                editing = hook.edit_message(message, **outgoing.for_editing())
-                await rest.best_effort("update a private board", editing)
+                with rest.optional("update a private board"):
+                    await rest.within(hook.edit_message(message, **outgoing.for_editing()))
             elif reply.role is not Role.BOARD and not arrived:
-                sending = hook.send(**outgoing.for_sending(), ephemeral=True, wait=True)
-                if await rest.best_effort("answer privately", sending):
+                with rest.optional("answer privately"):
+                    await rest.within(hook.send(**outgoing.for_sending(), ephemeral=True))
                     return
         elif reply.role is Role.BOARD:
-            await self._live.board_left(player.id, channel, reply.order)
+            await self.live.board_left(player.id, channel, reply.order)
         key = "sent_by_dm" if arrived else "no_dm_refused" if reply.refused else "no_dm"
-        try:
+        with rest.optional("leave a notice"):
             await self._leave_notice(player, channel, reply, reply.words(f"chat.{key}"))
-        except rest.FAILURES as error:
-            rest.note_failure("leave a notice", error)
 
     async def in_new_thread(self, player: Person, channel: object, reply: Reply) -> Reply:
         """Show the board in a new thread, and return what to say in the channel it left."""
@@ -116,32 +107,31 @@ class MessageAnswers:
             (reply.thread_name or "")[:_THREAD_NAME_LIMIT],
             discord.ChannelType.public_thread,
         )
-        outgoing = await self._builder.build(
+        outgoing = await self.builder.build(
             reply, name=player.display_name, can_attach=allowed.attach_files
         )
         try:
             # One try, since a second could make a second thread.
             thread = await rest.within(channel.create_thread(name=name, type=kind))
-            await self._live.shown(reply, thread.id, await self._channels.post(thread.id, outgoing))
+            await self.live.shown(reply, thread.id, await self.channels.post(thread.id, outgoing))
         except rest.FAILURES as error:
             rest.note_failure("start a thread", error)
             return refusal
-        await rest.best_effort("add a player to a thread", thread.add_user(player))
-        await self._live.board_left(player.id, channel.id, reply.order)
+        with rest.optional("add a player to a thread"):
+            await rest.within(thread.add_user(player))
+        await self.live.board_left(player.id, channel.id, reply.order)
         return Reply(words("chat.thread_made", thread=thread.mention), words, private=True)
 
     async def _edit(
         self, channel: int, board: LiveBoard, outgoing: OutgoingMessage, *, in_dm: bool = False
     ) -> bool:
         assert board.message is not None
-        try:
-            await self._channels.edit(channel, board.message, outgoing, in_dm=in_dm)
-        except rest.FAILURES as error:
-            rest.note_failure("edit a board", error)
-            return False
-        edits = board.typed_edits + 1
-        await self._live.shown(outgoing.reply, channel, board.message, typed_edits=edits)
-        return True
+        with rest.optional("edit a board"):
+            await self.channels.edit(channel, board.message, outgoing, in_dm=in_dm)
+            edits = board.typed_edits + 1
+            await self.live.shown(outgoing.reply, channel, board.message, typed_edits=edits)
+            return True
+        return False
 
     async def _leave_notice(self, player: Person, channel: int, secret: Reply, text: str) -> None:
         earlier, now = self._notices.get((player.id, channel)), time.monotonic()
@@ -149,10 +139,10 @@ class MessageAnswers:
         if earlier and recent and (earlier.text, earlier.reopen) == (text, secret.reopen):
             return
         button = Button(secret.words("chat.open"), Tap(secret.reopen, player.id), Style.PRIMARY)
-        outgoing = await self._builder.build(Reply(text, secret.words, buttons=[[button]]))
-        message = await self._channels.post(
+        outgoing = await self.builder.build(Reply(text, secret.words, buttons=[[button]]))
+        message = await self.channels.post(
             channel, replace(outgoing, signature=player.display_name)
         )
         self._notices[player.id, channel] = Notice(message, text, secret.reopen, now)
         if earlier:
-            self._background.delete(channel, earlier.message)
+            self.background.delete(channel, earlier.message)

@@ -136,8 +136,12 @@ class BackgroundSender:
                 return _failed("send a DM", error)
         return Delivery(sent[1] if sent else None)
 
-    def delete(self, channel: int, message: int, hook: discord.Webhook | None = None) -> None:
+    def delete(
+        self, channel: int, message: int | None, hook: discord.Webhook | None = None
+    ) -> None:
         """Later, when nothing else waits. An ephemeral message needs its interaction's `hook`."""
+        if message is None:
+            return
         if hook:
             deleting = partial(hook.delete_message, message)
             self.start(("delete", message), partial(rest.persist, "remove a board", deleting))

@@ -107,7 +107,8 @@ class Channels:
             sent = await rest.with_retries(
                 lambda: where.send(**version.for_sending(), nonce=nonce),
                 priority,
-                # An answer is better doubled than lost, and an announcement better lost.
+                # Once Discord has forgotten the nonce, a retry may show twice. That is worth
+                # risking for an answer, but not for an announcement.
                 repeatable_for=None if priority is Priority.ANSWER else NONCE_SECONDS,
             )
             return sent.id

@@ -1,4 +1,4 @@
-"""One live message: a player's board in a channel, or a race."""
+"""Keeping one message for each player's board in a channel, and one for each race."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class LiveBoards:
     def __init__(self, background: BackgroundSender, resources: Resources) -> None:
         self._background = background
         self._resources = resources
-        # No longer than an interaction's token lives; after that the database is enough.
+        # Kept while an interaction's token lives. An older board is found in the database.
         self._boards: TTLCache[tuple[int, int], LiveBoard] = TTLCache(
             _REMEMBERED, _TOKEN_SECONDS, resources.clock
         )
@@ -59,7 +59,7 @@ class LiveBoards:
         elif reply.race:
             with suppress(StoreError):
                 earlier = await races.note_shown(self._resources, reply.race, message)
-                self._delete(channel, earlier)
+                self._background.delete(channel, earlier)
 
     async def board_left(self, player: int, channel: int, order: int) -> None:
         await self._replace(player, channel, LiveBoard(None, order))
@@ -70,7 +70,7 @@ class LiveBoards:
         same_message = earlier is not None and earlier.message == board.message
         if earlier and earlier.order > board.order:
             if not same_message:
-                self._delete(channel, board.message, board.hook)
+                self._background.delete(channel, board.message, board.hook)
             return
         self._boards[seat] = board
         if same_message:
@@ -81,12 +81,6 @@ class LiveBoards:
         except StoreError:
             stored = None
         if earlier:
-            self._delete(channel, earlier.message, earlier.hook)
+            self._background.delete(channel, earlier.message, earlier.hook)
         elif stored != board.message:
-            self._delete(channel, stored)
-
-    def _delete(
-        self, channel: int, message: int | None, hook: discord.Webhook | None = None
-    ) -> None:
-        if message is not None:
-            self._background.delete(channel, message, hook)
+            self._background.delete(channel, stored)

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
@@ -45,7 +46,7 @@ _attempt: ContextVar[Attempt | None] = ContextVar("attempt", default=None)
 
 
 def current_attempt() -> Attempt | None:
-    """A task that was started during a call inherits its context, but is no part of it."""
+    """The task is compared, since one that was started during a call inherits its context."""
     attempt = _attempt.get()
     return attempt if attempt and attempt.task is asyncio.current_task() else None
 
@@ -72,7 +73,7 @@ async def with_retries(
     seconds: float = TIMEOUT_SECONDS,
     repeatable_for: float | None = None,
 ) -> T:
-    """The only retries there are: inside `within`, the rate limiter stops discord.py's own.
+    """Try a call a few times. discord.py does not retry too: the rate limiter prevents that.
 
     A try that may have taken effect is repeated for at most `repeatable_for` seconds, and its
     error is the one raised if the later tries fail too.
@@ -97,24 +98,21 @@ async def with_retries(
                 await asyncio.sleep(FIRST_PAUSE_SECONDS * 2 ** (tries - 1))
 
 
-async def best_effort(purpose: str, call: Awaitable[T]) -> T | None:
-    """One try at a call that play can do without."""
+@contextmanager
+def optional(purpose: str) -> Iterator[None]:
+    """For calls that play can do without: a failure is logged, and ends the block."""
     try:
-        return await within(call)
+        yield
     except FAILURES as error:
         note_failure(purpose, error)
-        return None
 
 
 async def persist(
-    purpose: str, call: Callable[[], Awaitable[T]], priority: Priority = Priority.ANSWER
-) -> T | None:
-    """Like `best_effort`, with retries."""
-    try:
-        return await with_retries(call, priority)
-    except FAILURES as error:
-        note_failure(purpose, error)
-        return None
+    purpose: str, call: Callable[[], Awaitable[object]], priority: Priority = Priority.ANSWER
+) -> None:
+    """An optional call, with retries."""
+    with optional(purpose):
+        await with_retries(call, priority)
 
 
 def code_of(error: Exception) -> int:

@@ -8,7 +8,7 @@ from bot.catalogues import DEFAULT_LANGUAGE, catalogue, fold, phrases, spellings
 from bot.commands.arguments import GAME, Option, Word, games_by_spelling
 from bot.commands.declaration import AnyCommand, Section, command, commands
 from bot.commands.request import Request
-from bot.service.coach.lessons import COURSES
+from bot.service.coach.tutorial import COURSES
 from bot.service.session import Audience
 from bot.settings import SETTINGS
 from bot.views.coach.rules import rules_text

@@ -2,7 +2,7 @@
 
 from bot.commands.arguments import PLACE, Text, number
 from bot.commands.declaration import Section, command
-from bot.commands.move_text import TypedMoves, read_moves
+from bot.commands.parser import TypedMoves, read_moves
 from bot.commands.play.moves import move_option
 from bot.commands.request import Request
 from bot.service.errors import RefusedError

@@ -1,19 +1,17 @@
 """The tutorial, and what typed commands do while a player is in it."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from bot.commands.arguments import GAME, Option, Text
 from bot.commands.coach import runs
 from bot.commands.declaration import Command, Section, command
-from bot.commands.move_text import TypedMoves, read_moves
-from bot.commands.parser import Call, Wording
+from bot.commands.parser import Call, TypedMoves, Wording, read_moves
 from bot.commands.play import games, moves
 from bot.commands.request import Request
 from bot.service.coach import tutorial
-from bot.service.coach.lessons import COURSES, Progress
+from bot.service.coach.tutorial import COURSES, Progress
 from bot.service.errors import RefusedError
 from bot.service.play.moves import next_home
 from bot.service.player import Player
@@ -22,7 +20,6 @@ from bot.views.coach.tutorial import show_lesson
 from bot.views.refusals import explain
 from bot.views.reply import Reply
 from freecell.errors import IllegalMoveError
-from freecell.phrases import AmbiguousMoveError, ChainError, play_phrases
 from freecell.variants import FREECELL, VARIANTS, AutoPlay, Variant
 
 _COURSE = replace(
@@ -156,11 +153,7 @@ async def _is_meant(wording: Wording, request: Request, *values: object) -> bool
     match values:
         case [TypedMoves(after_m=True)]:
             return True
-        case [TypedMoves(phrases=phrases) as typed]:
+        case [TypedMoves() as typed]:
             position = tutorial.progress_of(request.player).position
-            with suppress(ChainError, IllegalMoveError):
-                with suppress(AmbiguousMoveError):
-                    play_phrases(position, phrases, AutoPlay.OFF)
-                return here and not moves.may_be_talk(typed)
-            return False
+            return here and moves.is_plainly_a_move(typed, position, AutoPlay.OFF)
     return True if here and wording is not Wording.TALK else None

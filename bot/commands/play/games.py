@@ -1,12 +1,14 @@
-"""Starting, showing, leaving and going back to games."""
+"""Choosing, starting, showing, leaving and going back to games."""
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from bot import settings
 from bot.catalogues import spellings
 from bot.commands.arguments import (
     GAME,
+    PLACE,
     Option,
     OptionType,
     Word,
@@ -22,8 +24,13 @@ from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
 from bot.service.play import games
 from bot.views.play.beginnings import how_to_move, warning, ways_back
+from bot.views.play.board import Focus
+from bot.views.play.controls import NewGame, more_rows, new_game_rows
+from bot.views.play.move_buttons import distinct_moves
 from bot.views.reply import Reply
 from data.records import Kind, Status
+from freecell.moves import Place
+from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
 _EVENTS = (
@@ -69,7 +76,12 @@ SAVED_GAME = replace(
 )
 
 
-@(command("new", Section.GAMES).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS).taking(LEVEL))
+_NEW = (
+    command("new", Section.GAMES).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS).taking(LEVEL)
+)
+
+
+@_NEW
 async def new(
     request: Request,
     game: Variant | None,
@@ -94,14 +106,7 @@ async def show_new(request: Request, begun: saves.Begun) -> Reply:
     )
 
 
-@(
-    command("play", Section.GAMES, slash=False)
-    .taking(GAME)
-    .taking(DEAL)
-    .taking(MODE)
-    .taking(CELLS)
-    .taking(LEVEL)
-)
+@replace(_NEW, name="play", slash=False)
 async def play(
     request: Request,
     game: Variant | None,
@@ -183,3 +188,39 @@ async def switch(request: Request, game: Variant | None, event: str | None) -> R
 async def show_again(request: Request, *lines: str) -> Reply:
     moves = request.player.game().moves
     return await request.board(request.words("game.back", title=request.title, moves=moves), *lines)
+
+
+@command("pick", None).taking(PLACE).taking(PLACE)
+async def pick(request: Request, source: Place | None, _target: Place | None) -> Reply:
+    """Every move from one place. Only the buttons of release 1.0 name a target too."""
+    game = request.player.game()
+    if not (source and game.playing and distinct_moves(game.position, [source])):
+        return await request.board(request.words("board.outdated"))
+    said = request.words("board.moves_from", place=source)
+    return await request.board(said, focus=Focus(source=source))
+
+
+@command("menu", None)
+async def menu(request: Request) -> Reply:
+    panel = partial(more_rows, in_server=request.viewer.caller.in_server)
+    return await request.board(heading(request), focus=Focus(panel=panel))
+
+
+@command("choose", None).taking(GAME).taking(CELLS).taking(LEVEL)
+async def choose(
+    request: Request, game: Variant | None, cells: int | None, level: str | None
+) -> Reply:
+    player = request.player
+    variant = game or player.rules
+    variant = variant if cells is None else variant.with_cells(cells)
+    levels = levels_for(variant, player.autoplay_for(variant))
+    wanted = level or player.preferences[settings.LEVEL]
+    kept = await saves.in_slot(player, variant.key)
+    chosen = NewGame(
+        variant,
+        Level(wanted) if wanted in levels else None,
+        levels,
+        kept=kept is not None and kept.playing and kept.id != player.game().id,
+    )
+    panel = partial(new_game_rows, chosen=chosen)
+    return await request.board(request.words("game.choose"), focus=Focus(panel=panel))

@@ -8,7 +8,7 @@ from bot.commands.request import Request
 from bot.service.errors import RefusedError
 from bot.service.play import import_export
 from bot.service.saves import Begun
-from bot.views.play import imports
+from bot.views.play import beginnings
 from bot.views.play.beginnings import warning, ways_back
 from bot.views.reply import Reply
 from freecell import formats
@@ -92,13 +92,13 @@ async def reread(request: Request, reading: Reading) -> Reply:
 async def _begin(request: Request, imported: formats.Imported, *lines: str) -> Reply:
     words = request.words
     begun = await import_export.begin(request.player, imported.game, imported.deal)
-    remarks = imports.remarks(words, imported, has_buttons=not request.caller.in_terminal)
+    remarks = beginnings.remarks(words, imported, has_buttons=not request.caller.in_terminal)
     reply = await show_imported(
-        request, begun, imports.what_was_read(words, imported), *remarks, *lines
+        request, begun, beginnings.what_was_read(words, imported), *remarks, *lines
     )
     if imported.reading and imported.other:
         game = request.player.game()
-        reply.buttons = imports.with_other_reading(reply.buttons, words, game, imported.reading)
+        reply.buttons = beginnings.with_other_reading(reply.buttons, words, game, imported.reading)
     return reply
 
 

@@ -1,24 +1,88 @@
-"""Moving cards, and taking moves back."""
+"""Moving cards, taking moves back, and completing a move while it is typed."""
 
 from contextlib import suppress
 
 from bot.catalogues import phrases
 from bot.commands.arguments import Option, Text, autoplay_mode, keyword, number
 from bot.commands.declaration import Section, command
-from bot.commands.move_text import TypedMoves, read_moves
-from bot.commands.play.completion import suggest_moves
+from bot.commands.parser import TypedMoves, read_moves
 from bot.commands.request import Request
 from bot.service import accounts
+from bot.service.coach import tutorial
 from bot.service.play import games, moves
 from bot.service.workers.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
 from bot.views import descriptions
+from bot.views.descriptions import move_in_words
 from bot.views.reply import Reply
 from freecell.cards import Card
-from freecell.errors import IllegalMoveError
-from freecell.moves import HOME
-from freecell.notation import Intent
+from freecell.errors import FreeCellError, IllegalMoveError
+from freecell.game import play
+from freecell.intents import parse_move
+from freecell.moves import HOME, Area, Move
+from freecell.notation import Intent, format_move, tidy
 from freecell.phrases import AmbiguousMoveError, ChainError, play_phrases
+from freecell.position import Position
+from freecell.rules import is_idle, legal_moves
 from freecell.variants import AutoPlay
+
+_MOST = 25
+_LENGTH = 100
+
+
+async def suggest_moves(request: Request, typed: str) -> list[tuple[str, str]]:
+    """(label, text to submit) pairs. After a comma, they continue the chain."""
+    player, save = request.player, request.player.current_game
+    if len(typed) > _LENGTH:
+        return []
+    if tutorial.is_in(player):
+        position, mode = tutorial.progress_of(player).position, AutoPlay.SAFE
+    elif save and save.playing:
+        position, mode = save.position, save.autoplay
+    else:
+        return []
+    *earlier, last = (part.strip() for part in tidy(typed).replace(";", ",").split(","))
+    try:
+        for text in earlier:
+            position = play(position, parse_move(position, text), mode).position
+    except FreeCellError:
+        return []
+    words = request.words
+    suggestions = []
+    for move in _matching(position, last):
+        text = ", ".join([*earlier, _places(position, move)])
+        if len(text) <= _LENGTH:
+            suggestions.append((f"{text} · {move_in_words(words, position, move)}"[:_LENGTH], text))
+    return suggestions[:_MOST]
+
+
+def _places(position: Position, move: Move) -> str:
+    return format_move(position, move).removeprefix("m ")
+
+
+def _matching(position: Position, typed: str) -> list[Move]:
+    """What the text already means comes first, since Enter picks the first."""
+    start = typed.removeprefix("move").removeprefix("m").replace(" ", "")
+    spare = {*position.empty_cells[1:], *position.empty_columns[1:]}
+
+    def begins_so(move: Move) -> bool:
+        card = position.cards_at(move.source)[-move.count]
+        names = (_places(position, move), f"{card}{move.target}", f"{card.label}{move.target}")
+        return any(name.replace(" ", "").lower().startswith(start) for name in names)
+
+    def usefulness(move: Move) -> tuple[bool, bool, bool]:
+        onto_card = move.target.area is Area.COLUMN and bool(position.cards_at(move.target))
+        return move.target.area is not Area.FOUNDATION, not onto_card, move.target.area is Area.CELL
+
+    moves = [
+        move
+        for move in legal_moves(position)
+        if move.target not in spare and not is_idle(position, move) and begins_so(move)
+    ]
+    moves.sort(key=usefulness)
+    try:
+        return list(dict.fromkeys([parse_move(position, typed), *moves]))
+    except FreeCellError:
+        return moves
 
 
 def move_option(*, required: bool) -> list[Option]:
@@ -49,24 +113,22 @@ async def _move_is_meant(request: Request, typed: TypedMoves) -> bool | None:
     if typed.after_m:
         # Someone who has just read `help` and has no game yet is told so.
         return True if game else None
-    if game is None:
-        return False
-    if may_be_talk(typed) or not (game.playing and accounts.is_playing_here(request.player)):
-        return False
-    with suppress(ChainError, IllegalMoveError):
-        with suppress(AmbiguousMoveError):
-            play_phrases(game.position, typed.phrases, game.autoplay)
-        return True
+    if game and game.playing and accounts.is_playing_here(request.player):
+        return is_plainly_a_move(typed, game.position, game.autoplay)
     return False
 
 
-def may_be_talk(typed: TypedMoves) -> bool:
-    """A lone number is talk, and so is a card's name that is also a word."""
+def is_plainly_a_move(typed: TypedMoves, position: Position, mode: AutoPlay) -> bool:
+    """Whether it is legal, and neither a lone number nor a card's name that is also a word."""
     for phrase in typed.phrases:
         intent = phrase.readings[0].moves[0][1]
         lone_place = intent.target is None and not isinstance(intent.source, Card)
         if lone_place or phrase.text in phrases("spelling.not_a_card"):
-            return True
+            return False
+    with suppress(ChainError, IllegalMoveError):
+        with suppress(AmbiguousMoveError):
+            play_phrases(position, typed.phrases, mode)
+        return True
     return False
 
 

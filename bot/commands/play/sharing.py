@@ -8,7 +8,7 @@ from bot.commands.play.import_export import show_imported
 from bot.commands.request import Request
 from bot.service.play import boards, games, import_export, sharing
 from bot.service.session import Audience
-from bot.views.play.sharing import replay_drawing, show_replay, show_share
+from bot.views.play.sharing import own_replay, show_replay, show_share
 from bot.views.reply import Button, Reply, Role, Style, Tap
 from freecell.game import Game
 from freecell.variants import AutoPlay
@@ -23,8 +23,7 @@ async def share(request: Request) -> Reply:
 async def replay(request: Request) -> Reply:
     player, viewer = request.player, request.viewer
     history, board = await sharing.replay(player), await boards.current(player)
-    drawing = replay_drawing(viewer, board.game, history, board.ending)
-    return show_replay(viewer, board.game, await player.animate(drawing))
+    return show_replay(viewer, board.game, await player.animate(own_replay(viewer, board, history)))
 
 
 @command("thread", Section.GAMES, Audience.CHANNEL)

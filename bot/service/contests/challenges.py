@@ -14,7 +14,7 @@ from bot.service.resources import Resources
 from bot.service.visibility import is_open
 from bot.service.workers.limits import CHALLENGE_COST, MOST_CHALLENGES
 from bot.settings import CHALLENGES, Preferences
-from data import announcements, challenges, players
+from data import announcements, attempts, challenges, players, slots
 from data.announcements import Announcement, Occasion
 from data.challenges import Challenge, ChallengeOutcome, Challenger, ChallengeStage
 from data.engines import Transaction
@@ -190,11 +190,6 @@ async def enter(player: Player, challenge_id: int) -> None:
         tx = change.tx
         challenge = await _locked(tx, challenge_id)
         await players.lock(tx, player.id)
-        game = await challenges.game_of(tx, player.id, challenge.id)
-        if game is None and not _is_under_way(challenge):
-            raise RefusedError("challenge_over")
-        if challenge.side_of(player.id) is None:
-            await _take_up(change, player, challenge)
         origin = Origin(
             Kind.CHALLENGE,
             challenge.variant,
@@ -202,7 +197,11 @@ async def enter(player: Player, challenge_id: int) -> None:
             closes_at=challenge.closes_at,
             challenge=challenge.id,
         )
-        save = await saves.enter_contest(tx, player.id, game, origin, challenge.par, player.now)
+        if not (_is_under_way(challenge) or await slots.game_of(tx, player.id, origin)):
+            raise RefusedError("challenge_over")
+        if challenge.side_of(player.id) is None:
+            await _take_up(change, player, challenge)
+        save = await saves.enter_contest(tx, player.id, origin, challenge.par, player.now)
     await player.reload(save)
 
 
@@ -300,7 +299,7 @@ async def _close(change: Change, challenge: Challenge) -> None:
             tx, challenge.id, replace(side, outcome=_outcome_of(side, rival))
         )
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DECIDED))
-    await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
+    await attempts.close(tx, "challenge", challenge.id, min(now, challenge.closes_at))
     await _announce(change, challenge, Occasion.CHALLENGE_DECIDED)
 
 
@@ -312,4 +311,4 @@ async def _drop(change: Change, challenge: Challenge) -> None:
     tx, now = change.tx, change.now
     invited = challenge.invited if now < challenge.closes_at else None
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited))
-    await challenges.close_attempts(tx, challenge.id, min(now, challenge.closes_at))
+    await attempts.close(tx, "challenge", challenge.id, min(now, challenge.closes_at))

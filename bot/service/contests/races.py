@@ -11,7 +11,7 @@ from bot.service.events import AnnouncementAdded, Change, RaceChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import is_open
-from data import announcements, players, races
+from data import announcements, attempts, players, races
 from data.announcements import Announcement, Occasion
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
@@ -140,8 +140,7 @@ async def start(player: Player, race_id: int) -> Race:
         origin = Origin(Kind.RACE, race.variant, race.deal, race=race.id, closes_at=closes_at)
         for racer in sorted(race.racers, key=lambda racer: racer.player):
             await _drop_out_elsewhere(change, race, racer.player)
-            await players.lock(tx, racer.player)
-            save = await saves.enter_contest(tx, racer.player, None, origin, race.par, now)
+            save = await saves.enter_contest(tx, racer.player, origin, race.par, now)
             await RaceContest(race.id).note_change(change, save, first_win=False)
         race = await _locked(tx, race_id)
     await player.reload()
@@ -299,6 +298,6 @@ async def _store(change: Change, race: Race) -> Race:
 
 
 async def _close(change: Change, race: Race) -> Race:
-    await races.close_attempts(change.tx, race.id, min(change.now, closing_time(race)))
+    await attempts.close(change.tx, "race", race.id, min(change.now, closing_time(race)))
     stage = RaceStage.CANCELLED if race.started_at is None else RaceStage.FINISHED
     return await _store(change, replace(race, stage=stage))

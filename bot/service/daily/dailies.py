@@ -6,9 +6,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.service import dealing, saves, streaks
-from bot.service.daily import leaderboards
-from bot.service.daily.leaderboards import day_period, preferences_in, week_period
-from bot.service.daily.ranking import DAY_ORDER, Rank, Standing
+from bot.service.daily import standings
+from bot.service.daily.standings import (
+    DAY_ORDER,
+    Rank,
+    Standing,
+    day_period,
+    preferences_in,
+    week_period,
+)
 from bot.service.days import end_of
 from bot.service.errors import RefusedError
 from bot.service.events import Change, DailyWon
@@ -16,7 +22,7 @@ from bot.service.player import Player
 from bot.service.visibility import is_open
 from bot.service.workers.limits import REPLAY_COST
 from bot.settings import PRIVATE
-from data import dailies, members, periods, players
+from data import dailies, members, periods, slots
 from data import games as stored_games
 from data.dailies import Daily
 from data.engines import Transaction
@@ -92,9 +98,7 @@ async def enter(player: Player, variant: Variant) -> saves.Begun:
     origin = Origin(Kind.DAILY, variant, chosen.deal, day=day, closes_at=end_of(day))
     begun = saves.Begun(kept_in=saves.slot_left(player, origin))
     async with player.database.write() as tx:
-        await players.lock(tx, player.id)
-        game = await dailies.game_of(tx, player.id, day, variant)
-        save = await saves.enter_contest(tx, player.id, game, origin, chosen.par, player.now)
+        save = await saves.enter_contest(tx, player.id, origin, chosen.par, player.now)
     await player.reload(save)
     return begun
 
@@ -103,16 +107,17 @@ async def enter_past(player: Player, variant: Variant, day: str) -> saves.Begun:
     """Deal a closed daily as an unranked game, or go back to it if it is unfinished."""
     if day >= player.today:
         raise RefusedError("future_daily", today=player.today)
-    async with player.database.write() as tx:
-        await tx.lock("player", player.id)
-        if game_id := await dailies.unfinished_past_game(tx, player.id, day, variant):
-            save = await saves.go_back_to(tx, player.id, game_id, player.now)
-    if game_id:
-        await player.reload(save)
-        return saves.Begun()
     player.charge()
     chosen, mode = await _daily_of(player, day, variant), variant.default_autoplay
     origin = Origin(Kind.PAST_DAILY, variant, chosen.deal, day=day)
+    async with player.database.write() as tx:
+        await tx.lock("player", player.id)
+        found = await slots.game_of(tx, player.id, origin)
+        unfinished = found[0] if found and found[1] is Status.PLAYING else None
+        save = await saves.go_back_to(tx, player.id, unfinished, player.now) if unfinished else None
+    if save:
+        await player.reload(save)
+        return saves.Begun()
     game = Game.begin(deal(chosen.deal, variant), mode)
     return await saves.begin(player, origin, game, mode, chosen.par)
 
@@ -147,9 +152,7 @@ async def _rank(player: Player, day: str, variant: Variant, result: Result) -> R
         return Rank(ahead + 1, wins, in_server=False) if wins > 1 else None
     server = next((each for each in servers if each == player.caller.server), servers[0])
     async with player.database.read() as tx:
-        board = await leaderboards.read(
-            tx, server, day_period(day), variant, player.today, player.id
-        )
+        board = await standings.read(tx, server, day_period(day), variant, player.today, player.id)
     alike = [each for each in board.standings if each.helped == result.helped]
     place = next((each.rank for each in alike if each.player == player.id), None)
     return Rank(place, max(len(alike), place), in_server=True) if place else None
@@ -176,7 +179,7 @@ async def winners_game(player: Player, variant: Variant, day: str) -> WinnersGam
     server = player.server().id
     if day >= player.today:
         raise RefusedError("secret")
-    board = await leaderboards.of_period(player.resources, server, day_period(day), variant)
+    board = await standings.of_period(player.resources, server, day_period(day), variant)
     winner = next((each for each in board.standings if each.rank == 1 and not each.helped), None)
     if winner is None:
         raise RefusedError("no_winners_game")

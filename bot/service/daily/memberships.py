@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.service.daily import leaderboards
-from bot.service.daily.leaderboards import day_period, week_period
+from bot.service.daily import standings
+from bot.service.daily.standings import day_period, week_period
 from bot.service.days import day_of, monday_of, number_of
 from bot.service.events import Change, ServerChanged
 from bot.service.player import Player
@@ -66,7 +66,7 @@ async def settle_places(player: Player) -> list[int]:
     """
     servers = await servers_of(player.resources, player.id)
     for server in servers:
-        while await leaderboards.settle(player.resources, player.today, server):
+        while await standings.settle(player.resources, player.today, server):
             pass
     return servers
 

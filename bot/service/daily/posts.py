@@ -3,17 +3,23 @@
 from dataclasses import dataclass
 
 from bot.service.claims import Claim
-from bot.service.daily import leaderboards
-from bot.service.daily.leaderboards import Leaderboard, day_period, preferences_in, week_period
-from bot.service.daily.ranking import Standing, is_champion
+from bot.service.daily import standings
+from bot.service.daily.standings import (
+    Leaderboard,
+    Standing,
+    day_period,
+    is_champion,
+    preferences_in,
+    week_period,
+)
 from bot.service.days import day_after, day_numbered, monday_of, number_of
 from bot.service.resources import Resources
 from bot.service.servers import featured_game
 from bot.service.streaks import days_in_a_row
 from bot.settings import PRIVATE
-from data import daily_posts, members, periods, servers
-from data.daily_posts import PostDue, ResultsDue
+from data import members, periods, servers
 from data.engines import Transaction
+from data.periods import PostDue, ResultsDue
 
 PODIUM = 3
 # Several days are remembered, so that a clock that jumps and returns doubles no post.
@@ -42,8 +48,8 @@ class Results:
 
 async def due(resources: Resources, day: str) -> tuple[list[PostDue], list[ResultsDue]]:
     async with resources.database.read(slow=True) as tx:
-        posts = await daily_posts.posts_due(tx, day)
-        return posts, await daily_posts.results_due(tx, number_of(day))
+        posts = await periods.posts_due(tx, day)
+        return posts, await periods.results_due(tx, number_of(day))
 
 
 async def morning_post(resources: Resources, post: PostDue, day: str) -> MorningPost:
@@ -51,10 +57,10 @@ async def morning_post(resources: Resources, post: PostDue, day: str) -> Morning
     champions = []
     async with resources.database.read(slow=True) as tx:
         variant = featured_game(await servers.load(tx, server))
-        board = await leaderboards.read(tx, server, day_period(before), variant, day)
+        board = await standings.read(tx, server, day_period(before), variant, day)
         if not any(monday <= posted < day for posted in post.posted):
             last_week = week_period(day_after(monday, -1))
-            week = await leaderboards.read(tx, server, last_week, variant, day)
+            week = await standings.read(tx, server, last_week, variant, day)
             champions = [each for each in week.standings if is_champion(each.rank, each.wins)]
         podium = [s for s in board.standings if not s.helped and s.rank and s.rank <= PODIUM]
         winner = await members.find(tx, server, podium[0].player) if podium else None
@@ -65,7 +71,7 @@ async def morning_post(resources: Resources, post: PostDue, day: str) -> Morning
 
 async def results(resources: Resources, wanted: ResultsDue) -> Results:
     day = day_numbered(wanted.period.first_day)
-    boards = await leaderboards.of_every_game(resources, wanted.server, wanted.period)
+    boards = await standings.of_every_game(resources, wanted.server, wanted.period)
     async with resources.database.read(slow=True) as tx:
         featured = featured_game(await servers.load(tx, wanted.server))
         streak = await _streak(tx, wanted.server, day)
@@ -79,19 +85,19 @@ async def _streak(tx: Transaction, server: int, last: str) -> int:
 def post_claim(post: PostDue, day: str) -> Claim:
     before, after = post.posted, (*post.posted, day)[-_POSTS_REMEMBERED:]
     return Claim(
-        lambda tx: daily_posts.swap_posted(tx, post.server, before, after),
-        lambda tx: daily_posts.swap_posted(tx, post.server, after, before),
+        lambda tx: periods.swap_posted(tx, post.server, before, after),
+        lambda tx: periods.swap_posted(tx, post.server, after, before),
     )
 
 
 def results_claim(wanted: ResultsDue) -> Claim:
     return Claim(
-        lambda tx: daily_posts.claim_results(tx, wanted),
-        lambda tx: daily_posts.release_results(tx, wanted),
+        lambda tx: periods.claim_results(tx, wanted),
+        lambda tx: periods.release_results(tx, wanted),
     )
 
 
 async def note_results(resources: Resources, wanted: ResultsDue, message: int | None) -> None:
     """With no message, the day's results are given up in that channel."""
     async with resources.database.write() as tx:
-        await daily_posts.note_results(tx, wanted, message)
+        await periods.note_results(tx, wanted, message)

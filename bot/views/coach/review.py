@@ -11,7 +11,7 @@ from bot.service.visibility import VisibleGame
 from bot.views import descriptions
 from bot.views.coach.hints import reason_in_words
 from bot.views.play.move_buttons import move_label
-from bot.views.play.sharing import replay_picture
+from bot.views.play.sharing import replay_drawing, replay_picture
 from bot.views.reply import Button, Picture, Reply, Rows, Style, Table, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, words_for
@@ -35,7 +35,7 @@ def show_review(viewer: Viewer, game: VisibleGame, review: Review, page: int) ->
         told = _moment_lines(words, game, moment, page)
         # In a lost game, the moves that were merely slow matter least.
         lines = [*told, *lines] if review.loss else [*lines, *told]
-    if viewer.in_terminal:
+    if viewer.caller.in_terminal:
         lines.append(_typed_ways(words, game, review, page))
     reply = Reply("\n".join(filter(None, lines)), words, secret=game.private)
     reply.buttons, reply.reopen = _buttons(viewer, game, review, page), command(game, page)
@@ -141,16 +141,18 @@ def _can_replay(game: VisibleGame, review: Review) -> bool:
 def _buttons(viewer: Viewer, game: VisibleGame, review: Review, page: int) -> Rows:
     words, count = viewer.words, len(review.moments)
     pages = [
-        Button(str(n), Tap(command(game, n), viewer.id, edits=True), enabled=n != page)
+        Button(str(n), Tap(command(game, n), viewer.caller.id, edits=True), enabled=n != page)
         for n in range(1, count + 1)
         if count > 1
     ]
     actions = []
     if count:
-        tap = Tap(command(game, page, "try"), viewer.id)
+        tap = Tap(command(game, page, "try"), viewer.caller.id)
         actions.append(Button(words("button.try"), tap, Style.PRIMARY))
     if _can_replay(game, review):
-        actions.append(Button(words("button.best"), Tap(command(game, page, "best"), viewer.id)))
+        actions.append(
+            Button(words("button.best"), Tap(command(game, page, "best"), viewer.caller.id))
+        )
     return [row for row in (pages, actions) if row]
 
 
@@ -163,15 +165,8 @@ def _typed_ways(words: Words, game: VisibleGame, review: Review, page: int) -> s
 
 def best_drawing(viewer: Viewer, game: VisibleGame, best: Game) -> Callable[[], bytes]:
     words = viewer.words
-    return partial(
-        render.draw_replay,
-        best,
-        title=descriptions.title(words, game.origin),
-        detail=partial(descriptions.progress, words, par=game.par),
-        banner=[words("button.best"), descriptions.against_par(words, best.moves, game.par)],
-        look=viewer.look,
-        labels=viewer.labels,
-    )
+    banner = [words("button.best"), descriptions.against_par(words, best.moves, game.par)]
+    return replay_drawing(viewer, best, game.origin, game.par, banner)
 
 
 def show_best(viewer: Viewer, game: VisibleGame, best: Game, animation: bytes) -> Reply:
@@ -179,7 +174,7 @@ def show_best(viewer: Viewer, game: VisibleGame, best: Game, animation: bytes) -
     said = words("review.best", title=descriptions.title(words, game.origin), moves=best.moves)
     picture = replace(replay_picture(words, said, animation), in_words=partial(_written, best))
     reply = Reply(said, words, picture=picture, secret=game.private)
-    if viewer.in_terminal:
+    if viewer.caller.in_terminal:
         reply.text += f"\n{_written(best)}\n"
     reply.reopen = command(game, 1, "best")
     return reply

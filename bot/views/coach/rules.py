@@ -63,7 +63,7 @@ def show_steps(viewer: Viewer, start: Position, move: Move, page: int, command: 
     ]
     if page < len(singles):
         listed[page] = listed[page].replace(". ", ". **", 1) + "**"
-    if not viewer.in_terminal:
+    if not viewer.caller.in_terminal:
         first = min(page, len(singles) - 1) // _LISTED_AT_ONCE * _LISTED_AT_ONCE
         listed = listed[first : first + _LISTED_AT_ONCE]
     intro = words("steps.intro", move=move_in_words(words, start, move), count=len(singles))
@@ -84,7 +84,7 @@ def show_steps(viewer: Viewer, start: Position, move: Move, page: int, command: 
     )
 
     def button(name: str, goal: int, style: Style) -> Button:
-        tap = Tap(command.format(page=max(goal, 0)), viewer.id, edits=True)
+        tap = Tap(command.format(page=max(goal, 0)), viewer.caller.id, edits=True)
         return Button(words(f"button.{name}"), tap, style, 0 <= goal <= len(singles))
 
     return Reply(

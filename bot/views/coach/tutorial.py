@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.service.coach.lessons import COURSES, Progress
+from bot.service.coach.tutorial import COURSES, Progress
 from bot.settings import PRIVATE
 from bot.views import descriptions
 from bot.views.play.move_buttons import MoveControls, move_label
@@ -56,8 +56,8 @@ def show_lesson(
 
 def _how(viewer: Viewer, position: Position, move: Move) -> str:
     words, typed = viewer.words, format_move(position, move)
-    command = typed if viewer.bot_reads_chat else f"/move {typed.removeprefix('m ')}"
-    way = "terminal" if viewer.in_terminal else "menu" if words.spoken else "button"
+    command = typed if viewer.caller.bot_reads_chat else f"/move {typed.removeprefix('m ')}"
+    way = "terminal" if viewer.caller.in_terminal else "menu" if words.spoken else "button"
     return words(f"tutorial.how_{way}", command=command, label=move_label(position, move))
 
 
@@ -69,7 +69,7 @@ def _controls(viewer: Viewer, progress: Progress, hint: Move | None) -> Rows:
     words, position = viewer.words, progress.position
 
     def tap(action: str, path: str = progress.path) -> Tap:
-        return Tap(_command(progress.course, path, action), viewer.id, edits=True)
+        return Tap(_command(progress.course, path, action), viewer.caller.id, edits=True)
 
     return [
         *MoveControls(words, position, tap, hint).rows(),
@@ -78,7 +78,7 @@ def _controls(viewer: Viewer, progress: Progress, hint: Move | None) -> Rows:
                 words("button.undo"), tap("show", progress.path[:-1]), enabled=bool(progress.path)
             ),
             Button(words("button.hint"), tap("hint"), enabled=hint is None),
-            Button(words("button.leave_tutorial"), Tap("play", viewer.id, edits=True)),
+            Button(words("button.leave_tutorial"), Tap("play", viewer.caller.id, edits=True)),
         ],
     ]
 
@@ -87,8 +87,10 @@ def _onwards(viewer: Viewer, progress: Progress) -> Rows:
     """`play` carries on with an unfinished game, where `new` would put it away."""
     words = viewer.words
     label = words("button.play_game", game=VARIANTS[progress.course])
-    rows = [[Button(label, Tap(f"play {progress.course}", viewer.id, edits=True), Style.GOOD)]]
+    rows = [
+        [Button(label, Tap(f"play {progress.course}", viewer.caller.id, edits=True), Style.GOOD)]
+    ]
     for other in COURSES.keys() - {progress.course}:
         label = words("button.learn_game", game=VARIANTS[other])
-        rows.append([Button(label, Tap(f"tutorial {other}", viewer.id, edits=True))])
+        rows.append([Button(label, Tap(f"tutorial {other}", viewer.caller.id, edits=True))])
     return rows

@@ -3,8 +3,13 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from bot.service.daily import ranking
-from bot.service.daily.ranking import Standing
+from bot.service.daily.standings import (
+    FOR_A_HELPED_WIN,
+    FOR_PLAYING,
+    LEAST_FOR_A_WIN,
+    POINTS_AT_PAR,
+    Standing,
+)
 from bot.service.days import day_after, monday_of
 from bot.views.reply import Button, Choice, Control, Reply, Rows, Select, Style, Tap, rows_of
 from bot.views.viewer import Viewer
@@ -42,7 +47,7 @@ def show_leaderboard(
     page = min(max(page, 1), pages)
     shown = standings[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     if page == 1:
-        shown += [each for each in standings[PAGE_SIZE:] if each.player == viewer.id][:1]
+        shown += [each for each in standings[PAGE_SIZE:] if each.player == viewer.caller.id][:1]
     lines = [_heading(words, listing)]
     lines += [_line(words, span, each) for each in shown if not each.helped]
     if helped := [_line(words, span, each) for each in shown if each.helped]:
@@ -70,10 +75,10 @@ def _heading(words: Words, listing: Listing) -> str:
 def _scoring(words: Words) -> str:
     return words(
         "leaderboard.scoring",
-        at_par=ranking.POINTS_AT_PAR,
-        least=ranking.LEAST_FOR_A_WIN,
-        helped=ranking.FOR_A_HELPED_WIN,
-        played=ranking.FOR_PLAYING,
+        at_par=POINTS_AT_PAR,
+        least=LEAST_FOR_A_WIN,
+        helped=FOR_A_HELPED_WIN,
+        played=FOR_PLAYING,
     )
 
 

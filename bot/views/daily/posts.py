@@ -4,19 +4,18 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.service.daily.dailies import WinnersGame
-from bot.service.daily.leaderboards import Leaderboard
 from bot.service.daily.posts import MorningPost, Results
-from bot.service.daily.ranking import Standing
+from bot.service.daily.standings import Leaderboard, Standing
 from bot.service.days import day_after
 from bot.views import descriptions
 from bot.views.daily.dailies import closing_time, remind_button
 from bot.views.daily.leaderboards import medal_line
-from bot.views.play.sharing import replay_picture
+from bot.views.play.sharing import replay_drawing, replay_picture
 from bot.views.reply import Button, Picture, Reply, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, escape
 from freecell.variants import Variant
-from render import Champion, Winner, draw_podium, draw_replay
+from render import Champion, Winner, draw_podium
 
 _FEATURED_NAMES = 10
 _OTHER_NAMES = 3
@@ -122,19 +121,9 @@ def _standings_row(words: Words, variant: Variant, day: str) -> list[Button]:
 
 
 def winners_replay(viewer: Viewer, won: WinnersGame) -> Callable[[], bytes]:
-    words, standing = viewer.words, won.standing
-    return partial(
-        draw_replay,
-        won.game,
-        title=descriptions.title(words, won.origin),
-        detail=partial(descriptions.progress, words, par=standing.par),
-        banner=[
-            words("picture.solved"),
-            descriptions.against_par(words, standing.moves, standing.par),
-        ],
-        look=viewer.look,
-        labels=viewer.labels,
-    )
+    words, par = viewer.words, won.standing.par
+    banner = [words("picture.solved"), descriptions.against_par(words, won.game.moves, par)]
+    return replay_drawing(viewer, won.game, won.origin, par, banner)
 
 
 def show_winners_game(words: Words, won: WinnersGame, animation: bytes) -> Reply:

@@ -1,14 +1,17 @@
-"""What is said when a game begins."""
+"""What is said when a game is dealt or imported."""
 
 from bot.service.saves import Begun
 from bot.service.visibility import VisibleGame
 from bot.views.descriptions import move_in_words
 from bot.views.play.move_buttons import BUTTON_PLACES, distinct_moves, move_label
+from bot.views.reply import Button, Rows, Tap
 from bot.views.viewer import Viewer
-from bot.views.words import Words
+from bot.views.words import Echo, Words
+from freecell.formats import Imported, Note, Reading
 from freecell.moves import CELLS, COLUMNS, Move
 from freecell.notation import format_move
 from freecell.solver import Verdict
+from freecell.variants import MOST_CELLS
 
 _USUAL_EXAMPLE = Move(COLUMNS[2], CELLS[0])
 
@@ -36,13 +39,50 @@ def how_to_move(viewer: Viewer, game: VisibleGame) -> str:
         return ""
     example = _USUAL_EXAMPLE if _USUAL_EXAMPLE in moves else moves[0]
     command, move = format_move(position, example), move_in_words(words, position, example)
-    if viewer.in_terminal:
+    if viewer.caller.in_terminal:
         return words("help.first_terminal", command=command, move=move)
     how = words(
         "help.first_menu" if words.spoken else "help.first_button",
         label=move_label(position, example),
-        command=command if viewer.bot_reads_chat else f"/move {command.removeprefix('m ')}",
+        command=command if viewer.caller.bot_reads_chat else f"/move {command.removeprefix('m ')}",
         move=move,
     )
-    unread = viewer.in_server and not viewer.bot_reads_chat
+    unread = viewer.caller.in_server and not viewer.caller.bot_reads_chat
     return f"{how}\n{words('help.no_chat')}" if unread else how
+
+
+def what_was_read(words: Words, imported: Imported) -> str:
+    kind = imported.dialect or ("board" if imported.deal is None else "deal")
+    said = words(f"import.{kind}", moves=imported.game.moves)
+    cells = imported.game.start.variant.cells
+    return said if cells == MOST_CELLS else f"{said} {words('import.cells', cells=cells)}"
+
+
+def remarks(words: Words, imported: Imported, *, has_buttons: bool) -> list[str]:
+    said = [_note(words, note) for note in imported.notes]
+    if reading := imported.reading:
+        sentences = [f"in_{_way(reading)}"]
+        if imported.other:
+            sentences.append(f"or_{_way(reading.other)}")
+            sentences += [] if has_buttons else [f"write_{_way(reading.other)}"]
+        said.insert(0, " ".join(words(f"import.{sentence}") for sentence in sentences))
+    return said
+
+
+def with_other_reading(rows: Rows, words: Words, game: VisibleGame, reading: Reading) -> Rows:
+    """In place of Undo and Hint, a button that reads the game's start the other way."""
+    tap = Tap(f"reread {reading}", game.owner, game.id, game.version)
+    button = Button(words(f"button.read_as_{_way(reading.other)}"), tap)
+    *upper, last = rows
+    return [*upper, [button, last[-1]]]
+
+
+def _way(reading: Reading) -> str:
+    return "rows" if reading.in_rows else "columns"
+
+
+def _note(words: Words, note: Note) -> str:
+    facts = {
+        name: Echo(fact) if isinstance(fact, str) else fact for name, fact in note.facts.items()
+    }
+    return words(f"import_note.{note.code}", **facts)

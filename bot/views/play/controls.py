@@ -1,6 +1,10 @@
-"""The controls under a board. docs/contributors/pictures.md explains their layout."""
+"""The controls under a board, and the panels that can take their place.
+
+docs/contributors/pictures.md explains their layout.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from bot.service.play.boards import Board
 from bot.views.play.move_buttons import MoveControls
@@ -10,13 +14,14 @@ from data.records import Status
 from freecell.moves import Move, Place
 from freecell.notation import format_move
 from freecell.solver import Verdict
-from freecell.variants import MOST_CELLS
+from freecell.solver.difficulty import Level
+from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
 TYPE_BOX = "type"
 
 
 def can_rescue(board: Board) -> bool:
-    """Only a deal that is known to be winnable has a par."""
+    """A game with a par is known to be winnable from its deal, so there is a way back."""
     game = board.game
     return game.playing and game.coached and game.moves > 0 and game.par is not None
 
@@ -52,7 +57,7 @@ class Controls:
         return Choice(self.words(f"button.{name}"), command or name)
 
     def select(self, name: str, choices: Sequence[Choice]) -> Select:
-        """The name is in its id, or a client may show what was picked in the menu there before."""
+        """The name goes in its id: with the same id, Discord may show the last menu's choice."""
         chosen = next((choice.label for choice in choices if choice.chosen), None)
         return Select(chosen or self.words(f"menu.{name}"), self.tap(name), choices)
 
@@ -96,7 +101,7 @@ class Controls:
         return self.button("hint", enabled=helps)
 
     def _ending_row(self) -> list[Button]:
-        """It lies where the menu was, so a second tap on the last move lands on the picture."""
+        """It replaces four rows, so a double tap on the last move hits the picture."""
         game = self._game
         again = f"new {game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
         row = [self.button("new", Style.GOOD, command=again)]
@@ -107,3 +112,93 @@ class Controls:
         elif game.moves:
             row.append(self.button("review" if can_rescue(self.board) else "restart"))
         return row
+
+
+@dataclass(frozen=True, slots=True)
+class NewGame:
+    """What is chosen so far. Nothing is stored: each control carries all of it."""
+
+    variant: Variant
+    level: Level | None
+    # Those that can be won with the variant's cells.
+    levels: tuple[Level, ...]
+    # Whether the player has an unfinished game of this variant, besides the one on the board.
+    kept: bool
+
+    def __str__(self) -> str:
+        return f"{self.variant.key} {self.variant.cells} cells {self.level or 'any'}"
+
+
+def more_rows(controls: Controls, *, in_server: bool) -> Rows:
+    """Whatever posts to the channel or ends the game is in a menu, out of a double tap's reach."""
+    board, button = controls.board, controls.button
+    together = ("race", "challenge", "leaderboard") if in_server else ()
+    elsewhere = [controls.choice(name) for name in ("daily", *together, "stats", "tutorial")]
+    games = [button("choose", Style.GOOD)]
+    if board.can_return:
+        games = [button("return", Style.GOOD)]
+        elsewhere.insert(0, controls.choice("choose"))
+    elif board.can_resume:
+        games.append(button("resume"))
+    return [
+        [controls.select("this_game", _this_game(controls, in_server=in_server))],
+        [controls.select("elsewhere", elsewhere)],
+        games,
+        [button("settings", command="panel"), button("rules"), button("help")],
+        controls.last_row(back=True),
+    ]
+
+
+def _this_game(controls: Controls, *, in_server: bool) -> list[Choice]:
+    game = controls.board.game
+    offered = {
+        "check": game.playing and game.coached,
+        "review": can_review(controls.board),
+        "share": True,
+        "replay": game.moves > 0 and not game.open,
+        "thread": in_server,
+        "restart": game.moves > 0,
+        "resign": game.playing,
+    }
+    choices = [controls.choice(name) for name, possible in offered.items() if possible]
+    if game.playing and not game.is_contest:
+        choices += [
+            Choice(controls.words(f"menu.autoplay_{mode}"), f"autoplay {mode}")
+            for mode in AutoPlay
+            if mode is not game.autoplay
+        ]
+    return choices
+
+
+def new_game_rows(controls: Controls, chosen: NewGame) -> Rows:
+    words, variant = controls.words, chosen.variant
+
+    def choice(label: str, changed: NewGame) -> Choice:
+        return Choice(label, f"choose {changed}", chosen=changed == chosen)
+
+    games = [
+        choice(each.name, chosen if key == variant.key else replace(chosen, variant=each))
+        for key, each in VARIANTS.items()
+    ]
+    counts = [variant.cells] if variant.deals_to_cells else range(MOST_CELLS, -1, -1)
+    cells = [
+        choice(words.count("cell", count), replace(chosen, variant=variant.with_cells(count)))
+        for count in counts
+    ]
+    levels = [
+        choice(words(f"menu.level_{level or 'any'}"), replace(chosen, level=level))
+        for level in (None, *chosen.levels)
+    ]
+    actions = [
+        controls.button("deal", Style.GOOD, command=f"new {chosen}"),
+        controls.button("rules", command=f"rules {variant.key}"),
+    ]
+    if chosen.kept:
+        actions.append(controls.button("carry_on", command=f"play {variant.key}"))
+    return [
+        [controls.select("game", games)],
+        [controls.select("cells", cells)],
+        [controls.select("level", levels)],
+        actions,
+        controls.last_row(back=True),
+    ]

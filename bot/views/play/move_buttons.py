@@ -94,7 +94,10 @@ class MoveControls:
     def rows(
         self, source: Place | None = None, redo: Sequence[Choice] = (), after: Sequence[Choice] = ()
     ) -> Rows:
-        """With a `source`, only the moves from there. `redo` and `after` go round the menu's."""
+        """With a `source`, only the moves from there.
+
+        The menu lists `redo` first, then the moves, then `after`.
+        """
         moves = distinct_moves(self.position, [source] if source else self.position.sources)
         if hint := self.hint:
             # The hint is sure of a button, with the very cell or column that it names.

@@ -1,9 +1,9 @@
 """Posts that are made for others to see."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from bot.service.play.boards import Ending
+from bot.service.play.boards import Board
 from bot.service.play.sharing import Offer, Shared
 from bot.service.visibility import VisibleGame
 from bot.views import descriptions
@@ -15,7 +15,7 @@ from data.records import Origin
 from freecell.cards import DECK
 from freecell.game import Game
 from freecell.variants import VARIANTS, AutoPlay
-from render import draw_progress, draw_replay, draw_share
+from render import Highlight, draw_progress, draw_replay, draw_share
 
 
 def show_share(viewer: Viewer, shared: Shared) -> Reply:
@@ -54,7 +54,7 @@ def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Pictur
         draw = partial(
             draw_progress,
             title=title,
-            player=viewer.name,
+            player=viewer.caller.name,
             cards_home=shared.cards_home,
             caption=words("picture.cards_home"),
             facts=facts,
@@ -67,7 +67,7 @@ def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Pictur
         draw_share,
         cards.step.position,
         title=title,
-        player=viewer.name,
+        player=viewer.caller.name,
         facts=facts,
         headline=headline,
         last=cards.step,
@@ -81,18 +81,31 @@ def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Pictur
 
 
 def replay_drawing(
-    viewer: Viewer, game: VisibleGame, history: Game, ending: Ending
+    viewer: Viewer,
+    game: Game,
+    origin: Origin,
+    par: int | None,
+    banner: Sequence[str],
+    highlights: Sequence[Highlight] = (),
 ) -> Callable[[], bytes]:
-    words = viewer.words
+    """`banner` and `highlights` are for the last frame of a win."""
     return partial(
         draw_replay,
-        history,
-        title=descriptions.title(words, game.origin),
-        detail=partial(descriptions.progress, words, par=game.par),
-        banner=endings.banner(words, game),
-        highlights=endings.highlights(words, game, ending) if game.position.won else (),
+        game,
+        title=descriptions.title(viewer.words, origin),
+        detail=partial(descriptions.progress, viewer.words, par=par),
+        banner=banner,
+        highlights=highlights,
         look=viewer.look,
         labels=viewer.labels,
+    )
+
+
+def own_replay(viewer: Viewer, board: Board, history: Game) -> Callable[[], bytes]:
+    words, game = viewer.words, board.game
+    special = endings.highlights(words, game, board.ending) if game.position.won else ()
+    return replay_drawing(
+        viewer, history, game.origin, game.par, endings.banner(words, game), special
     )
 
 
@@ -116,11 +129,11 @@ def show_offer(viewer: Viewer, offer: Offer) -> Reply:
 
 
 def _signed(viewer: Viewer, text: str) -> str:
-    return f"**{escape(viewer.name)}** · {text}" if viewer.name else text
+    return f"**{escape(viewer.caller.name)}** · {text}" if viewer.caller.name else text
 
 
 def _post_buttons(viewer: Viewer, game: int, origin: Origin, mode: AutoPlay | None = None) -> Rows:
-    removal = Button(viewer.words("button.remove"), Tap("remove", viewer.id))
+    removal = Button(viewer.words("button.remove"), Tap("remove", viewer.caller.id))
     return [[_play_button(viewer.words, game, origin, mode), removal]]
 
 

@@ -11,8 +11,8 @@ from freecell.variants import VARIANTS, Variant
 EXPLICIT_MARK = "(every move written)"
 SAYS_ROWS = re.compile(r"\b(?:rows|reihen|filas)\b", re.IGNORECASE)
 
-# In a file that is not Unicode, such as Windows-1252, a curly apostrophe is decoded as U+FFFD.
-_APOSTROPHE = "['’\ufffd]"
+# In a file that is not Unicode, such as Windows-1252, a curly apostrophe is read as a space.
+_APOSTROPHE = "['’ ]"
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _COUNT = "|".join(["[0-9]{1,2}", "no", *_NUMBER_WORDS])
 CELL_COUNT = re.compile(

@@ -1,11 +1,12 @@
-"""A server's standings in the dailies, and making those of a closed day or week final."""
+"""How dailies are scored, who ranks above whom in a server, and when places become final."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import attrgetter
+from typing import NamedTuple
 
-from bot.service.daily import ranking
-from bot.service.daily.ranking import Standing
 from bot.service.days import day_numbered, day_of, monday_of, number_of
 from bot.service.resources import Resources
 from bot.settings import LEADERBOARD, Preferences
@@ -17,9 +18,101 @@ from data.periods import Period, Unsettled
 from data.players import decode_preferences
 from freecell.variants import VARIANTS, Variant
 
+# What ranks a day's wins: the lowest first, and each figure breaks a tie in the one before.
+DAY_ORDER = ("moves", "undos", "seconds")
+POINTS_AT_PAR = 100
+LEAST_FOR_A_WIN = 30
+FOR_A_HELPED_WIN = 20
+FOR_PLAYING = 5
 # Few enough that another player's slow read never waits long behind one statement.
 _MEMBERS_AT_ONCE = 25
 _PERIODS_AT_ONCE = 100
+
+
+@dataclass(slots=True)
+class Standing:
+    """A line of a leaderboard. Wins with help are a second list, except in a week's points."""
+
+    player: int
+    name: str
+    helped: bool = False
+    # None for someone who came to the server after the places were final.
+    rank: int | None = None
+    wins: int = 0
+    points: int = 0
+    moves: int = 0
+    par: int | None = None
+    undos: int = 0
+    seconds: float = 0
+
+
+class Rank(NamedTuple):
+    place: int
+    among: int
+    # False when it is among all of the bot's players.
+    in_server: bool
+
+
+def points(entry: Entry) -> int:
+    """From par, and not from the place, so that nobody's points depend on another player."""
+    if entry.moves is None:
+        return FOR_PLAYING
+    if entry.helped:
+        return FOR_A_HELPED_WIN
+    return max(POINTS_AT_PAR * (entry.par or 0) // max(entry.moves, 1), LEAST_FOR_A_WIN)
+
+
+def is_champion(place: int | None, wins: int) -> bool:
+    """Of one game's week in one server. Points for merely playing crown nobody."""
+    return place == 1 and wins > 0
+
+
+def _rank_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:
+    """Only players in `names` are ranked, as in a week."""
+    standings = [
+        Standing(
+            each.player,
+            names[each.player],
+            bool(each.helped),
+            wins=1,
+            moves=each.moves,
+            par=each.par,
+            undos=each.undos or 0,
+            seconds=each.seconds or 0,
+        )
+        for each in entries
+        if each.moves is not None and each.player in names
+    ]
+    return _ranked(standings, attrgetter(*DAY_ORDER))
+
+
+def _rank_week(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:
+    by_player: defaultdict[int, list[Entry]] = defaultdict(list)
+    for each in entries:
+        by_player[each.player].append(each)
+    standings = [
+        Standing(
+            player,
+            names[player],
+            wins=sum(each.moves is not None for each in played),
+            points=sum(map(points, played)),
+        )
+        for player, played in by_player.items()
+        if player in names
+    ]
+    return _ranked(standings, lambda each: (-each.points,))
+
+
+def _ranked(
+    standings: list[Standing], score: Callable[[Standing], tuple[float, ...]]
+) -> list[Standing]:
+    """Equal scores share a rank."""
+    standings.sort(key=lambda each: (each.helped, score(each), each.player))
+    for helped in (False, True):
+        ranks: dict[tuple[float, ...], int] = {}
+        for place, each in enumerate((each for each in standings if each.helped == helped), 1):
+            each.rank = ranks.setdefault(score(each), place)
+    return standings
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +144,7 @@ async def read(
     tx: Transaction, server: int, period: Period, variant: Variant, today: str, own: int = 0
 ) -> Leaderboard:
     """The player `own` is ranked even if they opted out."""
-    board = _ranked(period, variant, await _entries(tx, server, period, variant), own)
+    board = _leaderboard(period, variant, await _entries(tx, server, period, variant), own)
     closed = period.first_day + period.days <= number_of(today)
     if closed and (final := await periods.places(tx, server, period, variant.key)) is not None:
         for each in board.standings:
@@ -64,7 +157,7 @@ async def of_every_game(resources: Resources, server: int, period: Period) -> li
     async with resources.database.read(slow=True) as tx:
         entries = await _entries(tx, server, period, None)
     return [
-        _ranked(period, variant, [each for each in entries if each.variant == key])
+        _leaderboard(period, variant, [each for each in entries if each.variant == key])
         for key, variant in VARIANTS.items()
     ]
 
@@ -78,7 +171,12 @@ async def of_all_time(resources: Resources, server: int, variant: Variant | None
         some = ids[start : start + _MEMBERS_AT_ONCE]
         async with resources.database.read(slow=True) as tx:
             counts += await dailies.win_counts(tx, server, (some[0], some[-1]), variant)
-    return ranking.of_all_time(counts, names)
+    standings = [
+        Standing(each.player, names[each.player], bool(each.helped), wins=each.wins)
+        for each in counts
+        if each.player in names
+    ]
+    return _ranked(standings, lambda each: (-each.wins,))
 
 
 async def settle(resources: Resources, today: str, server: int | None = None) -> bool:
@@ -108,11 +206,11 @@ async def _entries(
     return await dailies.entries(tx, server, first, last, variant)
 
 
-def _ranked(
+def _leaderboard(
     period: Period, variant: Variant, entries: Sequence[Entry], own: int = 0
 ) -> Leaderboard:
     names = {each.player: each.name for each in entries if each.player == own or _is_listed(each)}
-    standings = (ranking.of_day if period.days == 1 else ranking.of_week)(entries, names)
+    standings = (_rank_day if period.days == 1 else _rank_week)(entries, names)
     won = sum(each.moves is not None for each in entries)
     return Leaderboard(variant, standings, len(entries), won)
 

@@ -1,1 +1,0 @@
-"""Commands for races and challenges."""
