@@ -3,18 +3,21 @@
 from typing import NamedTuple
 
 from freecell.cards import DECK, Card
-from freecell.formats.errors import FormatError
+from freecell.errors import IllegalMoveError
+from freecell.formats.errors import FormatError, quote
 from freecell.formats.solutions.written_moves import (
     Convention,
     Dialect,
+    IntoEmpty,
     WrittenMove,
     WrittenSolution,
 )
-from freecell.formats.steps import opening_step, steps_for
-from freecell.game import Game, Step, opening, play
-from freecell.moves import Place
+from freecell.game import Game, Sent, Step, opening, play, settle
+from freecell.intents import resolve
+from freecell.moves import HOME, Area, Move, Place
+from freecell.notation import Intent
 from freecell.position import Position
-from freecell.rules import moves_from
+from freecell.rules import apply_move, legal_moves, moves_from, run_length
 from freecell.variants import AutoPlay
 
 # How many moves the search for unwritten counts may play.
@@ -22,7 +25,7 @@ _SEARCH_BUDGET = 4000
 
 
 class Replay(NamedTuple):
-    """`played` of the written moves were read. The rest follow the win, or the `failure`."""
+    """`played` counts the written moves that were made before the win, the `failure` or the end."""
 
     game: Game
     dialect: Dialect | None = None
@@ -38,10 +41,10 @@ def replay(start: Position, solution: WrittenSolution, max_moves: int) -> Replay
     """The convention that wins, or else the one that gets furthest."""
     if not solution.moves:
         return Replay(Game.begin(start, AutoPlay.OFF))
-    # No more than one move for each card can turn out to be an automatic one.
+    # Automatic moves do not count towards the limit, and each card makes at most one.
     moves = solution.moves[: max_moves + len(DECK) + 1]
     attempts = []
-    # This program's own moves were likeliest made under the game's usual auto-play.
+    # Moves in this program's own notation were probably made with the default auto-play.
     usual = start.variant.default_autoplay
     for convention in sorted(
         solution.conventions,
@@ -68,7 +71,7 @@ def replay(start: Position, solution: WrittenSolution, max_moves: int) -> Replay
 
 
 def _attempt(start: Position, moves: tuple[WrittenMove, ...], convention: Convention) -> Replay:
-    steps = [opening_step(start, convention)]
+    steps = [_opening_step(start, convention)]
     waiting: list[Card] = []
     failure = None
     for number, written in enumerate(moves, 1):
@@ -82,7 +85,7 @@ def _attempt(start: Position, moves: tuple[WrittenMove, ...], convention: Conven
                 if card and card in position.cells
             ]
         try:
-            steps += steps_for(position, written, number, convention, waiting)
+            steps += _steps_for(position, written, number, convention, waiting)
         except FormatError as error:
             failure = error
             break
@@ -101,7 +104,7 @@ def _search_counts(
     if convention.dialect not in {Dialect.CATALOGUE, Dialect.EXPLICIT}:
         return None
     steps: list[Step] = []
-    pending = [(0, opening_step(start, convention))]
+    pending = [(0, _opening_step(start, convention))]
     for _ in range(_SEARCH_BUDGET):
         if not pending:
             break
@@ -141,3 +144,104 @@ def _with_automatic_moves_joined(game: Game) -> Game:
         steps.append(step)
         index += 1 + len(step.automatic)
     return Game(game.start, tuple(steps))
+
+
+def _opening_step(start: Position, convention: Convention) -> Step:
+    return settle(start, convention.autoplay if convention.autoplay_at_deal else AutoPlay.OFF)
+
+
+def _steps_for(
+    position: Position,
+    written: WrittenMove,
+    number: int,
+    convention: Convention,
+    waiting: list[Card],
+) -> list[Step]:
+    """The step that one written move makes, or none for a board that repeats the last one."""
+    facts = {"line": written.line, "number": number, "text": quote(written.text)}
+    if not written.readable:
+        raise FormatError("bad_move", **facts)
+    step = None
+    try:
+        if written.intent:
+            move = _meaning(position, written.intent, convention, waiting)
+            step = _sending_cards(play(position, move, convention.autoplay), written.sends)
+    except IllegalMoveError as reason:
+        raise FormatError("illegal_move", **facts, reason=reason) from None
+    if written.after is None:
+        assert step
+        return [step]
+    goal = written.after.position(position.variant)
+    if step and step.position == goal:
+        return [step]
+    if (
+        step is None
+        and _unordered(position) == _unordered(goal)
+        and position.columns == goal.columns
+    ):
+        return []
+    if found := _step_to(position, goal, step.move if step else None):
+        return [found]
+    raise FormatError("board_mismatch", line=written.line)
+
+
+def _meaning(
+    position: Position, intent: Intent, convention: Convention, waiting: list[Card]
+) -> Move:
+    source, target, count = intent.source, intent.target, intent.count
+    if convention.cells_close_up and isinstance(source, Place) and source.area is Area.CELL:
+        if source.slot >= len(waiting):
+            raise IllegalMoveError("empty_source", place=source)
+        source = waiting[source.slot]
+    if target is Area.COLUMN:
+        if not position.empty_columns:
+            raise IllegalMoveError("nowhere_to_go", card=source)
+        target = position.empty_columns[0]
+    if count is not None and isinstance(source, Place) and isinstance(target, Place):
+        return Move(source, target, count)
+    if isinstance(source, Place) and target in position.empty_columns:
+        run = run_length(position.variant, position.cards_at(source))
+        count = {
+            IntoEmpty.ONE: 1,
+            IntoEmpty.CELLS_PLUS_ONE: min(run, len(position.empty_cells) + 1) or 1,
+            IntoEmpty.ALL_THAT_CAN: None,
+        }[convention.into_empty]
+    return resolve(position, Intent(source, target, count))
+
+
+def _sending_cards(step: Step, cards: frozenset[Card]) -> Step:
+    """The step, followed by sending home each of these cards that can go."""
+    position, sent = step.position, list(step.automatic)
+    while cards and (source := _source_to_send(position, cards)):
+        sent.append(Sent(source, position.cards_at(source)[-1]))
+        position = apply_move(position, Move(source, HOME))
+    return Step(step.move, step.cards, tuple(sent), position)
+
+
+def _source_to_send(position: Position, cards: frozenset[Card]) -> Place | None:
+    ready = cards & position.fitting_cards
+    return next((at for at in position.sources if ready & {*position.cards_at(at)[-1:]}), None)
+
+
+def _step_to(position: Position, goal: Position, announced: Move | None) -> Step | None:
+    """The move that leads to the board, even if that shows its cells or columns reordered."""
+    moves = legal_moves(position)
+    if announced:
+        moves = [m for m in moves if (m.source, m.target) == (announced.source, announced.target)]
+    else:
+        # Only for speed: the move is nearly always between the two places that changed.
+        changed = {at for at in position.sources if position.cards_at(at) != goal.cards_at(at)}
+        moves.sort(key=lambda move: not {move.source, move.target} <= {*changed, HOME})
+    steps = []
+    for move in moves:
+        steps.append(play(position, move, AutoPlay.OFF))
+        if steps[-1].position == goal:
+            return steps[-1]
+    home = frozenset(card for pile in goal.foundations for card in pile)
+    steps += [_sending_cards(step, home) for step in steps]
+    matching = (step for step in steps if _unordered(step.position) == _unordered(goal))
+    return max(matching, key=lambda step: step.position.columns == goal.columns, default=None)
+
+
+def _unordered(position: Position) -> tuple[object, ...]:
+    return sorted(position.columns), sorted(filter(None, position.cells)), position.foundations
