@@ -12,15 +12,15 @@ from freecell.formats.errors import FormatError
 from freecell.formats.solutions import packed
 from freecell.formats.solutions.standard import is_move, is_packed, resembles_move
 from freecell.formats.text import Line, check_pasted_size, cut_around, cut_before, is_card, is_prose
-from freecell.formats.titles.deal_number import find_deal
-from freecell.formats.titles.remarks import (
+from freecell.formats.titles import (
     COMMENT,
+    EXPLICIT_MARK,
     TitleEnd,
+    find_deal,
     holds_play,
     is_comment,
     split_title_from_moves,
 )
-from freecell.formats.titles.stated_rules import EXPLICIT_MARK
 from freecell.variants import HALFCELL
 
 SOLVER_BANNER = "-=-=-=-=-=-=-=-=-=-=-=-"

@@ -15,9 +15,7 @@ from freecell.formats.errors import FormatError, Note, quote
 from freecell.formats.replay import Replay, replay
 from freecell.formats.solutions.written_moves import Dialect, WrittenSolution
 from freecell.formats.text import Line, split_lines
-from freecell.formats.titles.deal_number import find_deal
-from freecell.formats.titles.remarks import holds_play
-from freecell.formats.titles.stated_rules import stated_rules, states_only_rules
+from freecell.formats.titles import find_deal, holds_play, stated_rules, states_only_rules
 from freecell.game import Game
 from freecell.position import Position
 from freecell.variants import MOST_CELLS, VARIANTS, Variant

@@ -4,7 +4,7 @@ from freecell.cards import RANK_LETTERS, SUIT_LETTERS, Suit
 from freecell.deals import deal as deal_position
 from freecell.formats.boards.headers import PILE_DIVIDER
 from freecell.formats.solutions.standard import PLACES
-from freecell.formats.titles.stated_rules import EXPLICIT_MARK
+from freecell.formats.titles import EXPLICIT_MARK
 from freecell.game import Game
 from freecell.position import Position
 from freecell.rules import apply_move

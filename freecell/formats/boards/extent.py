@@ -34,9 +34,7 @@ from freecell.formats.text import (
     is_prose,
     split_at,
 )
-from freecell.formats.titles.deal_number import find_deal
-from freecell.formats.titles.remarks import is_comment
-from freecell.formats.titles.stated_rules import SAYS_ROWS, states_only_rules
+from freecell.formats.titles import SAYS_ROWS, find_deal, is_comment, states_only_rules
 
 # More stray cards than a title or a few mistyped moves would hold.
 _CARDS_THAT_MAKE_A_BOARD = 5

@@ -1,1 +1,0 @@
-"""The words around a game."""
