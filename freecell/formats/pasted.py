@@ -3,14 +3,19 @@
 import re
 from contextlib import suppress
 
-from freecell.formats import solutions
 from freecell.formats.boards import read_boards
 from freecell.formats.boards.extent import find_board
 from freecell.formats.card_spellings import respelt
 from freecell.formats.contents import Contents
 from freecell.formats.errors import FormatError
-from freecell.formats.solutions import packed
-from freecell.formats.solutions.standard import is_move, is_packed, resembles_move
+from freecell.formats.solutions.distinct import split_off_distinct
+from freecell.formats.solutions.standard import (
+    PACKED_WITH_DEAL,
+    is_move,
+    is_packed,
+    read_standard,
+    resembles_move,
+)
 from freecell.formats.text import Line, check_pasted_size, cut_around, cut_before, is_card, is_prose
 from freecell.formats.titles import (
     COMMENT,
@@ -44,24 +49,24 @@ def recognise(lines: list[Line]) -> Contents:
     lines = [
         line for line in cut_around(lines, SOLVER_TALK) if not SOLVER_TALK.fullmatch(line.text)
     ]
-    lines = [Line(line.number, packed.NUMBERED.sub(r" #\1 \2", line.raw)) for line in lines]
-    head, distinct, notation = solutions.split_off_distinct(cut_before(lines, COMMENT))
+    lines = [Line(line.number, PACKED_WITH_DEAL.sub(r" #\1 \2", line.raw)) for line in lines]
+    head, distinct, notation = split_off_distinct(cut_before(lines, COMMENT))
     contents, rest = _read_start(head, expect_moves=explicit and not notation)
     contents.title += rest.title
     if notation:
         contents.set_aside += rest.doubtful
-        # Moves in another notation come first, and are refused as unreadable in this one.
+        # Any moves above the first in this notation are read with it, and so are refused.
         contents.solutions = [notation.read(_only_moves(rest.moves + distinct, contents))]
         return contents
     moves = _only_moves(rest.moves, contents)
-    solution = solutions.read_short(moves, explicit=explicit)
+    solution = read_standard(moves, explicit=explicit)
     contents.solutions = [solution._replace(set_aside=(*rest.doubtful, *solution.set_aside))]
-    if _ends_in_its_doubt(rest):
-        contents.solutions.insert(0, solutions.read_short(rest.doubtful + moves, explicit=explicit))
+    if _may_end_in_a_move(rest):
+        contents.solutions.insert(0, read_standard(rest.doubtful + moves, explicit=explicit))
     return contents
 
 
-def _ends_in_its_doubt(rest: TitleEnd) -> bool:
+def _may_end_in_a_move(rest: TitleEnd) -> bool:
     """Whether the title's last word may be the first move."""
     words = [word for line in rest.title for word in line.words]
     return (
@@ -92,7 +97,8 @@ def _read_start(lines: list[Line], *, expect_moves: bool) -> tuple[Contents, Tit
     line = lines[number.line_index]
     below = [line.part(number.end), *lines[number.line_index + 1 :]]
     rest = split_title_from_moves(below, continued=True)
-    # One line again, because "617 1 freecell" needs both halves to be understood.
+    # Rejoin the line that was split at the number: in "617 1 freecell", the "1" counts cells
+    # only because it follows a number.
     whole = Line(line.number, line.raw[: number.end] + rest.title[0].raw)
     contents = Contents(
         lines[: number.line_index], number.value(lines), deal_in_doubt=not number.sure

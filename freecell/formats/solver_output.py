@@ -10,7 +10,8 @@ from freecell.formats.boards.headers import HEADER
 from freecell.formats.boards.written_board import WrittenBoard
 from freecell.formats.contents import Contents
 from freecell.formats.errors import FormatError
-from freecell.formats.solutions import sentences, standard
+from freecell.formats.solutions import standard
+from freecell.formats.solutions.distinct import SENTENCES
 from freecell.formats.solutions.written_moves import (
     Convention,
     Dialect,
@@ -89,8 +90,8 @@ def _read_head(lines: list[Line]) -> Contents:
 
 def _move(lines: list[Line], top: Line, board: WrittenBoard) -> WrittenMove:
     """The move that the lines announce, if they announce one, with the board that it leads to."""
-    in_words = any(sentences.NOTATION.pattern.search(line.raw) for line in lines)
-    written = (sentences.NOTATION if in_words else standard.NOTATION).read(lines).moves
+    in_words = any(SENTENCES.pattern.search(line.raw) for line in lines)
+    written = (SENTENCES if in_words else standard.NOTATION).read(lines).moves
     if not written:
         return WrittenMove(top.number, top.text, after=board)
     if len(written) > 1 or not written[0].readable:

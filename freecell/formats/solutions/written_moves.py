@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable
 from enum import Enum, StrEnum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from freecell.cards import Card
+from freecell.formats.boards.written_board import WrittenBoard
 from freecell.formats.text import WORD, Line, is_prose, is_underline
 from freecell.notation import Intent
 from freecell.variants import AutoPlay
-
-if TYPE_CHECKING:
-    from freecell.formats.boards.written_board import WrittenBoard
 
 _BETWEEN_MOVES = re.compile(r"(?:[\s,;|\"'\[\]]|(?:moves?|solution):)*", re.IGNORECASE)
 _NUMBERING = re.compile(r"([0-9]{1,4})[.):]\s+(?=\S)")
@@ -58,7 +56,7 @@ class WrittenMove(NamedTuple):
     text: str
     intent: Intent | None = None
     sends: frozenset[Card] = frozenset()
-    after: "WrittenBoard | None" = None
+    after: WrittenBoard | None = None
 
     @property
     def readable(self) -> bool:
