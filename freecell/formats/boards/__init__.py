@@ -1,9 +1,14 @@
 """The ways to write a board. Each `recognise` returns its readings of the text, or none."""
 
-from freecell.formats.boards import columns, labelled, one_line, rows
+from freecell.formats.boards import columns, rows
 from freecell.formats.boards.written_board import BoardText, WrittenBoard
 
-_FORMATS = (rows.recognise, labelled.recognise, one_line.recognise, columns.recognise)
+_FORMATS = (
+    rows.recognise,
+    columns.recognise_labelled,
+    columns.recognise_one_line,
+    columns.recognise_plain,
+)
 
 
 def read_boards(text: BoardText) -> list[WrittenBoard]:

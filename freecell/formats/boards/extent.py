@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from freecell.cards import DECK
+from freecell.formats.boards.columns import LABEL
 from freecell.formats.boards.headers import (
     HEADER,
     Header,
@@ -15,13 +16,7 @@ from freecell.formats.boards.headers import (
     read_header,
     refuse_unknown_header,
 )
-from freecell.formats.boards.labelled import LABEL
-from freecell.formats.boards.line_breaks import (
-    MARK,
-    with_columns_apart,
-    with_headers_apart,
-    without_decoration,
-)
+from freecell.formats.boards.rows import ROW_LABEL
 from freecell.formats.boards.written_board import BoardText
 from freecell.formats.errors import FormatError
 from freecell.formats.solutions.standard import count_only_cards, is_move, is_only_move
@@ -29,15 +24,37 @@ from freecell.formats.text import (
     WORD,
     Line,
     Word,
+    cut_around,
     cut_before,
     is_card,
     is_prose,
+    is_underline,
     split_at,
 )
 from freecell.formats.titles import SAYS_ROWS, find_deal, is_comment, states_only_rules
+from freecell.moves import CELLS, COLUMNS
 
 # More stray cards than a title or a few mistyped moves would hold.
 _CARDS_THAT_MAKE_A_BOARD = 5
+
+_GAP = r"[\s,;|\[\]()]+"
+_COLUMN_NUMBERS = re.compile(
+    "|".join(
+        r"(?<![^\s|])"
+        + _GAP.join(rf"[\[(]?(?:0|c|col(?:umn)? ?)?{n}" for n in numbers)
+        + r"[\])]?(?![^\s|])"
+        for numbers in ("12345678", "01234567")
+    ),
+    re.IGNORECASE,
+)
+_LETTERS_AND_SIGNS = re.compile(
+    r"(?<![^\s|])(?:[\[(]?[a-dhs♣♦♥♠♧♢♡♤][\])]?(?:[\s,;|]+|$)){4,}", re.IGNORECASE
+)
+# A line that only numbers the cells or names the foundations' suits.
+_SHORT_RULER = re.compile(r"0?1 +0?2 +0?3 +0?4|(?:([CDHS])\1 *){4}")
+_COLON = re.compile(r"(?<!\S):(?! *[a-z]{3})", re.IGNORECASE)
+_HEADING = re.compile(r"(?<!\S)(?:tableau|cascades|columns|stacks|piles):", re.IGNORECASE)
+_MARK = re.compile(rf":|{LABEL.pattern}|{ROW_LABEL.pattern.replace(' ', '[ ]')}", LABEL.flags)
 
 
 class Extent(NamedTuple):
@@ -56,12 +73,12 @@ def find_board(lines: list[Line], *, expect_moves: bool) -> Extent | None:
     lines = cut_before(lines, HEADER)
     if plain_cards < _CARDS_THAT_MAKE_A_BOARD and not any(map(_is_header, lines)):
         return None
-    lines, ruled = without_decoration(lines)
-    above, rest = _split_title(with_columns_apart(lines))
+    lines, ruled = _without_decoration(lines)
+    above, rest = _split_title(_with_columns_apart(lines))
     ruled = ruled or any(SAYS_ROWS.search(line.raw) for line in above)
     headers: list[Header] = []
     body: list[Line] = []
-    for line in with_headers_apart(rest):
+    for line in _with_headers_apart(rest):
         if header := read_header(line):
             if any(other.kind == header.kind for other in headers) and any(
                 map(count_only_cards, body)
@@ -75,7 +92,7 @@ def find_board(lines: list[Line], *, expect_moves: bool) -> Extent | None:
     cards_out = len(DECK) - sum(len(header.cards) for header in headers)
     body, below = _split_moves(body, cards_out, expect_moves=expect_moves)
     for line in above + body:
-        if not MARK.match(line.text):
+        if not _MARK.match(line.text):
             refuse_unknown_header(line)
     above += filter(is_comment, body)
     body = [line for line in body if not is_comment(line)]
@@ -94,7 +111,7 @@ def _is_header(line: Line) -> bool:
 
 
 def _is_remark(line: Line) -> bool:
-    marked = MARK.match(line.text)
+    marked = _MARK.match(line.text)
     return (
         not marked and is_prose(line.text) and 2 * sum(map(is_card, line.words)) <= len(line.words)
     )
@@ -102,14 +119,14 @@ def _is_remark(line: Line) -> bool:
 
 def _cards_of(line: Line) -> list[re.Match[str]]:
     """The words that stand where cards do."""
-    mark = MARK.match(line.raw, len(line.raw) - len(line.raw.lstrip()))
+    mark = _MARK.match(line.raw, len(line.raw) - len(line.raw.lstrip()))
     words = WORD.finditer(line.raw, mark.end() if mark else 0)
     return [word for word in words if not marks_empty(word[0])]
 
 
 def _is_marked_column(line: Line) -> bool:
-    """A number before moves is no label: it is the deal's, or it counts the moves."""
-    mark = MARK.match(line.text)
+    """Whether a colon or a label begins a column. A number before moves is not a label."""
+    mark = _MARK.match(line.text)
     if mark is None or not mark["bare"]:
         return mark is not None
     words = [word[0] for word in _cards_of(line)]
@@ -183,3 +200,54 @@ def _split_moves(
 
 def _joined(words: list[Word]) -> str:
     return "".join(word.text for word in words)
+
+
+def _without_decoration(lines: list[Line]) -> tuple[list[Line], bool]:
+    """The lines but for rulers, underlines and headings, and whether one numbered the columns."""
+    lines = cut_around(cut_around(cut_around(lines, _COLUMN_NUMBERS), _LETTERS_AND_SIGNS), _HEADING)
+    ruled = any(_COLUMN_NUMBERS.fullmatch(line.text) for line in lines)
+    return [line for line in lines if not _is_decoration(line)], ruled
+
+
+def _is_decoration(line: Line) -> bool:
+    patterns = (_COLUMN_NUMBERS, _LETTERS_AND_SIGNS, _SHORT_RULER, _HEADING)
+    return is_underline(line.text) or any(pattern.fullmatch(line.text) for pattern in patterns)
+
+
+def _with_columns_apart(lines: list[Line]) -> list[Line]:
+    """Restore the line breaks before colons and labels. One label in a line may be a title's."""
+    parts = []
+    for line in (part for whole in cut_before(lines, _COLON) for part in _divided(whole)):
+        several = count_only_cards(line) and len(_MARK.findall(line.raw)) > 1
+        parts += cut_before(cut_before([line], LABEL), ROW_LABEL) if several else [line]
+    return parts
+
+
+def _divided(line: Line) -> list[Line]:
+    """Split a board on one line at the sign, such as `/`, that stands for its line breaks."""
+    if count_only_cards(line) > 2 * len(COLUMNS):
+        for sign in ("/", ";", "|", "],"):
+            parts = line.raw.split(sign)
+            if abs(len(parts) - len(COLUMNS)) <= 1:
+                return [Line(line.number, part.strip()) for part in parts]
+    return [line]
+
+
+def _with_headers_apart(lines: list[Line]) -> list[Line]:
+    """Part a header from the moves or the whole deal that follow it on its line."""
+    parts: list[Line] = []
+    for line in lines:
+        header = HEADER.match(line.text)
+        words = list(WORD.finditer(line.raw, line.raw.find(":") + 1)) if header else []
+        cards = [word for word in words if is_card(word[0])]
+        # `C-3` is a foundation here, and no move.
+        move = next((w for w in words if is_only_move(w[0]) and "-" not in w[0]), None)
+        if move and sum(card.start() < move.start() for card in cards) <= len(CELLS):
+            parts += (line.part(0, move.start()), line.part(move.start()))
+        elif not header or header["twins"] or len(cards) <= len(COLUMNS):
+            parts.append(line)
+        elif len(cards) >= len(DECK) and not is_card(words[0][0]):
+            parts += (line.part(0, cards[0].start()), line.part(cards[0].start()))
+        else:
+            raise FormatError("needs_colons", line=line.number)
+    return parts

@@ -7,8 +7,8 @@ from statistics import median_low
 
 from freecell.cards import DECK, Card
 from freecell.formats.boards import columns
+from freecell.formats.boards.columns import LABEL
 from freecell.formats.boards.headers import marks_empty, read_header
-from freecell.formats.boards.labelled import LABEL
 from freecell.formats.boards.readings import Reading
 from freecell.formats.boards.written_board import BoardText, WrittenBoard
 from freecell.formats.errors import FormatError
@@ -32,7 +32,7 @@ def recognise(text: BoardText) -> list[WrittenBoard]:
     if not lines or (len(lines) == 1 and len(lines[0].words) > _WIDTH):
         return []
     if any(_COLUMN_MARK.match(line.text) for line in lines):
-        # These mark columns, unless the lines have the very shape of a deal.
+        # A colon or a label marks a column, unless the lines are as long as a deal's rows.
         lines = [Line(line.number, _COLUMN_MARK.sub("", line.text)) for line in lines]
         if [len(line.words) for line in lines] != _DEALT_ROWS:
             return []
@@ -52,14 +52,14 @@ def recognise(text: BoardText) -> list[WrittenBoard]:
     if not full:
         return [board] if text.ruled and len(rows) != _WIDTH else []
     if fits_columns:
-        both = [replace(columns.recognise(text)[0], reading=Reading.COLUMNS), board]
+        both = [replace(columns.recognise_plain(text)[0], reading=Reading.COLUMNS), board]
         return both[::-1] if text.ruled else both
     in_play = len(rows) > _WIDTH or any(header.cards for header in text.headers)
     return [board] if in_play or text.ruled else []
 
 
 def _board(text: BoardText, rows: list[_Row]) -> WrittenBoard:
-    """A card beyond column 8 joins it, so that a doubled one is found before the shape is."""
+    """A card beyond column 8 is put in column 8, so that a doubled card is reported first."""
     piles: list[list[Word]] = [[] for _ in COLUMNS]
     fault = None
     for level, row in enumerate(rows):
@@ -91,7 +91,8 @@ def _with_top_row(text: BoardText, rows: list[_Row]) -> WrittenBoard | None:
         return None
     if sorted([*cells.cards, *home.cards, *map(Card.parse, written)]) != sorted(DECK):
         return None
-    # With only Aces at home the cards add up either way, so the row must show what it is.
+    # With only Aces at home, the deck is also whole if the top row is an ordinary one. It is
+    # then taken for cells and foundations only if it has a gap that no ordinary row could have.
     plain = len(top) + len(written) == len(DECK) and not (
         _has_gap(top) and _board(text, rows).fault
     )
