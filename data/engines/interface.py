@@ -23,6 +23,8 @@ class Transaction(Protocol):
 
     async def one(self, sql: str, /, *args: Value) -> Row | None:
         """The first row, if there is one."""
+        rows = await self.all(sql, *args)
+        return rows[0] if rows else None
 
     async def all(self, sql: str, /, *args: Value) -> Sequence[Row]: ...
 

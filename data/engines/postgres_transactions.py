@@ -11,7 +11,7 @@ from typing import Any
 
 import asyncpg
 
-from data.engines.interface import Row, Value
+from data.engines.interface import Row, Transaction, Value
 from data.engines.postgres_setup import FAILURES, describe
 from data.errors import ConflictError, StoreError, UnavailableError, UncertainError
 
@@ -127,18 +127,14 @@ class Mark:
         )
 
     def read_back(self) -> str:
-        """Waits for the write to end one way or the other, since that holds the row."""
+        """The query waits until the write commits or rolls back, since the write locks the row."""
         return (
             f"INSERT INTO freecell_commits AS c VALUES ({self.writer}, 0) "
             "ON CONFLICT (writer) DO UPDATE SET number = c.number RETURNING number"
         )
 
 
-class _Statements:
-    async def one(self, sql: str, /, *args: Value) -> Row | None:
-        rows = await self.all(sql, *args)
-        return rows[0] if rows else None
-
+class _Statements(Transaction):
     async def all(self, sql: str, /, *args: Value) -> Sequence[Row]:
         rows: list[Row] = await self._run("fetch", sql, *_storable(args))
         return rows
@@ -149,7 +145,7 @@ class _Statements:
 
     async def many(self, sql: str, rows: Sequence[Sequence[Value]], /) -> None:
         if len(rows) == 1:
-            # A move's one step; the driver's batching costs more than it.
+            # Most moves save one row, and asyncpg's batching is slower than a plain statement.
             await self.execute(sql, *rows[0])
         elif rows:
             await self._run("executemany", sql, [_storable(row) for row in rows])

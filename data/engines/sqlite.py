@@ -29,7 +29,7 @@ async def connect(path: Path) -> AsyncIterator["SqliteDatabase"]:
                 aiosqlite.connect(path, isolation_level=None, timeout=LOCK_SECONDS)
             )
             connection.row_factory = sqlite3.Row
-            # Bad bytes then spoil one save, and not every query that touches it.
+            # Replace invalid UTF-8, or one damaged save would fail every query that reads it.
             connection.text_factory = partial(str, encoding="utf-8", errors="replace")
             for setting in (*settings, f"PRAGMA busy_timeout = {timeout * 1000:.0f}"):
                 await connection.execute_fetchall(setting)
@@ -84,19 +84,15 @@ class SqliteDatabase:
             await tx.execute(f"PRAGMA application_id = {sqlite_file.APPLICATION_ID}")
 
     async def scrub(self) -> None:
-        """A long read elsewhere can prevent it; the log is then overwritten as play goes on."""
+        """A long read elsewhere can keep the log from being emptied. Later writes overwrite it."""
         with suppress(sqlite3.Error):
             await asyncio.to_thread(sqlite_file.empty_log, self._path)
 
 
-class _Statements:
+class _Statements(Transaction):
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
         self.failure: Exception | None = None
-
-    async def one(self, sql: str, /, *args: Value) -> Row | None:
-        rows = await self.all(sql, *args)
-        return rows[0] if rows else None
 
     async def all(self, sql: str, /, *args: Value) -> Sequence[Row]:
         return cast(list[Row], await self._run(self._connection.execute_fetchall, sql, args))
@@ -112,7 +108,7 @@ class _Statements:
         """A write already has the whole file to itself."""
 
     def require_usable(self) -> None:
-        """After a failure SQLite may have rolled back, and would commit each later statement."""
+        """Stop at a failure: SQLite may have rolled back, and would commit later statements."""
         if self.failure:
             raise self.failure
 
