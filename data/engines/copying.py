@@ -3,22 +3,160 @@
 import hashlib
 import sqlite3
 import tempfile
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 from data.engines import migrations, sqlite_file
-from data.engines.address import Address
-from data.engines.bulk import Batch, Bulk, loading, snapshot
+from data.engines.address import Address, require_driver
 from data.engines.migrations import Table, tables
 from data.errors import StoreError
+
+if TYPE_CHECKING:
+    import asyncpg
+
+Batch = Sequence[tuple[object, ...]]
+_BATCH_ROWS = 5000
+_NO_TIMEOUTS = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
 
 # Called with the work done and the work in all.
 Progress = Callable[[int, int], None]
 
 
+class Bulk(Protocol):
+    """Whole tables, read from or written to either engine inside one transaction."""
+
+    version: int
+
+    async def count(self, table: Table) -> int: ...
+    def read(self, table: Table) -> AsyncIterator[Batch]: ...
+    async def write(self, table: Table, batches: AsyncIterator[Batch]) -> None: ...
+
+    async def counter(self, table: Table) -> int:
+        """The highest id ever handed out."""
+
+    async def set_counter(self, table: Table, highest: int) -> None: ...
+
+
+@asynccontextmanager
+async def snapshot(address: Address) -> AsyncIterator[Bulk]:
+    """The database as it is at one moment, at whatever schema it has. Never writes."""
+    absent = StoreError(f"There is no database of freecell-bot's at {address}.")
+    if isinstance(address, Path):
+        if not (version := sqlite_file.check(address)):
+            raise absent
+        with closing(sqlite_file.read_only(address)) as file:
+            file.execute("BEGIN")
+            yield _Sqlite(file, version)
+        return
+    require_driver()
+    from data.engines import postgres_setup
+
+    async with postgres_setup.session(address) as connection:
+        await connection.execute(f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_NO_TIMEOUTS}")
+        if not (version := await postgres_setup.version(connection, address)):
+            raise absent
+        yield _Postgres(connection, version)
+
+
+@asynccontextmanager
+async def loading(address: Address) -> AsyncIterator[Bulk]:
+    """Keeps out other writers, and commits if the block succeeds. A file must be prepared."""
+    if isinstance(address, Path):
+        with closing(sqlite3.connect(address, isolation_level=None)) as file:
+            for setting in (*sqlite_file.WRITER_SETTINGS, "BEGIN IMMEDIATE"):
+                file.execute(setting)
+            # A row may refer to a later one of its own table.
+            file.execute("PRAGMA defer_foreign_keys = ON")
+            yield _Sqlite(file, file.execute("PRAGMA user_version").fetchone()[0])
+            file.execute("COMMIT")
+        return
+    require_driver()
+    from data.engines import postgres_setup
+
+    async with postgres_setup.session(address) as connection:
+        await connection.execute(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_NO_TIMEOUTS}")
+        await postgres_setup.migrate(connection, address)
+        # Every write of the bot's changes this table first, so its lock keeps them all out.
+        await connection.execute("LOCK TABLE freecell_commits IN EXCLUSIVE MODE")
+        yield _Postgres(connection, migrations.latest())
+        await connection.execute("COMMIT")
+
+
+class _Sqlite:
+    def __init__(self, connection: sqlite3.Connection, version: int) -> None:
+        connection.text_factory = partial(str, encoding="utf-8", errors="replace")
+        self._connection = connection
+        self.version = version
+
+    async def count(self, table: Table) -> int:
+        return int(self._connection.execute(f"SELECT count(*) FROM {table.name}").fetchone()[0])
+
+    async def read(self, table: Table) -> AsyncIterator[Batch]:
+        cursor = self._connection.execute(table.select)
+        while rows := cursor.fetchmany(_BATCH_ROWS):
+            yield [tuple(map(_as_text, row)) for row in rows]
+
+    async def write(self, table: Table, batches: AsyncIterator[Batch]) -> None:
+        places = ", ".join("?" * len(table.columns))
+        insert = f"INSERT INTO {table.name} ({', '.join(table.columns)}) VALUES ({places})"
+        async for batch in batches:
+            self._connection.executemany(insert, batch)
+
+    async def counter(self, table: Table) -> int:
+        query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?"
+        return int(self._connection.execute(query, [table.name]).fetchone()[0])
+
+    async def set_counter(self, table: Table, highest: int) -> None:
+        self._connection.execute("DELETE FROM sqlite_sequence WHERE name = ?", [table.name])
+        self._connection.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [table.name, highest])
+
+
+class _Postgres:
+    def __init__(self, connection: "asyncpg.Connection", version: int) -> None:
+        self._connection = connection
+        self.version = version
+
+    async def count(self, table: Table) -> int:
+        return int(await self._connection.fetchval(f"SELECT count(*) FROM {table.name}"))
+
+    async def read(self, table: Table) -> AsyncIterator[Batch]:
+        await self._connection.execute(f"DECLARE copied NO SCROLL CURSOR FOR {table.select}")
+        while rows := await self._connection.fetch(f"FETCH {_BATCH_ROWS} FROM copied"):
+            yield [tuple(row) for row in rows]
+        await self._connection.execute("CLOSE copied")
+
+    async def write(self, table: Table, batches: AsyncIterator[Batch]) -> None:
+        rows = (row async for batch in batches for row in batch)
+        await self._connection.copy_records_to_table(
+            table.name, records=rows, columns=table.columns
+        )
+
+    async def counter(self, table: Table) -> int:
+        query = f"SELECT last_value - (NOT is_called)::int FROM {await self._sequence(table)}"
+        return int(await self._connection.fetchval(query))
+
+    async def set_counter(self, table: Table, highest: int) -> None:
+        await self._connection.execute(
+            f"ALTER SEQUENCE {await self._sequence(table)} RESTART WITH {highest + 1}"
+        )
+
+    async def _sequence(self, table: Table) -> str:
+        query = "SELECT pg_get_serial_sequence($1, $2)"
+        return str(await self._connection.fetchval(query, table.name, table.counted))
+
+
+def _as_text(value: object) -> object:
+    """Replace what PostgreSQL's text cannot hold, so that one damaged save cannot stop a copy."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    return value.replace("\0", "\ufffd") if isinstance(value, str) else value
+
+
 async def copy(source: Address, target: Address, progress: Progress) -> dict[str, int]:
-    """All or nothing, into a target without data, at the latest schema. Gives the rows by table."""
+    """Copy all or nothing into an empty target, at the latest schema. Returns rows per table."""
     await _require_empty(source, target)
     try:
         async with AsyncExitStack() as stack:
@@ -57,7 +195,7 @@ async def _write_file(reader: Bulk, file: Path, progress: Progress) -> None:
 
 
 async def _require_empty(source: Address, target: Address) -> None:
-    """Before a file is prepared, so that one which is refused has not been migrated."""
+    """Runs before the target file is prepared, so that a refused file is not migrated."""
     if isinstance(target, Path):
         if isinstance(source, Path) and source.resolve() == target.resolve():
             raise StoreError("The source and the target are the same database.")
@@ -108,6 +246,6 @@ async def _transfer(reader: Bulk, writer: Bulk, progress: Progress) -> dict[str,
 
 
 def _checksum(batch: Batch) -> int:
-    """A sum, since the engines return rows in different orders."""
+    """The sum of the rows' hashes, since the engines return rows in different orders."""
     digests = (hashlib.blake2b(repr(row).encode(), digest_size=16).digest() for row in batch)
     return sum(map(int.from_bytes, digests))
