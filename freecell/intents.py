@@ -27,7 +27,7 @@ def parse_move(position: Position, text: str) -> Move:
 
 
 def resolve(position: Position, intent: Intent) -> Move:
-    """Fill in what the player left out. If nothing fits, the move returned shows why not."""
+    """Fill in what the player left out. If nothing fits, return an illegal move that shows why."""
     source, count = _source(position, intent)
     cards_to_move(position, source, 1 if count is None else count)
     if intent.target is None:
@@ -68,13 +68,11 @@ def _fitting_count(position: Position, source: Place, target: Place) -> int:
             return run if pile[-run].rank == KING else 1
         return min(run, limit_onto(position, target))
     count = column[-1].rank - pile[-1].rank
-    if 1 <= count <= run and builds_on(position.variant, pile[-count], column[-1]):
-        return count
     return min(max(count, 1), run)
 
 
 def _natural_move(position: Position, source: Place, count: int | None) -> Move:
-    """Foundation, a column with cards, a cell, an empty column; the longest run among equals."""
+    """Prefer a foundation, a column with cards, a cell, then an empty column, and longer runs."""
 
     def preference(move: Move) -> tuple[int, int]:
         if move.target.area is Area.COLUMN:
@@ -88,7 +86,7 @@ def _natural_move(position: Position, source: Place, count: int | None) -> Move:
     ]
     if moves:
         return min(moves, key=preference)
-    # A run that fits somewhere lacks only the room, and that is the reason to give.
+    # If the run fits on a column, it lacks only the room. Return that move, so the refusal says so.
     pile = position.cards_at(source)
     for length in [count] if count else range(1, run_length(position.variant, pile) + 1):
         for target, column in zip(COLUMNS, position.columns, strict=True):

@@ -64,8 +64,7 @@ def foundation_for(position: Position, card: Card) -> int | None:
 
 
 def piles_wanting(position: Position, card: Card) -> list[int]:
-    if not position.variant.twin_foundations:
-        return [] if foundation_for(position, card) is None else [card.suit]
+    """Which of HalfCell's two foundations take the card."""
     return [pile for pile in (0, 1) if (wanted := position.wanted(pile)) and wanted.matches(card)]
 
 
@@ -79,7 +78,7 @@ def moves_from(position: Position, source: Place) -> Iterator[Move]:
     if not pile:
         return
     variant = position.variant
-    if piles_wanting(position, pile[-1]):
+    if foundation_for(position, pile[-1]) is not None:
         yield Move(source, HOME)
     run = run_length(variant, pile)
     rank = pile[-1].rank

@@ -137,7 +137,7 @@ async def try_channel(client: discord.Client, channel_id: int) -> AsyncIterator[
     assert client.user is not None
     try:
         board, moved, replay = await _sample_messages(client.user.id)
-    except SampleError as error:
+    except _TrialError as error:
         yield Finding("FAIL", "sample", str(error))
         return
     trial = _Trial(channel)
@@ -147,18 +147,14 @@ async def try_channel(client: discord.Client, channel_id: int) -> AsyncIterator[
             yield await _step("edit", partial(trial.edit, moved))
             yield await _step("replay", partial(trial.post, replay))
     finally:
-        # Also after Ctrl+C.
+        # Delete the trial's messages even after Ctrl+C.
         deletions = [await _step("delete", partial(_delete, each)) for each in trial.posted]
     for finding in deletions:
         yield finding
 
 
-class SampleError(Exception):
-    """The bot could not make a message to try."""
-
-
-class _MismatchError(Exception):
-    """Discord took a message, but not as it was sent."""
+class _TrialError(Exception):
+    """The bot could not make a message to try, or Discord stored it differently."""
 
 
 async def _sample_messages(player: int) -> list[OutgoingMessage]:
@@ -173,7 +169,7 @@ async def _sample_messages(player: int) -> list[OutgoingMessage]:
                     reply = await app.command(Caller(player, "doctor"), text)
                     messages.append(await builder.build(reply))
                     if not (reply.ok and messages[-1].data):
-                        raise SampleError(f"`{text}` gave no picture, but: {reply.text}")
+                        raise _TrialError(f"`{text}` gave no picture, but: {reply.text}")
     return messages
 
 
@@ -201,7 +197,7 @@ def _compare(sent: OutgoingMessage, stored: discord.Message) -> str:
     wanted = len(sent.reply.buttons), [sent.file_name]
     found = len(stored.components), [each.filename for each in stored.attachments]
     if found != wanted:
-        raise _MismatchError(f"Sent (rows of controls, files) {wanted}, but Discord has {found}.")
+        raise _TrialError(f"Sent (rows of controls, files) {wanted}, but Discord has {found}.")
     return f"{sent.file_name}, {len(sent.data) / 1000:.0f} KB, with its controls"
 
 
@@ -209,7 +205,7 @@ async def _step(subject: str, act: Callable[[], Awaitable[str]]) -> Finding:
     began = time.perf_counter()
     try:
         done = await rest.within(act())
-    except _MismatchError as error:
+    except _TrialError as error:
         return Finding("FAIL", subject, str(error))
     except rest.FAILURES as error:
         return Finding("FAIL", subject, _failure(error))

@@ -13,7 +13,7 @@ from freecell.formats.solutions.written_moves import (
     WrittenMove,
     WrittenSolution,
 )
-from freecell.formats.text import Line, Word, check_pasted_size
+from freecell.formats.text import Line, Word, check_pasted_size, split_at
 from freecell.moves import CELLS, COLUMNS
 
 _ROOT = "<kpat-game"
@@ -31,13 +31,12 @@ def recognise(lines: list[Line]) -> Contents | None:
     if first is None:
         return None
     # Parsing starts at the root, so the file cannot declare entities.
-    start = lines[first].raw.index(_ROOT)
-    above = [*lines[:first], lines[first].part(0, start)]
+    above, document = split_at(lines, first, lines[first].raw.index(_ROOT))
     check_pasted_size(above)
     saved, parser = _SavedGame(), expat.ParserCreate()
     parser.StartElementHandler, parser.EndElementHandler = saved.start_tag, saved.end_tag
     try:
-        for line in [lines[first].part(start), *lines[first + 1 :]]:
+        for line in document:
             saved.line = line
             parser.Parse(line.raw.encode(errors="replace") + b"\n")
         parser.Parse(b"", True)

@@ -57,16 +57,11 @@ def replay(start: Position, solution: WrittenSolution, max_moves: int) -> Replay
     if not best.game.position.won and len(moves) < _SEARCH_BUDGET // 4:
         searched = (_search_counts(start, moves, each) for each in solution.conventions)
         best = next(filter(None, searched), best)
+    if best.game.moves > max_moves and best.dialect is Dialect.EXPLICIT:
+        best = best._replace(game=_with_automatic_moves_joined(best.game))
     if best.game.moves > max_moves:
-        game = (
-            _with_automatic_moves_joined(best.game)
-            if best.dialect is Dialect.EXPLICIT
-            else best.game
-        )
-        if game.moves > max_moves:
-            failure = FormatError("too_many_moves", line=moves[max_moves].line, limit=max_moves)
-            return best._replace(failure=failure)
-        return best._replace(game=game)
+        failure = FormatError("too_many_moves", line=moves[max_moves].line, limit=max_moves)
+        return best._replace(failure=failure)
     return best
 
 

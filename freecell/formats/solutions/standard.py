@@ -99,7 +99,7 @@ def _read_packed(lines: list[Line]) -> WrittenSolution:
     solution = NOTATION.read([Line(line.number, WORD.sub(_spaced, line.raw)) for line in lines])
     targets = [move.intent.target for move in solution.moves if move.intent]
     if any(isinstance(target, Place) and target.area is Area.CELL for target in targets):
-        # Packed notation writes `r` for any cell. Moves that name one are standard, less spaces.
+        # Packed notation writes `r` for any cell. Moves that name a cell only lack spaces.
         return solution
     conventions = tuple(
         Convention(Dialect.PACKED, mode, IntoEmpty.ALL_THAT_CAN, at_deal, cells_close_up=True)
@@ -121,7 +121,7 @@ def _spaced(word: re.Match[str]) -> str:
 
 
 def _likely_modes(sent_home: int) -> tuple[AutoPlay, ...]:
-    """The likeliest first: eager auto-play leaves no move home to write, and none leaves 52."""
+    """The likeliest first. Written moves home number 0 with eager auto-play, and 52 with none."""
     if not sent_home:
         return AutoPlay.EAGER, AutoPlay.SAFE, AutoPlay.OFF
     if sent_home < len(DECK):
