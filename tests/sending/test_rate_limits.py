@@ -16,6 +16,11 @@ from tests.sending.conftest import posts
 NOTE = Reply("A note", words_for("en"))
 
 
+async def try_once(call):
+    with rest.optional("send"):
+        await rest.within(call)
+
+
 @pytest.mark.parametrize("scope", ["global", "cloudflare"])
 async def test_a_block_is_sat_out_once_and_typed_play_goes_on(discord, bot, channel, ann, scope):
     other = discord.add_channel(channel.guild)
@@ -52,7 +57,7 @@ async def test_a_routes_retry_after_holds_that_route_alone(discord, bot, channel
 async def test_while_cloudflare_blocks_the_address_no_move_is_made(discord, bot, channel, ann):
     board = await ann.slash(channel, "new", deal=1)
     discord.limits.block(3600, "cloudflare")
-    await rest.best_effort("post", bot.get_channel(channel.id).send("x"))
+    await try_once(bot.get_channel(channel.id).send("x"))
     discord.requests.clear()
     ann.click(board, "Hint")
     ann.slash(channel, "move", move="3 c1")
@@ -80,12 +85,12 @@ async def test_invalid_requests_hold_back_the_background_and_then_everything(
         await bot.login(discord.token)
         closed = bot.get_partial_messageable(ann.dm.id)
         for _ in range(2):
-            await rest.best_effort("DM", closed.send("x"))
+            await try_once(closed.send("x"))
         bot.background.start("held", lambda: bot.background.post(ann.dm.id, NOTE))
         await asyncio.sleep(0.1)
         assert (bot.background.jobs, posts(discord, ann.dm)) == (1, 2)
         assert not bot.limiter.blocked_seconds
-        await rest.best_effort("DM", closed.send("x"))
+        await try_once(closed.send("x"))
         assert 590 < bot.limiter.blocked_seconds <= 600
         assert bot.limiter.invalid == discord.limits.invalid == 3
         await bot.background.finish(0)
