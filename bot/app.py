@@ -12,11 +12,11 @@ from cachetools import LRUCache
 from bot.catalogues import DEFAULT_LANGUAGE, language_for
 from bot.commands import listening
 from bot.commands.arguments import Suggest
-from bot.commands.coach.tutorial import redirected
+from bot.commands.coach.tutorial import redirected, show_current_lesson
 from bot.commands.listening import Parsed
 from bot.commands.parser import Call
 from bot.commands.request import Request
-from bot.service import accounts
+from bot.service import accounts, saves
 from bot.service.caller import Caller
 from bot.service.coach import tutorial
 from bot.service.days import is_recent
@@ -49,7 +49,7 @@ class Application:
 
     async def command(self, caller: Caller, text: str) -> Reply:
         """Text that is certainly for the bot: a slash command, a DM, a mention, the terminal."""
-        began, parsed = time.perf_counter(), _read_addressed(text)
+        began, parsed = time.perf_counter(), listening.read_addressed(text)
 
         async def choose(player: Player) -> Action[Reply]:
             return _typed_action(parsed, player)
@@ -62,7 +62,9 @@ class Application:
         """`typed` is what the player wrote in the box that the tap opened."""
         began, session = time.perf_counter(), Session(self.resources, caller)
         parsed = (
-            listening.read(tap.command, tapped=True) if typed is None else _read_addressed(typed)
+            listening.read(tap.command, tapped=True)
+            if typed is None
+            else listening.read_addressed(typed)
         )
         if tap.owner not in {0, caller.id}:
             offer = Action(partial(_offer_same_cards, tap.game), audience=Audience.ASKER)
@@ -129,11 +131,6 @@ class Application:
         return reply
 
 
-def _read_addressed(text: str) -> Parsed:
-    bare = listening.without_prefix(text, "!") or listening.without_prefix(text, "/")
-    return listening.read(bare or text)
-
-
 def _typed_action(parsed: Parsed, player: Player) -> Action[Reply]:
     """A button names its game, but a typed command means the tutorial if the player is in it."""
     return _action(redirected(parsed, player) if isinstance(parsed, Call) else parsed)
@@ -143,7 +140,8 @@ def _action(parsed: Parsed, on: GameVersion | None = None) -> Action[Reply]:
     if not isinstance(parsed, Call):
         return Action(partial(_raise, parsed), on, Audience.ASKER, anywhere=True)
     signature = parsed.command.signature
-    return Action(partial(_perform, parsed), on, signature.audience, signature.anywhere)
+    run, on_last_shown = partial(_perform, parsed), signature.moves_cards and on is None
+    return Action(run, on, signature.audience, signature.anywhere, on_last_shown)
 
 
 async def _raise(error: Refusal, player: Player) -> Reply:
@@ -158,7 +156,13 @@ async def _perform(call: Call, player: Player) -> Reply:
 
 async def _show_newer_board(player: Player) -> Reply:
     request = Request(player)
-    reply = await request.board(request.words("board.outdated"))
+    if player.current_game is None:
+        reply = await show_current_lesson(request, request.words("board.lesson_again"))
+    else:
+        unseen = player.stored.unseen or tutorial.has_lapsed(player)
+        reply = await request.board(
+            request.words("board.unseen" if unseen else "board.outdated", title=request.title)
+        )
     return await _noted(player, replace(reply, code=STALE))
 
 
@@ -172,7 +176,9 @@ async def _offer_same_cards(game: int, player: Player) -> Reply:
 async def _noted(player: Player, reply: Reply) -> Reply:
     """Remember what the reply means for the player's next messages."""
     if reply.role is Role.BOARD and reply.table is None:
-        await tutorial.leave(player)
+        await saves.note_seen(player)
+        if await tutorial.leave(player):
+            reply.text = f"{reply.words('tutorial.left_for_game')}\n{reply.text}".strip()
     if player.current_game or reply.race or reply.table:
         locale = player.caller.locale
         language = locale and (language_for(locale) or DEFAULT_LANGUAGE)

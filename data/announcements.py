@@ -11,6 +11,11 @@ class Occasion(StrEnum):
     RACE_WON = auto()
     CHALLENGE_TAKEN = auto()
     CHALLENGE_DECIDED = auto()
+    CHALLENGE_DECLINED = auto()
+    # Nobody took it up, neither player moved, or one of them used `forget`.
+    CHALLENGE_LAPSED = auto()
+    # The message that offered a challenge is out of date.
+    OFFER_CHANGED = auto()
 
 
 @dataclass(frozen=True, slots=True)

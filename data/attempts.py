@@ -11,8 +11,6 @@ from data.records import Kind, Origin, Result, Save
 from freecell.position import Position
 from freecell.variants import Variant
 
-Columns = frozenset[str]
-
 
 class Outcome(NamedTuple):
     """How a started attempt went. The win's fields are None without one."""
@@ -28,7 +26,7 @@ class Outcome(NamedTuple):
     moves: int | None
     par: int | None
     fewest_moves: int | None
-    seconds: float | None
+    fewest_seconds: float | None
     helped: int | None
     day: str | None
 
@@ -50,6 +48,11 @@ async def set_started(tx: Transaction, attempt: int, now: float) -> None:
     await tx.execute("UPDATE attempts SET started_at = $2 WHERE id = $1", attempt, now)
 
 
+async def left_at(tx: Transaction, attempt: int) -> float | None:
+    row = await tx.one("SELECT left_at FROM attempts WHERE id = $1", attempt)
+    return row[0] if row else None
+
+
 async def set_left(tx: Transaction, attempt: int, when: float | None) -> None:
     await tx.execute("UPDATE attempts SET left_at = $2 WHERE id = $1", attempt, when)
 
@@ -64,14 +67,14 @@ async def add_help(tx: Transaction, attempt: int, hints: int = 0) -> None:
 
 
 async def store_result(tx: Transaction, attempt: int, result: Result) -> None:
-    """Of a result that is there already, only `fewest_moves` changes."""
-    *figures, helped, fewest_moves = astuple(result)
+    """Of a result that is there already, only the fewest moves and seconds change."""
+    *figures, helped, fewest_moves, fewest_seconds = astuple(result)
     await tx.execute(
-        """INSERT INTO results
-               (attempt, won_at, seconds, moves, par, hints, undos, helped, fewest_moves)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-           ON CONFLICT (attempt) DO UPDATE SET fewest_moves = excluded.fewest_moves""",
-        *(attempt, *figures, int(helped), fewest_moves),
+        """INSERT INTO results (attempt, won_at, seconds, moves, par, hints, undos, helped,
+               fewest_moves, fewest_seconds)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (attempt) DO UPDATE
+           SET fewest_moves = excluded.fewest_moves, fewest_seconds = excluded.fewest_seconds""",
+        *(attempt, *figures, int(helped), fewest_moves, fewest_seconds),
     )
 
 
@@ -99,19 +102,13 @@ async def outcomes(tx: Transaction, player: int) -> Iterator[Outcome]:
     """
     rows = await tx.all(
         """SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.left_at,
-               r.won_at, r.moves, r.par, r.fewest_moves, r.seconds, r.helped, a.day
+               r.won_at, r.moves, r.par, r.fewest_moves, r.fewest_seconds, r.helped, a.day
            FROM attempts a LEFT JOIN results r ON r.attempt = a.id
            WHERE a.player = $1 AND a.started_at IS NOT NULL
                AND NOT EXISTS (SELECT 1 FROM challenges WHERE id = a.challenge AND stage = $2)""",
         *(player, ChallengeStage.DROPPED.value),
     )
     return map(Outcome._make, rows)
-
-
-async def of_deal(tx: Transaction, player: int, deal: int | None) -> list[int]:
-    """The player's attempts at that deal number, in any game."""
-    query = "SELECT id FROM attempts WHERE player = $1 AND deal = $2"
-    return [row[0] for row in await tx.all(query, player, deal)]
 
 
 async def fewest_moves_on(tx: Transaction, save: Save, server: int | None) -> dict[int, int]:
@@ -129,42 +126,40 @@ async def fewest_moves_on(tx: Transaction, save: Save, server: int | None) -> di
     return {row[0]: row[1] for row in rows}
 
 
-async def starts(tx: Transaction, player: int, kind: Kind) -> list[Columns]:
-    query = "SELECT DISTINCT start FROM attempts WHERE player = $1 AND kind = $2"
-    return [codec.columns_in(row[0]) for row in await tx.all(query, player, kind.value)]
-
-
-async def reached_since(tx: Transaction, player: int, kind: Kind, since: float) -> list[Columns]:
-    """Every recorded position of the player's attempts of that kind that were dealt since."""
-    rows = await tx.all(
-        """SELECT DISTINCT s.step FROM attempts a JOIN games g ON g.attempt = a.id
-           JOIN steps s ON s.game = g.id
-           WHERE a.player = $1 AND a.kind = $2 AND a.dealt_at >= $3""",
-        *(player, kind.value, since),
-    )
-    return [codec.columns_in(row[0]) for row in rows]
-
-
-async def reached_in(tx: Transaction, attempt: int) -> set[Columns]:
-    """The start, and every recorded position of each of the attempt's games."""
-    rows = await tx.all(
-        """SELECT start FROM attempts WHERE id = $1 UNION
-           SELECT s.step FROM games g JOIN steps s ON s.game = g.id WHERE g.attempt = $1""",
-        attempt,
-    )
-    return {codec.columns_in(row[0]) for row in rows}
-
-
-async def closing_after(tx: Transaction, player: int, now: float) -> list[int]:
-    query = "SELECT id FROM attempts WHERE player = $1 AND closes_at > $2"
-    return [row[0] for row in await tx.all(query, player, now)]
-
-
-def columns_of(position: Position) -> Columns:
-    return codec.columns_in(codec.encode_position(position))
-
-
 async def close(
     tx: Transaction, contest: Literal["race", "challenge"], key: int, when: float
 ) -> None:
     await tx.execute(f"UPDATE attempts SET closes_at = $2 WHERE {contest} = $1", key, when)
+
+
+async def set_line_shown(tx: Transaction, attempt: int) -> None:
+    await tx.execute("UPDATE attempts SET line_shown = 1, helped = 1 WHERE id = $1", attempt)
+
+
+async def was_line_shown(tx: Transaction, player: int, origin: Origin) -> bool:
+    """In any of the player's attempts at that numbered deal."""
+    query = """SELECT 1 FROM attempts
+               WHERE deal = $2 AND player = $1 AND variant = $3 AND line_shown = 1 LIMIT 1"""
+    return await tx.one(query, player, origin.deal, origin.variant.key) is not None
+
+
+async def in_challenge(tx: Transaction, challenge: int) -> dict[int, bool]:
+    """For each player who has been dealt its cards, whether they have moved."""
+    rows = await tx.all("SELECT player, started_at FROM attempts WHERE challenge = $1", challenge)
+    return {player: started_at is not None for player, started_at in rows}
+
+
+async def starts_since(tx: Transaction, player: int, since: float) -> list[tuple[int, str, str]]:
+    """The id, kind and stored start of each of the player's attempts that were dealt since."""
+    query = "SELECT id, kind, start FROM attempts WHERE player = $1 AND dealt_at >= $2"
+    return [(attempt, kind, start) for attempt, kind, start in await tx.all(query, player, since)]
+
+
+async def steps_of(tx: Transaction, attempt: int) -> list[str]:
+    """The stored steps of all of the attempt's games, those that were taken back included."""
+    rows = await tx.all(
+        """SELECT step FROM games g JOIN steps ON game = g.id WHERE g.attempt = $1
+           UNION SELECT step FROM games g JOIN undone_steps ON game = g.id WHERE g.attempt = $1""",
+        attempt,
+    )
+    return [row[0] for row in rows]

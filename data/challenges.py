@@ -53,6 +53,8 @@ class Challenge:
     stage: ChallengeStage
     closes_at: float
     sides: tuple[Challenger, ...]
+    # The message that offers it.
+    message: int | None = None
 
     def side_of(self, player: int) -> Challenger | None:
         return next((side for side in self.sides if side.player == player), None)
@@ -60,7 +62,7 @@ class Challenge:
 
 async def find(tx: Transaction, challenge: int) -> Challenge | None:
     row = await tx.one(
-        """SELECT server, channel, language, variant, deal, par, invited, stage, closes_at
+        """SELECT server, channel, language, variant, deal, par, invited, stage, closes_at, message
            FROM challenges WHERE id = $1""",
         challenge,
     )
@@ -85,7 +87,7 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
         )
         for player, name, side, status, moves, undos, seconds, helped, outcome in rows
     )
-    server, channel, language, variant, deal, par, invited, stage, closes_at = row
+    server, channel, language, variant, deal, par, invited, stage, closes_at, message = row
     return Challenge(
         challenge,
         server,
@@ -98,6 +100,7 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
         ChallengeStage(stage),
         closes_at,
         sides,
+        message,
     )
 
 
@@ -122,6 +125,10 @@ async def add(tx: Transaction, new: Challenge) -> int:
 async def update(tx: Transaction, changed: Challenge) -> None:
     query = "UPDATE challenges SET invited = $2, stage = $3 WHERE id = $1"
     await tx.execute(query, changed.id, changed.invited, changed.stage.value)
+
+
+async def set_message(tx: Transaction, challenge: int, message: int) -> None:
+    await tx.execute("UPDATE challenges SET message = $2 WHERE id = $1", challenge, message)
 
 
 async def store_side(tx: Transaction, challenge: int, side: Challenger) -> None:

@@ -39,9 +39,10 @@ def decode_position(text: str, variant: Variant) -> Position:
     return Position(variant, piles[: len(COLUMNS)], held, piles[homes:])
 
 
-def columns_in(text: str) -> frozenset[str]:
-    """The columns that hold cards, in no order, of a stored position or step."""
-    return frozenset(filter(None, text.rpartition(";")[2].split("/")[: len(COLUMNS)]))
+def columns_in(text: str) -> list[Pile]:
+    """The columns of a stored position or step, of any variant. Damaged cards are left out."""
+    piles = text.rpartition(";")[2].split("/")[: len(COLUMNS)]
+    return [tuple(_CARD_OF[letter] for letter in pile if letter in _CARD_OF) for pile in piles]
 
 
 def encode_moves(moves: Iterable[Move]) -> str:

@@ -120,3 +120,22 @@ async def count_below(
         *score.values(),
     )
     return below, wins
+
+
+async def of_day(tx: Transaction, day: str) -> dict[str, int]:
+    """The deals that have been chosen for that day, by variant."""
+    rows = await tx.all("SELECT variant, deal FROM dailies WHERE day = $1", day)
+    return {row[0]: row[1] for row in rows}
+
+
+async def add_mark(tx: Transaction, day: str, mark: str) -> None:
+    await tx.execute("INSERT INTO seen_dailies VALUES ($1, $2) ON CONFLICT DO NOTHING", day, mark)
+
+
+async def has_mark(tx: Transaction, day: str, mark: str) -> bool:
+    query = "SELECT 1 FROM seen_dailies WHERE day = $1 AND mark = $2"
+    return await tx.one(query, day, mark) is not None
+
+
+async def delete_marks_before(tx: Transaction, day: str) -> int:
+    return await tx.execute("DELETE FROM seen_dailies WHERE day < $1", day)

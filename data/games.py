@@ -1,24 +1,29 @@
 """Games and their steps."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from data import codec
 from data.engines import Row, Transaction
 from data.errors import ConflictError, UnreadableSaveError
-from data.records import Kind, Origin, Result, Save, Status
+from data.records import Kind, Listed, Origin, Result, Save, Status
 from freecell.game import Game, Step
 from freecell.position import Position
 from freecell.variants import VARIANTS, AutoPlay
 
-SAVE_COLUMNS = """
+ORIGIN_COLUMNS = "a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.challenge"
+SAVE_COLUMNS = f"""
     g.id, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line,
     g.hinted_version, coalesce(g.began_at, a.dealt_at) AS began_at, g.seconds,
-    a.player, a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.hints, a.undos,
-    a.challenge, a.helped, a.started_at, CAST(s.step AS TEXT) AS step,
+    g.played_at, g.active_seconds, g.came_from, a.player, {ORIGIN_COLUMNS}, a.started_at,
+    coalesce(CASE WHEN g.status = 'won' THEN g.hints END, a.hints) AS hints,
+    coalesce(CASE WHEN g.status = 'won' THEN g.undos END, a.undos) AS undos,
+    coalesce(CASE WHEN g.status = 'won' THEN g.helped END, a.helped) AS helped,
+    CAST(s.step AS TEXT) AS step,
     r.won_at, r.seconds AS won_seconds, r.moves AS won_moves, r.par AS won_par,
-    r.hints AS won_hints, r.undos AS won_undos, r.helped AS won_helped, r.fewest_moves
+    r.hints AS won_hints, r.undos AS won_undos, r.helped AS won_helped,
+    r.fewest_moves, r.fewest_seconds
 """
 SAVE_JOINS = """
     LEFT JOIN attempts a ON a.id = g.attempt
@@ -35,11 +40,16 @@ def _decoding(game: int) -> Iterator[None]:
         raise UnreadableSaveError(f"Game {game} cannot be read: {error!r}") from error
 
 
+def _origin_from(row: Row) -> Origin:
+    variant = VARIANTS[row["variant"]].with_cells(row["cells"])
+    facts = (row[name] for name in ("deal", "day", "race", "closes_at", "challenge"))
+    return Origin(Kind(row["kind"]), variant, *facts)
+
+
 def save_from(row: Row) -> Save:
     """From a row with `SAVE_COLUMNS`."""
     with _decoding(row["id"]):
-        variant = VARIANTS[row["variant"]].with_cells(row["cells"])
-        result = None
+        origin, result = _origin_from(row), None
         if row["won_at"] is not None:
             result = Result(
                 won_at=row["won_at"],
@@ -50,20 +60,13 @@ def save_from(row: Row) -> Save:
                 undos=row["won_undos"],
                 helped=bool(row["won_helped"]),
                 fewest_moves=row["fewest_moves"],
+                fewest_seconds=row["fewest_seconds"],
             )
         return Save(
             id=row["id"],
             owner=row["player"],
             attempt=row["attempt"],
-            origin=Origin(
-                Kind(row["kind"]),
-                variant,
-                row["deal"],
-                row["day"],
-                row["race"],
-                row["closes_at"],
-                row["challenge"],
-            ),
+            origin=origin,
             status=Status(row["status"]),
             autoplay=AutoPlay(row["autoplay"]),
             version=int(row["version"]),
@@ -78,8 +81,11 @@ def save_from(row: Row) -> Save:
             started=row["started_at"] is not None,
             began_at=float(row["began_at"]),
             seconds=row["seconds"],
-            step=codec.decode_step(row["step"], variant),
+            step=codec.decode_step(row["step"], origin.variant),
             result=result,
+            played_at=row["played_at"],
+            active_seconds=row["active_seconds"],
+            came_from=row["came_from"],
         )
 
 
@@ -93,6 +99,27 @@ async def fetch(tx: Transaction, game: int) -> Save:
     if save is None:
         raise UnreadableSaveError(f"Game {game} is missing")
     return save
+
+
+async def listed(tx: Transaction, player: int, skip: int, most: int) -> list[Listed]:
+    """The player's games: those still being played first, and then the latest played first.
+
+    One that cannot be read is left out.
+    """
+    rows = await tx.all(
+        f"""SELECT g.id, g.status, g.moves, g.played_at, {ORIGIN_COLUMNS}
+            FROM games g JOIN attempts a ON a.id = g.attempt WHERE g.id IN (
+                SELECT id FROM games WHERE player = $1 AND played_at IS NOT NULL
+                ORDER BY (status = 'playing') DESC, played_at DESC, id DESC LIMIT $3 OFFSET $2)
+            ORDER BY (g.status = 'playing') DESC, g.played_at DESC, g.id DESC""",
+        *(player, skip, most),
+    )
+    found = []
+    for row in rows:
+        with suppress(UnreadableSaveError), _decoding(row["id"]):
+            origin, status = _origin_from(row), Status(row["status"])
+            found.append(Listed(row["id"], origin, status, row["moves"], row["played_at"]))
+    return found
 
 
 async def start(tx: Transaction, save: Save) -> Position:
@@ -129,15 +156,51 @@ async def add(
     autoplay: AutoPlay,
     par: int | None,
     began_at: float | None = None,
+    active_seconds: float | None = 0,
 ) -> Save:
     status = Status.WON if game.position.won else Status.PLAYING
     ((game_id,),) = await tx.all(
-        """INSERT INTO games (attempt, status, autoplay, moves, recorded, par, began_at)
-           VALUES ($1, $2, $3, $4, $4, $5, $6) RETURNING id""",
-        *(attempt, status.value, autoplay.value, game.moves, par, began_at),
+        """INSERT INTO games
+               (attempt, player, status, autoplay, moves, recorded, par, began_at, active_seconds)
+           SELECT id, player, $2, $3, $4, $4, $5, $6, $7 FROM attempts WHERE id = $1
+           RETURNING id""",
+        *(attempt, status.value, autoplay.value, game.moves, par, began_at, active_seconds),
     )
     await add_steps(tx, game_id, 0, game.steps)
     return await fetch(tx, game_id)
+
+
+async def branch(tx: Transaction, save: Save) -> Save:
+    """A new game of the same attempt, with this one's steps up to its present one."""
+    ((game,),) = await tx.all(
+        """INSERT INTO games (attempt, player, status, autoplay, moves, recorded, par, began_at,
+               active_seconds, played_at, came_from)
+           SELECT attempt, player, status, autoplay, moves, moves, par, began_at,
+               active_seconds, played_at, came_from FROM games WHERE id = $1 RETURNING id""",
+        save.id,
+    )
+    await tx.execute(
+        """INSERT INTO steps SELECT CAST($2 AS BIGINT), number, step FROM steps
+           WHERE game = $1 AND number <= $3""",
+        *(save.id, game, save.moves),
+    )
+    return await fetch(tx, game)
+
+
+async def keep_figures(tx: Transaction, game: int) -> None:
+    """Copy the attempt's hints, undos and help to a game, the first time that it is won."""
+    await tx.execute(
+        """UPDATE games SET (hints, undos, helped) =
+               (SELECT hints, undos, helped FROM attempts WHERE id = games.attempt)
+           WHERE id = $1 AND hints IS NULL""",
+        game,
+    )
+
+
+async def set_visit(tx: Transaction, game: int, when: float | None, came_from: int | None) -> None:
+    """The version stays, since no card has moved."""
+    query = "UPDATE games SET played_at = $2, came_from = $3 WHERE id = $1"
+    await tx.execute(query, game, when, came_from)
 
 
 async def add_steps(tx: Transaction, game: int, first: int, steps: Sequence[Step]) -> None:
@@ -155,11 +218,12 @@ async def update(tx: Transaction, changed: Save) -> Save:
     """Store the next version; raise ConflictError if the one it came from is no longer current."""
     rows = await tx.execute(
         """UPDATE games SET version = version + 1, status = $3, autoplay = $4, moves = $5,
-               recorded = $6, par = $7, line = $8, seconds = $9
+               recorded = $6, par = $7, line = $8, seconds = $9, played_at = $10,
+               active_seconds = $11
            WHERE id = $1 AND version = $2""",
         *(changed.id, changed.version, changed.status.value, changed.autoplay.value),
         *(changed.moves, changed.recorded, changed.par, codec.encode_moves(changed.line)),
-        changed.seconds,
+        *(changed.seconds, changed.played_at, changed.active_seconds),
     )
     _require_current(rows, changed)
     return replace(changed, version=changed.version + 1)

@@ -37,6 +37,12 @@ async def note_change(tx: Transaction, server: int, period: Period) -> None:
     )
 
 
+async def revision(tx: Transaction, server: int, period: Period) -> int | None:
+    """None until a member has won in it."""
+    row = await tx.one(f"SELECT revision FROM periods WHERE {ONE_PERIOD}", server, *period)
+    return row[0] if row else None
+
+
 async def days_won(tx: Transaction, server: int) -> set[int]:
     query = "SELECT first_day FROM periods WHERE server = $1 AND days = 1"
     return {row[0] for row in await tx.all(query, server)}

@@ -21,7 +21,8 @@ class Stored:
     # The error if the current game cannot be read, so that the rest still works.
     save: Save | UnreadableSaveError | None = None
     put_away_status: str | None = None
-    interrupted_status: str | None = None
+    # Whether the current game was changed for the player, who has not been shown it since.
+    unseen: bool = False
     has_other_attempts: bool = False
     server: Server | None = None
     played_here_at: float | None = None
@@ -29,9 +30,9 @@ class Stored:
 
 
 _LOAD = f"""
-    SELECT p.preferences, {SAVE_COLUMNS}, {servers.SERVER_COLUMNS}, t.played_at, m.name,
+    SELECT p.preferences, p.unseen, {SAVE_COLUMNS}, {servers.SERVER_COLUMNS},
+        t.played_at AS played_here_at, m.name,
         (SELECT status FROM games WHERE id = p.put_away_game AND id != g.id) AS put_away_status,
-        (SELECT status FROM games WHERE id = p.interrupted_game) AS interrupted_status,
         (SELECT 1 FROM attempts WHERE player = $1 AND id != a.id LIMIT 1) AS other_attempt
     FROM (SELECT 1) AS one_row LEFT JOIN players p ON p.id = $1
     LEFT JOIN games g ON g.id = p.current_game {SAVE_JOINS}
@@ -54,10 +55,10 @@ async def load(
         decode_preferences(row["preferences"]),
         save,
         row["put_away_status"],
-        row["interrupted_status"],
+        bool(row["unseen"]),
         row["other_attempt"] is not None,
         None if server is None else servers.server_from(server, row),
-        row["played_at"],
+        row["played_here_at"],
         row["name"],
     )
 
@@ -83,6 +84,10 @@ async def preferences(tx: Transaction, player: int) -> dict[str, object]:
 async def set_preferences(tx: Transaction, player: int, chosen: Mapping[str, object]) -> None:
     query = "UPDATE players SET preferences = $2 WHERE id = $1"
     await tx.execute(query, player, json.dumps(dict(chosen)))
+
+
+async def set_unseen(tx: Transaction, player: int, *, unseen: bool) -> None:
+    await tx.execute("UPDATE players SET unseen = $2 WHERE id = $1", player, int(unseen))
 
 
 async def note_played(

@@ -41,8 +41,19 @@ class Origin:
 
 
 @dataclass(frozen=True, slots=True)
+class Listed:
+    """A line of the list of a player's games."""
+
+    id: int
+    origin: Origin
+    status: Status
+    moves: int
+    played_at: float
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
-    """The first win of an attempt, and the length of its shortest."""
+    """The first win of an attempt, with the fewest moves and seconds of any of its wins."""
 
     won_at: float
     seconds: float
@@ -52,11 +63,15 @@ class Result:
     undos: int
     helped: bool
     fewest_moves: int
+    fewest_seconds: float
 
 
 @dataclass(frozen=True, slots=True)
 class Save:
-    """A game at its present step. Hints, undos and help are the attempt's, across restarts."""
+    """A game at its present step.
+
+    Hints, undos and help are the attempt's, across restarts. A won game keeps those of its win.
+    """
 
     id: int
     owner: int
@@ -81,6 +96,11 @@ class Save:
     seconds: float | None
     step: Step
     result: Result | None
+    played_at: float | None
+    # The time spent at the cards; None in a game from before that was counted.
+    active_seconds: float | None
+    # The game that the way back leads to.
+    came_from: int | None
 
     @property
     def position(self) -> Position:

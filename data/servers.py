@@ -63,7 +63,7 @@ async def delete(tx: Transaction, server: int) -> None:
         await tx.execute(f"UPDATE {side} SET name = '' WHERE {event} IN ({there})", server)
     query = "UPDATE races SET server = 0, channel = 0, message = NULL WHERE server = $1"
     await tx.execute(query, server)
-    query = "UPDATE challenges SET server = NULL, channel = NULL WHERE server = $1"
+    query = "UPDATE challenges SET server = NULL, channel = NULL, message = NULL WHERE server = $1"
     await tx.execute(query, server)
     await tx.execute("DELETE FROM periods WHERE server = $1", server)
     await tx.execute("DELETE FROM members WHERE server = $1", server)

@@ -20,6 +20,7 @@ class Summary:
     won_at: float | None
     left_at: float | None
     kind: str
+    came_from: int | None
 
 
 @dataclass(slots=True)
@@ -27,17 +28,19 @@ class Slots:
     games: dict[str, Summary] = field(default_factory=dict)
     current: Summary | None = None
     put_away: Summary | None = None
-    interrupted: Summary | None = None
+    # The one that the current game came from.
+    way_back: Summary | None = None
 
 
 async def load(tx: Transaction, player: int) -> Slots:
     rows = await tx.all(
         """SELECT k.slot, k.pointer, g.id, g.attempt, g.status, g.moves, g.recorded, a.closes_at,
-               a.started_at, r.won_at, a.left_at, a.kind
+               a.started_at, r.won_at, a.left_at, a.kind, g.came_from
            FROM (SELECT slot, '' AS pointer, game FROM slots WHERE player = $1
                UNION ALL SELECT '', 'current', current_game FROM players WHERE id = $1
                UNION ALL SELECT '', 'put_away', put_away_game FROM players WHERE id = $1
-               UNION ALL SELECT '', 'interrupted', interrupted_game FROM players WHERE id = $1) AS k
+               UNION ALL SELECT '', 'way_back', came_from FROM games
+                   WHERE id = (SELECT current_game FROM players WHERE id = $1)) AS k
            JOIN games g ON g.id = k.game JOIN attempts a ON a.id = g.attempt
            LEFT JOIN results r ON r.attempt = a.id""",
         player,
@@ -51,16 +54,16 @@ async def load(tx: Transaction, player: int) -> Slots:
     return slots
 
 
-async def set_current(
-    tx: Transaction, player: int, slot: str, game: int, interrupted: int | None
-) -> None:
+async def fill(tx: Transaction, player: int, slot: str, game: int) -> None:
     await tx.execute(
         """INSERT INTO slots VALUES ($1, $2, $3)
            ON CONFLICT (player, slot) DO UPDATE SET game = excluded.game""",
         *(player, slot, game),
     )
-    query = "UPDATE players SET current_game = $2, interrupted_game = $3 WHERE id = $1"
-    await tx.execute(query, player, game, interrupted)
+
+
+async def set_current(tx: Transaction, player: int, game: int) -> None:
+    await tx.execute("UPDATE players SET current_game = $2 WHERE id = $1", player, game)
 
 
 async def set_put_away(tx: Transaction, player: int, game: int) -> None:
@@ -68,13 +71,14 @@ async def set_put_away(tx: Transaction, player: int, game: int) -> None:
 
 
 async def game_of(tx: Transaction, player: int, origin: Origin) -> tuple[int, Status] | None:
-    """The player's game of that daily or challenge: the one in a slot, or else the newest."""
+    """The player's game of that contest or past daily: the one in a slot, or else the newest."""
     row = await tx.one(
         """SELECT g.id, g.status FROM attempts a JOIN games g ON g.attempt = a.id
            LEFT JOIN slots s ON s.player = a.player AND s.game = g.id
            WHERE a.player = $1 AND a.deal = $2 AND a.kind = $3 AND a.variant = $4
-               AND (a.day = $5 OR a.challenge = $6)
+               AND (a.day = $5 OR a.challenge = $6 OR a.race = $7)
            ORDER BY s.game IS NULL, g.id DESC LIMIT 1""",
         *(player, origin.deal, origin.kind.value, origin.variant.key, origin.day, origin.challenge),
+        origin.race,
     )
     return (row[0], Status(row[1])) if row else None

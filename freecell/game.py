@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from freecell.autoplay import next_automatic
@@ -103,3 +104,17 @@ class Game:
 
     def play(self, move: Move, autoplay: AutoPlay) -> Self:
         return type(self)(self.start, (*self.steps, play(self.position, move, autoplay)))
+
+
+def spelt_out(game: Game, autoplay: AutoPlay) -> set[int]:
+    """The numbers of the moves that this auto-play would have made by itself."""
+    # Safe auto-play leaves the deal alone, so there the first move is always the player's.
+    first = 1 if autoplay is AutoPlay.EAGER else 2
+    return {
+        number
+        for number, (before, step) in enumerate(pairwise(game.steps), 1)
+        if number >= first
+        and step.move
+        and step.move.target == HOME
+        and any(sent.card == step.cards[0] for sent in settle(before.position, autoplay).automatic)
+    }

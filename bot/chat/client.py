@@ -29,6 +29,7 @@ from bot.chat.sending.rate_limits import RateLimiter
 from bot.chat.shards import own_shards
 from bot.chat.startup.registration import keep_registering
 from bot.commands.arguments import Suggest
+from bot.service.caller import Caller
 from bot.service.workers.drawing import DrawingPool
 from bot.views.reply import Reply, Tap
 from bot.views.words import words_for
@@ -89,7 +90,7 @@ class FreeCellClient(discord.AutoShardedClient):
         self._typed = TypedChat(self, app, self.limiter, self._answers)
         self.contests = ContestJobs(self, self.background, app.resources)
         self.daily = daily = DailyJobs(self, self.background, app.resources)
-        self._rounds = (self.contests.rounds, daily.posts, daily.reminders, daily.upkeep)
+        self.rounds = (self.contests.rounds, daily.posts, daily.reminders, daily.upkeep)
         self.intake = Intake(app.resources.clock)
         self.connected_shards: set[int] = set()
         self._departures = Departures(self, app.resources)
@@ -131,7 +132,7 @@ class FreeCellClient(discord.AutoShardedClient):
 
     def start_jobs(self) -> None:
         self._app.resources.listeners |= {self.contests.hear, self.daily.hear}
-        for rounds in self._rounds:
+        for rounds in self.rounds:
             rounds.start()
 
     async def on_shard_connect(self, shard: int) -> None:
@@ -202,17 +203,15 @@ class FreeCellClient(discord.AutoShardedClient):
         else:
             in_box = interaction.type is discord.InteractionType.modal_submit
             typed = move_box.typed_text(interaction.data) if in_box else None
-            caller = callers.from_interaction(interaction)
             tap = _with_day_of_post(tap, interaction.message)
-            await self._answer(interaction, partial(self._app.tap, caller, tap, typed))
+            await self._answer(interaction, partial(self._app.tap, tap=tap, typed=typed))
 
     async def _on_slash(
         self, interaction: discord.Interaction, text: str, attachment: discord.Attachment | None
     ) -> None:
         if self._ignores(interaction):
             return
-        caller = callers.from_interaction(interaction, attachment)
-        await self._answer(interaction, partial(self._app.command, caller, text))
+        await self._answer(interaction, partial(self._app.command, text=text), attachment)
 
     async def _on_autocomplete(
         self, interaction: discord.Interaction, suggest: Suggest, typed: str
@@ -225,7 +224,10 @@ class FreeCellClient(discord.AutoShardedClient):
         return [app_commands.Choice(name=name, value=value) for name, value in suggestions]
 
     async def _answer(
-        self, interaction: discord.Interaction, work: Callable[[], Awaitable[Reply]]
+        self,
+        interaction: discord.Interaction,
+        work: Callable[[Caller], Awaitable[Reply]],
+        attachment: discord.Attachment | None = None,
     ) -> None:
         player = interaction.user.id
         if refusal := self.intake.refusal_for(player):
@@ -234,7 +236,8 @@ class FreeCellClient(discord.AutoShardedClient):
         began = time.perf_counter()
         with self.intake.holding_interaction(player):
             responder = InteractionResponder(interaction, self._answers)
-            await responder.answer(work())
+            caller = callers.from_interaction(interaction, responder.show_progress, attachment)
+            await responder.answer(work(caller))
         if self._on_answer:
             self._on_answer(time.perf_counter() - began)
 
@@ -245,7 +248,7 @@ class FreeCellClient(discord.AutoShardedClient):
     async def close(self) -> None:
         self._closing = True
         self._app.resources.listeners -= {self.contests.hear, self.daily.hear}
-        for rounds in self._rounds:
+        for rounds in self.rounds:
             rounds.stop()
         self._departures.stop()
         await self.background.finish(_TIDY_SECONDS)

@@ -45,7 +45,7 @@ async def race(
         variant, language = game or player.variant, request.words.language
         return show_race(await races.open_lobby(player, variant, language))
     if action == "board":
-        await races.enter(player, found)
+        await races.enter(player, found.id)
         reply = await show_again(request)
         # It answers a tap on the race's message, which the player's board must not replace.
         reply.private = True
@@ -77,10 +77,10 @@ async def challenge(
 ) -> Reply:
     player = request.player
     if action == "again":
-        rival, game = await _rematch(request, which)
-    elif action == "list":
+        return await _rematch(request, which or 0)
+    if action == "list":
         return show_list(request.words, await challenges.open_to(player), player.id)
-    elif action or which:
+    if action or which:
         which = which or await _meant_challenge(request, rival, declining=action == "decline")
         return await (_decline if action == "decline" else _play)(request, which)
     language = request.words.language
@@ -112,17 +112,25 @@ async def _play(request: Request, which: int) -> Reply:
     if game.started or not game.playing:
         return await show_again(request)
     opening = request.words("challenge.begin", title=request.title)
-    return await request.board(opening, how_to_move(request.viewer, game))
+    return await request.board(opening, how_to_move(request.viewer, game), await request.way_back())
 
 
 async def _decline(request: Request, which: int) -> Reply:
-    await challenges.decline(request.player, which)
-    return request.viewer.note("challenge.declined")
+    dropped = await challenges.decline(request.player, which)
+    reply = show_offer(dropped)
+    if dropped.invited == request.player.id:
+        reply.text += f" {reply.words('challenge.opt_out')}"
+    return reply
 
 
-async def _rematch(request: Request, which: int | None) -> tuple[int, Variant]:
-    earlier = await challenges.find(request.player.resources, which or 0)
+async def _rematch(request: Request, which: int) -> Reply:
+    """Whoever taps second takes up the rematch that the first has offered."""
+    player = request.player
+    earlier = await challenges.find(player.resources, which)
     players = {each.player for each in earlier.entrants} if earlier else set()
-    if earlier is None or request.player.id not in players or len(players) < 2:
+    if earlier is None or player.id not in players or len(players) < 2:
         raise RefusedError("challenge_not_yours")
-    return (players - {request.player.id}).pop(), earlier.variant
+    (rival,) = players - {player.id}
+    found = await challenges.offer(player, earlier.variant, rival, request.words.language, which)
+    is_new = found.invited == rival and found.message is None
+    return show_offer(found) if is_new else await _play(request, found.id)

@@ -16,7 +16,7 @@ from bot.service.session import Audience
 from bot.views.daily.dailies import show_reminder_setting
 from bot.views.daily.leaderboards import Listing, Span, show_leaderboard
 from bot.views.daily.posts import show_winners_game, winners_replay
-from bot.views.play.beginnings import how_to_move, ways_back
+from bot.views.play.beginnings import how_to_move
 from bot.views.reply import Reply
 from freecell.variants import Variant
 
@@ -37,7 +37,7 @@ async def _recent_days(request: Request, typed: str) -> list[tuple[str, str]]:
 
 _DATE: Word[str | None] = Word(_read_date, None, Option("date", most=20, suggest=_recent_days))
 _DAY = keyword("day", "today", "yesterday", offered=())
-_PERIOD = keyword("period", "today", "yesterday", "week", "all")
+_PERIOD = keyword("period", "today", "yesterday", "week", "all", "last week")
 
 
 def _day_meant(request: Request, word: str | None, named: str | None) -> str:
@@ -55,21 +55,21 @@ async def daily(
     variant, day = game or dailies.game_meant(player), _day_meant(request, word, named)
     if day == player.today:
         return await show_daily(request, variant)
-    begun = await dailies.enter_past(player, variant, day)
+    await dailies.enter_past(player, variant, day)
     if player.game().started:
         return await show_again(request)
     opening = words("daily.begin_past", title=request.title)
     moving = how_to_move(request.viewer, player.game())
-    return await request.board(opening, moving, ways_back(words, begun))
+    return await request.board(opening, moving, await request.way_back())
 
 
 async def show_daily(request: Request, variant: Variant) -> Reply:
-    begun = await dailies.enter(request.player, variant)
+    await dailies.enter(request.player, variant)
     words, game = request.words, request.player.game()
     if game.started or not game.playing:
-        return await show_again(request, ways_back(words, begun))
+        return await show_again(request, await request.way_back())
     opening = words("daily.begin", title=request.title)
-    return await request.board(opening, how_to_move(request.viewer, game), ways_back(words, begun))
+    return await request.board(opening, how_to_move(request.viewer, game), await request.way_back())
 
 
 @(
@@ -83,17 +83,20 @@ async def leaderboard(
     request: Request, game: Variant | None, word: str | None, page: int, named: str | None
 ) -> Reply:
     player, day = request.player, _day_meant(request, word, named)
+    if word == "last week":
+        word, day = "week", day_after(day, -7)
     resources, server = player.resources, player.server().id
     await memberships.note_presence(player)
     if word == "all":
         listing = Listing(game, Span.ALL, day)
-        listed = await standings.of_all_time(resources, server, game)
+        listed, won = await standings.of_all_time(resources, server, game), 0
     else:
         game = game or dailies.game_meant(player)
         listing = Listing(game, Span.WEEK if word == "week" else Span.DAY, day)
         period = week_period(day) if word == "week" else day_period(day)
-        listed = (await standings.of_period(resources, server, period, game)).standings
-    return show_leaderboard(request.viewer, listing, listed, player.today, page)
+        board = await standings.of_period(resources, server, period, game)
+        listed, won = board.standings, board.won
+    return show_leaderboard(request.viewer, listing, listed, player.today, page, won)
 
 
 @command("watch", None, Audience.ASKER).taking(GAME).taking(_DATE)

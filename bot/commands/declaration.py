@@ -46,6 +46,8 @@ class Signature(Generic[*Values]):
     audience: Audience
     slash: bool
     anywhere: bool
+    # Whether it changes the cards in front of the player, and so must not reach any others.
+    moves_cards: bool
     arguments: tuple[Argument[object], ...] = ()
 
     def taking(self, argument: Argument[T]) -> "Signature[*Values, T]":
@@ -104,9 +106,10 @@ def command(
     *,
     slash: bool = True,
     anywhere: bool = False,
+    moves_cards: bool = False,
 ) -> Signature[()]:
     """A name of two words is a subcommand."""
-    return Signature(name, section, audience, slash and section is not None, anywhere)
+    return Signature(name, section, audience, slash and section is not None, anywhere, moves_cards)
 
 
 @cache

@@ -40,6 +40,12 @@ def read(text: str, *, tapped: bool = False) -> Parsed:
         return error
 
 
+def read_addressed(text: str) -> Parsed:
+    """Text that is certainly for the bot, where a prefix does no harm."""
+    bare = without_prefix(text, "!") or without_prefix(text, "/")
+    return read(bare or text)
+
+
 def without_prefix(text: str, prefix: str) -> str | None:
     """The rest of a message that begins with the prefix, perhaps in backticks."""
     bare = text.lstrip().lstrip("`").lstrip()

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from bot.service import saves
 from bot.service.caller import Caller
 from bot.service.play import boards
 from bot.service.player import Player
 from bot.views import descriptions
+from bot.views.play.beginnings import way_back
 from bot.views.play.board import NO_FOCUS, Focus, show_board
 from bot.views.reply import Reply
 from bot.views.viewer import Viewer
@@ -35,6 +37,10 @@ class Request:
     def title(self) -> str:
         """That of the current game."""
         return descriptions.title(self.words, self.player.game().origin)
+
+    async def way_back(self) -> str:
+        """For a game that has just begun."""
+        return way_back(self.words, self.player.game(), await saves.next_resumed(self.player))
 
     async def board(
         self, *lines: str, focus: Focus = NO_FOCUS, verdict: Verdict | None = None

@@ -6,10 +6,12 @@ from typing import TypeVar
 
 from bot.catalogues import fold, phrases, spellings
 from bot.commands.arguments import Option, Text, keyword
+from bot.commands.coach.tutorial import show_current_lesson
 from bot.commands.declaration import Section, command
 from bot.commands.parser import MistypedError, nearest
 from bot.commands.request import Request
 from bot.service import accounts
+from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
 from bot.service.session import Audience
 from bot.settings import LANGUAGE, SETTINGS, Setting
@@ -78,6 +80,8 @@ async def settings(request: Request, changes: dict[str, object]) -> Reply:
     line = await _apply(request, changes)
     if request.caller.in_terminal:
         return settings_in_text(request.viewer, line)
+    if changes and tutorial.is_in(request.player):
+        return await show_current_lesson(request, line)
     if changes and request.player.current_game:
         return await request.board(line)
     return await _show_panel(request, line)
@@ -104,9 +108,9 @@ async def _apply(request: Request, changes: dict[str, object]) -> str:
 
 
 async def _show_panel(request: Request, line: str, opened: Setting[object] | None = None) -> Reply:
-    """Under the player's own board, which is the preview."""
+    """Under the player's own board, which is the preview, unless that would end a lesson."""
     viewer = request.viewer
-    if request.player.current_game is None:
+    if request.player.current_game is None or tutorial.is_in(request.player):
         return settings_alone(viewer, line, opened)
     return await request.board(line, focus=Focus(panel=partial(settings_rows, viewer, opened)))
 

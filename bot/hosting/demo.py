@@ -37,6 +37,7 @@ _MOST_WASTED_MOVES = 12
 _WINS_PER_DAY = 0.75
 _PATIENCE_SECONDS = 120
 _DAY_SECONDS = 24 * 60 * 60
+_REMINDER_SECONDS = 60
 _SAMPLES_EACH_DAY = 2
 _PREPARING = "Playing a sample history. The first start also compiles the solver, in about 20 s."
 _NOTICE = (
@@ -92,8 +93,8 @@ class DemoServer:
     """The bot with a clock that can be put forward, and sample players in its one server."""
 
     def __init__(self, database: Database) -> None:
-        self._days_ahead = 0
-        self._resources = Resources(database, lambda: time.time() + self._days_ahead * _DAY_SECONDS)
+        self._seconds_ahead = 0.0
+        self._resources = Resources(database, lambda: time.time() + self._seconds_ahead)
         self._samples = SamplePlayers(database)
         self._changing_day = asyncio.Lock()
         self._app = Application(self._resources)
@@ -103,16 +104,26 @@ class DemoServer:
         async def tomorrow(interaction: discord.Interaction) -> None:
             await interaction.response.defer()
             async with self._changing_day:
-                self._days_ahead += 1
+                # A stop just before midnight, which is when the streak reminders are due.
+                until_then = end_of(self._today) - _REMINDER_SECONDS - self._resources.clock()
+                await self._advance(max(until_then, 0))
+                self._seconds_ahead += _DAY_SECONDS - max(until_then, 0)
                 await interaction.followup.send(f"🧪 It is now {self._today} in this demo.")
                 await self._samples.play(self._today, _SAMPLES_EACH_DAY)
-                self.client.daily.posts.now()
+                await self._advance(0)
 
         self.client.tree.add_command(tomorrow)
 
     @property
     def _today(self) -> str:
         return day_of(self._resources.clock())
+
+    async def _advance(self, seconds: float) -> None:
+        """Put the clock forward, and do what falls due."""
+        self._seconds_ahead += seconds
+        for rounds in self.client.rounds:
+            rounds.now()
+        await self.client.background.until_idle()
 
     def close(self) -> None:
         self._samples.close()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from bot.service.contests import challenges, races
+from bot.service.contests import challenges, races, same_cards
 from bot.service.daily import memberships
 from bot.service.days import is_recent
 from bot.service.player import Player
@@ -48,11 +48,12 @@ async def ask_to_forget(player: Player, *, asking: bool) -> None:
 
 
 async def forget(player: Player) -> bool:
-    """Delete everything about the player, if they were asked to confirm just before."""
+    """Delete the player and their games, if they were asked to confirm just before."""
     # A second tap on Confirm finds nothing stored, and asking again would store the player anew.
     blank = player.saved is None and not player.preferences.stored
     if not (blank or is_recent(player.preferences.forget_asked, player.now, _CONFIRM_SECONDS)):
         return False
+    await same_cards.mark_dailies_seen(player)
     listed_in = await memberships.settle_places(player)
     while True:
         async with player.resources.change() as change:

@@ -4,6 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 
+async def _anyone(user: int) -> bool:
+    return True
+
+
 @dataclass(frozen=True, slots=True)
 class Upload:
     """An attached file, which is not fetched until `read` is called."""
@@ -32,6 +36,10 @@ class Caller:
     parent_of: Callable[[int], int | None] = lambda _: None
     # Whether the channel is a forum, in whose posts the bot may answer.
     is_usable_forum: Callable[[int], bool] = lambda _: False
+    # Whether a user is a member of this server, and no bot.
+    is_person_here: Callable[[int], Awaitable[bool]] = _anyone
+    # Called when the answer will take a while: with what to say, and whether it will be secret.
+    show_progress: Callable[[str, bool], None] = lambda text, secret: None
     bot_reads_chat: bool = True
     # The terminal has no buttons and no rate limit.
     in_terminal: bool = False

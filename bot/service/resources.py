@@ -1,8 +1,10 @@
 """What all sessions share, opened once and handed in."""
 
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
+
+from cachetools import LRUCache
 
 from bot.service.events import Change, Listener
 from bot.service.workers import limits
@@ -25,6 +27,8 @@ class Resources:
         self.animator: Callable[[Callable[[], bytes]], Awaitable[bytes | None]] | None = None
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
+        # A server's wins of a daily. The key holds the revision that each change of them raises.
+        self.daily_rivals: LRUCache[Hashable, tuple[int, int | None]] = LRUCache(5000)
         self.stored_moves = limits.DailyAllowance(clock)
 
     @asynccontextmanager

@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 
 from bot.service import servers
 from bot.service.caller import Caller
+from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.resources import Resources
@@ -62,6 +63,8 @@ class Action(Generic[T]):
     audience: Audience = Audience.BOARD
     # Whether it works in channels that the server does not allow, so that nobody is locked out.
     anywhere: bool = False
+    # For a move that names no game: it is stale unless the player has seen their game as it is.
+    on_last_shown: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,8 +153,10 @@ async def _carry_out(action: Action[T], player: Player) -> Outcome[T]:
 
 
 async def _try_once(action: Action[T], player: Player) -> Outcome[T]:
-    if action.on and action.on != player.game().state:
-        return Stale(player.game(), player.preferences, player.game().private)
+    outdated = action.on and action.on != player.game().state
+    if outdated or (action.on_last_shown and _was_shown_other_cards(player)):
+        game = player.current_game
+        return Stale(game, player.preferences, bool(game and game.private))
     shows_cards = action.audience is Audience.BOARD
     try:
         value = await action.run(player)
@@ -162,6 +167,10 @@ async def _try_once(action: Action[T], player: Player) -> Outcome[T]:
     game = player.current_game
     private = game.private if game else player.preferences[PRIVATE]
     return Done(game, player.preferences, shows_cards and private, value)
+
+
+def _was_shown_other_cards(player: Player) -> bool:
+    return player.stored.unseen or tutorial.has_lapsed(player)
 
 
 def _refusal_for(error: Exception) -> Refusal:

@@ -159,7 +159,7 @@ def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
         if each.won_at:
             deal = None if is_open(each, now) else each.deal
             over_par = None if each.helped or not each.par else (each.moves or 0) - each.par
-            win = Win(deal, each.fewest_moves or 0, each.seconds or 0, over_par)
+            win = Win(deal, each.fewest_moves or 0, each.fewest_seconds or 0, over_par)
             events.append((each.won_at, each.id, record, win))
     for _, _, record, outcome in sorted(events, key=itemgetter(0, 1)):
         if outcome:

@@ -4,11 +4,11 @@ import itertools
 
 from bot.service.days import day_after
 from bot.service.visibility import CONTESTS, is_open
-from data import attempts
+from data import attempts, slots
 from data.attempts import Outcome
 from data.engines import Transaction
 from data.records import Kind, Save
-from data.slots import Summary
+from data.slots import Slots, Summary
 
 # The kinds of game that count in stats and streaks.
 COUNTED_KINDS = CONTESTS | {Kind.CASUAL}
@@ -20,12 +20,22 @@ async def leave(tx: Transaction, game: Summary, now: float) -> None:
         await attempts.set_left(tx, game.attempt, now)
 
 
-async def take_leaving_back(tx: Transaction, save: Save, game: Summary) -> None:
-    """`resume` restores the streak, unless another game of the variant was started meanwhile."""
-    if game.left_at is not None and not await attempts.any_started_after(
-        tx, save.owner, save.variant, COUNTED_KINDS, game.left_at, game.attempt
+async def note_replacement(tx: Transaction, before: Slots, save: Save, now: float) -> None:
+    """A casual game replaces the one before it in its variant. An import or a contest does not."""
+    if save.origin.kind is Kind.CASUAL:
+        slot = f"counted {save.variant.key}"
+        if (replaced := before.games.get(slot)) and replaced.attempt != save.attempt:
+            await leave(tx, replaced, now)
+        await slots.fill(tx, save.owner, slot, save.id)
+
+
+async def take_leaving_back(tx: Transaction, save: Save) -> None:
+    """Going back to a game restores the streak, unless another of its variant was started since."""
+    left_at = await attempts.left_at(tx, save.attempt)
+    if left_at is not None and not await attempts.any_started_after(
+        tx, save.owner, save.variant, COUNTED_KINDS, left_at, save.attempt
     ):
-        await attempts.set_left(tx, game.attempt, None)
+        await attempts.set_left(tx, save.attempt, None)
 
 
 def ended_at(outcome: Outcome, now: float) -> float | None:

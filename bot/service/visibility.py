@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from data.attempts import Outcome
 from data.records import Kind, Origin, Result, Save, Status
-from data.slots import Summary
 from freecell.game import Step
 from freecell.position import Position
 from freecell.variants import AutoPlay, Variant
@@ -14,7 +13,7 @@ from freecell.variants import AutoPlay, Variant
 CONTESTS = frozenset({Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
 
 
-def is_open(origin: Origin | Outcome | Summary, now: float) -> bool:
+def is_open(origin: Origin | Outcome, now: float) -> bool:
     """Whether others may still be competing on these cards, which are secret until then."""
     return origin.closes_at is not None and now < origin.closes_at
 
@@ -57,6 +56,8 @@ class VisibleGame:
     started: bool
     seconds: float | None
     result: Result | None
+    # Whether it was entered from another game, to which there is a way back.
+    has_way_back: bool
     open: bool
     # Whether its cards, hints and review are for the player's eyes alone.
     private: bool
@@ -82,6 +83,15 @@ class VisibleGame:
     def is_contest(self) -> bool:
         return self.origin.kind in CONTESTS
 
+    @property
+    def hides_result(self) -> bool:
+        """In an open challenge, a rival may not know even how far the player is."""
+        return self.open and self.origin.kind is Kind.CHALLENGE
+
+    @property
+    def help_costs_rank(self) -> bool:
+        return self.open and self.origin.kind is Kind.DAILY and not (self.helped or self.result)
+
 
 def visible(save: Save, now: float, *, always_private: bool) -> VisibleGame:
     """Field by field, so that nothing added to a stored game reaches a front by accident."""
@@ -103,6 +113,7 @@ def visible(save: Save, now: float, *, always_private: bool) -> VisibleGame:
         started=save.started,
         seconds=save.seconds,
         result=save.result,
+        has_way_back=save.came_from is not None,
         open=still_open,
         private=still_open or always_private,
         coached=allows_coaching(save.origin, now),

@@ -5,11 +5,15 @@ import hashlib
 import json
 import re
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, closing
 from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
+from babel.dates import format_timedelta
 from rich.console import Console
 from rich.text import Text
 
@@ -26,6 +30,7 @@ from data.engines import Address, open_database
 _MARKUP = re.compile(
     r"```\n?(?P<block>.*?)\n?```|`(?P<code>[^`]*)`|\*\*(?P<bold>.*?)\*\*", re.DOTALL
 )
+_TIMESTAMP = re.compile(r"<t:([0-9]+):[A-Za-z]>")
 _MARKUP_STYLES = {"block": "", "code": "cyan", "bold": "bold"}
 
 
@@ -49,6 +54,7 @@ class Terminal:
         await self._write_picture(reply)
         if reply.picture and (reply.words.spoken or "stats" in reply.facts):
             reply.text = reply.text_with_picture_in_words()
+        reply.text = _TIMESTAMP.sub(partial(_in_words, reply.words.language), reply.text)
         if self.as_json:
             game = reply.game and self._game(reply.game)
             answer = {"ok": reply.ok, "text": reply.text, "game": game, **reply.facts}
@@ -97,15 +103,21 @@ class Terminal:
 
 def _replace(path: Path, data: bytes) -> None:
     """Whole or not at all, since a viewer may be watching the file."""
-    partial = path.with_name(f".{path.name}.partial")
+    unfinished = path.with_name(f".{path.name}.partial")
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)
         else:
-            partial.write_bytes(data)
-            partial.replace(path)
+            unfinished.write_bytes(data)
+            unfinished.replace(path)
     except OSError as error:
         raise SetupError(f"Cannot write the picture to {path}: {error.strerror}.") from None
+
+
+def _in_words(language: str, timestamp: re.Match[str]) -> str:
+    """As Discord would show it: "in 2 days"."""
+    ahead = timedelta(seconds=int(timestamp[1]) - time.time())
+    return format_timedelta(ahead, add_direction=True, locale=language.replace("-", "_"))
 
 
 def _styled(markdown: str, style: str) -> Text:
@@ -115,6 +127,11 @@ def _styled(markdown: str, style: str) -> Text:
         text.append(markdown[offset : match.start()]).append(match[kind], _MARKUP_STYLES[kind])
         offset = match.end()
     return text.append(markdown[offset:])
+
+
+def _show_progress(text: str, secret: bool) -> None:
+    if sys.stderr.isatty():
+        Console(stderr=True).print(text, style="dim")
 
 
 def _lines(*, prompt: bool) -> Iterator[str]:
@@ -137,7 +154,7 @@ def play(saves: Address, user: str, png: Path | None, *, as_json: bool) -> None:
         database = runner.run(stack.enter_async_context(open_database(saves)))
         try:
             app = Application(stack.enter_context(closing(Resources(database))))
-            caller = Caller(player_id(user), in_terminal=True)
+            caller = Caller(player_id(user), in_terminal=True, show_progress=_show_progress)
             terminal = Terminal(app, caller, png, as_json, Console(highlight=False))
             if interactive:
                 current = runner.run(app.command(caller, "board"))

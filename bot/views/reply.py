@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
+from bot.service.contests.challenges import VisibleChallenge
 from bot.service.visibility import VisibleGame
 from bot.views.words import Words
 from data.races import Race
@@ -139,7 +140,9 @@ class Reply:
     # Whether it replaces the message that was tapped.
     in_place: bool = False
     thread_name: str | None = None
+    # The race or the challenge whose own message this is, which is then kept up to date.
     race: Race | None = None
+    offer: VisibleChallenge | None = None
     # Who asked.
     player: int | None = None
     # The player's current game after the command.

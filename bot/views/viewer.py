@@ -34,6 +34,11 @@ class Viewer:
     def labels(self) -> Labels:
         return Labels(self.words("picture.home"), self.words("picture.next"))
 
+    def how_to_type(self, move: str, *, hidden: bool = False) -> str:
+        """As `/move` where chat goes unread, or where rivals could copy a `hidden` game."""
+        in_chat = self.caller.bot_reads_chat and not (hidden and self.caller.in_server)
+        return move if in_chat else f"/move {move.removeprefix('m ')}"
+
     def note(self, key: str, /, **facts: object) -> Reply:
         return Reply(self.words(key, **facts), self.words)
 

@@ -136,3 +136,8 @@ def duration(seconds: float) -> str:
     minutes, second = divmod(max(round(seconds), 0), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def relative_time(seconds: float) -> str:
+    """Discord shows it as "in 2 days" or "an hour ago", in the reader's language."""
+    return f"<t:{seconds:.0f}:R>"

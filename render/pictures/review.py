@@ -1,8 +1,9 @@
 """The review's picture: how a game went, and a costly move beside a better one."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import count, groupby
 
 import numpy as np
 
@@ -21,9 +22,11 @@ from render.parts.palette import SOLID, Ink
 from render.parts.table import draw_table
 
 _MOST_MOMENTS = 3
-_GRAPH_HEIGHT = 164
+_GRAPH_HEIGHT = 148
 _LONE_GRAPH_HEIGHT = 340
+_AXIS_HEIGHT = 32
 _KEY_HEIGHT = 68
+_MOST_TICKS = 9
 
 _GRAPH_LEFT = MARGIN + 50
 _GRAPH_WIDTH = WIDTH - MARGIN - _GRAPH_LEFT
@@ -49,6 +52,7 @@ def draw_review(
     title: str,
     needed: Sequence[int | None],
     lost: Collection[int] = (),
+    numbers: Sequence[int] = (),
     moments: Sequence[Moment] = (),
     selected: int = 0,
     detail: str = "",
@@ -60,7 +64,8 @@ def draw_review(
     """A PNG of the graph over the board of `moments[selected]`, or of the graph alone.
 
     `needed[n]` is how many moves were still needed after move n, or None if the game was lost or
-    that is unknown. `lost` holds each n after which the game is proved lost.
+    that is unknown. `lost` holds each n after which the game is proved lost. `numbers[n]` is
+    the move to name at point n, where that is not n itself.
     """
     moments = moments[:_MOST_MOMENTS]
     if moments and not 0 <= selected < len(moments):
@@ -68,12 +73,13 @@ def draw_review(
     top = HEADER_HEIGHT
     height = _GRAPH_HEIGHT if moments else _LONE_GRAPH_HEIGHT
     if moments:
-        canvas = _board(moments[selected], top + height, look, labels)
+        canvas = _board(moments[selected], top + height + _AXIS_HEIGHT, look, labels)
     else:
-        canvas = Canvas(WIDTH, top + height + MARGIN, Ink.DARK)
+        canvas = Canvas(WIDTH, top + height + _AXIS_HEIGHT + MARGIN, Ink.DARK)
     draw_header(canvas, title, detail)
     graph = _Graph(canvas, needed or [None], frozenset(lost), caption, top, height)
     graph.draw(lost_label)
+    graph.draw_axis(numbers or range(len(needed)))
     graph.draw_pins([moment.number for moment in moments], selected)
     return encode_png(canvas, look)
 
@@ -154,6 +160,22 @@ class _Graph:
                     canvas, fit(str(value), 27, 46), _GRAPH_LEFT - 6, y, Ink.SOFT, Ink.DARK, "right"
                 )
         write(canvas, self._caption, WIDTH - MARGIN, self._caption_y, Ink.GOLD, Ink.DARK, "right")
+
+    def draw_axis(self, numbers: Sequence[int]) -> None:
+        """Name some round move numbers under the graph."""
+        last = max(numbers, default=0)
+        steps = (step * 10**power for power in count() for step in (1, 2, 5))
+        step = next(each for each in steps if last // each < _MOST_TICKS)
+        bottom, free_from = self._top + self._height, 0
+        for number in range(0, last + 1, step):
+            # A long game has a point only every few moves, and then the next one stands in.
+            x = _GRAPH_LEFT + self._x(bisect_left(numbers, number))
+            label = fit(str(number), 25, 70)
+            middle = min(x, WIDTH - MARGIN - label.width // 2)
+            if middle - label.width // 2 >= free_from:
+                self._canvas.fill(Ink.LINE, x - 1, bottom, 2, 5)
+                write(self._canvas, label, middle, bottom + 19, Ink.SOFT, Ink.DARK)
+                free_from = middle + label.width // 2 + 12
 
     def draw_pins(self, moves: Sequence[int], selected: int) -> None:
         """Point at each move with a pin, numbered from 1. The selected pin is larger and filled."""

@@ -15,7 +15,7 @@ async def test_a_past_daily_leaves_the_game_in_hand_and_its_streak_alone(ann):
     await ann.win()
     own = (await ann.start("new 3")).game
     dealt = await ann.say("daily yesterday")
-    assert "`switch freecell`" in dealt.text
+    assert "`resume` goes back to **FreeCell #3**" in dealt.text
     await ann.win()
     assert (await ann.tap("Back to my game")).game == own
     assert (await ann.stats())["streak"] == 1
@@ -40,8 +40,8 @@ async def test_each_unfinished_past_daily_can_be_gone_back_to(ann):
     second = await ann.say("daily 2027-02-20")
     assert "put away" not in second.text
     assert (await ann.say("daily yesterday")).game == first
-    assert "`switch past`" in (await ann.say("new 1")).text
-    assert (await ann.chat("switch past")).game == first
+    assert "Daily 2027-02-28** is kept" in (await ann.say("new 1")).text
+    assert (await ann.chat("switch past")).game.state == first.state
 
 
 async def test_the_tutorial_ends_with_a_word_that_works_in_a_servers_chat(ann):

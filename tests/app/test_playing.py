@@ -253,11 +253,10 @@ async def test_a_mode_given_to_new_is_for_that_game_alone(ann):
 
 async def test_new_says_how_to_get_back_to_a_game_that_was_not_on_the_table(ann):
     casual = (await ann.start()).game
-    assert "`switch freecell`" in (await ann.say("daily")).text
+    assert "`resume` goes back to **FreeCell #1**" in (await ann.say("daily")).text
     await ann.say("m 1 c")
     dealt = await ann.say("new 2")
-    assert "`resume`" in dealt.text
-    assert "`switch daily freecell`" in dealt.text
+    assert "**FreeCell #1** is kept: `resume`" in dealt.text
     await ann.say("resign")
     await ann.say("resume")
     assert (await ann.say("resume")).game.id == casual.id

@@ -10,7 +10,10 @@ pytestmark = pytest.mark.engines
 async def begin(ann, bob):
     lobby = await ann.say("race halfcell")
     await bob.tap("Join", lobby)
-    return await ann.tap("Start", lobby)
+    running = await ann.tap("Start", lobby)
+    for racer in (ann, bob):
+        await racer.tap("My board", running)
+    return running
 
 
 async def test_racers_get_the_same_hidden_deal_and_keep_their_games(ann, bob, seat):
@@ -93,11 +96,9 @@ async def test_a_race_ends_when_the_rest_resign_or_are_forgotten(ann, bob):
 
 
 async def test_race_commands_that_cannot_apply_say_so(ann, bob):
-    first = await begin(ann, bob)
+    await begin(ann, bob)
     assert "HalfCell race is already open" in await ann.refused("race freecell")
     assert "`resign`" in await ann.refused("race leave")
-    await begin(ann.elsewhere(channel=201), bob.elsewhere(channel=201))
-    assert "not in this race" in (await ann.tap("My board", first)).text
 
 
 async def test_a_racer_who_had_help_gets_no_place(ann, bob):

@@ -32,7 +32,10 @@ async def start_race(*racers):
     lobby = await racers[0].say("race halfcell")
     for racer in racers[1:]:
         await racer.tap("Join", lobby)
-    return (await racers[0].say("race start")).race
+    race = (await racers[0].say("race start")).race
+    for racer in racers:
+        await racer.say("board")
+    return race
 
 
 async def test_joining_at_once_stops_at_the_cap(ann, seat):

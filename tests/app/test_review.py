@@ -177,6 +177,8 @@ async def test_its_buttons_outlive_a_restart_and_are_the_players_own(ann, bob, a
     await ann.app.resources.solver_pool.until_ready()
     assert "Practice" in (await ann.tap("Try from here", reply)).text
     await ann.say("resume")
+    assert (await ann.tap("Best line", reply)).ok
+    await ann.say("m c3 c4")
     assert "has changed" in (await ann.tap("Best line", reply)).text
     ann.app.resources.close()
 

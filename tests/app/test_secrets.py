@@ -19,6 +19,7 @@ async def in_daily(ann, bob):
 async def in_race(ann, bob):
     for player, text in ((ann, "race halfcell"), (bob, "race join"), (ann, "race start")):
         await player.say(text)
+    await ann.say("board")
 
 
 async def in_challenge(ann, bob):

@@ -38,13 +38,22 @@ async def test_an_attempt_counts_once_however_it_goes(ann):
     assert await record(ann) == (1, 1, 1, 1)
 
 
-@pytest.mark.parametrize("leaving", ["new 5", "resign", "import #5"])
+@pytest.mark.parametrize("leaving", ["new 5", "resign"])
 async def test_walking_away_ends_the_streak(ann, leaving):
     await win(ann)
     await ann.start("new 2")
     await ann.say("undo")
     await ann.say(leaving)
     assert await record(ann) == (2, 1, 0, 1)
+
+
+async def test_an_import_leaves_the_streak_alone(ann):
+    await win(ann)
+    await ann.start("new 3")
+    await ann.start("import #11")
+    assert await record(ann) == (2, 1, 1, 1)
+    await ann.say("resume")
+    assert await record(ann) == (2, 1, 1, 1)
 
 
 async def test_going_back_to_a_left_game_does_not_hide_it(ann, clock):

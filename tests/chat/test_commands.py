@@ -259,5 +259,6 @@ async def test_a_race_message_that_cannot_be_edited_is_posted_anew(chat):
     await chat.ann.click(chat.newest, label="Start")
     chat.env.inject_error("PATCH", "/channels/*", status=400, code=30046)
     for member in (chat.ann, chat.bob):
+        await member.send_dm("board")
         await member.send_dm("resign")
     assert "race is over" in chat.newest.content

@@ -33,7 +33,7 @@ async def test_the_post_names_yesterdays_winners_and_leads_to_their_game(host, a
     assert (len(post.attachments), len(host.discord.pings)) == (1, 0)
     assert (await bob.click(post, "Watch the winner's game")).ephemeral
     assert (await bob.click(post, "Play today's daily")).ephemeral
-    shown = (await bob.click(host.posts[0], "Leaderboard")).text
+    shown = (await bob.click(post, "Leaderboard")).text
     assert ("2027-03-01" in shown, "ann" in shown) == (True, True)
     assert not host.discord.refused
 

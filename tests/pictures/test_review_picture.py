@@ -82,7 +82,7 @@ def test_any_series_leaves_the_board_whole(needed):
         title=words, needed=needed, lost=[1, 9], moments=moments, caption=words, lost_label=words
     )
     plain = draw_review(title="", needed=NEEDED, moments=moments)
-    assert (decode(data)[240:] == decode(plain)[240:]).all()
+    assert (decode(data)[256:] == decode(plain)[256:]).all()
 
 
 def test_selecting_a_moment_that_is_not_there_is_refused():

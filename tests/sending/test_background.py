@@ -107,6 +107,7 @@ async def test_one_channels_hanging_edit_does_not_delay_anothers_race(discord, b
         lobby = await guest.click(await host.slash(place, "race"), "Join")
         lobbies.append(await host.click(lobby, "Start"))
         await host.slash(place, "race")
+        await host.slash(place, "board")
         racers.append(host)
     hang = discord.inject("PATCH", f"/channels/{channel.id}/", hang=True, times=None)
     await racers[0].slash(places[0], "resign")

@@ -40,7 +40,7 @@ async def decide_a_challenge(app, channel):
     ann, bob = seats(app, channel)
     await ann.say("challenge <@2> halfcell")
     for player in (ann, bob):
-        await player.say("challenge play")
+        await player.start("challenge play")
         await player.say("resign")
 
 
@@ -91,7 +91,7 @@ async def test_a_process_serves_only_its_own_shards(discord, app, saves):
         await discord.until(lambda: outcomes(ours))
         await settled(discord, client)
     assert outcomes(theirs) == []
-    assert rows(saves, "SELECT server FROM announcements") == [(theirs.guild.id,)]
+    assert rows(saves, "SELECT DISTINCT server FROM announcements") == [(theirs.guild.id,)]
 
 
 async def test_a_challenge_is_decided_at_its_deadline_without_a_command(
@@ -99,7 +99,7 @@ async def test_a_challenge_is_decided_at_its_deadline_without_a_command(
 ):
     ann, bob = seats(app, channel)
     await ann.say("challenge <@2> halfcell")
-    await bob.say("challenge play")
+    await bob.start("challenge play")
     clock.advance(days=2, seconds=-20)
     async with running(discord, app, channel):
         clock.advance(seconds=20)

@@ -1,5 +1,6 @@
 """What Discord knows about who is asking."""
 
+from collections.abc import Callable
 from functools import partial
 
 import discord
@@ -10,6 +11,7 @@ from bot.service.caller import Caller, Upload
 from bot.service.errors import RefusedError
 
 _FETCH_SECONDS = 10
+_LOOK_UP_SECONDS = 2
 
 
 def joined_guild(interaction: discord.Interaction) -> discord.Guild | None:
@@ -40,13 +42,16 @@ def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
         bot_can_post_in=partial(_can_post_in, guild),
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),
+        is_person_here=partial(_is_person_in, guild),
         bot_reads_chat=reads_chat or guild is None,
         upload=_upload(message.attachments[0]) if message.attachments else None,
     )
 
 
 def from_interaction(
-    interaction: discord.Interaction, attachment: discord.Attachment | None = None
+    interaction: discord.Interaction,
+    show_progress: Callable[[str, bool], None] = lambda text, secret: None,
+    attachment: discord.Attachment | None = None,
 ) -> Caller:
     guild = joined_guild(interaction)
     reads_guild = guild is not None and interaction.client.intents.message_content
@@ -62,6 +67,8 @@ def from_interaction(
         bot_can_post_in=partial(_can_post_in, guild),
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),
+        is_person_here=partial(_is_person_in, guild),
+        show_progress=show_progress,
         bot_reads_chat=reads_guild or interaction.context.dm_channel,
         upload=_upload(attachment) if attachment else None,
     )
@@ -84,6 +91,17 @@ def _is_usable_forum(guild: discord.Guild | None, channel: int) -> bool:
         and allowed.view_channel
         and allowed.send_messages_in_threads
     )
+
+
+async def _is_person_in(guild: discord.Guild | None, user: int) -> bool:
+    """If Discord cannot say, the user is given the benefit of the doubt."""
+    try:
+        return (
+            guild is not None
+            and not (await rest.within(guild.fetch_member(user), _LOOK_UP_SECONDS)).bot
+        )
+    except rest.FAILURES as error:
+        return not isinstance(error, discord.NotFound)
 
 
 def _upload(attachment: discord.Attachment) -> Upload:

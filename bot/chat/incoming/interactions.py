@@ -62,6 +62,13 @@ class InteractionResponder:
         else:
             await self._record(outgoing.reply, shown)
 
+    def show_progress(self, text: str, secret: bool) -> None:
+        """Show "thinking" at once, also for a tap, which is otherwise deferred without a sign."""
+        if self._deferral is None:
+            self._thinks = True
+            self._thinks_privately = secret and not self._interaction.context.dm_channel
+            self._deferral = asyncio.create_task(self._acknowledge())
+
     async def _build(self, reply: Reply) -> OutgoingMessage:
         interaction = self._interaction
         guild = callers.joined_guild(interaction)

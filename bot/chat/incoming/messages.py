@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import discord
 from cachetools import LRUCache
 
 from bot.app import Application
 from bot.chat.incoming import callers
+from bot.chat.sending import rest
 from bot.chat.sending.answers import MessageAnswers
 from bot.chat.sending.live_boards import LiveBoard
 from bot.chat.sending.permissions import can_post, permissions_in
 from bot.chat.sending.rate_limits import RateLimiter
+from bot.commands import listening
+from bot.commands.parser import Call
 from bot.service.workers.queues import Turns
 from bot.views.reply import Reply, Role
 
@@ -85,12 +89,13 @@ class TypedChat:
         # A move that could not be answered is better not made.
         if not can_post(message.channel):
             return
-        text, mentions = self._mention(message).subn(" ", message.content)
+        text, mentions = self._without_mentions(message)
         if not message.content and message.guild:
             return
         if message.guild is None:
             self._answers.channels.note_dm_from(message.author.id, message.channel.id)
         caller = callers.from_message(message, reads_chat=self._client.intents.message_content)
+        caller = replace(caller, show_progress=lambda *_: self._show_typing(message.channel))
         reply: Reply | None
         if mentions or message.guild is None:
             implied = "import" if message.attachments else "help"
@@ -101,11 +106,24 @@ class TypedChat:
         if reply:
             await self._queue(message, reply)
 
-    def _mention(self, message: discord.Message) -> re.Pattern[str]:
-        """Phones often complete the bot's name to its role."""
-        role = message.guild and message.guild.self_role
-        user = self._client.user
-        return re.compile(f"<@!?{user and user.id}>" + (f"|<@&{role.id}>" if role else ""))
+    def _without_mentions(self, message: discord.Message) -> tuple[str, int]:
+        """The text, and how often it mentions the bot. A mention stays if it is an argument."""
+        # Phones often complete the bot's name to its role.
+        role, user = message.guild and message.guild.self_role, self._client.user
+        mention = re.compile(f"<@!?{user and user.id}>" + (f"|<@&{role.id}>" if role else ""))
+        text, mentions = mention.subn(" ", message.content)
+        if mentions and user:
+            kept = mention.sub(user.mention, message.content).strip().removeprefix(user.mention)
+            parsed = listening.read_addressed(kept)
+            if isinstance(parsed, Call) and user.id in parsed.values:
+                return kept, mentions
+        return text, mentions
+
+    def _show_typing(self, channel: discord.abc.Messageable) -> None:
+        async def begin() -> None:
+            await channel.typing()
+
+        self._answers.background.start(("typing", channel), partial(rest.persist, "type", begin))
 
     async def _queue(self, message: discord.Message, reply: Reply) -> None:
         seat = (message.author.id, message.channel.id)

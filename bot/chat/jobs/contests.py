@@ -7,12 +7,12 @@ import discord
 from cachetools import TTLCache
 
 from bot.chat.jobs.rounds import ALONE_SECONDS, SHARED_SECONDS, SOON_SECONDS, Rounds
-from bot.chat.sending.background import BackgroundSender, TryLaterError
+from bot.chat.sending.background import BackgroundSender, Delivery, TryLaterError
 from bot.chat.shards import serves
 from bot.service.contests import announcements, challenges, races
 from bot.service.events import AnnouncementAdded, Event, RaceChanged
 from bot.service.resources import Resources
-from bot.views.contests.challenges import show_outcome, show_taken
+from bot.views.contests.challenges import show_challenge_news, show_offer
 from bot.views.contests.races import show_news, show_race
 from data.announcements import Announcement, Occasion
 from data.races import Race, RaceStage
@@ -67,20 +67,20 @@ class ContestJobs:
         await races.note_refreshed(self._resources, race, delivery.message)
 
     async def _announce(self, due: Announcement) -> None:
-        subject, claim = (
-            await announcements.subject_of(self._resources, due),
-            announcements.claim(due),
-        )
+        await self._background.send_once(announcements.claim(due), partial(self._send, due))
+
+    async def _send(self, due: Announcement) -> Delivery:
+        """The subject is read after the claim, so that a change meanwhile is announced anew."""
+        subject = await announcements.subject_of(self._resources, due)
+        if subject is None:
+            return Delivery(None)
         if isinstance(subject, Race):
             reply = show_news(subject, due.event)
-        elif subject and due.event is Occasion.CHALLENGE_DECIDED:
-            reply = show_outcome(subject)
-        elif subject and len(subject.entrants) == 2:
-            reply = show_taken(subject)
+        elif due.event is Occasion.OFFER_CHANGED and subject.message:
+            offer = show_offer(subject)
+            return await self._background.update(due.channel, subject.message, offer, repost=False)
+        elif news := show_challenge_news(subject, due.event):
+            reply = news
         else:
-            await self._background.take(claim)
-            return
-        key = f"{due.event} {due.subject}"
-        await self._background.send_once(
-            claim, partial(self._background.post, due.channel, reply, key)
-        )
+            return Delivery(None)
+        return await self._background.post(due.channel, reply, f"{due.event} {due.subject}")

@@ -10,6 +10,7 @@ import discord
 from bot.chat.jobs.members import MembershipChecks
 from bot.chat.jobs.rounds import ALONE_SECONDS, SHARED_SECONDS, Rounds
 from bot.chat.sending.background import BackgroundSender, Delivery, TryLaterError
+from bot.service.contests import same_cards
 from bot.service.daily import posts, reminders, standings
 from bot.service.daily.posts import MorningPost
 from bot.service.days import day_of
@@ -145,6 +146,7 @@ class DailyJobs:
 
     async def _do_upkeep(self) -> float:
         pause = self._until_next_hour()
+        await same_cards.delete_old_marks(self._resources, day_of(self._resources.clock()))
         more_members = await self._members.check_some()
         day = day_of(self._resources.clock() - _SETTLE_AFTER_SECONDS)
         more_places = await standings.settle(self._resources, day)

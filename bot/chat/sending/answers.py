@@ -52,7 +52,7 @@ class MessageAnswers:
                 await self.live.shown(reply, channel, await self.channels.post(channel, outgoing))
             except rest.FAILURES as error:
                 rest.note_failure("post a reply", error)
-                if rest.is_lasting(error) and not reply.race:
+                if rest.is_lasting(error) and not (reply.race or reply.offer):
                     await self.by_dm(player, outgoing.headed(reply.words("chat.by_dm")))
                 return
         notice = self._notices.get((player.id, channel))
@@ -92,7 +92,8 @@ class MessageAnswers:
                     return
         elif reply.role is Role.BOARD:
             await self.live.board_left(player.id, channel, reply.order)
-        key = "sent_by_dm" if arrived else "no_dm_refused" if reply.refused else "no_dm"
+        sent = "sent_by_dm_hidden" if reply.game and reply.game.open else "sent_by_dm"
+        key = sent if arrived else "no_dm_refused" if reply.refused else "no_dm"
         with rest.optional("leave a notice"):
             await self._leave_notice(player, channel, reply, reply.words(f"chat.{key}"))
 

@@ -80,6 +80,11 @@ class BackgroundSender:
         self._jobs[name] = asyncio.create_task(self._run(name, job))
         return True
 
+    async def until_idle(self) -> None:
+        """Wait for the jobs, and for those that they start."""
+        while self._jobs:
+            await asyncio.wait(self._jobs.values())
+
     async def finish(self, seconds: float) -> None:
         """Give the jobs this long, and cancel the rest."""
         if self._jobs:
@@ -91,7 +96,9 @@ class BackgroundSender:
         self, claim: Claim, send: Callable[[], Awaitable[Delivery]]
     ) -> Delivery | None:
         """None if another sender has the claim. Raises TryLaterError once it is released again."""
-        if not await self.take(claim):
+        async with self._database.write() as tx:
+            taken = await claim.take(tx)
+        if not taken:
             return None
         delivery = await send()
         if delivery.retry:
@@ -100,16 +107,14 @@ class BackgroundSender:
             raise TryLaterError
         return delivery
 
-    async def take(self, claim: Claim) -> bool:
-        async with self._database.write() as tx:
-            return await claim.take(tx)
-
     async def post(self, channel: int, reply: Reply, key: str | None = None) -> Delivery:
         async with self._turn(channel):
             return await self._post(channel, reply, key)
 
-    async def update(self, channel: int, message: int, reply: Reply) -> Delivery:
-        """Edit the message, or replace it if it is deleted, archived or too old. Pings nobody."""
+    async def update(
+        self, channel: int, message: int, reply: Reply, *, repost: bool = True
+    ) -> Delivery:
+        """Edit the message, or `repost` it if it is deleted, archived or too old. Pings nobody."""
         reply = replace(reply, pings=())
         async with self._turn(channel):
             if not self.may_post(channel):
@@ -118,9 +123,9 @@ class BackgroundSender:
             try:
                 await self._channels.edit(channel, message, outgoing, Priority.BACKGROUND)
             except rest.FAILURES as error:
-                if not rest.is_lasting(error):
+                if not (repost and rest.is_lasting(error)):
                     rest.note_failure("update a message", error)
-                    return Delivery(None, retry=True)
+                    return Delivery(None, retry=not rest.is_lasting(error))
                 delivery = await self._post(channel, reply, f"instead of {message}")
                 if delivery.message and not isinstance(error, discord.NotFound):
                     self.delete(channel, message)

@@ -8,7 +8,7 @@ from cachetools import TTLCache
 
 from bot.chat.sending.background import BackgroundSender
 from bot.service import accounts
-from bot.service.contests import races
+from bot.service.contests import challenges, races
 from bot.service.resources import Resources
 from bot.views.reply import Reply, Role
 from data.errors import StoreError
@@ -56,6 +56,9 @@ class LiveBoards:
         board = LiveBoard(message, reply.order, hook, ephemeral, typed_edits)
         if reply.role is Role.BOARD and reply.player is not None:
             await self._replace(reply.player, channel, board)
+        elif reply.offer and not hook:
+            with suppress(StoreError):
+                await challenges.note_offer_shown(self._resources, reply.offer, message)
         elif reply.race:
             with suppress(StoreError):
                 earlier = await races.note_shown(self._resources, reply.race, message)

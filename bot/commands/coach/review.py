@@ -1,5 +1,7 @@
 """The review of a game, its pages, and trying a moment again."""
 
+from functools import partial
+
 from bot.commands.arguments import keyword, number
 from bot.commands.declaration import Section, command
 from bot.commands.request import Request
@@ -7,7 +9,6 @@ from bot.service.coach import review as reviews
 from bot.service.coach.review import MOST_MOMENTS
 from bot.service.errors import RefusedError
 from bot.views.coach.review import best_drawing, show_best, show_review
-from bot.views.play.beginnings import ways_back
 from bot.views.reply import Reply
 from data.records import Save
 
@@ -22,17 +23,18 @@ async def review(request: Request, page: int, action: str | None) -> Reply:
 
 
 @command("moment", None).taking(_NUMBER).taking(_NUMBER).taking(_PAGE).taking(_ACTION)
-async def moment(request: Request, game: int, version: int, page: int, action: str | None) -> Reply:
+async def moment(request: Request, game: int, stamp: int, page: int, action: str | None) -> Reply:
     """A review's button, which works whatever game is current."""
-    return await _answer(request, await reviews.reopen(request.player, game, version), page, action)
+    return await _answer(request, await reviews.reopen(request.player, game, stamp), page, action)
 
 
 async def _answer(request: Request, save: Save, page: int, action: str | None) -> Reply:
     player, viewer = request.player, request.viewer
     game = player.see(save)
+    working = partial(request.caller.show_progress, request.words("review.working"), game.private)
     if action != "try":
         player.end_turn()
-    found = await reviews.review_of(player, save)
+    found = await reviews.review_of(player, save, working)
     if action == "best":
         best = await reviews.best_game(player, save, found)
         return show_best(viewer, game, best, await player.animate(best_drawing(viewer, game, best)))
@@ -41,8 +43,8 @@ async def _answer(request: Request, save: Save, page: int, action: str | None) -
     if action is None:
         return show_review(viewer, game, found, page)
     chosen, words = found.moments[page - 1], request.words
-    begun = await reviews.practise(player, save, chosen)
+    await reviews.practise(player, save, chosen)
     return await request.board(
         words("review.practice", number=chosen.first, moves=len(chosen.better)),
-        ways_back(words, begun),
+        await request.way_back(),
     )

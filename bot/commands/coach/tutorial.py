@@ -18,7 +18,7 @@ from bot.service.player import Player
 from bot.service.session import Audience
 from bot.views.coach.tutorial import show_lesson
 from bot.views.refusals import explain
-from bot.views.reply import Reply
+from bot.views.reply import Button, Reply, Style, Tap
 from freecell.errors import IllegalMoveError
 from freecell.variants import FREECELL, VARIANTS, AutoPlay, Variant
 
@@ -57,6 +57,10 @@ async def _show(
 ) -> Reply:
     await tutorial.keep(request.player, progress)
     return show_lesson(request.viewer, progress, remark, hinted=hinted)
+
+
+async def show_current_lesson(request: Request, remark: str = "") -> Reply:
+    return await _show(request, tutorial.progress_of(request.player), remark)
 
 
 def _unfinished(request: Request) -> Progress:
@@ -105,11 +109,15 @@ async def _board(request: Request) -> Reply:
     return await _show(request, progress)
 
 
-async def _leave(request: Request) -> Reply:
+@command("leave", None)
+async def leave(request: Request) -> Reply:
+    """Back to the game that the lesson came from, whether or not that is finished."""
     await tutorial.leave(request.player)
     if request.player.current_game:
         return await games.show_again(request)
-    return request.viewer.note("tutorial.left")
+    reply = request.viewer.note("tutorial.left")
+    reply.buttons = [[Button(request.words("button.new"), Tap("new"), Style.GOOD)]]
+    return reply
 
 
 async def _limit(request: Request, cells: int | None, columns: int | None) -> Reply:
@@ -130,7 +138,7 @@ _STAND_INS: dict[str, Callable[..., Awaitable[Reply]]] = {
     "undo": _undo,
     "restart": _restart,
     "board": _board,
-    "resign": _leave,
+    "resign": leave.run,
     "limit": _limit,
     "steps": _steps,
     **dict.fromkeys(("hint", "check", "rescue", "redo"), _hint),

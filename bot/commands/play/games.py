@@ -23,9 +23,11 @@ from bot.service import saves
 from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
 from bot.service.play import games
-from bot.views.play.beginnings import how_to_move, warning, ways_back
+from bot.service.session import Audience
+from bot.views.play.beginnings import how_to_move, warning
 from bot.views.play.board import Focus
 from bot.views.play.controls import NewGame, more_rows, new_game_rows
+from bot.views.play.game_list import show_games
 from bot.views.play.move_buttons import distinct_moves
 from bot.views.reply import Reply
 from data.records import Kind, Status
@@ -33,6 +35,7 @@ from freecell.moves import Place
 from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
+_LAST_PAGE = 1_000_000
 _EVENTS = (
     *(kind.value for kind in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE)),
     saves.PAST_DAILY_SLOT,
@@ -95,13 +98,13 @@ async def new(
     return await show_new(request, await games.new(request.player, variant, deal, mode, level))
 
 
-async def show_new(request: Request, begun: saves.Begun) -> Reply:
+async def show_new(request: Request, begun: games.Begun) -> Reply:
     words, game = request.words, request.player.game()
     return await request.board(
         words("game.dealt", title=request.title, mode=game.autoplay),
         words(f"level.dealt_{begun.level}") if begun.level else "",
         warning(words, begun),
-        ways_back(words, begun),
+        await request.way_back(),
         how_to_move(request.viewer, game),
     )
 
@@ -144,29 +147,35 @@ def heading(request: Request) -> str:
     return request.words("game.showing", title=request.title, moves=game.moves)
 
 
-@command("restart", Section.GAMES)
+@command("restart", Section.GAMES, moves_cards=True)
 async def restart(request: Request) -> Reply:
-    begun, words = await games.restart(request.player), request.words
+    await games.restart(request.player)
     return await request.board(
-        words("game.restarted", title=request.title), ways_back(words, begun)
+        request.words("game.restarted", title=request.title), await request.way_back()
     )
 
 
-@command("resign", Section.GAMES)
+@command("resign", Section.GAMES, moves_cards=True)
 async def resign(request: Request) -> Reply:
     await games.resign(request.player)
     return await request.board()
 
 
-@command("resume", Section.GAMES)
-async def resume(request: Request) -> Reply:
-    await games.resume(request.player)
+@command("games", Section.GAMES, Audience.ASKER).taking(number("page", 1, least=1, most=_LAST_PAGE))
+async def list_games(request: Request, page: int) -> Reply:
+    found = await saves.page_of_games(request.player, min(max(page, 1), _LAST_PAGE))
+    return show_games(request.viewer, found, request.player.current_game)
+
+
+@command("resume", Section.GAMES).taking(number("id", None, least=1))
+async def resume(request: Request, game: int | None) -> Reply:
+    await (games.resume(request.player) if game is None else saves.open_game(request.player, game))
     return await show_again(request)
 
 
 @command("return", None)
 async def return_to_game(request: Request) -> Reply:
-    await saves.return_to_interrupted(request.player)
+    await saves.go_back(request.player)
     return await show_again(request)
 
 

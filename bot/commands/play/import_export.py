@@ -7,9 +7,9 @@ from bot.commands.declaration import Section, command
 from bot.commands.request import Request
 from bot.service.errors import RefusedError
 from bot.service.play import import_export
-from bot.service.saves import Begun
+from bot.service.play.games import Begun
 from bot.views.play import beginnings
-from bot.views.play.beginnings import warning, ways_back
+from bot.views.play.beginnings import warning
 from bot.views.reply import Reply
 from freecell import formats
 from freecell.formats import Reading
@@ -109,5 +109,5 @@ async def show_imported(request: Request, begun: Begun, said: str, *lines: str) 
         f"{said} {words('import.unranked')}",
         *lines,
         warning(words, begun) if lost else "",
-        ways_back(words, begun),
+        await request.way_back(),
     )

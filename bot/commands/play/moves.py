@@ -94,7 +94,9 @@ COUNT = number("count", 1, least=1, unit="moves")
 ALL = keyword("how_far", "all")
 
 
-@command("move", Section.PLAY).taking(Text(read_moves, lambda: move_option(required=True)))
+@command("move", Section.PLAY, moves_cards=True).taking(
+    Text(read_moves, lambda: move_option(required=True))
+)
 async def move(request: Request, typed: TypedMoves) -> Reply:
     if says_only_home(typed):
         return await home.run(request)
@@ -132,7 +134,7 @@ def is_plainly_a_move(typed: TypedMoves, position: Position, mode: AutoPlay) -> 
     return False
 
 
-@command("home", Section.PLAY)
+@command("home", Section.PLAY, moves_cards=True)
 async def home(request: Request) -> Reply:
     return await _after(request, await moves.send_home(request.player))
 
@@ -151,13 +153,13 @@ async def _after(request: Request, moved: moves.Moved) -> Reply:
     return await request.board(f"{said} {descriptions.sent_home(words, moved.steps)}".strip())
 
 
-@command("undo", Section.PLAY).taking(COUNT).taking(ALL)
+@command("undo", Section.PLAY, moves_cards=True).taking(COUNT).taking(ALL)
 async def undo(request: Request, count: int, everything: str | None) -> Reply:
     undone = await moves.undo(request.player, MAX_GAME_MOVES if everything else count)
     return await request.board(request.words("move.undone", count=undone))
 
 
-@command("redo", Section.PLAY).taking(COUNT).taking(ALL)
+@command("redo", Section.PLAY, moves_cards=True).taking(COUNT).taking(ALL)
 async def redo(request: Request, count: int, everything: str | None) -> Reply:
     redone = await moves.redo(request.player, MAX_GAME_MOVES if everything else count)
     return await request.board(request.words("move.redone", count=redone))

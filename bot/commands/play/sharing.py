@@ -31,9 +31,12 @@ async def thread(request: Request) -> Reply:
     player, caller = request.player, request.caller
     game = sharing.game_for_thread(player)
     if game.open:
-        reply = show_share(request.viewer, await sharing.share(player))
+        if game.hides_result:
+            reply = request.viewer.note("share.hidden", title=request.title)
+        else:
+            reply = show_share(request.viewer, await sharing.share(player))
         label = request.words("button.race_board")
-        reply.buttons = [[Button(label, Tap("board", caller.id), Style.PRIMARY)]]
+        reply.buttons = [[Button(label, Tap(f"resume {game.id}", caller.id), Style.PRIMARY)]]
     else:
         showing = request.words("game.showing", title=request.title, moves=game.moves)
         reply = await request.board(showing)

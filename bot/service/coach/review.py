@@ -1,21 +1,25 @@
 """The review of a whole game, and trying one of its moments again."""
 
+import zlib
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import partial
+from operator import attrgetter
+from typing import NamedTuple
 
-from bot.service import dealing, saves
+from bot.service import saves
 from bot.service.coach import hints
 from bot.service.coach.losses import Loss, Mistake, find_loss, mistake_of, taken_back
-from bot.service.coach.move_costs import Line, Timeline
+from bot.service.coach.move_costs import Line, MoveCosts
 from bot.service.errors import RefusedError
 from bot.service.player import Player
-from bot.service.visibility import is_open
+from bot.service.visibility import VisibleGame, is_open
 from bot.service.workers.limits import REPLAY_COST, REVIEW_COST
+from data import attempts, codec
 from data import games as stored_games
 from data.records import Kind, Origin, Save, Status
-from freecell import solver
 from freecell.game import Game, play
 from freecell.moves import Move
 from freecell.position import Position
@@ -25,6 +29,7 @@ from freecell.solver import Verdict
 MOST_MOMENTS = 3
 # In points of the graph, so that a long wander does not squeeze out the rest.
 _WIDEST_LOST_STRETCH = 30
+_MOST_POINTS = 150
 
 
 class Harm(StrEnum):
@@ -46,8 +51,17 @@ class Moment:
     better: Line
     # Its place in the review's graph.
     point: int
-    cost: int = 0
+    # None for a move that lost the game.
+    cost: int | None = None
     exact: bool = True
+
+
+class Point(NamedTuple):
+    """Of the graph. Moves that were taken back have the number of the move that they followed."""
+
+    number: int
+    needed: int | None
+    proved_lost: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,20 +69,18 @@ class Review:
     # Of the last position.
     verdict: Verdict
     loss: Loss | None
-    # The moves still needed at each point, and the points that are proved lost.
+    # The moves still needed at the deal and after each move; None where no win is known.
     needed: tuple[int | None, ...]
-    lost: frozenset[int]
+    graph: tuple[Point, ...]
     moments: tuple[Moment, ...]
+    # The moves that the player chose, up to the last position that could be won.
+    chosen: int
     # How many moves longer than the best line the win was, or could last have been.
     gap: int
-    # The best line: so many of the moves played, and then these.
-    best: tuple[int, Line] | None
+    # The best line: so many of the moves played, which only spell out auto-play, and then these.
+    best: tuple[int, Line]
     # The length of the deep search's own line from the deal.
     deep: int | None
-
-    @property
-    def shortest(self) -> int | None:
-        return self.best[0] + len(self.best[1]) if self.best else None
 
 
 async def open_current(player: Player) -> Save:
@@ -86,97 +98,108 @@ async def open_current(player: Player) -> Save:
     return save
 
 
-async def reopen(player: Player, game: int, version: int) -> Save:
-    """The game of a review's button, if it is the player's and is still as it was reviewed."""
+def stamp_of(game: Save | VisibleGame) -> int:
+    """For a review's buttons. It changes when a card moves, and is larger than any version."""
+    return 2**32 + zlib.crc32(f"{game.moves} {codec.encode_position(game.position)}".encode())
+
+
+async def reopen(player: Player, game: int, stamp: int) -> Save:
+    """The game of a review's button, if its cards lie as they did. Old buttons name a version."""
     async with player.database.read() as tx:
         save = await stored_games.find(tx, game)
-    if save is None or player.see(save).version != version:
+    if save is None or stamp not in {player.see(save).version, stamp_of(save)}:
         raise RefusedError("review_outdated")
     return hints.require_coaching(player, save)
 
 
-async def review_of(player: Player, save: Save) -> Review:
-    """Remembered for a while, so that turning its pages costs nothing."""
+async def review_of(player: Player, save: Save, on_start: Callable[[], None]) -> Review:
+    """Remembered for a while. `on_start` is called before the seconds of working it out."""
     key = (review_of, save.id, save.version)
-    return await player.resources.solver_pool.once(key, partial(_review, player, save))
+    return await player.resources.solver_pool.once(key, partial(_review, player, save, on_start))
 
 
-async def _review(player: Player, save: Save) -> Review:
+async def _review(player: Player, save: Save, on_start: Callable[[], None]) -> Review:
     player.charge(REVIEW_COST)
+    on_start()
     game, mode = await player.history(save), save.autoplay
     ending = await player.solve(game.position, mode, short=True)
     loss = await find_loss(player, game, mode) if ending.verdict is Verdict.LOST else None
     fatal = await mistake_of(player, game, mode, loss) if loss else None
     last = (loss.last_winnable or 0) if loss else game.moves
-    deep = await _deep_line(player, game.steps[0].position, save)
-    timeline = Timeline(game, mode, last)
-    if deep:
-        timeline.add(0, deep)
+    costs = await player.run_slow(partial(MoveCosts, game, mode, last))
     if fatal or ending.verdict is Verdict.WINNABLE:
-        timeline.add(last, fatal.better if fatal else ending.moves)
-    await timeline.search(player)
-    rescued = await taken_back(player, save)
-    needed, lost, moments = _laid_out(game, timeline, loss, fatal, rescued)
-    gap = sum(stretch.cost for stretch in timeline.stretches())
-    return Review(
-        ending.verdict, loss, needed, lost, moments, gap, timeline.best(), len(deep) or None
-    )
+        line = fatal.better if fatal else ending.moves
+        await player.run_slow(partial(costs.add_line, game.steps[last].position, line))
+    losing = _losing_moves(game, fatal, await taken_back(player, save))
+    if not loss or loss.last_winnable is not None:
+        # One place is always kept for a slow move.
+        room = max(MOST_MOMENTS - len(losing), 1)
+        await costs.search(partial(player.resources.solver_pool.run, player.id), room)
+    needed = (*costs.needed(), *[None] * (game.moves - last))
+    graph, moments = _laid_out(game, costs, losing)
+    first, latest = needed[0], needed[last]
+    gap = 0 if first is None or latest is None else max(costs.moves + latest - first, 0)
+    facts = (needed, graph, moments, costs.moves, gap, costs.best_line(), costs.deep_figure)
+    return Review(ending.verdict, loss, *facts)
 
 
-async def _deep_line(player: Player, start: Position, save: Save) -> Line:
-    """Only after a win is found, so that a failed search is not repeated to shorten nothing."""
-    if not (await player.solve(start, save.autoplay)).moves:
-        return ()
-    search = partial(solver.solve, start, save.autoplay, deep=True)
-    return (await player.resources.solver_pool.run_once(player.id, search)).moves
-
-
-def _laid_out(
-    game: Game,
-    timeline: Timeline,
-    loss: Loss | None,
-    fatal: Mistake | None,
-    rescued: list[tuple[int, Mistake]],
-) -> tuple[tuple[int | None, ...], frozenset[int], tuple[Moment, ...]]:
-    """The graph, with a stretch for each loss where it branched off, and the worst moments."""
+def _losing_moves(
+    game: Game, fatal: Mistake | None, rescued: list[tuple[int, Mistake]]
+) -> list[tuple[Harm, int, Mistake]]:
+    """Each one once, with the move of the game after which its lost stretch is drawn."""
     distinct = {(each.position, each.played): (fork, each) for fork, each in reversed(rescued)}
     if fatal:
         distinct.pop((fatal.position, fatal.played), None)
     losing = [(Harm.RESCUED, *pair) for pair in distinct.values()]
-    losing += [(Harm.LOST, game.moves, fatal)] if fatal else []
-    figures, numbers = timeline.needed(), list(timeline.numbers)
-    needed = [figures.get(number) for number in numbers]
-    proved = [loss is not None and loss.exact and not figures] * len(numbers)
-    moments: list[Moment] = []
+    return [*losing, (Harm.LOST, game.moves, fatal)] if fatal else losing
+
+
+def _laid_out(
+    game: Game, costs: MoveCosts, losing: list[tuple[Harm, int, Mistake]]
+) -> tuple[tuple[Point, ...], tuple[Moment, ...]]:
+    """The graph, with a stretch for each loss where it branched off, and the worst moments."""
+    needed, moments = costs.needed(), list[Moment]()
+    last = len(needed) - 1
+    stride = max(-(-last // _MOST_POINTS), 1)
+    graph = [Point(number, needed[number]) for number in (*range(0, last, stride), last)]
     for harm, fork, each in sorted(losing, key=lambda entry: entry[1]):
-        point = bisect_right(numbers, fork)
-        width = min(-(-each.lost_moves // timeline.stride), _WIDEST_LOST_STRETCH)
-        numbers[point:point] = [fork] * width
-        needed[point:point] = [None] * width
-        proved[point:point] = [*[each.exact] * (width - 1), True]
+        point = bisect_right(graph, fork, key=attrgetter("number"))
+        width = min(-(-each.lost_moves // stride), _WIDEST_LOST_STRETCH)
+        numbers = [fork] * width
+        if harm is Harm.LOST:
+            numbers = [last + each.lost_moves * n // width for n in range(1, width + 1)]
+        graph[point:point] = [
+            Point(number, None, each.exact or n == width) for n, number in enumerate(numbers, 1)
+        ]
         facts = (each.number, each.number, each.position, each.played, each.better)
         moments.insert(0, Moment(harm, *facts, point, exact=each.exact))
     moments.sort(key=lambda moment: moment.harm is not Harm.LOST)
-    stretches = timeline.stretches()
-    del moments[MOST_MOMENTS - bool(stretches) :]
-    for stretch in stretches[: MOST_MOMENTS - len(moments)]:
-        before, step = game.steps[stretch.before : stretch.before + 2]
+    slips = [each for each in costs.slips() if costs.line_after(each.first - 1)]
+    del moments[MOST_MOMENTS - bool(slips) :]
+    for slip in slips[: MOST_MOMENTS - len(moments)]:
+        before, step = game.steps[slip.first - 1 : slip.first + 1]
         assert step.move is not None
-        first, better = stretch.before + 1, timeline.lines[stretch.before]
-        facts = (first, stretch.after, before.position, step.move, better)
-        moments.append(Moment(Harm.SLOW, *facts, bisect_left(numbers, first), stretch.cost))
-    lost = frozenset(point for point, is_lost in enumerate(proved) if is_lost)
-    return tuple(needed), lost, tuple(moments)
+        facts = (
+            slip.first,
+            slip.last,
+            before.position,
+            step.move,
+            costs.line_after(slip.first - 1),
+        )
+        point = bisect_left(graph, slip.first, key=attrgetter("number"))
+        moments.append(Moment(Harm.SLOW, *facts, point, slip.cost))
+    return tuple(graph), tuple(moments)
 
 
 async def best_game(player: Player, save: Save, review: Review) -> Game:
     """The best line as a game to replay, which like any replay waits until a daily closes."""
     if is_open(save.origin, player.now):
         raise RefusedError("secret")
-    if review.best is None:
+    played, line = review.best
+    if not line:
         raise RefusedError("no_best_line")
     player.charge(REPLAY_COST)
-    played, line = review.best
+    await _note_line_shown(player, save)
     history = await player.history(replace(save, moves=played))
     steps = list(history.steps)
     for move in line:
@@ -184,18 +207,24 @@ async def best_game(player: Player, save: Save, review: Review) -> Game:
     return Game(history.start, tuple(steps))
 
 
-async def practise(player: Player, save: Save, moment: Moment) -> saves.Begun:
+async def practise(player: Player, save: Save, moment: Moment) -> None:
     """A game of its own from the moment, whose hints follow the better line.
 
     Cards from an open daily stay secret until that closes.
     """
     closes_at = save.origin.closes_at if is_open(save.origin, player.now) else None
     origin = Origin(Kind.PRACTICE, save.variant, None, closes_at=closes_at)
-    par = await dealing.find_par(player, moment.position, save.autoplay)
+    par = len(moment.better)
     game = Game.begin(moment.position, save.autoplay)
-    begun = await saves.begin(player, origin, game, save.autoplay, par)
+    await _note_line_shown(player, save)
+    await saves.begin(player, origin, game, save.autoplay, par, came_from=save.id)
     planned = replace(player.save(), line=moment.better)
     async with player.database.write() as tx:
         await stored_games.update_hint(tx, planned)
     player.saved = planned
-    return begun
+
+
+async def _note_line_shown(player: Player, save: Save) -> None:
+    """A later win of this deal could be a copy of the line, and so counts as helped."""
+    async with player.database.write() as tx:
+        await attempts.set_line_shown(tx, save.attempt)

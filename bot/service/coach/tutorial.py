@@ -155,12 +155,10 @@ class Progress:
         raise RefusedError("not_this_lesson", card=lesson.card)
 
 
-def _bookmark(player: Player) -> Mapping[str, Any] | None:
-    """It lapses when another game becomes current, as when someone else starts a race."""
+def _last_shown(player: Player) -> Mapping[str, Any] | None:
+    """The lesson that the player was shown, unless they have been shown a game since."""
     stored = player.preferences.stored.get(_KEY)
-    if isinstance(stored, dict) and stored.get("course") in COURSES:
-        return stored if stored.get("game") == _game_id(player) else None
-    return None
+    return stored if isinstance(stored, dict) and stored.get("course") in COURSES else None
 
 
 def _game_id(player: Player) -> int:
@@ -169,17 +167,22 @@ def _game_id(player: Player) -> int:
 
 
 def is_in(player: Player) -> bool:
-    return _bookmark(player) is not None
+    """Not after a long break, nor once another game is current, as when someone starts a race."""
+    mark = _last_shown(player) or {}
+    return mark.get("game") == _game_id(player) and is_recent(mark.get("at"), player.now)
+
+
+def has_lapsed(player: Player) -> bool:
+    """Whether a typed move might be meant for either the lesson or the game."""
+    return _last_shown(player) is not None and not is_in(player)
 
 
 def is_learning_here(player: Player) -> bool:
-    """Whether they were shown a lesson in this channel a short while ago."""
-    mark = _bookmark(player) or {}
-    return mark.get("channel") == player.caller.channel and is_recent(mark.get("at"), player.now)
+    return is_in(player) and (_last_shown(player) or {}).get("channel") == player.caller.channel
 
 
 def progress_of(player: Player) -> Progress:
-    mark = _bookmark(player)
+    mark = _last_shown(player)
     assert mark is not None
     return Progress.at(mark["course"], mark["path"])
 
@@ -190,11 +193,14 @@ async def keep(player: Player, progress: Progress) -> None:
     await player.prefer({_KEY: {"course": progress.course, "path": progress.path, **place}})
 
 
-async def leave(player: Player) -> None:
-    """Never a refusal, since the command that showed a real board is already done."""
-    if player.preferences.stored.get(_KEY):
-        with suppress(StoreError):
-            await player.prefer({_KEY: None})
+async def leave(player: Player) -> bool:
+    """Whether a lesson was left unfinished. A failure is no refusal: the game is shown anyway."""
+    if _last_shown(player) is None:
+        return False
+    unfinished = progress_of(player).lesson is not None
+    with suppress(StoreError):
+        await player.prefer({_KEY: None})
+    return unfinished
 
 
 def after_typing(progress: Progress, phrases: Sequence[Phrase]) -> Progress:

@@ -28,6 +28,7 @@ SECONDS_TO_PLAY = 2 * 24 * 60 * 60
 class Entrant:
     player: int
     name: str
+    has_seen_cards: bool
     done: bool
     # None until the challenge is decided.
     result: Challenger | None
@@ -46,6 +47,7 @@ class VisibleChallenge:
     invited: int | None
     stage: ChallengeStage
     closes_at: float
+    message: int | None
     entrants: tuple[Entrant, ...]
     # The first entrant's outcomes against the second, so far.
     score: Counter[ChallengeOutcome]
@@ -81,16 +83,18 @@ class ChallengeContest:
         if len(sides) == 2 and all(each.status is not Status.PLAYING for each in sides):
             await _close(change, replace(challenge, sides=sides))
 
-    async def result(self, player: Player, save: Save) -> VisibleChallenge | None:
+    async def standing(self, player: Player, save: Save) -> VisibleChallenge | None:
         return await find(player.resources, self.id)
 
 
 async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
     decided, sides = challenge.stage is ChallengeStage.DECIDED, challenge.sides
+    dealt_to = await attempts.in_challenge(tx, challenge.id)
     entrants = [
         Entrant(
             side.player,
             side.name,
+            has_seen_cards=side.player in dealt_to,
             done=side.status is not Status.PLAYING,
             result=side if decided else None,
             may_be_pinged=await _accepts_challenges(tx, side.player),
@@ -109,6 +113,7 @@ async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
         invited=challenge.invited,
         stage=challenge.stage,
         closes_at=challenge.closes_at,
+        message=challenge.message,
         entrants=tuple(entrants),
         score=score,
     )
@@ -135,17 +140,27 @@ async def open_to(player: Player) -> list[VisibleChallenge]:
 
 
 async def offer(
-    player: Player, variant: Variant, invited: int | None, language: str
+    player: Player, variant: Variant, invited: int | None, language: str, after: int | None = None
 ) -> VisibleChallenge:
+    """A rematch is `after` an earlier challenge. If the two have one already, that is returned."""
     server = player.server().id
     servers.require_posting(player, player.caller.channel or 0)
     if invited == player.id:
         raise RefusedError("challenge_self")
     if not player.preferences[CHALLENGES]:
         raise RefusedError("challenges_off")
+    if invited and not await player.caller.is_person_here(invited):
+        raise RefusedError("challenge_absent")
     player.charge(CHALLENGE_COST)
     number, par = await dealing.secret_deal(player, variant)
     async with player.database.write() as tx:
+        if after and invited:
+            await tx.lock("challenge", after)
+            own, theirs = [
+                set(await challenges.open_for(tx, each)) for each in (player.id, invited)
+            ]
+            if (rematch := max(own & theirs, default=0)) > after:
+                return await _visible(tx, await _locked(tx, rematch))
         await players.lock(tx, player.id)
         await _require_room(tx, player, invited)
         closes_at = player.now + SECONDS_TO_PLAY
@@ -197,11 +212,14 @@ async def enter(player: Player, challenge_id: int) -> None:
             closes_at=challenge.closes_at,
             challenge=challenge.id,
         )
-        if not (_is_under_way(challenge) or await slots.game_of(tx, player.id, origin)):
-            raise RefusedError("challenge_over")
+        if not await slots.game_of(tx, player.id, origin):
+            if not _is_under_way(challenge):
+                raise RefusedError("challenge_over")
+            await _announce(change, challenge, Occasion.OFFER_CHANGED)
         if challenge.side_of(player.id) is None:
             await _take_up(change, player, challenge)
-        save = await saves.enter_contest(tx, player.id, origin, challenge.par, player.now)
+        save = await saves.game_in_contest(tx, player.id, origin, challenge.par, change.now)
+        save = await saves.make_current(tx, save, change.now)
     await player.reload(save)
 
 
@@ -219,18 +237,37 @@ async def _take_up(change: Change, player: Player, challenge: Challenge) -> None
         await _announce(change, challenge, Occasion.CHALLENGE_TAKEN)
 
 
-async def decline(player: Player, challenge_id: int) -> None:
-    """The invited player may decline, and the challenger withdraw, until it is taken up."""
+async def decline(player: Player, challenge_id: int) -> VisibleChallenge:
+    """The invited player may decline until they take it up.
+
+    The challenger may withdraw until then too, but not after a look at the cards: they could
+    otherwise keep only the deals that went well.
+    """
     async with player.resources.change() as change:
         challenge = await _locked(change.tx, challenge_id)
-        if challenge.invited != player.id and challenge.side_of(player.id) is None:
+        declining = challenge.invited == player.id
+        if not declining and challenge.side_of(player.id) is None:
             raise RefusedError("challenge_not_yours")
-        if challenge.stage is not ChallengeStage.OFFERED:
-            if _is_under_way(challenge):
-                raise RefusedError("challenge_resign", number=str(challenge.id))
+        if not _is_under_way(challenge):
             raise RefusedError("challenge_over")
-        await _drop(change, challenge)
+        dealt_to = await attempts.in_challenge(change.tx, challenge.id)
+        if challenge.stage is ChallengeStage.TAKEN or player.id in dealt_to:
+            key = (
+                "challenge_resign" if challenge.stage is ChallengeStage.TAKEN else "challenge_seen"
+            )
+            raise RefusedError(key, number=str(challenge.id))
+        await _drop(change, challenge, Occasion.CHALLENGE_DECLINED if declining else None)
+        dropped = await _visible(change.tx, await _locked(change.tx, challenge_id))
     await player.reload()
+    return dropped
+
+
+async def note_offer_shown(resources: Resources, shown: VisibleChallenge, message: int) -> None:
+    async with resources.change() as change:
+        challenge = await _locked(change.tx, shown.id)
+        await challenges.set_message(change.tx, shown.id, message)
+        if challenge.stage is not shown.stage:
+            await _announce(change, challenge, Occasion.OFFER_CHANGED)
 
 
 async def _locked(tx: Transaction, challenge_id: int) -> Challenge:
@@ -241,11 +278,16 @@ async def _locked(tx: Transaction, challenge_id: int) -> Challenge:
 
 
 async def withdraw(change: Change, player: int) -> None:
-    """Drop the player's open challenges. Those that are decided stay in the rivals' records."""
+    """End the player's open challenges. A rival who has won the cards wins the challenge."""
     for challenge_id in await challenges.open_for(change.tx, player):
         challenge = await _locked(change.tx, challenge_id)
-        if _is_under_way(challenge):
-            await _drop(change, challenge)
+        if not _is_under_way(challenge):
+            continue
+        rival = next((side for side in challenge.sides if side.player != player), None)
+        if rival and rival.status is Status.WON:
+            await _close(change, challenge)
+        else:
+            await _drop(change, challenge, Occasion.CHALLENGE_LAPSED)
     await challenges.clear_invitations(change.tx, player)
 
 
@@ -281,17 +323,22 @@ def _outcome_of(side: Challenger, rival: Challenger) -> ChallengeOutcome:
     return ChallengeOutcome.WON if _score(side) < _score(rival) else ChallengeOutcome.LOST
 
 
-async def _announce(change: Change, challenge: Challenge, occasion: Occasion) -> None:
+async def _announce(change: Change, challenge: Challenge, *occasions: Occasion | None) -> None:
     if challenge.server is not None and challenge.channel is not None:
-        due = Announcement(occasion, challenge.id, challenge.server, challenge.channel, change.now)
-        await announcements.add(change.tx, due)
+        for occasion in filter(None, occasions):
+            place = (challenge.server, challenge.channel)
+            await announcements.add(
+                change.tx, Announcement(occasion, challenge.id, *place, change.now)
+            )
         change.events.append(AnnouncementAdded())
 
 
 async def _close(change: Change, challenge: Challenge) -> None:
-    """Decide it as it stands, or drop it if it has only one side."""
-    if len(challenge.sides) < 2:
-        await _drop(change, challenge)
+    """Decide it as it stands, or drop it if it has only one side or nobody has played."""
+    moved = await attempts.in_challenge(change.tx, challenge.id)
+    resigned = any(side.status is Status.RESIGNED for side in challenge.sides)
+    if len(challenge.sides) < 2 or not (any(moved.values()) or resigned):
+        await _drop(change, challenge, Occasion.CHALLENGE_LAPSED)
         return
     tx, now = change.tx, change.now
     for side, rival in (challenge.sides, challenge.sides[::-1]):
@@ -300,10 +347,10 @@ async def _close(change: Change, challenge: Challenge) -> None:
         )
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DECIDED))
     await attempts.close(tx, "challenge", challenge.id, min(now, challenge.closes_at))
-    await _announce(change, challenge, Occasion.CHALLENGE_DECIDED)
+    await _announce(change, challenge, Occasion.OFFER_CHANGED, Occasion.CHALLENGE_DECIDED)
 
 
-async def _drop(change: Change, challenge: Challenge) -> None:
+async def _drop(change: Change, challenge: Challenge, news: Occasion | None) -> None:
     """It counts for nobody, not even in stats, and its cards are no longer secret.
 
     Who declined is kept, so that they are not asked again at once.
@@ -312,3 +359,4 @@ async def _drop(change: Change, challenge: Challenge) -> None:
     invited = challenge.invited if now < challenge.closes_at else None
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited))
     await attempts.close(tx, "challenge", challenge.id, min(now, challenge.closes_at))
+    await _announce(change, challenge, Occasion.OFFER_CHANGED, news)

@@ -4,14 +4,14 @@ from typing import Protocol
 
 from bot.service.contests.challenges import ChallengeContest, VisibleChallenge
 from bot.service.contests.races import RaceContest
-from bot.service.daily.dailies import DailyContest, DailyResult
+from bot.service.daily.dailies import DailyContest, DailyResult, DailyRivals
 from bot.service.events import Change
 from bot.service.player import Player
 from data.engines import Transaction
 from data.races import Race
 from data.records import Kind, Origin, Save
 
-ContestResult = DailyResult | Race | VisibleChallenge
+ContestStanding = DailyResult | DailyRivals | Race | VisibleChallenge
 
 
 class Contest(Protocol):
@@ -23,8 +23,8 @@ class Contest(Protocol):
     async def note_change(self, change: Change, save: Save, *, first_win: bool) -> None:
         """Take in a change to one player's game, in the write that stores it."""
 
-    async def result(self, player: Player, save: Save) -> ContestResult | None:
-        """What a player whose game is over may know of how the contest stands."""
+    async def standing(self, player: Player, save: Save) -> ContestStanding | None:
+        """What the player may know of how the contest stands."""
 
 
 def contest_of(origin: Origin) -> Contest | None:

@@ -11,7 +11,7 @@ from bot.service.events import AnnouncementAdded, Change, RaceChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import is_open
-from data import announcements, attempts, players, races
+from data import announcements, attempts, players, races, slots
 from data.announcements import Announcement, Occasion
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
@@ -40,6 +40,9 @@ class RaceContest:
         racer = race.racer(save.owner) if race and race.stage is RaceStage.RUNNING else None
         if race is None or racer is None or racer.status is Status.WON:
             return
+        if _is_overdue(race, change.now):
+            await _close(change, race)
+            return
         racer = replace(
             racer, status=save.status, cards_home=save.position.cards_home, moves=save.moves
         )
@@ -53,7 +56,7 @@ class RaceContest:
                 await _announce(change, race, Occasion.RACE_WON)
         await _store_racer(change, race, racer)
 
-    async def result(self, player: Player, save: Save) -> Race | None:
+    async def standing(self, player: Player, save: Save) -> Race | None:
         return await by_id(player.resources, self.id)
 
 
@@ -136,25 +139,27 @@ async def start(player: Player, race_id: int) -> Race:
         race = replace(race, stage=RaceStage.RUNNING, started_at=now, active_at=now)
         race = await _store(change, race)
         await _announce(change, race, Occasion.RACE_STARTED)
-        closes_at = now + LONGEST_SECONDS
-        origin = Origin(Kind.RACE, race.variant, race.deal, race=race.id, closes_at=closes_at)
         for racer in sorted(race.racers, key=lambda racer: racer.player):
-            await _drop_out_elsewhere(change, race, racer.player)
-            save = await saves.enter_contest(tx, racer.player, origin, race.par, now)
+            save = await saves.game_in_contest(tx, racer.player, _origin(race), race.par, now)
+            # Someone in the middle of another race stays at those cards, and has these too.
+            if not await _is_in_another(tx, racer.player, race):
+                await saves.make_current(tx, save, now)
+                await players.set_unseen(tx, racer.player, unseen=True)
             await RaceContest(race.id).note_change(change, save, first_win=False)
         race = await _locked(tx, race_id)
     await player.reload()
     return _visible(race)
 
 
-async def enter(player: Player, race: Race) -> None:
+async def enter(player: Player, race_id: int) -> None:
     """Make the player's game of that race their current one."""
-    if race.stage is RaceStage.LOBBY:
-        raise RefusedError("race_not_started")
-    kept = await saves.in_slot(player, Kind.RACE.value)
-    if kept is None or kept.origin.race != race.id:
-        raise RefusedError("not_racing")
-    await saves.switch(player, [Kind.RACE.value])
+    async with player.database.read() as tx:
+        race = await races.find(tx, race_id)
+        found = race and await slots.game_of(tx, player.id, _origin(race))
+    if not found:
+        in_lobby = race and race.stage is RaceStage.LOBBY
+        raise RefusedError("race_not_started" if in_lobby else "not_racing")
+    await saves.go_to(player, found[0])
 
 
 async def withdraw(change: Change, player: int) -> None:
@@ -259,13 +264,19 @@ def _require_racer(race: Race, player: Player) -> None:
         raise RefusedError("not_racing")
 
 
-async def _drop_out_elsewhere(change: Change, starting: Race, player: int) -> None:
-    """A player has one race game at a time."""
-    for race_id in await races.open_for(change.tx, player):
-        other = await races.locked(change.tx, race_id) if race_id != starting.id else None
+async def _is_in_another(tx: Transaction, player: int, starting: Race) -> bool:
+    """Whether the player is still playing in a race that started earlier."""
+    for race_id in await races.open_for(tx, player):
+        other = await races.find(tx, race_id) if race_id != starting.id else None
         racer = other.racer(player) if other and other.stage is RaceStage.RUNNING else None
-        if other and racer and racer.status is Status.PLAYING:
-            await _store_racer(change, other, replace(racer, status=Status.RESIGNED))
+        if racer and racer.status is Status.PLAYING:
+            return True
+    return False
+
+
+def _origin(race: Race) -> Origin:
+    closes_at = (race.started_at or 0) + LONGEST_SECONDS
+    return Origin(Kind.RACE, race.variant, race.deal, race=race.id, closes_at=closes_at)
 
 
 async def _announce(change: Change, race: Race, occasion: Occasion) -> None:

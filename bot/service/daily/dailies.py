@@ -43,8 +43,16 @@ class DailyResult:
     in_time: bool
     streak: int = 0
     rank: Rank | None = None
-    # How many cells were free at even intervals; empty if the win has been played over.
+    # How many cells were free at even intervals. Empty if an old release overwrote the win.
     shape: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DailyRivals:
+    """How the server's members have done so far: their wins, and the best without help."""
+
+    won: int = 0
+    fewest_moves: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,10 +77,10 @@ class DailyContest:
                 await periods.note_win(change.tx, save.owner, period)
             change.events.append(DailyWon(save.owner))
 
-    async def result(self, player: Player, save: Save) -> DailyResult | None:
+    async def standing(self, player: Player, save: Save) -> DailyResult | DailyRivals:
         result, day = save.result, self.day
         if result is None or save.status is not Status.WON:
-            return None
+            return await _rivals(player, day, save.variant)
         if not is_open(save.origin, result.won_at):
             return DailyResult(day, result, in_time=False)
         async with player.database.read() as tx:
@@ -91,35 +99,32 @@ def game_meant(player: Player) -> Variant:
     return VARIANTS.get(server.daily_game or "", player.variant)
 
 
-async def enter(player: Player, variant: Variant) -> saves.Begun:
+async def enter(player: Player, variant: Variant) -> None:
     """Make the player's game of today's daily the current one, dealing it if there is none."""
     day = player.today
     chosen = await _daily_of(player, day, variant)
     origin = Origin(Kind.DAILY, variant, chosen.deal, day=day, closes_at=end_of(day))
-    begun = saves.Begun(kept_in=saves.slot_left(player, origin))
     async with player.database.write() as tx:
-        save = await saves.enter_contest(tx, player.id, origin, chosen.par, player.now)
+        save = await saves.game_in_contest(tx, player.id, origin, chosen.par, player.now)
+        save = await saves.make_current(tx, save, player.now)
     await player.reload(save)
-    return begun
 
 
-async def enter_past(player: Player, variant: Variant, day: str) -> saves.Begun:
+async def enter_past(player: Player, variant: Variant, day: str) -> None:
     """Deal a closed daily as an unranked game, or go back to it if it is unfinished."""
     if day >= player.today:
         raise RefusedError("future_daily", today=player.today)
     player.charge()
     chosen, mode = await _daily_of(player, day, variant), variant.default_autoplay
     origin = Origin(Kind.PAST_DAILY, variant, chosen.deal, day=day)
-    async with player.database.write() as tx:
-        await tx.lock("player", player.id)
+    async with player.database.read() as tx:
         found = await slots.game_of(tx, player.id, origin)
-        unfinished = found[0] if found and found[1] is Status.PLAYING else None
-        save = await saves.go_back_to(tx, player.id, unfinished, player.now) if unfinished else None
-    if save:
-        await player.reload(save)
-        return saves.Begun()
-    game = Game.begin(deal(chosen.deal, variant), mode)
-    return await saves.begin(player, origin, game, mode, chosen.par)
+    if found and found[1] is Status.PLAYING:
+        await saves.go_to(player, found[0])
+    else:
+        await saves.begin(
+            player, origin, Game.begin(deal(chosen.deal, variant), mode), mode, chosen.par
+        )
 
 
 async def _daily_of(player: Player, day: str, variant: Variant) -> Daily:
@@ -138,6 +143,21 @@ def _candidates(day: str, variant: Variant) -> Iterable[int]:
     for attempt in itertools.count():
         digest = hashlib.sha256(f"{day} {variant.key} {attempt}".encode()).digest()
         yield int.from_bytes(digest) % dealing.SECRET_DEALS + 1
+
+
+async def _rivals(player: Player, day: str, variant: Variant) -> DailyRivals:
+    server, period, known = player.caller.server, day_period(day), player.resources.daily_rivals
+    if server is None:
+        return DailyRivals()
+    async with player.database.read() as tx:
+        revision = await periods.revision(tx, server, period)
+        if revision is None:
+            return DailyRivals()
+        if (key := (server, day, variant.key, revision)) not in known:
+            board = await standings.read(tx, server, period, variant, player.today)
+            clean = (each.moves for each in board.standings if not each.helped)
+            known[key] = board.won, min(clean, default=None)
+    return DailyRivals(*known[key])
 
 
 async def _rank(player: Player, day: str, variant: Variant, result: Result) -> Rank | None:

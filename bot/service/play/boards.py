@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from bot.service import dealing
-from bot.service.contests.contest import ContestResult, contest_of
+from bot.service import dealing, saves
+from bot.service.contests.contest import ContestStanding, contest_of
 from bot.service.player import Player
 from bot.service.visibility import VisibleGame
 from bot.settings import VERDICT
@@ -46,9 +46,10 @@ async def bests_beaten(player: Player, won: Save) -> Bests:
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    """What became of a game that is won or resigned."""
+    """How a game's contest stands; and once the game is over, what became of it."""
 
-    contest: ContestResult | None = None
+    contest: ContestStanding | None = None
+    way_back: VisibleGame | None = None
     bests: Bests = field(default_factory=Bests)
     rating: Rating | None = None
 
@@ -59,8 +60,6 @@ class Board:
     stuck: bool
     # Whether `resume` has somewhere to go.
     can_resume: bool
-    # Whether this daily or race interrupted an unfinished game, which `return` goes back to.
-    can_return: bool
     # Whether this is the first board that the player has ever seen.
     first: bool = False
     verdict: Verdict | None = None
@@ -70,35 +69,34 @@ class Board:
 async def current(player: Player, verdict: Verdict | None = None) -> Board:
     """It raises no StoreError, since the move is saved by now: what cannot be read is left out."""
     game, stored = player.game(), player.stored
-    can_return = stored.interrupted_status in _UNFINISHED
     board = Board(
         game,
         stuck=game.playing and is_stuck(game.position),
-        can_resume=can_return
+        can_resume=game.has_way_back
         or game.status is Status.RESIGNED
         or stored.put_away_status in _UNFINISHED,
-        can_return=can_return,
         first=not (stored.has_other_attempts or game.started),
         verdict=verdict or await _running_verdict(player, game),
     )
-    if not game.playing:
+    if game.is_contest or not game.playing:
         with suppress(StoreError):
             return replace(board, ending=await ending(player))
     return board
 
 
 async def ending(player: Player) -> Ending:
-    """None of it is secret, so it can go into a share too."""
-    save = player.save()
-    contest, won = contest_of(save.origin), save.status is Status.WON
-    rating = None
-    if not player.game().open:
-        rating = await dealing.rating(player, await player.start_of(save), save.autoplay)
-    return Ending(
-        contest=await contest.result(player, save) if contest else None,
-        bests=await bests_beaten(player, save) if won else Bests(),
-        rating=rating,
-    )
+    save, game = player.save(), player.game()
+    contest = contest_of(save.origin)
+    found = Ending(await contest.standing(player, save) if contest else None)
+    if not game.playing:
+        found = replace(found, way_back=await saves.way_back(player))
+    if game.status is Status.WON:
+        found = replace(found, bests=await bests_beaten(player, save))
+    # A practice starts in the middle of a deal, so its rating would not be the deal's.
+    if not (game.playing or game.open or save.origin.kind is Kind.PRACTICE):
+        start = await player.start_of(save)
+        found = replace(found, rating=await dealing.rating(player, start, save.autoplay))
+    return found
 
 
 async def _running_verdict(player: Player, game: VisibleGame) -> Verdict | None:

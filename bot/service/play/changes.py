@@ -10,6 +10,9 @@ from bot.service.player import Player
 from data import attempts, games
 from data.records import Result, Save, Status
 
+# Outside contests, a longer pause between two moves is a break, and counts as only this long.
+_LONGEST_THOUGHT_SECONDS = 10 * 60
+
 
 @asynccontextmanager
 async def changing(player: Player, save: Save) -> AsyncIterator[Change]:
@@ -23,25 +26,39 @@ async def follow_up(change: Change, save: Save) -> Save:
     """Once a game is written: record a win, tell its contest, and return it as it now stands."""
     first_win = save.status is Status.WON and save.result is None
     if save.status is Status.WON:
-        save = await _record_win(change, await games.fetch(change.tx, save.id))
+        save = await _record_win(change, save.id)
     contest = contest_of(save.origin)
     if contest is None:
         return save
     await contest.note_change(change, save, first_win=first_win)
-    # The end of a game may have closed its contest, which makes the game public.
-    return save if save.status is Status.PLAYING else await games.fetch(change.tx, save.id)
+    # The contest may have closed just now, which makes the game public.
+    return await games.fetch(change.tx, save.id)
 
 
-def seconds_at_win(save: Save, now: float) -> float:
-    """A clock that was set back gives no negative time."""
-    return max(now - save.began_at, 0)
+def touched(save: Save, now: float) -> Save:
+    """The game with its time at the cards brought up to now."""
+    pause = min(max(now - (save.played_at or now), 0), _LONGEST_THOUGHT_SECONDS)
+    active = None if save.active_seconds is None else save.active_seconds + pause
+    return replace(save, played_at=now, active_seconds=active)
 
 
-async def _record_win(change: Change, save: Save) -> Save:
-    if save.result:
-        result = replace(save.result, fewest_moves=min(save.moves, save.result.fewest_moves))
-    else:
-        figures = (save.moves, save.par, save.hints, save.undos, save.helped)
-        result = Result(change.now, seconds_at_win(save, change.now), *figures, save.moves)
+def clock_reading(save: Save, now: float) -> float:
+    """A contest's clock never stops. A clock that was set back gives no negative time."""
+    if save.active_seconds is None or contest_of(save.origin):
+        return max(now - save.began_at, 0)
+    return save.active_seconds
+
+
+async def _record_win(change: Change, game: int) -> Save:
+    await games.keep_figures(change.tx, game)
+    save = await games.fetch(change.tx, game)
+    seconds = clock_reading(save, change.now) if save.seconds is None else save.seconds
+    figures = (save.moves, save.par, save.hints, save.undos, save.helped)
+    first = save.result or Result(change.now, seconds, *figures, save.moves, seconds)
+    result = replace(
+        first,
+        fewest_moves=min(first.fewest_moves, save.moves),
+        fewest_seconds=min(first.fewest_seconds, seconds),
+    )
     await attempts.store_result(change.tx, save.attempt, result)
     return replace(save, result=result)

@@ -1,24 +1,31 @@
 """Starting, leaving and going back to games."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.service import dealing, saves, streaks
-from bot.service.contests import same_cards
 from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
 from bot.service.play import changes
 from bot.service.player import Player, change_preferences
-from bot.service.saves import Begun
 from bot.service.workers.limits import DEAL_IN_MOVES
 from bot.settings import LEVEL
 from data import attempts, games, players
 from data import slots as stored_slots
 from data.records import Kind, Origin, Save, Status
 from freecell.deals import deal
-from freecell.game import Game
+from freecell.game import Game, spelt_out
 from freecell.solver import Verdict
 from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import AutoPlay, Variant
+
+
+@dataclass(frozen=True, slots=True)
+class Begun:
+    """What to say of a new game, which is now the player's current one."""
+
+    verdict: Verdict = Verdict.WINNABLE
+    only_eager_loses: bool = False
+    level: Level | None = None
 
 
 async def new(
@@ -42,8 +49,8 @@ async def new(
         raise RefusedError("level_needs_cells", game=variant)
     number, par = await dealing.random_deal(player, variant, mode, wanted)
     game = Game.begin(deal(number, variant), mode)
-    begun = await saves.begin(player, Origin(Kind.CASUAL, variant, number), game, mode, par)
-    return replace(begun, level=wanted)
+    await saves.begin(player, Origin(Kind.CASUAL, variant, number), game, mode, par)
+    return Begun(level=wanted)
 
 
 async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: AutoPlay) -> Begun:
@@ -53,12 +60,13 @@ async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: Auto
     only_eager = verdict is Verdict.LOST and await dealing.only_eager_loses(
         player, game.start, mode
     )
-    helped = await same_cards.contests_in(player, game) if origin.kind is Kind.IMPORTED else []
-    begun = await saves.begin(player, origin, game, mode, dealing.par_of(solution), helped)
-    return replace(begun, verdict=verdict, only_eager_loses=only_eager)
+    par = dealing.par_of(solution)
+    # An import may spell out the cards that auto-play sends, which then count as moves.
+    await saves.begin(player, origin, game, mode, par and par + len(spelt_out(game, mode)))
+    return Begun(verdict, only_eager)
 
 
-async def restart(player: Player) -> Begun:
+async def restart(player: Player) -> None:
     """A fresh game in the same attempt, whose hints, undos and ended streak all stay."""
     left = player.save()
     player.charge_storage(DEAL_IN_MOVES)
@@ -67,37 +75,33 @@ async def restart(player: Player) -> Begun:
         # The mode may have changed since the deal, and par with it.
         par = await dealing.find_par(player, start, left.autoplay)
     async with changes.changing(player, left) as change:
-        tx = change.tx
+        tx, game = change.tx, Game.begin(start, left.autoplay)
         await players.lock(tx, player.id)
         await games.hold(tx, left)
         await attempts.add_undos(tx, left.attempt, left.moves)
-        before, game = await stored_slots.load(tx, player.id), Game.begin(start, left.autoplay)
         # The clock runs on until the attempt's first win.
-        began_at = player.now if left.result else None
-        save = await games.add(tx, left.attempt, game, left.autoplay, par, began_at)
-        await saves.put_away(tx, player.id, await saves.make_current(tx, before, save, player.now))
-        save = await changes.follow_up(change, save)
+        running = (None, changes.touched(left, change.now).active_seconds)
+        clock = (change.now, 0.0) if left.result else running
+        save = await games.add(tx, left.attempt, game, left.autoplay, par, *clock)
+        save = await changes.follow_up(change, await saves.make_current(tx, save, change.now))
     await player.reload(save)
-    worth_keeping = left.status is not Status.WON and left.origin.kind is not Kind.PRACTICE
-    return Begun(put_away=worth_keeping and left.moves > 0)
 
 
 async def resign(player: Player) -> None:
     save = player.save_in_play()
     async with changes.changing(player, save) as change:
-        tx = change.tx
+        tx, save = change.tx, changes.touched(save, change.now)
         await players.lock(tx, player.id)
         save = await games.update(tx, replace(save, status=Status.RESIGNED))
-        for game in (await stored_slots.load(tx, player.id)).games.values():
-            if game.id == save.id:
-                await streaks.leave(tx, game, player.now)
-                await saves.put_away(tx, player.id, game)
+        if game := (await stored_slots.load(tx, player.id)).current:
+            await streaks.leave(tx, game, change.now)
+            await saves.set_put_away(tx, player.id, game)
         save = await changes.follow_up(change, save)
     await player.reload(save)
 
 
 async def resume(player: Player) -> None:
-    """Take back a resignation, or swap the current game for the one put away or interrupted."""
+    """Take back a resignation, take the way back, or swap with the game that was put away."""
     async with player.resources.change() as change:
         tx = change.tx
         await tx.lock("player", player.id)
@@ -106,12 +110,12 @@ async def resume(player: Player) -> None:
         if wanted is None:
             raise RefusedError("nothing_to_resume")
         save = await games.fetch(tx, wanted.id)
-        left = await saves.make_current(tx, before, save, player.now)
-        if left and wanted != before.interrupted:
-            await stored_slots.set_put_away(tx, player.id, left.id)
-        await streaks.take_leaving_back(tx, save, wanted)
-        save = await games.update(tx, replace(save, status=Status.PLAYING))
-        save = await changes.follow_up(change, save)
+        if save.status is Status.RESIGNED:
+            save = await games.update(tx, replace(save, status=Status.PLAYING))
+            save = await changes.follow_up(change, save)
+        save = await saves.make_current(tx, save, change.now, put_away=wanted != before.way_back)
+        if save.status is Status.PLAYING:
+            await streaks.take_leaving_back(tx, save)
     await player.reload(save)
 
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from bot.service import saves
 from bot.service.errors import RefusedError
 from bot.service.play import games, sharing
 from bot.service.player import Player
@@ -40,7 +39,7 @@ async def read_other_way(player: Player, reading: formats.Reading) -> formats.Im
     return formats.Imported(game, None, None, reading.other, start)
 
 
-async def begin(player: Player, game: Game, number: int | None) -> saves.Begun:
+async def begin(player: Player, game: Game, number: int | None) -> games.Begun:
     variant = game.start.variant
     origin = Origin(Kind.IMPORTED, variant, number)
     return await games.begin_unchecked(player, origin, game, player.autoplay_for(variant))

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.service import dealing
+from bot.service import dealing, saves
 from bot.service.contests import same_cards
 from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
+from bot.service.events import Change
 from bot.service.play import changes
 from bot.service.player import Player
-from bot.service.workers.limits import MAX_GAME_MOVES
-from data import attempts, games, undone
+from bot.service.workers.limits import DEAL_IN_MOVES, MAX_GAME_MOVES
+from data import attempts, games, players, undone
 from data.records import Save, Status
 from freecell.game import Step, play
 from freecell.moves import HOME, Move, with_places_swapped
@@ -53,27 +54,30 @@ def next_home(position: Position) -> Move | None:
 
 
 async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
-    """Make moves, dropping whatever could have been redone."""
+    """Make moves, in place of whatever could have been redone."""
     moves, last = save.moves + len(steps), steps[-1]
     if moves > MAX_GAME_MOVES:
         raise RefusedError("game_too_long", limit=MAX_GAME_MOVES)
-    player.charge_storage(len(steps))
+    over_a_win = await _leads_to_a_win(player, save)
+    player.charge_storage(len(steps) + (DEAL_IN_MOVES + save.moves if over_a_win else 0))
     positions, line = [save.position, *(step.position for step in steps[:-1])], save.line
     for position, step in zip(positions, steps, strict=True):
         line = rest_of_line(line, position, step.move)
-    changed = replace(save, step=last, moves=moves, recorded=moves, line=line, started=True)
-    rehearsed = False
+    par, helped = save.par, False
     if last.position.won:
-        seconds = changes.seconds_at_win(save, player.now)
-        changed = replace(changed, status=Status.WON, seconds=seconds)
-        # Only the first win counts, so a later one need not be compared with the player's imports.
-        if contest_of(save.origin) and not (save.helped or save.result):
-            rehearsed = await same_cards.played_elsewhere(player, save, steps)
-        if save.par is None:
-            par = await dealing.find_par(player, await player.start_of(save), save.autoplay)
-            changed = replace(changed, par=par)
+        helped = await _had_help_elsewhere(player, save, steps)
+        par = par or await dealing.find_par(player, await player.start_of(save), save.autoplay)
     async with changes.changing(player, save) as change:
         tx = change.tx
+        if over_a_win:
+            save = await _branch_off(change, save)
+        changed = changes.touched(save, change.now)
+        changed = replace(
+            changed, step=last, moves=moves, recorded=moves, line=line, started=True, par=par
+        )
+        if last.position.won:
+            seconds = changes.clock_reading(changed, change.now)
+            changed = replace(changed, status=Status.WON, seconds=seconds)
         changed = await games.update(tx, changed)
         if save.recorded > save.moves:
             await undone.keep(tx, save)
@@ -81,11 +85,38 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
         await games.add_steps(tx, save.id, save.moves + 1, steps)
         if not save.started:
             await attempts.set_started(tx, save.attempt, change.now)
-        if rehearsed:
+        if helped:
             await attempts.add_help(tx, save.attempt)
         changed = await changes.follow_up(change, changed)
     player.saved = changed
     return Moved(steps, positions[-1])
+
+
+async def _leads_to_a_win(player: Player, save: Save) -> bool:
+    """Whether the moves that could be redone end in a win."""
+    if save.recorded == save.moves:
+        return False
+    async with player.database.read() as tx:
+        return (await games.step(tx, save, save.recorded)).position.won
+
+
+async def _branch_off(change: Change, save: Save) -> Save:
+    """A win is never played over: its game goes back to it, and play goes on in a copy."""
+    tx = change.tx
+    await players.lock(tx, save.owner)
+    copy = await games.branch(tx, save)
+    await games.update(tx, replace(save, status=Status.WON, moves=save.recorded, line=()))
+    return await saves.make_current(tx, copy, change.now, save.came_from, put_away=False)
+
+
+async def _had_help_elsewhere(player: Player, save: Save, winning: Sequence[Step]) -> bool:
+    if save.helped:
+        return False
+    if contest_of(save.origin):
+        # Only the first win counts, so a later one need not be compared with other games.
+        return not save.result and await same_cards.were_played_elsewhere(player, save, winning)
+    async with player.database.read() as tx:
+        return await attempts.was_line_shown(tx, player.id, save.origin)
 
 
 def rest_of_line(line: tuple[Move, ...], position: Position, made: Move | None) -> tuple[Move, ...]:
@@ -138,7 +169,12 @@ async def go_to(player: Player, number: int) -> None:
         step = await games.step(tx, save, number)
         status = Status.WON if step.position.won else Status.PLAYING
         changed = replace(
-            save, step=step, moves=number, line=(), status=status, undos=save.undos + taken_back
+            changes.touched(save, change.now),
+            step=step,
+            moves=number,
+            line=(),
+            status=status,
+            undos=save.undos + taken_back,
         )
         changed = await games.update(tx, changed)
         if taken_back:

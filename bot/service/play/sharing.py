@@ -1,7 +1,7 @@
 """What others may see of a game, and letting them play the same cards."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.service import dealing
 from bot.service.errors import RefusedError
@@ -56,6 +56,8 @@ class Offer:
 
 async def share(player: Player) -> Shared:
     save = player.save()
+    if player.game().hides_result:
+        raise RefusedError("result_hidden")
     start, par, won = await player.start_of(save), save.par, save.status is Status.WON
     if par is None:
         player.charge()
@@ -63,20 +65,22 @@ async def share(player: Player) -> Shared:
     ending = Ending()
     if won:
         with suppress(StoreError):
-            ending = await boards.ending(player)
+            ending = replace(await boards.ending(player), way_back=None)
+    # In a contest only the first win counts, so that is the one to show.
+    counted = save.result if won and save.result and player.game().is_contest else save
     return Shared(
         id=save.id,
         owner=save.owner,
         autoplay=save.autoplay,
         origin=public_origin(save.origin, player.now),
         won=won,
-        moves=save.moves,
+        moves=counted.moves,
         par=par,
         cards_home=save.position.cards_home,
-        hints=save.hints,
-        undos=save.undos,
-        helped=save.helped,
-        seconds=save.seconds if won else None,
+        hints=counted.hints,
+        undos=counted.undos,
+        helped=counted.helped,
+        seconds=counted.seconds if won else None,
         cards=None if is_open(save.origin, player.now) else Cards(start, save.step),
         ending=ending,
     )

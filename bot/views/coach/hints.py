@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.service.coach.hints import Advice, EagerBlame
 from bot.service.visibility import VisibleGame
 from bot.views.descriptions import move_in_words
+from bot.views.viewer import Viewer
 from bot.views.words import Words
 from freecell.notation import format_move
 from freecell.reasons import Aim, Reason
@@ -12,11 +13,13 @@ from freecell.reasons import Aim, Reason
 _MOST_NAMED = 4
 
 
-def advice_lines(words: Words, game: VisibleGame, advice: Advice) -> list[str]:
+def advice_lines(viewer: Viewer, game: VisibleGame, advice: Advice) -> list[str]:
+    words = viewer.words
     if advice.line:
         position, move = game.position, advice.line[0]
         said = move_in_words(words, position, move)
-        hint = words("coach.hint", move=said, command=format_move(position, move))
+        typed = viewer.how_to_type(format_move(position, move), hidden=game.open)
+        hint = words("coach.hint", move=said, command=typed)
         return [hint, reason_in_words(words, advice.reasons)]
     loss = advice.loss
     if loss is None:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 import render
-from bot.service.coach.review import Harm, Moment, Review
+from bot.service.coach.review import Harm, Moment, Review, stamp_of
 from bot.service.visibility import VisibleGame
 from bot.views import descriptions
 from bot.views.coach.hints import reason_in_words
@@ -39,12 +39,17 @@ def show_review(viewer: Viewer, game: VisibleGame, review: Review, page: int) ->
         lines.append(_typed_ways(words, game, review, page))
     reply = Reply("\n".join(filter(None, lines)), words, secret=game.private)
     reply.buttons, reply.reopen = _buttons(viewer, game, review, page), command(game, page)
+    reply.facts["review"] = {
+        "needed": list(review.needed),
+        "moments": [{"first": m.first, "last": m.last, "cost": m.cost} for m in review.moments],
+    }
     draw = partial(
         render.draw_review,
         title=title,
         detail=words("button.review"),
-        needed=review.needed,
-        lost=review.lost,
+        needed=[point.needed for point in review.graph],
+        lost={index for index, point in enumerate(review.graph) if point.proved_lost},
+        numbers=[point.number for point in review.graph],
         moments=[_drawn(words, each) for each in review.moments],
         selected=page - 1,
         caption=words("review.caption"),
@@ -56,22 +61,24 @@ def show_review(viewer: Viewer, game: VisibleGame, review: Review, page: int) ->
         heading = words("review.title", title=title, number=moment.first)
         reply.picture = descriptions.position_picture(words, heading, moment.position, draw)
         reply.table = Table(heading, moment.position)
-    elif game.moves:
+    elif game.moves and review.needed[0] is not None:
         reply.picture = Picture("review.png", draw, f"{title}. {words('review.caption')}", str)
     return reply
 
 
 def command(game: VisibleGame, page: int, action: str = "") -> str:
-    return f"moment {game.id} {game.version} {page} {action}".strip()
+    return f"moment {game.id} {stamp_of(game)} {page} {action}".strip()
 
 
 def _summary(words: Words, game: VisibleGame, review: Review) -> list[str]:
-    lines = []
-    if game.status is Status.WON:
-        score = descriptions.against_par(words, game.moves, game.par)
-        lines.append(words("review.won", score=score))
-        if review.deep is not None and game.moves <= review.deep:
-            key = "review.matched" if game.moves == review.deep else "review.beaten"
+    """The best line is the one yardstick here. Par comes from a weaker search."""
+    lines, won = [], game.status is Status.WON
+    if won:
+        automatic = game.moves - review.chosen
+        key = "review.won_spelt_out" if automatic else "review.won"
+        lines.append(words(key, moves=review.chosen, automatic=automatic))
+        if review.deep is not None and review.chosen <= review.deep and not review.gap:
+            key = "review.matched" if review.chosen == review.deep else "review.beaten"
             lines.append(words(key, moves=review.deep))
     elif review.loss is None:
         rescued = any(each.harm is Harm.RESCUED for each in review.moments)
@@ -80,16 +87,17 @@ def _summary(words: Words, game: VisibleGame, review: Review) -> list[str]:
     elif review.loss.last_winnable is None:
         lines.append(words("coach.lost_at_deal" if review.loss.exact else "coach.lost_early"))
     if review.gap:
-        key = "review.gap" if game.status is Status.WON else "review.gap_so_far"
-        lines.append(words(key, best=review.shortest, gap=review.gap, costs=_costs(words, review)))
+        key = "review.gap" if won else "review.gap_so_far"
+        key += "" if any(each.cost for each in review.moments) else "_spread"
+        lines.append(words(key, best=review.needed[0], gap=review.gap, costs=_costs(words, review)))
     return lines
 
 
 def _costs(words: Words, review: Review) -> list[str]:
     slow = [each for each in review.moments if each.cost]
     costs = [f"{_moves(words, each)} +{each.cost}" for each in slow]
-    rest = review.gap - sum(each.cost for each in slow)
-    return [*costs, f"{words('review.elsewhere')} +{rest}"] if rest else costs
+    rest = review.gap - sum(each.cost or 0 for each in slow)
+    return [*costs, f"{words('review.elsewhere')} +{rest}"] if rest > 0 else costs
 
 
 def _moves(words: Words, moment: Moment) -> str:
@@ -135,7 +143,7 @@ def _drawn(words: Words, moment: Moment) -> render.Moment:
 
 
 def _can_replay(game: VisibleGame, review: Review) -> bool:
-    return review.best is not None and not game.open
+    return bool(review.best[1]) and not game.open
 
 
 def _buttons(viewer: Viewer, game: VisibleGame, review: Review, page: int) -> Rows:
@@ -165,8 +173,8 @@ def _typed_ways(words: Words, game: VisibleGame, review: Review, page: int) -> s
 
 def best_drawing(viewer: Viewer, game: VisibleGame, best: Game) -> Callable[[], bytes]:
     words = viewer.words
-    banner = [words("button.best"), descriptions.against_par(words, best.moves, game.par)]
-    return replay_drawing(viewer, best, game.origin, game.par, banner)
+    banner = [words("button.best"), words.count("move", best.moves)]
+    return replay_drawing(viewer, best, game.origin, None, banner)
 
 
 def show_best(viewer: Viewer, game: VisibleGame, best: Game, animation: bytes) -> Reply:

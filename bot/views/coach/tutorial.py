@@ -55,8 +55,7 @@ def show_lesson(
 
 
 def _how(viewer: Viewer, position: Position, move: Move) -> str:
-    words, typed = viewer.words, format_move(position, move)
-    command = typed if viewer.caller.bot_reads_chat else f"/move {typed.removeprefix('m ')}"
+    words, command = viewer.words, viewer.how_to_type(format_move(position, move))
     way = "terminal" if viewer.caller.in_terminal else "menu" if words.spoken else "button"
     return words(f"tutorial.how_{way}", command=command, label=move_label(position, move))
 
@@ -78,7 +77,7 @@ def _controls(viewer: Viewer, progress: Progress, hint: Move | None) -> Rows:
                 words("button.undo"), tap("show", progress.path[:-1]), enabled=bool(progress.path)
             ),
             Button(words("button.hint"), tap("hint"), enabled=hint is None),
-            Button(words("button.leave_tutorial"), Tap("play", viewer.caller.id, edits=True)),
+            Button(words("button.leave_tutorial"), Tap("leave", viewer.caller.id, edits=True)),
         ],
     ]
 

@@ -2,7 +2,8 @@
 
 from bot.service.contests.challenges import Entrant, VisibleChallenge
 from bot.views.reply import Button, Reply, Style, Tap, rows_of
-from bot.views.words import Words, duration, escape, words_for
+from bot.views.words import Words, duration, escape, relative_time, words_for
+from data.announcements import Occasion
 from data.challenges import ChallengeOutcome, ChallengeStage
 from data.records import Status
 
@@ -13,37 +14,48 @@ def _name(entrant: Entrant) -> str:
     return escape(entrant.name[:_NAME_LENGTH])
 
 
-def _closing(challenge: VisibleChallenge) -> str:
-    """Discord shows it as "in 2 days", in the reader's language."""
-    return f"<t:{int(challenge.closes_at)}:R>"
-
-
 def _play_button(challenge: VisibleChallenge, label: str) -> Button:
     return Button(label, Tap(f"challenge play {challenge.id}"), Style.GOOD)
 
 
 def show_offer(challenge: VisibleChallenge) -> Reply:
+    """The challenge's own message as it now stands, with only the buttons that still work."""
     words, invited = words_for(challenge.language), challenge.invited
-    heading = words(
-        "challenge.to_player" if invited else "challenge.to_anyone",
-        name=_name(challenge.entrants[0]),
-        rival=f"<@{invited}>",
-        game=challenge.variant,
-    )
-    terms = words("challenge.terms", par=challenge.par, closing=_closing(challenge))
-    label = words("button.challenge_decline" if invited else "button.challenge_withdraw")
-    buttons = [
-        _play_button(challenge, words("button.challenge_play")),
-        Button(label, Tap(f"challenge decline {challenge.id}", edits=True)),
-    ]
+    if challenge.stage in {ChallengeStage.DECIDED, ChallengeStage.DROPPED}:
+        return Reply(words(f"challenge.offer_{challenge.stage}", game=challenge.variant), words)
+    first, *others = challenge.entrants
+    key = "under_way" if others else "to_player" if invited else "to_anyone"
+    rival = _name(others[0]) if others else f"<@{invited}>"
+    heading = words(f"challenge.{key}", name=_name(first), rival=rival, game=challenge.variant)
+    terms = words("challenge.terms", par=challenge.par, closing=relative_time(challenge.closes_at))
+    buttons = [_play_button(challenge, words("button.challenge_play"))]
+    if invited or not (others or first.has_seen_cards):
+        label = words("button.challenge_decline" if invited else "button.challenge_withdraw")
+        buttons.append(Button(label, Tap(f"challenge decline {challenge.id}", edits=True)))
     pings = (invited,) if invited else ()
-    return Reply(f"{heading}\n{terms}", words, buttons=[buttons], pings=pings)
+    return Reply(f"{heading}\n{terms}", words, buttons=[buttons], pings=pings, offer=challenge)
 
 
-def show_taken(challenge: VisibleChallenge) -> Reply:
-    words, (first, second) = words_for(challenge.language), challenge.entrants
-    said = words("challenge.taken", name=_name(second), rival=_name(first))
-    return Reply(said, words, buttons=[[_play_button(challenge, words("button.challenge_play"))]])
+def show_challenge_news(challenge: VisibleChallenge, occasion: Occasion) -> Reply | None:
+    """A message of its own, since an edit notifies nobody. None if there is nobody to tell."""
+    words, entrants = words_for(challenge.language), challenge.entrants
+    if occasion is Occasion.CHALLENGE_DECIDED:
+        return show_outcome(challenge)
+    if occasion is Occasion.CHALLENGE_TAKEN and len(entrants) == 2:
+        said = words("challenge.taken", name=_name(entrants[1]), rival=_name(entrants[0]))
+        return Reply(
+            said, words, buttons=[[_play_button(challenge, words("button.challenge_play"))]]
+        )
+    if occasion in {Occasion.CHALLENGE_DECLINED, Occasion.CHALLENGE_LAPSED} and entrants:
+        pings = tuple(each.player for each in entrants if each.may_be_pinged)
+        key = (
+            "challenge.was_declined"
+            if occasion is Occasion.CHALLENGE_DECLINED
+            else "challenge.lapsed"
+        )
+        said = words(key, name=_name(entrants[0]), game=challenge.variant)
+        return Reply(" ".join([said, *(f"<@{each}>" for each in pings)]), words, pings=pings)
+    return None
 
 
 def show_outcome(challenge: VisibleChallenge) -> Reply:
@@ -58,6 +70,9 @@ def show_outcome(challenge: VisibleChallenge) -> Reply:
         Button(words("button.challenge_again"), Tap(f"challenge again {challenge.id}"), Style.GOOD),
         Button(words("button.play_deal"), Tap(f"new {challenge.variant.key} {challenge.deal}")),
     ]
+    # There is no rematch with a player who has used `forget`.
+    if len(challenge.entrants) < 2:
+        del buttons[0]
     return Reply("\n".join(lines).strip(), words, buttons=[buttons], pings=pings)
 
 
@@ -89,13 +104,27 @@ def _result(words: Words, entrant: Entrant) -> str:
     return words(f"challenge.line_{result.outcome}", name=_name(entrant), figures=figures)
 
 
-def own_result(words: Words, challenge: VisibleChallenge) -> list[str]:
-    """Under the board of a finished game."""
-    if challenge.stage is ChallengeStage.DECIDED:
-        return outcome_lines(words, challenge)
+def under_board(
+    words: Words, challenge: VisibleChallenge, player: int, *, playing: bool
+) -> list[str]:
+    """How the challenge stands, for one of its two players."""
     if challenge.stage is ChallengeStage.DROPPED:
         return [words("challenge.dropped")]
-    return [words("challenge.waiting", closing=_closing(challenge))]
+    if challenge.stage is ChallengeStage.DECIDED:
+        results = (each.result for each in challenge.entrants if each.player == player)
+        finished = any(each and each.status is Status.WON for each in results)
+        return [
+            *([] if finished else [words("challenge.closed")]),
+            *outcome_lines(words, challenge),
+        ]
+    closing = relative_time(challenge.closes_at)
+    if not playing:
+        return [words("challenge.waiting", closing=closing)]
+    rival = next((each for each in challenge.entrants if each.player != player), None)
+    if rival is None:
+        return [words("challenge.rival_absent", closing=closing)]
+    state = "done" if rival.done else "playing" if rival.has_seen_cards else "to_come"
+    return [words(f"challenge.rival_{state}", name=_name(rival), closing=closing)]
 
 
 def show_list(words: Words, challenges: list[VisibleChallenge], player: int) -> Reply:
@@ -111,7 +140,7 @@ def show_list(words: Words, challenges: list[VisibleChallenge], player: int) -> 
                 number=number,
                 game=challenge.variant,
                 rival=rivals[0] if rivals else invited,
-                closing=_closing(challenge),
+                closing=relative_time(challenge.closes_at),
             )
         )
         buttons.append(_play_button(challenge, number))

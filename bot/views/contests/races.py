@@ -1,13 +1,15 @@
 """The one message of a race."""
 
+from bot.service.contests.races import STRAGGLER_SECONDS, closing_time
 from bot.views.reply import Button, Reply, Role, Rows, Style, Tap
-from bot.views.words import Words, duration, escape, words_for
+from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
 from data.races import Race, Racer, RaceStage
 from data.records import Status
 from freecell.cards import DECK
 
 _BAR = 8
+_RIVALS_SHOWN = 3
 _NAME_LENGTH = 20
 
 
@@ -32,6 +34,8 @@ def show_news(race: Race, event: Occasion) -> Reply:
     mentions = " ".join(f"<@{player}>" for player in pings)
     if winner:
         said = words("race.news_won", line=_line(words, race, winner), game=race.variant)
+        if race.stage is RaceStage.RUNNING:
+            said += "\n" + words("race.news_limit", minutes=STRAGGLER_SECONDS // 60)
     else:
         said = words(
             "race.news_started" if event is Occasion.RACE_STARTED else "race.news_over",
@@ -44,14 +48,29 @@ def _winner(race: Race) -> Racer | None:
     return next((racer for racer in race.racers if racer.place == 1), None)
 
 
-def own_result(words: Words, race: Race, player: int) -> str:
-    """A racer's place, and who won."""
-    own = race.racer(player)
-    winner = _winner(race)
+def under_board(words: Words, race: Race, player: int, *, playing: bool) -> list[str]:
+    """How the race stands, for one of its racers."""
+    own, winner = race.racer(player), _winner(race)
     if own and own is winner:
-        return words("race.you_won")
+        return [words("race.you_won")]
     said = [words("race.your_place", place=own.place)] if own and own.place else []
-    return " ".join([*said, *([words("race.winner", name=_name(winner))] if winner else [])])
+    if race.stage is not RaceStage.RUNNING and not (own and own.finished_at):
+        said.append(words("race.closed"))
+    elif own and own.helped:
+        said.append(words("race.no_place"))
+    if winner:
+        said.append(words("race.winner", name=_name(winner)))
+    if not (playing and race.stage is RaceStage.RUNNING):
+        return [" ".join(said)]
+    rivals = [_line(words, race, each) for each in race.racers if each is not own]
+    return [*rivals[:_RIVALS_SHOWN], _deadline(words, race)]
+
+
+def _deadline(words: Words, race: Race) -> str:
+    """It names the shorter limit beforehand, since a board does not change when a rival wins."""
+    closing = closing_time(race)
+    key = "race.deadline_near" if closing <= race.active_at + STRAGGLER_SECONDS else "race.deadline"
+    return words(key, closing=relative_time(closing), minutes=STRAGGLER_SECONDS // 60)
 
 
 def _name(racer: Racer) -> str:

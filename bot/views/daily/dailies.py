@@ -1,11 +1,12 @@
 """A player's own daily: their result, and their reminder."""
 
-from bot.service.daily.dailies import DailyResult
+from bot.service.daily.dailies import DailyResult, DailyRivals
 from bot.service.daily.reminders import Reminder
 from bot.service.days import end_of
+from bot.service.visibility import VisibleGame
 from bot.views.reply import Button, Reply, Style, Tap
 from bot.views.viewer import words_of
-from bot.views.words import Words
+from bot.views.words import Words, relative_time
 from freecell.variants import Variant
 from render import Highlight, HighlightKind
 
@@ -31,6 +32,17 @@ def result_lines(words: Words, variant: Variant, daily: DailyResult) -> list[str
         f"🔥{daily.streak}" if daily.streak > 1 else "",
     ]
     return [" · ".join(standing), words("daily.result", line=" ".join(filter(None, parts)))]
+
+
+def under_board(words: Words, game: VisibleGame, rivals: DailyRivals) -> str:
+    """For a daily that this game has not won."""
+    if not game.open:
+        return words("daily.closed")
+    said = words("daily.deadline", closing=relative_time(game.origin.closes_at or 0))
+    if rivals.won:
+        key = "daily.rivals" if rivals.fewest_moves else "daily.rivals_unranked"
+        said += f" {words(key, wins=rivals.won, moves=rivals.fewest_moves or 0)}"
+    return said
 
 
 def highlights(words: Words, daily: DailyResult) -> list[Highlight]:

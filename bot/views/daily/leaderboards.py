@@ -40,8 +40,9 @@ class Listing:
 
 
 def show_leaderboard(
-    viewer: Viewer, listing: Listing, standings: list[Standing], today: str, page: int
+    viewer: Viewer, listing: Listing, standings: list[Standing], today: str, page: int, won: int
 ) -> Reply:
+    """`won` counts the period's wins, also by those who are not listed."""
     words, span = viewer.words, listing.span
     pages = max(1, -(-len(standings) // PAGE_SIZE))
     page = min(max(page, 1), pages)
@@ -53,7 +54,9 @@ def show_leaderboard(
     if helped := [_line(words, span, each) for each in shown if each.helped]:
         lines += [words("leaderboard.helped"), *helped]
     last = day_after(monday_of(listing.day), 6) if span is Span.WEEK else listing.day
-    if not standings:
+    if won and not any(each.wins for each in standings):
+        lines.append(words("leaderboard.unlisted", wins=won))
+    elif not standings:
         closed = span is not Span.ALL and last < today
         command = f"daily {listing.game.key}" if listing.game else "daily"
         lines.append(

@@ -26,13 +26,13 @@ _RESULTS_LENGTH = 1800
 def show_morning_post(words: Words, post: MorningPost) -> Reply:
     """It shows no board, since a player's clock starts when the cards are first seen."""
     board, before = post.yesterday, day_after(post.day, -1)
-    variant = board.variant
+    variant, helped = board.variant, [each for each in board.standings if each.helped]
     lines = [
         words("post.heading", game=variant, day=post.day),
         words("post.open", closing=closing_time(post.day, "f")),
         "",
         _turnout(words, board),
-        *(medal_line(words, each) for each in post.podium),
+        *(medal_line(words, each) for each in post.podium or helped[:_OTHER_NAMES]),
     ]
     if post.champions:
         names = [escape(each.name) for each in post.champions]
@@ -40,7 +40,7 @@ def show_morning_post(words: Words, post: MorningPost) -> Reply:
         lines.append(words(key, names=names, points=post.champions[0].points))
     if post.streak:
         lines.append(words("post.streak", days=post.streak))
-    rows = [[_play_button(words, variant)], _standings_row(words, variant, post.day)]
+    rows = [[_play_button(words, variant)], _standings_row(words, variant, before)]
     if post.can_watch:
         rows.insert(1, [Button(words("button.watch"), Tap(f"watch {variant.key} {before}"))])
     alt = words("post.alt", game=variant, day=before)
@@ -73,8 +73,15 @@ def _podium(words: Words, post: MorningPost) -> Callable[[], bytes]:
         facts=[(words(f"figure.{key}"), str(count)) for key, count in counts.items()],
         streak=words("post.streak_short", days=post.streak) if post.streak else "",
         champion=Champion(champions, words("post.champion_short")) if champions else None,
-        empty=words("post.empty"),
+        empty=words(_why_no_podium(board)),
     )
+
+
+def _why_no_podium(board: Leaderboard) -> str:
+    if not board.won:
+        return "post.empty"
+    all_helped = board.won == sum(each.helped for each in board.standings)
+    return "post.only_helped" if all_helped else "post.unlisted"
 
 
 def _against_par(words: Words, standing: Standing) -> str:

@@ -1,8 +1,8 @@
 """What is said when a game is dealt or imported."""
 
-from bot.service.saves import Begun
+from bot.service.play.games import Begun
 from bot.service.visibility import VisibleGame
-from bot.views.descriptions import move_in_words
+from bot.views.descriptions import move_in_words, title
 from bot.views.play.move_buttons import BUTTON_PLACES, distinct_moves, move_label
 from bot.views.reply import Button, Rows, Tap
 from bot.views.viewer import Viewer
@@ -25,10 +25,13 @@ def warning(words: Words, begun: Begun) -> str:
     return f"{words('game.lost_deal')} {only_eager}".strip()
 
 
-def ways_back(words: Words, begun: Begun) -> str:
-    put_away = words("game.put_away") if begun.put_away else ""
-    kept = words("game.kept", slot=begun.kept_in) if begun.kept_in else ""
-    return f"{put_away} {kept}".strip()
+def way_back(words: Words, game: VisibleGame, resumed: VisibleGame | None) -> str:
+    """Where `resume` leads from a game that has just begun, if that is worth a line."""
+    if resumed is None or not (resumed.recorded or resumed.open):
+        return ""
+    restarted = resumed.origin == game.origin
+    key = "game.kept_before" if restarted else "game.way_back" if game.has_way_back else "game.kept"
+    return words(key, title=title(words, resumed.origin), moves=resumed.moves)
 
 
 def how_to_move(viewer: Viewer, game: VisibleGame) -> str:
@@ -44,7 +47,7 @@ def how_to_move(viewer: Viewer, game: VisibleGame) -> str:
     how = words(
         "help.first_menu" if words.spoken else "help.first_button",
         label=move_label(position, example),
-        command=command if viewer.caller.bot_reads_chat else f"/move {command.removeprefix('m ')}",
+        command=viewer.how_to_type(command, hidden=game.open),
         move=move,
     )
     unread = viewer.caller.in_server and not viewer.caller.bot_reads_chat

@@ -89,6 +89,8 @@ def _status_lines(words: Words, board: Board) -> list[str]:
     if game.status is Status.RESIGNED:
         if not game.coached:
             return [words("board.resigned_racing")]
+        if game.is_contest and not game.open:
+            return [words("board.resigned_for_good")]
         return [words("board.resigned" if can_review(board) else "board.resigned_at_deal")]
     if not board.stuck:
         return []

@@ -51,10 +51,19 @@ class Controls:
         self, name: str, style: Style = Style.PLAIN, *, command: str = "", enabled: bool = True
     ) -> Button:
         """`name` is the label's key, and the command too unless one is given."""
-        return Button(self.words(f"button.{name}"), self.tap(command or name), style, enabled)
+        return Button(
+            self.words(f"button.{name}"),
+            self.tap(command or self._asking_first(name)),
+            style,
+            enabled,
+        )
 
     def choice(self, name: str, command: str = "") -> Choice:
-        return Choice(self.words(f"button.{name}"), command or name)
+        return Choice(self.words(f"button.{name}"), command or self._asking_first(name))
+
+    def _asking_first(self, command: str) -> str:
+        is_help = command in {"hint", "check", "rescue", "review"}
+        return f"confirm {command}" if is_help and self._game.help_costs_rank else command
 
     def select(self, name: str, choices: Sequence[Choice]) -> Select:
         """The name goes in its id: with the same id, Discord may show the last menu's choice."""
@@ -83,7 +92,7 @@ class Controls:
     def _undo(self) -> Button:
         game, board = self._game, self.board
         if game.playing and not game.recorded:
-            if board.can_resume and not board.can_return:
+            if board.can_resume and not board.game.has_way_back:
                 return self.button("resume")
             if board.first:
                 return self.button("tutorial", Style.GOOD)
@@ -105,10 +114,12 @@ class Controls:
         game = self._game
         again = f"new {game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
         row = [self.button("new", Style.GOOD, command=again)]
-        if self.board.can_return:
+        if self.board.game.has_way_back:
             row = [self.button("return", Style.GOOD)]
-        if not game.playing:
-            row.append(self.button("share" if game.status is Status.WON else "resume"))
+        if game.status is Status.RESIGNED:
+            row.append(self.button("resume"))
+        elif game.status is Status.WON:
+            row += [] if game.hides_result else [self.button("share")]
         elif game.moves:
             row.append(self.button("review" if can_rescue(self.board) else "restart"))
         return row
@@ -133,9 +144,11 @@ def more_rows(controls: Controls, *, in_server: bool) -> Rows:
     """Whatever posts to the channel or ends the game is in a menu, out of a double tap's reach."""
     board, button = controls.board, controls.button
     together = ("race", "challenge", "leaderboard") if in_server else ()
-    elsewhere = [controls.choice(name) for name in ("daily", *together, "stats", "tutorial")]
+    elsewhere = [
+        controls.choice(name) for name in ("games", "daily", *together, "stats", "tutorial")
+    ]
     games = [button("choose", Style.GOOD)]
-    if board.can_return:
+    if board.game.has_way_back:
         games = [button("return", Style.GOOD)]
         elsewhere.insert(0, controls.choice("choose"))
     elif board.can_resume:
@@ -149,12 +162,20 @@ def more_rows(controls: Controls, *, in_server: bool) -> Rows:
     ]
 
 
+def confirming_rows(controls: Controls, wanted: str) -> Rows:
+    """The yes is in a row of its own, where a second tap on Hint does not land."""
+    return [
+        [controls.button("use_help", Style.DANGER, command=wanted)],
+        controls.last_row(back=True),
+    ]
+
+
 def _this_game(controls: Controls, *, in_server: bool) -> list[Choice]:
     game = controls.board.game
     offered = {
         "check": game.playing and game.coached,
         "review": can_review(controls.board),
-        "share": True,
+        "share": not game.hides_result,
         "replay": game.moves > 0 and not game.open,
         "thread": in_server,
         "restart": game.moves > 0,

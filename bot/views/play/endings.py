@@ -1,7 +1,7 @@
-"""What is said of a game that is over, and what was special about a win."""
+"""What is said of a game that is over or in a contest, and what was special about a win."""
 
 from bot.service.contests.challenges import VisibleChallenge
-from bot.service.daily.dailies import DailyResult
+from bot.service.daily.dailies import DailyResult, DailyRivals
 from bot.service.play.boards import Ending
 from bot.service.play.sharing import Shared
 from bot.service.visibility import VisibleGame
@@ -31,19 +31,32 @@ def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
         title = descriptions.title(words, game.origin)
         key = "win.solved" if isinstance(ending.contest, Race | VisibleChallenge) else "win.won"
         said.append(words(key, title=title, score=score, help=help_used))
+    first = game.result if game.is_contest else None
+    if first and (first.moves, first.seconds, Status.WON) != (
+        game.moves,
+        game.seconds,
+        game.status,
+    ):
+        said.append(words("win.first_counts", moves=first.moves))
     if ending.bests.server:
         said.append(words("win.server_best", moves=ending.bests.server))
     elif ending.bests.own:
         said.append(words("win.own_best", moves=ending.bests.own))
     match ending.contest:
         case Race() as race:
-            said.append(races.own_result(words, race, game.owner))
+            said += races.under_board(words, race, game.owner, playing=game.playing)
         case VisibleChallenge() as challenge:
-            said += challenges.own_result(words, challenge)
+            said += challenges.under_board(words, challenge, game.owner, playing=game.playing)
         case DailyResult() as daily:
             said += dailies.result_lines(words, game.variant, daily)
+        case DailyRivals() as rivals:
+            said.append(dailies.under_board(words, game, rivals))
     if ending.rating:
         said.append(_difficulty(words, game.variant, ending.rating))
+    if ending.way_back and not game.playing:
+        said.append(
+            words("game.came_from", title=descriptions.title(words, ending.way_back.origin))
+        )
     return said
 
 

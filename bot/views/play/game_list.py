@@ -1,0 +1,59 @@
+"""The list of a player's games."""
+
+from bot.service.saves import Page
+from bot.service.visibility import VisibleGame
+from bot.views.descriptions import title
+from bot.views.reply import Button, Choice, Control, Reply, Select, Style, Tap
+from bot.views.viewer import Viewer
+from bot.views.words import Words, relative_time
+from data.records import Listed
+
+
+def show_games(viewer: Viewer, page: Page, current: VisibleGame | None) -> Reply:
+    words, owner = viewer.words, viewer.caller.id
+    why_empty = "games.none" if page.number == 1 else "games.past_end"
+    lines = [words("games.heading" if page.games else why_empty)]
+    for each in page.games:
+        key = "games.current" if current and current.id == each.id else "games.line"
+        facts = {"title": title(words, each.origin), "state": _state(words, each)}
+        lines.append(words(key, id=str(each.id), when=relative_time(each.played_at), **facts))
+    if page.games:
+        more = page.has_more and viewer.caller.in_terminal
+        how = words("games.how", id=str(page.games[-1].id))
+        lines.append(
+            f"{how} {words('games.next_page', page=str(page.number + 1))}" if more else how
+        )
+
+    def turn(label: str, to: int, *, enabled: bool) -> Button:
+        return Button(words(label), Tap(f"games {to}", owner, edits=True), enabled=enabled)
+
+    choices = [
+        Choice(f"{each.id} · {title(words, each.origin)}", f"resume {each.id}", _state(words, each))
+        for each in page.games
+    ]
+    rows: list[list[Control]] = []
+    if choices:
+        rows.append([Select(words("games.open"), Tap("", owner), choices)])
+    elif page.number == 1:
+        rows.append([Button(words("button.new"), Tap("new"), Style.GOOD)])
+    if choices and (page.has_more or page.number > 1):
+        earlier = turn("button.back", page.number - 1, enabled=page.number > 1)
+        rows.append([earlier, turn("button.next", page.number + 1, enabled=page.has_more)])
+    reply = Reply("\n".join(lines), words, buttons=rows, secret=page.secret)
+    reply.reopen, reply.facts["games"] = f"games {page.number}", list(map(_as_json, page.games))
+    return reply
+
+
+def _state(words: Words, game: Listed) -> str:
+    return words(f"games.{game.status}", moves=game.moves)
+
+
+def _as_json(game: Listed) -> dict[str, object]:
+    return {
+        "id": game.id,
+        "variant": game.origin.variant.key,
+        "deal": game.origin.deal,
+        "kind": game.origin.kind.value,
+        "status": game.status.value,
+        "moves": game.moves,
+    }
