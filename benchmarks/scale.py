@@ -1,4 +1,4 @@
-"""A move's cost against the number of stored players and the length of the game.
+"""A move's cost against the number of players and the game's length; `games` against a player's.
 
 python -m benchmarks.scale
 """
@@ -15,7 +15,7 @@ from bot.app import Application
 from bot.service import saves
 from bot.service.caller import Caller
 from bot.service.resources import Resources
-from data import players as stored_players
+from bot.service.session import Action, Session
 from data.engines import latest_schema, open_database
 from data.engines.migrations import tables
 from data.records import Kind, Origin
@@ -34,9 +34,10 @@ async def populate(database, players, moves):
     for text in ["3 c1", "4 c3", *["c1 c2", "c2 c1"] * (moves // 2 - 1)]:
         game = game.play(parse_move(game.position, text), AutoPlay.SAFE)
     origin = Origin(Kind.CASUAL, FREECELL, 1)
+    with closing(Resources(database)) as resources:
+        begin = Action(lambda player: saves.begin(player, origin, game, AutoPlay.SAFE, 40))
+        await Session(resources, Caller(1, in_terminal=True)).run(begin)
     async with database.write() as tx:
-        await stored_players.lock(tx, 1)
-        await saves.begin(tx, 1, origin, game, AutoPlay.SAFE, 40, 0)
         # The others are copies of the first, in whose rows every id is 1.
         for table in tables(latest_schema()):
             values = ", ".join("n" if column in IDS else column for column in table.columns)
@@ -48,14 +49,32 @@ async def populate(database, players, moves):
             )
 
 
-async def timed_move(app, player):
-    caller = Caller(player, in_terminal=True)
+async def timed(app, player, text):
     began = time.perf_counter()
-    reply = await app.command(caller, "m c1 c2")
+    reply = await app.command(Caller(player, in_terminal=True), text)
     spent = time.perf_counter() - began
     assert reply.ok, reply.text
-    await app.command(caller, "undo")
     return spent
+
+
+async def timed_move(app, player):
+    spent = await timed(app, player, "m c1 c2")
+    await timed(app, player, "undo")
+    return spent
+
+
+async def report_lists(app):
+    """Player 1 is given 20 of the others' games, and player 2 is given 20,000."""
+    async with app.resources.database.write() as tx:
+        for player, first, last in ((1, 3, 21), (2, 22, 20_020)):
+            for table in ("attempts", "games"):
+                await tx.execute(
+                    f"UPDATE {table} SET player = $1 WHERE id BETWEEN $2 AND $3",
+                    *(player, first, last),
+                )
+    rounds = [[await timed(app, player, "games") for player in (1, 2)] for _ in range(ROUNDS)]
+    few, many = map(statistics.median, zip(*rounds, strict=True))
+    print(f"`games`: {few * 1000:.2f} ms with 20, and {many / few:.2f}x that with 20,000")
 
 
 async def main():
@@ -72,6 +91,7 @@ async def main():
         for _ in range(ROUNDS):
             for case, app in apps.items():
                 times[case].append(await timed_move(app, chance.randint(1, case[0])))
+        await report_lists(apps[100_000, 10])
     base = statistics.median(times[100, 10])
     for (players, moves), spent in times.items():
         median = statistics.median(spent)

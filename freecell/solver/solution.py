@@ -1,6 +1,6 @@
 """What the solver is asked, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from freecell.moves import Move
@@ -35,3 +35,5 @@ class Solution:
 
     verdict: Verdict
     moves: tuple[Move, ...] = ()
+    # How many positions the searches stored: a measure of work that is the same on any machine.
+    nodes: int = field(default=0, compare=False)

@@ -1,6 +1,7 @@
 """Which searches to run, and what their outcomes prove."""
 
 import time
+from dataclasses import replace
 
 from freecell.game import play, settle, wins
 from freecell.position import Position
@@ -42,7 +43,7 @@ def _decide_by_hand(position: Position, effort: Effort) -> Solution:
         moves += step.all_moves
     if not step.position.won:
         raise AssertionError("the solver's line does not win")
-    return Solution(Verdict.WINNABLE, tuple(moves))
+    return replace(found, moves=tuple(moves))
 
 
 def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
@@ -52,8 +53,8 @@ def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
     attempt = _Attempt(position, eager)
     found = attempt.judge(effort)
     if (effort.short or effort.deep) and not effort.quick and found.moves:
-        return attempt.shorten(found.moves, effort)
-    return found
+        found = attempt.shorten(found.moves, effort)
+    return replace(found, nodes=attempt.nodes)
 
 
 def has_cheap_par(position: Position, eager: bool) -> bool:
@@ -72,6 +73,7 @@ class _Attempt:
         self._eager = eager
         self._tuning = tuning_for(position.variant)
         self._deadline = time.thread_time() + _GUARD_SECONDS
+        self.nodes = 0
 
     def judge(self, effort: Effort) -> Solution:
         tuning, variant = self._tuning, self._position.variant
@@ -148,4 +150,6 @@ class _Attempt:
     def _run(self, stage: Stage) -> Outcome:
         if time.thread_time() > self._deadline:
             return _NOT_RUN
-        return search(self._position, self._eager, stage)
+        outcome = search(self._position, self._eager, stage)
+        self.nodes += outcome.nodes
+        return outcome

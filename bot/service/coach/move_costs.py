@@ -27,8 +27,9 @@ Run = Callable[[Callable[[], object]], Awaitable[object]]
 # The beam's width at each strength of search. The last is the deep search.
 _WIDTHS = (20, 200, None)
 _NARROW, _WIDE, _DEEP = range(len(_WIDTHS))
-# How many searches of each strength a review may make. Counts, so that it is the same every time.
-_BUDGETS = (150, 30, 7)
+_MOST_NARROW_SEARCHES = 150
+# A review's work, about five seconds. It is counted, not timed, so that it is the same every time.
+_MOST_NODES = 2_050_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,8 @@ class MoveCosts:
                 self._link(before, move, after)
                 if move.target != HOME:
                     self._link(after, Move(move.target, move.source, move.count), before)
+        # The work so far, and that of the largest search.
+        self._nodes = self._largest = 0
         self._detours = list(self._find_detours())
 
     @property
@@ -104,7 +107,7 @@ class MoveCosts:
         """Each search is a job of its own, so that other players' get their turn in between."""
         keys = list(self._model)
         await run(partial(self._search, self._keys[self._turns[0]], _DEEP))
-        for key in keys[:: -(-len(keys) // _BUDGETS[_NARROW])]:
+        for key in keys[:: -(-len(keys) // _MOST_NARROW_SEARCHES)]:
             await run(partial(self._search, key, _NARROW))
         while wanted := self._next_searches(most_slips):
             for key, strength in wanted:
@@ -128,9 +131,12 @@ class MoveCosts:
             strength = max(self._common_strength(before, after), _NARROW) + 1
             if strength > _DEEP or self._estimate(before, after) <= to_beat:
                 continue
-            missing = [key for key in keys if key not in self._found[strength]]
-            if len(self._found[strength]) + len(missing) <= _BUDGETS[strength]:
-                return [(key, strength) for key in missing]
+            # A closer look is wasted unless the deep searches can follow it.
+            deep_to_come = sum(key not in self._found[_DEEP] for key in keys)
+            affordable = self._nodes + deep_to_come * self._largest <= _MOST_NODES
+            # However hard the deal, one move gets its deep searches once the wide ones suspect it.
+            if affordable or (strength == _DEEP and len(self._found[_DEEP]) == 1):
+                return [(key, strength) for key in keys if key not in self._found[strength]]
         return []
 
     def _suspects(self) -> list[tuple[int, int]]:
@@ -189,12 +195,13 @@ class MoveCosts:
         solve = partial(solver.solve, position, self._mode)
         self._found[strength][key] = None
         # The quick search comes first, since a hard position could otherwise take seconds.
-        if (
-            solve(quick=True, replay=False).verdict is Verdict.WINNABLE
-            or key == self._keys[self._turns[0]]
-        ):
+        solution = solve(quick=True, replay=False)
+        self._nodes += solution.nodes
+        if solution.verdict is Verdict.WINNABLE or key == self._keys[self._turns[0]]:
             solution = solve(short=True, width=width) if width else solve(deep=True)
+            self._nodes += solution.nodes
             if solution.verdict is Verdict.WINNABLE:
+                self._largest = max(self._largest, solution.nodes)
                 self._found[strength][key] = len(solution.moves)
                 self.add_line(position, solution.moves)
 
