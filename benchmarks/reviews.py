@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
+from itertools import pairwise
 from pathlib import Path
 
 from bot.app import Application
@@ -33,7 +34,7 @@ def deep_cost(game, mode, moment):
 
 
 async def review(app, player, text):
-    """The review's CPU time, and each moment's cost as shown and by the deep search."""
+    """Its CPU time, its moments' costs as shown and by the deep search, and the graph's worst."""
     caller = Caller(player, in_terminal=True)
     imported = (await app.command(caller, f"import {text}")).game
     if imported is None or imported.playing:
@@ -45,13 +46,15 @@ async def review(app, player, text):
         save = await games.fetch(tx, imported.id)
         start, steps = await games.start(tx, save), await games.stored_steps(tx, save)
     game = games.decode_history(save, start, steps)
-    moments = reply.facts["review"]["moments"]
-    return spent, [(each["cost"], deep_cost(game, imported.autoplay, each)) for each in moments]
+    needed, moments = (reply.facts["review"][key] for key in ("needed", "moments"))
+    costs = [(each["cost"], deep_cost(game, imported.autoplay, each)) for each in moments]
+    steps = [pair for pair in pairwise(needed) if None not in pair]
+    return spent, costs, max(after + 1 - before for before, after in steps)
 
 
 async def main(file, count, skip):
     solver.prepare()
-    times, costs, empty = [], [], 0
+    times, costs, empty, outdone = [], [], 0, 0
     with tempfile.TemporaryDirectory() as folder:
         async with open_database(Path(folder) / "saves.db") as database:
             with closing(Resources(database)) as resources:
@@ -62,10 +65,12 @@ async def main(file, count, skip):
                         times.append(found[0])
                         costs += found[1]
                         empty += not found[1]
+                        outdone += found[2] >= max(found[1], default=(0,))[0] + 2
     free = sum(deep <= 0 for _, deep in costs)
     off = sum(abs(shown - deep) >= 2 for shown, deep in costs)
     print(f"{len(times)} games, {len(costs)} moments, {empty} games without one")
     print(f"{free} moments cost nothing, and {off} are off by two moves or more")
+    print(f"In {outdone} graphs a move costs two more than the worst moment")
     print(f"CPU a review: median {statistics.median(times):.1f} s, at most {max(times):.1f} s")
     return not free and off * 20 <= len(costs)
 

@@ -170,7 +170,7 @@ async def _try_once(action: Action[T], player: Player) -> Outcome[T]:
 
 
 def _was_shown_other_cards(player: Player) -> bool:
-    return player.stored.unseen or tutorial.has_lapsed(player)
+    return tutorial.has_lapsed(player) or (player.stored.unseen and not tutorial.is_in(player))
 
 
 def _refusal_for(error: Exception) -> Refusal:

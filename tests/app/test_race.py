@@ -2,6 +2,7 @@ import pytest
 
 from bot.service.contests.races import MOST_RACERS
 from data.races import RaceStage
+from tests.app.conftest import taps_of
 from tests.lines import import_command
 
 pytestmark = pytest.mark.engines
@@ -9,8 +10,7 @@ pytestmark = pytest.mark.engines
 
 async def begin(ann, bob):
     lobby = await ann.say("race halfcell")
-    await bob.tap("Join", lobby)
-    running = await ann.tap("Start", lobby)
+    running = await ann.tap("Start", await bob.tap("Join", lobby))
     for racer in (ann, bob):
         await racer.tap("My board", running)
     return running
@@ -56,8 +56,9 @@ async def test_the_first_to_finish_wins_and_the_last_ends_it(ann, bob, clock):
 async def test_the_lobby_has_its_rules(ann, bob, seat):
     assert "No race is open" in await ann.refused("race start")
     lobby = await ann.say("race")
-    assert "at least two" in (await ann.tap("Start", lobby)).text
-    assert "not in this race" in (await bob.tap("Start", lobby)).text
+    assert "Start" not in taps_of(lobby)
+    assert "at least two" in await ann.refused("race start")
+    assert "not in this race" in await bob.refused("race start")
     for _ in range(2):
         joined = await bob.tap("Join", lobby)
     assert [racer.name for racer in joined.race.racers] == ["ann", "bob"]

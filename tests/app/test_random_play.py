@@ -1,24 +1,39 @@
-"""Three players type and tap at random, across midnights. Nothing may break, and nothing leak."""
+"""Three players use every command and control at random, across midnights.
+
+After each reply the table checks what must hold between features: no game is out of reach, what is
+offered or advised works, figures agree, and nothing of an open contest is public. A new command
+must be added to TYPED, or the test fails.
+"""
 
 import asyncio
 import random
+import re
+from collections import Counter, defaultdict
 from dataclasses import fields, is_dataclass
 from functools import partial
 from itertools import count
 
 import pytest
 
+from bot.chat.incoming.move_box import opens_box
+from bot.commands import listening
+from bot.commands.parser import Call
 from bot.service import dealing
+from bot.service.coach import move_costs
 from bot.service.contests import challenges, races
+from bot.service.days import day_of
+from bot.service.streaks import COUNTED_KINDS
 from bot.views.reply import Role
+from data.records import Kind, Status
 from freecell import solver
 from freecell.position import Position
 from tests.app.conftest import taps_of
 from tests.databases import rows
-from tests.lines import commands
+from tests.lines import COMMAND_NAMES, commands
 
 STEPS = 400
 DEALS = "SELECT g.id, deal FROM games g JOIN attempts a ON a.id = g.attempt"
+DECIDED = "SELECT id FROM challenges WHERE stage = 'decided'"
 # Late positions of different games can be alike.
 MOST_HOME = 26
 TYPED = """
@@ -30,7 +45,9 @@ TYPED = """
     race join, race start, race start, race leave, challenge, challenge <@1>, challenge play,
     challenge play, challenge decline, challenge list, tutorial, help, settings, settings text on,
     settings text off, settings private on, settings private off, autoplay off, autoplay eager,
-    review try, forget, forget confirm
+    review, review try, review best, replay, forget, forget confirm, games, games 2, resume 3,
+    rules, reminder, server, server allow <#200>, server disallow <#201>, server everywhere,
+    server daily <#200>, server game halfcell, server prefix ?
 """
 LINES = [line.strip() for line in TYPED.split(",")]
 # Chance alone seldom gets a race started, so every hundredth step opens with these.
@@ -42,6 +59,11 @@ OPENINGS = [
     (0, "challenge"),
     (2, "challenge play"),
 ]
+# These teach by examples, which are not advice for the game in hand.
+TEACHING = {"help", "rules"}
+EXAMPLES = {"unknown_command", "bad_word", "usage"}
+# A race's message is the same for racers and onlookers, and the number of challenges is limited.
+EXCUSED = {"not_racing", "challenge_offered", "challenge_asked", "too_many_challenges"}
 
 
 def positions_in(value):
@@ -61,54 +83,178 @@ def all_text(reply):
     return repr((reply.text_with_picture_in_words(), reply.buttons, reply.document, picture))
 
 
-def next_line(chance, seat):
-    """Sometimes sound moves, so that games get somewhere and are won."""
-    game = seat.last and seat.last.game
-    if game and game.playing and chance.random() < 0.2:
-        line = solver.solve(game.position, game.autoplay, quick=True).moves
-        moves = commands(game.position, line[: chance.choice([3, None])], game.autoplay)
-        return ", ".join(moves) or "resign"
-    return chance.choice(LINES)
+def name_of(text, *, tapped=False):
+    parsed = listening.read(text, tapped=True) if tapped else listening.read_addressed(text)
+    return parsed.command.name if isinstance(parsed, Call) else None
 
 
-async def act(chance, seat, shown):
-    """Tap a button on any recent message, or type something, now and then in a DM."""
-    caller = seat.caller if chance.random() > 0.1 else seat.elsewhere(server=None, channel=9).caller
-    taps = [tap for reply in shown[-chance.choice([2, 20]) :] for tap in taps_of(reply).values()]
-    # An animation takes a second to draw.
-    taps = [tap for tap in taps if not tap.command.endswith(("replay", "best"))]
-    if taps and chance.random() < 0.35:
-        seat.last = await seat.app.tap(caller, chance.choice(taps))
-    else:
-        seat.last = await seat.app.command(caller, next_line(chance, seat))
-    return seat.last
+def advice_in(reply):
+    """The commands that the text names in full. Of two that go together, only the first."""
+    text = re.sub(r"(and then|und dann|y luego) `[^`]+`", "", reply.text)
+    quoted = [each.removeprefix("/") for each in re.findall(r"(?<!`)`([^`\n@#]+)`", text)]
+    return [each for each in quoted if name_of(each) and each[0].isalpha() and each != "off"]
 
 
-@pytest.mark.parametrize("seed", [1])
-async def test_nothing_breaks_or_leaks(app, seat, clock, saves, caplog, monkeypatch, seed):
-    chance, numbers = random.Random(seed), count(1_000_000_001)
+class Table:
+    def __init__(self, app, seats, clock, saves, seed):
+        self.app, self.seats, self.clock, self.saves = app, seats, clock, saves
+        self.chance = random.Random(seed)
+        self.shown, self.used, self.tried = [], Counter(), Counter()
+        # Each player's games with a move, the game of each position, and the wins compared.
+        self.moved, self.game_with, self.compared = defaultdict(set), {}, set()
+        self.open_kinds = set()
+
+    async def do(self, caller, what):
+        """Type a line or make a tap, and check what anyone can see of the reply."""
+        tapped = not isinstance(what, str)
+        reply = await (self.app.tap if tapped else self.app.command)(caller, what)
+        name = name_of(what.command if tapped else what, tapped=tapped)
+        self.used[name] += 1
+        if reply.game is None:
+            self.moved[caller.id].clear()
+        elif reply.game.recorded:
+            self.moved[caller.id].add(reply.game.id)
+        self.check_nothing_leaks(reply)
+        self.shown.append(reply)
+        return name, reply
+
+    def choose(self, seat):
+        """A button on any recent message, sound moves so that games are won, or a command."""
+        chance, recent = self.chance, self.shown[-self.chance.choice([2, 20]) :]
+        taps = [tap for reply in recent for tap in taps_of(reply).values()]
+        if taps and chance.random() < 0.2:
+            return chance.choice(taps)
+        game = next((each.game for each in self.shown[::-1] if each.player == seat.caller.id), None)
+        if game and game.playing and chance.random() < 0.3:
+            line = solver.solve(game.position, game.autoplay, quick=True).moves
+            moves = commands(game.position, line[: chance.choice([3, None])], game.autoplay)
+            return ", ".join(moves) or "resign"
+        return self.least_tried(LINES, key=str)
+
+    def least_tried(self, options, key):
+        chosen = min(self.chance.sample(options, len(options)), key=lambda o: self.tried[key(o)])
+        self.tried[key(chosen)] += 1
+        return chosen
+
+    async def step(self):
+        self.clock.advance(seconds=self.chance.choices([5, 600, 50_000], [96, 2, 2])[0])
+        await races.close_overdue(self.app.resources)
+        await challenges.close_overdue(self.app.resources)
+        acting = self.chance.sample(self.seats, self.chance.choice([1, 1, 1, 2]))
+        callers = [
+            each.caller
+            if self.chance.random() > 0.1
+            else each.elsewhere(server=None, channel=9).caller
+            for each in acting
+        ]
+        wanted = [self.choose(each) for each in acting]
+        answers = await asyncio.gather(*map(self.do, callers, wanted))
+        if len(answers) == 1:
+            await self.check_an_offer_works(callers[0], *answers[0])
+        for seat in acting:
+            await self.check_figures_agree(seat.caller)
+
+    def check_nothing_leaks(self, reply):
+        hidden = dict(rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}"))
+        game = reply.game
+        if game and game.open and game.position.cards_home < MOST_HOME:
+            self.game_with[game.position.columns] = game.id
+            self.open_kinds.add(game.origin.kind)
+        assert not [deal for deal in hidden.values() if deal and str(deal) in all_text(reply)]
+        if not reply.secret:
+            drawn = positions_in(reply.picture and reply.picture.draw)
+            assert hidden.keys().isdisjoint(self.game_with.get(each.columns) for each in drawn)
+            assert not (reply.role is Role.BOARD and reply.table is None and game.open)
+            assert not (reply.for_others and game and game.hides_result), reply.text
+            listed = reply.facts.get("games", ())
+            assert not [e for e in listed if e["id"] in hidden and e["kind"] == Kind.CHALLENGE]
+
+    async def check_an_offer_works(self, caller, name, reply, depth=2):
+        """Use the control or the advice that has been tried least in such a place."""
+        offers = [tap for tap in taps_of(reply).values() if not opens_box(tap)]
+        onlooker = reply.race and not reply.race.racer(caller.id)
+        if not (name in TEACHING or reply.code in EXAMPLES or onlooker):
+            offers += advice_in(reply)
+        if not (offers and depth):
+            return
+        game = reply.game and (reply.game.origin.kind, reply.game.status, reply.game.open)
+
+        def place(offer):
+            if isinstance(offer, str):
+                return reply.code, game, name_of(offer)
+            return game, name_of(offer.command, tapped=True), None
+
+        offer = self.least_tried(offers, key=place)
+        answered, answer = await self.do(caller, offer)
+        assert answer.ok or answer.code in EXCUSED, (offer, reply.text, answer.text)
+        await self.check_an_offer_works(caller, answered, answer, depth - 1)
+
+    async def check_figures_agree(self, caller):
+        """Once for each win."""
+        game = next(each.game for each in self.shown[::-1] if each.player == caller.id)
+        if not game or game.status is not Status.WON or game.id in self.compared:
+            return
+
+        async def say(text):
+            return (await self.do(caller, text))[1]
+
+        board = await say(f"resume {game.id}")
+        assert re.search(rf"\b{game.moves}\b", board.text)
+        self.compared.add(game.id)
+        counted = game.result.moves if game.is_contest else game.moves
+        if not game.hides_result:
+            assert re.search(rf"\b{counted}\b", (await say("share")).text)
+        decided = (game.origin.challenge,) in rows(self.saves, DECIDED)
+        if game.origin.kind in COUNTED_KINDS and (decided or not game.origin.challenge):
+            stats = (await say("stats")).facts["stats"]
+            assert stats["fewest_moves"] <= game.moves
+            assert stats["fastest_seconds"] <= game.seconds
+            assert 0 <= stats["streak"] <= stats["best_streak"] <= stats["won"] <= stats["played"]
+        if game.origin.kind is Kind.DAILY and game.origin.day == day_of(game.result.won_at):
+            table = await say(f"leaderboard {game.variant.key} {game.origin.day}")
+            assert f"{caller.name} · {counted} " in table.text
+
+    async def check_games_are_in_reach(self, caller, *, opening=False):
+        listed = set()
+        for page in count(1):
+            games = (await self.do(caller, f"games {page}"))[1].facts["games"]
+            if not games:
+                break
+            listed |= {each["id"] for each in games}
+        assert self.moved[caller.id] <= listed
+        for game in listed if opening else ():
+            self.clock.advance(seconds=5)
+            assert (await self.do(caller, f"resume {game}"))[1].game.id == game
+
+
+@pytest.fixture
+def quick(app, monkeypatch):
+    """Deep searches and animations take seconds, and nothing here depends on their quality."""
+
+    async def no_animation(drawing):
+        return b"GIF89a"
+
+    numbers = count(1_000_000_001)
     monkeypatch.setattr(dealing, "random_numbers", lambda last: numbers)
-    seats = [seat(locale, locale=locale, may_start_threads=True) for locale in ("en", "de", "es")]
-    shown, game_with, kinds = [], {}, set()
+    monkeypatch.setattr(move_costs, "_WIDTHS", (2, 4, 8))
+    app.resources.animator = no_animation
+
+
+@pytest.mark.usefixtures("quick")
+@pytest.mark.parametrize("seed", [1])
+async def test_features_hold_together(app, seat, clock, saves, caplog, seed):
+    rights = {"may_start_threads": True, "manages_server": True}
+    seats = [seat(locale, locale=locale, **rights) for locale in ("en", "de", "es")]
+    table = Table(app, seats, clock, saves, seed)
     for step in range(STEPS):
-        clock.advance(seconds=chance.choices([5, 600, 50_000], [96, 2, 2])[0])
-        await races.close_overdue(app.resources)
-        await challenges.close_overdue(app.resources)
-        openings = [] if step % 100 else OPENINGS
-        replies = [await app.command(seats[who].caller, text) for who, text in openings]
-        acting = chance.sample(seats, chance.choice([1, 1, 1, 2]))
-        replies += await asyncio.gather(*(act(chance, each, shown) for each in acting))
+        for who, text in [] if step % 100 else OPENINGS:
+            await table.do(seats[who].caller, text)
+        await table.step()
+        if step % 10 == 0:
+            await table.check_games_are_in_reach(table.chance.choice(seats).caller)
         assert not [record for record in caplog.records if record.levelname == "ERROR"]
-        shown += replies
-        hidden = dict(rows(saves, f"{DEALS} WHERE closes_at > {clock.now}"))
-        for reply in replies:
-            game = reply.game
-            if game and game.open and game.position.cards_home < MOST_HOME:
-                game_with[game.position.columns] = game.id
-                kinds.add(game.origin.kind)
-            assert not [deal for deal in hidden.values() if deal and str(deal) in all_text(reply)]
-            if not reply.secret:
-                drawn = positions_in(reply.picture and reply.picture.draw)
-                assert hidden.keys().isdisjoint(game_with.get(each.columns) for each in drawn)
-                assert not (reply.role is Role.BOARD and reply.table is None and game.open)
-    assert kinds >= {"daily", "race", "challenge"}
+    for each in seats:
+        await table.check_games_are_in_reach(each.caller, opening=True)
+    assert table.open_kinds >= {"daily", "race", "challenge"}
+    assert len(table.compared) > 10
+    assert [name for name in COMMAND_NAMES if not table.used[name]] == []

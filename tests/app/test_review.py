@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -215,3 +216,73 @@ async def test_only_the_latest_undone_moves_are_kept(ann, saves, monkeypatch):
         await ann.say("undo")
     kept = rows(saves, "SELECT step FROM undone_steps WHERE number = 1 ORDER BY version")
     assert [step[0] for (step,) in kept] == ["3", "4"]
+
+
+TAKEN_BACK_AT_ONCE = """m 7 c1, 4 6, 7 c2, 7 c3, 7 6, c2 7 x1, 5 c4, 3 1, c1 c2, 2 3, 2 6, 2 f, 2 6,
+    1 c1, c1 1, 7 c1, 3 7 x1, 7 3, 6 7 x1, 7 6, c1 7 x1, 1 c1, c1 1, c4 c1, 7 c4, c3 7 x1, 2 c3"""
+SOUND_MOVES = """m 5 2, 5 c1, 3 f, 3 f, 7 f, c1 f, 7 f, 8 c3, 8 f, 7 f, 6 7, 8 2, 8 f, 4 c1, 6 5,
+    8 6, 6 c2, 6 f, 4 6, 4 6, 5 6, c1 c4, 4 8 x1, 4 c1, 5 6, 2 8, 2 4 x1, 1 8, 1 f, 1 7, c1 7, 2 7,
+    c2 f, 6 2, 6 c1, 6 7, 2 5 x5, 2 1, 3 2 x1, 7 1 x1"""
+ONE_BLUNDER = """m 4 c4, 5 c2, 6 c3, c3 c1, 2 c3, 8 3, 6 5, c1 6, 4 6, c2 3, 5 c1, 1 c2, 1 6, c1 5,
+    7 c1"""
+
+
+async def reviewed(seat, deal, moves):
+    """The review's JSON, and the position at the deal and after each move."""
+    positions = [(await seat.say(f"new {deal}")).game.position]
+    positions += [(await seat.say(move)).game.position for move in moves.split(",")]
+    if seat.last.game.playing:
+        await seat.say("resign")
+    return (await seat.say("review")).facts["review"], positions
+
+
+async def test_a_position_has_one_figure_and_a_detour_costs_its_length(ann):
+    review, positions = await reviewed(ann, 24, TAKEN_BACK_AT_ONCE)
+    figures = set(zip(positions, review["needed"], strict=True))
+    assert len(figures) == len(set(positions)) < len(positions)
+    detours = [each for each in review["moments"] if each["last"] > each["first"]]
+    assert detours
+    assert all(each["cost"] == each["last"] - each["first"] + 1 for each in detours)
+
+
+async def test_the_deep_search_bears_out_every_moment(ann):
+    review, positions = await reviewed(ann, 33, SOUND_MOVES)
+    assert review["moments"]
+    for each in review["moments"]:
+        before, after = (
+            len(solver.solve(positions[n], AutoPlay.SAFE, deep=True).moves)
+            for n in (each["first"] - 1, each["last"])
+        )
+        cost = after + each["last"] - each["first"] + 1 - before
+        assert (cost > 0, abs(cost - each["cost"]) <= 1) == (True, True)
+
+
+async def test_the_move_that_cost_most_in_the_graph_is_blamed(ann):
+    review, _ = await reviewed(ann, 617, ONE_BLUNDER)
+    needed = [figure for figure in review["needed"] if figure is not None]
+    costs = [after + 1 - before for before, after in pairwise(needed)]
+    slow = next(each for each in review["moments"] if each["cost"])
+    assert (slow["first"], slow["cost"]) == (costs.index(max(costs)) + 1, max(costs))
+
+
+async def test_auto_plays_moves_in_an_import_are_not_the_players(ann):
+    await ann.say("new halfcell 5")
+    won = await follow_hints(ann)
+    exported = (await ann.say("export moves")).facts["export"]
+    imported = (await ann.say(f"import {exported}")).game
+    assert imported.moves > won.moves
+    assert imported.moves - imported.par == won.moves - won.par
+    assert f"**Won in {won.moves} moves,** not counting" in (await ann.say("review")).text
+
+
+async def test_a_deal_that_is_lost_has_no_graph(ann):
+    review, _ = await reviewed(ann, 11982, "m 1 c")
+    assert (review["needed"], ann.last.picture) == ([None, None], None)
+
+
+async def test_a_review_shows_progress_only_when_it_has_work_to_do(ann):
+    shown = []
+    ann = ann.elsewhere(show_progress=lambda text, secret: shown.append((text, secret)))
+    await reviewed(ann, "halfcell 1", "m 1 c")
+    await ann.say("review")
+    assert shown == [("Reviewing the game, which takes a few seconds…", False)]

@@ -30,6 +30,10 @@ _NARROW, _WIDE, _DEEP = range(len(_WIDTHS))
 _MOST_NARROW_SEARCHES = 150
 # A review's work, about five seconds. It is counted, not timed, so that it is the same every time.
 _MOST_NODES = 2_050_000
+# The deep search does about the same work on any position that needs this many moves or more.
+_FULL_DEPTH = 10
+# A weak search can be far out on a hard position, so it lowers a suspicion by no more than this.
+_MOST_DOUBT = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,14 +130,15 @@ class MoveCosts:
         """A stronger look at the costliest move that could still be among those shown."""
         settled = [slip.cost for slip in self.slips()[:most_slips]]
         to_beat = settled[-1] if len(settled) == most_slips else 0
-        for before, after in sorted(self._suspects(), key=lambda pair: -self._estimate(*pair)):
+        # Of equal suspects the later comes first, since searches there are quicker and surer.
+        ranked = sorted(self._suspects(), key=lambda pair: (self._estimate(*pair), pair))
+        for before, after in reversed(ranked):
             keys = (self._keys[before], self._keys[after])
             strength = max(self._common_strength(before, after), _NARROW) + 1
             if strength > _DEEP or self._estimate(before, after) <= to_beat:
                 continue
             # A closer look is wasted unless the deep searches can follow it.
-            deep_to_come = sum(key not in self._found[_DEEP] for key in keys)
-            affordable = self._nodes + deep_to_come * self._largest <= _MOST_NODES
+            affordable = self._nodes + sum(map(self._deep_nodes_to_come, keys)) <= _MOST_NODES
             # However hard the deal, one move gets its deep searches once the wide ones suspect it.
             if affordable or (strength == _DEEP and len(self._found[_DEEP]) == 1):
                 return [(key, strength) for key in keys if key not in self._found[strength]]
@@ -164,9 +169,15 @@ class MoveCosts:
         keys = {self._keys[before], self._keys[after]}
         return max((n for n, found in enumerate(self._found) if keys <= found.keys()), default=-1)
 
-    def _estimate(self, before: int, after: int) -> float:
+    def _estimate(self, before: int, after: int) -> int:
+        """The cost in the graph, lowered if equally strong searches make it less."""
         cost, strength = self._cost(before, after), self._common_strength(before, after)
-        return cost if strength < _WIDE else min(cost, self._cost_at(strength, before, after))
+        searched = cost if strength < _NARROW else self._cost_at(strength, before, after)
+        return max(min(cost, searched), cost - _MOST_DOUBT)
+
+    def _deep_nodes_to_come(self, key: Hashable) -> float:
+        share = min(len(self._lines[key]) / _FULL_DEPTH, 1)
+        return 0 if key in self._found[_DEEP] else share * self._largest
 
     def _is_borne_out(self, before: int, after: int) -> bool:
         deep = self._cost_at(_DEEP, before, after)

@@ -84,6 +84,8 @@ class ChallengeContest:
             await _close(change, replace(challenge, sides=sides))
 
     async def standing(self, player: Player, save: Save) -> VisibleChallenge | None:
+        if not is_open(save.origin, player.now):
+            await close_overdue(player.resources)
         return await find(player.resources, self.id)
 
 

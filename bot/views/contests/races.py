@@ -95,7 +95,8 @@ def _line(words: Words, race: Race, racer: Racer) -> str:
 def _buttons(words: Words, race: Race) -> Rows:
     def button(action: str, style: Style) -> Button:
         tap = Tap(f"race {action} {race.id}", edits=action != "board")
-        return Button(words(f"button.race_{action}"), tap, style)
+        enabled = action != "start" or len(race.racers) > 1
+        return Button(words(f"button.race_{action}"), tap, style, enabled)
 
     if race.stage is RaceStage.LOBBY:
         styles = {"join": Style.GOOD, "start": Style.PRIMARY, "leave": Style.PLAIN}

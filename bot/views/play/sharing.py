@@ -26,16 +26,19 @@ def show_share(viewer: Viewer, shared: Shared) -> Reply:
     else:
         score = descriptions.progress(words, shared.moves, shared.par)
         score += f" · {words('share.cards_home', home=shared.cards_home, deck=len(DECK))}"
+    # Of hidden cards, only a daily's are there for anyone to play.
+    playable = shared.cards or shared.origin.day
     said = words("share.won" if shared.won else "share.playing", title=title, score=score)
-    if shared.won and (shared.cards or shared.origin.day):
+    if shared.won and playable:
         said += f" {words('share.beat_it')}"
     # A win's rivals get its auto-play too, since that changes the count of moves.
     mode = shared.autoplay if shared.won else None
+    (buttons,) = _post_buttons(viewer, shared.id, shared.origin, mode)
     return Reply(
         _signed(viewer, said),
         words,
         picture=_picture(viewer, shared, title, f"{title}. {score}"),
-        buttons=_post_buttons(viewer, shared.id, shared.origin, mode),
+        buttons=[buttons if playable else buttons[1:]],
         for_others=True,
     )
 
