@@ -5,12 +5,16 @@ from dataclasses import replace
 
 import pytest
 
+from bot.service.daily import posts
 from bot.service.daily.posts import Results
 from bot.service.daily.standings import Leaderboard, Standing
-from bot.views.daily.posts import show_results
+from bot.service.days import day_of
+from bot.views.daily.posts import show_morning_post, show_results
 from bot.views.reply import Button, Reply, Tap
 from bot.views.words import words_for
+from data.periods import PostDue
 from freecell.variants import FREECELL
+from tests.databases import rows
 from tests.lines import winning_commands
 
 
@@ -178,3 +182,27 @@ async def test_a_reminder_comes_once_when_asked_for_and_one_tap_stops_it(host, a
     clock.advance(days=1)
     await host.tick()
     assert [len(each.dm.bot_messages) for each in (ann, safe)] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("first", "said"), [("settings leaderboard off", "stay unnamed"), ("hint", "only with help")]
+)
+async def test_wins_without_a_podium_are_not_called_none(host, ann, clock, first, said):
+    await host.seat(ann).say("daily halfcell")
+    await host.seat(ann).say(first)
+    await host.win(ann)
+    clock.advance(days=1)
+    await host.tick()
+    assert "1 won" in host.posts[0].text
+    due = PostDue(host.channel.guild.id, host.channel.id, ())
+    post = await posts.morning_post(host.app.resources, due, day_of(clock.now))
+    assert said in show_morning_post(words_for(), post).picture.draw.keywords["empty"]
+
+
+async def test_the_mark_that_forget_leaves_goes_after_midnight(host, ann, clock, saves):
+    for text in ("daily", "forget", "forget confirm"):
+        await host.seat(ann).say(text)
+    for marks in (1, 0):
+        await host.tick()
+        assert rows(saves, "SELECT count(*) FROM seen_dailies") == [(marks,)]
+        clock.advance(days=1)

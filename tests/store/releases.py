@@ -10,6 +10,7 @@ from pathlib import Path
 from bot.app import Application
 from bot.service.caller import Caller
 from bot.service.resources import Resources
+from bot.views.reply import Tap
 from data import games as stored
 from data.engines import open_database, sqlite_file
 from freecell.formats import write_board
@@ -48,6 +49,9 @@ PLAY = {
         *("WIN", "leaderboard week", "stats", "help", "tutorial"),
     ],
     4: ["challenge play", "resign", "challenge <@3>"],
+    5: ["new halfcell 1", "WIN", "undo all", "m 8 c4", "new 2", "games", "daily", "confirm hint"],
+    # Last, since the games are read by number until one is missing.
+    6: ["daily bakers", "forget", "forget confirm"],
 }
 
 
@@ -105,7 +109,10 @@ async def record(version):
                     if text == "WIN":
                         save = (await app.command(caller(player), "board")).game
                         text = ", ".join(winning_commands(save.position, save.autoplay))
-                    reply = await app.command(caller(player), text)
+                    if text.startswith("confirm"):
+                        reply = await app.tap(caller(player), Tap(text))
+                    else:
+                        reply = await app.command(caller(player), text)
                     assert reply.ok, (text, reply.text)
                     for tap in taps_of(reply).values():
                         commands.add(tap.command)

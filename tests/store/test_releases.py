@@ -18,7 +18,7 @@ from tests.store.releases import FOLDER, caller, games_in, opened
 
 pytestmark = [
     pytest.mark.usefixtures("compiled"),
-    pytest.mark.parametrize("version", ["1.0.0", "1.1.0"]),
+    pytest.mark.parametrize("version", ["1.0.0", "1.1.0", "1.2.0"]),
 ]
 
 
@@ -68,6 +68,18 @@ async def test_everything_else_is_still_there(version, saves):
         assert (await say("redo")).game.moves == 3
 
 
+@pytest.mark.engines
+async def test_every_game_with_a_move_is_listed_and_opens(version, saves):
+    """Earlier releases left some with nothing that led to them."""
+    await restore(version, saves)
+    async with opened(saves) as app:
+        for number, game in enumerate(recorded(version)["games"], 1):
+            if game["counts"][0]:
+                seat = Seat(app, caller(game["facts"][0]))
+                assert number in [each["id"] for each in (await seat.say("games")).facts["games"]]
+                assert (await seat.say(f"resume {number}")).game.moves == game["counts"][0]
+
+
 async def test_old_buttons_still_work(version, saves):
     for button in recorded(version)["buttons"]:
         shutil.copy(FOLDER / f"{version}.sqlite", saves)
@@ -99,3 +111,14 @@ async def test_what_1_1_added_is_still_there(version, saves):
         assert ("8 hours" in (await app.command(caller(3), "reminder")).text) == added
         for slot in ("practice", "past", "challenge"):
             assert (await app.command(caller(3), f"switch {slot}")).ok == added
+
+
+@pytest.mark.engines
+async def test_what_1_2_added_is_still_there(version, saves):
+    await restore(version, saves)
+    async with opened(saves) as app:
+        added = version not in {"1.0.0", "1.1.0"}
+        assert (await app.command(caller(5), "resume")).ok == added
+        forgotten = Seat(app, caller(6))
+        await forgotten.say("daily bakers")
+        assert (await forgotten.win()).game.helped == added
