@@ -98,10 +98,13 @@ async def _challenge_is_meant(
 async def _meant_challenge(request: Request, rival: int | None, *, declining: bool) -> int:
     """The oldest that fits, of those that the player has still to play or could decline."""
     me = request.player.id
-    for each in await challenges.open_to(request.player):
+    found = await challenges.open_to(request.player)
+    if declining:
+        # One that is taken up comes last, and is found only so that the refusal can say why.
+        found.sort(key=lambda each: each.stage is not ChallengeStage.OFFERED)
+    for each in found:
         parties = {each.invited, *(entrant.player for entrant in each.entrants)}
-        can_decline = each.stage is ChallengeStage.OFFERED and me in parties
-        if (can_decline if declining else needs_playing(each, me)) and rival in {None, *parties}:
+        if (me in parties if declining else needs_playing(each, me)) and rival in {None, *parties}:
             return each.id
     raise RefusedError("no_challenge")
 
@@ -112,7 +115,10 @@ async def _play(request: Request, which: int) -> Reply:
     if game.started or not game.playing:
         return await show_again(request)
     opening = request.words("challenge.begin", title=request.title)
-    return await request.board(opening, how_to_move(request.viewer, game), await request.way_back())
+    moving = how_to_move(request.viewer, game)
+    reply = await request.board(opening, moving, await request.way_back())
+    reply.reopen = f"challenge play {which}"
+    return reply
 
 
 async def _decline(request: Request, which: int) -> Reply:

@@ -69,7 +69,10 @@ async def show_daily(request: Request, variant: Variant) -> Reply:
     if game.started or not game.playing:
         return await show_again(request, await request.way_back())
     opening = words("daily.begin", title=request.title)
-    return await request.board(opening, how_to_move(request.viewer, game), await request.way_back())
+    moving = how_to_move(request.viewer, game)
+    reply = await request.board(opening, moving, await request.way_back())
+    reply.reopen = f"daily {variant.key}"
+    return reply
 
 
 @(

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bot.service.contests import announcements, challenges, races
+from bot.views.reply import Tap
 from data.announcements import Occasion
 from data.races import RaceStage
 from tests.app.test_challenges import mention, outcomes, play
@@ -110,3 +111,15 @@ async def test_a_rivals_forget_does_not_take_a_win_away(ann, bob):
     await bob.say("forget")
     await bob.say("forget confirm")
     assert (await ann.rivalry()).challenges_won == 1
+
+
+async def test_a_challenge_that_is_taken_up_says_why_it_cannot_be_withdrawn(ann, bob):
+    await bob.tap("Play it", await ann.say(f"challenge {mention(bob)} halfcell"))
+    assert "under way" in await ann.refused("challenge decline")
+
+
+@pytest.mark.parametrize("entering", ["daily", "challenge play"])
+async def test_a_board_opened_privately_still_gives_the_terms(ann, entering):
+    await ann.say("challenge halfcell")
+    first = await ann.say(entering)
+    assert (await ann.app.tap(ann.caller, Tap(first.reopen))).text == first.text

@@ -112,7 +112,7 @@ async def test_copying_the_best_line_is_help(ann):
         await ann.say(again)
         won = await ann.say(line)
         assert won.game.helped
-        assert "Your best" not in won.text
+        assert ("Your best" in won.text, "with help" in won.text) == (False, True)
 
 
 async def test_a_tap_on_hint_in_a_daily_asks_first(ann):

@@ -98,3 +98,13 @@ async def test_the_way_back_from_a_race_leads_to_an_untouched_daily(ann, bob):
     assert "came here from **FreeCell · Daily" in (await ann.say("resign")).text
     assert (await ann.tap("Back to my game")).game.id == daily.id
     assert (await ann.say("resume")).game == casual
+
+
+async def test_the_way_back_to_a_resigned_contest_takes_nothing_back(ann, clock):
+    await ann.start("daily")
+    await ann.say("resign")
+    await ann.start("daily halfcell")
+    assert (await ann.say("resume")).game.status is Status.RESIGNED
+    assert (await ann.say("resume")).game.playing
+    clock.advance(days=1)
+    assert "closed at move 1" in (await ann.say("games")).text

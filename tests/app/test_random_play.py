@@ -58,6 +58,7 @@ OPENINGS = [
     (2, "daily"),
     (0, "challenge"),
     (2, "challenge play"),
+    (2, "share"),
 ]
 # These teach by examples, which are not advice for the game in hand.
 TEACHING = {"help", "rules"}

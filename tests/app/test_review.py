@@ -286,3 +286,11 @@ async def test_a_review_shows_progress_only_when_it_has_work_to_do(ann):
     await reviewed(ann, "halfcell 1", "m 1 c")
     await ann.say("review")
     assert shown == [("Reviewing the game, which takes a few seconds…", False)]
+
+
+async def test_practice_from_a_losing_move_has_the_graphs_figure(ann):
+    review, _ = await reviewed(ann, 617, "m 1 c, 2 c, 3 c")
+    lost = review["moments"][0]
+    assert lost["cost"] is None
+    assert (await ann.say("review try 1")).game.par == review["needed"][lost["first"] - 1]
+    assert "resignation is taken back" in (await ann.say("resume")).text

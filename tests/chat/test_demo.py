@@ -32,5 +32,5 @@ async def test_tomorrow_closes_contests_and_sends_reminders(simcord_env, databas
     for _ in range(3):
         await ann.slash(channel, "tomorrow")
     assert not any("Join" in str(each.components) for each in channel.history())
-    assert any("ended without a result" in each.content for each in channel.history())
+    assert any("ended with no rival" in each.content for each in channel.history())
     assert "Stop reminders" in str(ann.user.dm_channel.history()[-1].components)

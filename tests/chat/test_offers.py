@@ -28,7 +28,7 @@ async def test_an_offer_that_nobody_takes_up_ends_in_the_channel(chat, clock):
     offer = await offered(chat)
     clock.advance(days=2)
     assert not (await settled(chat, offer)).components
-    assert "ended without a result" in chat.newest.content
+    assert "ended with no rival" in chat.newest.content
 
 
 @pytest.mark.parametrize("whom", ["this bot", "another bot", "a stranger"])

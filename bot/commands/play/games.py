@@ -169,7 +169,10 @@ async def list_games(request: Request, page: int) -> Reply:
 
 @command("resume", Section.GAMES).taking(number("id", None, least=1))
 async def resume(request: Request, game: int | None) -> Reply:
-    await (games.resume(request.player) if game is None else saves.open_game(request.player, game))
+    if game is not None:
+        await saves.open_game(request.player, game)
+    elif await games.resume(request.player):
+        return await show_again(request, request.words("game.resignation_taken_back"))
     return await show_again(request)
 
 
@@ -195,8 +198,9 @@ async def switch(request: Request, game: Variant | None, event: str | None) -> R
 
 
 async def show_again(request: Request, *lines: str) -> Reply:
-    moves = request.player.game().moves
-    return await request.board(request.words("game.back", title=request.title, moves=moves), *lines)
+    game = request.player.game()
+    key = "game.showing" if game.is_contest and not game.started else "game.back"
+    return await request.board(request.words(key, title=request.title, moves=game.moves), *lines)
 
 
 @command("pick", None).taking(PLACE).taking(PLACE)

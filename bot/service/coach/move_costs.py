@@ -29,7 +29,7 @@ _WIDTHS = (20, 200, None)
 _NARROW, _WIDE, _DEEP = range(len(_WIDTHS))
 _MOST_NARROW_SEARCHES = 150
 # A review's work, about five seconds. It is counted, not timed, so that it is the same every time.
-_MOST_NODES = 2_050_000
+_MOST_NODES = 1_900_000
 # The deep search does about the same work on any position that needs this many moves or more.
 _FULL_DEPTH = 10
 # A weak search can be far out on a hard position, so it lowers a suspicion by no more than this.
@@ -92,8 +92,12 @@ class MoveCosts:
 
     def line_after(self, number: int) -> Line:
         """The shortest known win from the position after that move."""
-        key = self._keys[number]
-        return _translated(self._lines.get(key, ()), self._model[key], self._positions[number])
+        return self.line_from(self._positions[number])
+
+    def line_from(self, position: Position) -> Line:
+        """Empty if none is known, as for a position that the game does not pass."""
+        key = _key(position)
+        return _translated(self._lines.get(key, ()), self._model.get(key, position), position)
 
     def best_line(self) -> tuple[int, Line]:
         """After how many moves that only spell out auto-play it starts, and its moves."""
@@ -116,6 +120,8 @@ class MoveCosts:
         while wanted := self._next_searches(most_slips):
             for key, strength in wanted:
                 await run(partial(self._search, key, strength))
+        while key := self._doubtful_peak():
+            await run(partial(self._search, key, _WIDE))
 
     def slips(self) -> list[Slip]:
         """The costliest first."""
@@ -143,6 +149,19 @@ class MoveCosts:
             if affordable or (strength == _DEEP and len(self._found[_DEEP]) == 1):
                 return [(key, strength) for key in keys if key not in self._found[strength]]
         return []
+
+    def _doubtful_peak(self) -> Hashable | None:
+        """After a move that the graph makes worse than any blamed, and that was searched weakly."""
+        if self._nodes + self._largest // 4 > _MOST_NODES:
+            return None
+        worst = max((slip.cost for slip in self.slips()), default=0)
+        for before, after in sorted(self._suspects(), key=lambda pair: -self._cost(*pair)):
+            key = self._keys[after]
+            if self._cost(before, after) > worst and not any(
+                key in found for found in self._found[_WIDE:]
+            ):
+                return key
+        return None
 
     def _suspects(self) -> list[tuple[int, int]]:
         """The turns around each move that seems to have cost something, detours aside."""

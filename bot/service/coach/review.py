@@ -127,10 +127,11 @@ async def _review(player: Player, save: Save, on_start: Callable[[], None]) -> R
     fatal = await mistake_of(player, game, mode, loss) if loss else None
     last = (loss.last_winnable or 0) if loss else game.moves
     costs = await player.run_slow(partial(MoveCosts, game, mode, last))
-    if fatal or ending.verdict is Verdict.WINNABLE:
-        line = fatal.better if fatal else ending.moves
-        await player.run_slow(partial(costs.add_line, game.steps[last].position, line))
+    if ending.verdict is Verdict.WINNABLE:
+        await player.run_slow(partial(costs.add_line, game.position, ending.moves))
     losing = _losing_moves(game, fatal, await taken_back(player, save))
+    for _, _, mistake in losing:
+        await player.run_slow(partial(costs.add_line, mistake.position, mistake.better))
     if not loss or loss.last_winnable is not None:
         # One place is always kept for a slow move.
         room = max(MOST_MOMENTS - len(losing), 1)
@@ -171,7 +172,8 @@ def _laid_out(
         graph[point:point] = [
             Point(number, None, each.exact or n == width) for n, number in enumerate(numbers, 1)
         ]
-        facts = (each.number, each.number, each.position, each.played, each.better)
+        better = costs.line_from(each.position) or each.better
+        facts = (each.number, each.number, each.position, each.played, better)
         moments.insert(0, Moment(harm, *facts, point, exact=each.exact))
     moments.sort(key=lambda moment: moment.harm is not Harm.LOST)
     slips = [each for each in costs.slips() if costs.line_after(each.first - 1)]

@@ -100,8 +100,11 @@ async def resign(player: Player) -> None:
     await player.reload(save)
 
 
-async def resume(player: Player) -> None:
-    """Take back a resignation, take the way back, or swap with the game that was put away."""
+async def resume(player: Player) -> bool:
+    """Stay, take the way back, or swap with the game that was put away, and play on there.
+
+    Return whether that took back a resignation.
+    """
     async with player.resources.change() as change:
         tx = change.tx
         await tx.lock("player", player.id)
@@ -110,13 +113,16 @@ async def resume(player: Player) -> None:
         if wanted is None:
             raise RefusedError("nothing_to_resume")
         save = await games.fetch(tx, wanted.id)
-        if save.status is Status.RESIGNED:
+        # Giving up a contest is news to rivals, so merely going back to it takes nothing back.
+        on_the_way = wanted != before.current and contest_of(save.origin)
+        if taken_back := save.status is Status.RESIGNED and not on_the_way:
             save = await games.update(tx, replace(save, status=Status.PLAYING))
             save = await changes.follow_up(change, save)
         save = await saves.make_current(tx, save, change.now, put_away=wanted != before.way_back)
         if save.status is Status.PLAYING:
             await streaks.take_leaving_back(tx, save)
     await player.reload(save)
+    return taken_back
 
 
 async def set_autoplay(player: Player, mode: AutoPlay) -> None:

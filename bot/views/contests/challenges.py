@@ -48,11 +48,8 @@ def show_challenge_news(challenge: VisibleChallenge, occasion: Occasion) -> Repl
         )
     if occasion in {Occasion.CHALLENGE_DECLINED, Occasion.CHALLENGE_LAPSED} and entrants:
         pings = tuple(each.player for each in entrants if each.may_be_pinged)
-        key = (
-            "challenge.was_declined"
-            if occasion is Occasion.CHALLENGE_DECLINED
-            else "challenge.lapsed"
-        )
+        lapsed = "challenge.lapsed" if len(entrants) == 2 else "challenge.untaken"
+        key = "challenge.was_declined" if occasion is Occasion.CHALLENGE_DECLINED else lapsed
         said = words(key, name=_name(entrants[0]), game=challenge.variant)
         return Reply(" ".join([said, *(f"<@{each}>" for each in pings)]), words, pings=pings)
     return None

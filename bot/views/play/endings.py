@@ -31,6 +31,9 @@ def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
         title = descriptions.title(words, game.origin)
         key = "win.solved" if isinstance(ending.contest, Race | VisibleChallenge) else "win.won"
         said.append(words(key, title=title, score=score, help=help_used))
+        # A race says why in its own words.
+        if game.helped and not game.hints and not isinstance(ending.contest, Race):
+            said.append(words("win.helped"))
     first = game.result if game.is_contest else None
     if first and (first.moves, first.seconds, Status.WON) != (
         game.moves,

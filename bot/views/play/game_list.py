@@ -1,12 +1,12 @@
 """The list of a player's games."""
 
 from bot.service.saves import Page
-from bot.service.visibility import VisibleGame
+from bot.service.visibility import CONTESTS, VisibleGame
 from bot.views.descriptions import title
 from bot.views.reply import Button, Choice, Control, Reply, Select, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, relative_time
-from data.records import Listed
+from data.records import Listed, Status
 
 
 def show_games(viewer: Viewer, page: Page, current: VisibleGame | None) -> Reply:
@@ -45,7 +45,10 @@ def show_games(viewer: Viewer, page: Page, current: VisibleGame | None) -> Reply
 
 
 def _state(words: Words, game: Listed) -> str:
-    return words(f"games.{game.status}", moves=game.moves)
+    # A contest's number is given only once it has closed.
+    closed = game.origin.kind in CONTESTS and game.origin.deal is not None
+    state = "closed" if closed and game.status is Status.PLAYING else game.status
+    return words(f"games.{state}", moves=game.moves)
 
 
 def _as_json(game: Listed) -> dict[str, object]:
