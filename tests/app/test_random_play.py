@@ -23,7 +23,9 @@ from bot.service.coach import move_costs
 from bot.service.contests import challenges, races
 from bot.service.days import day_of
 from bot.service.streaks import COUNTED_KINDS
+from bot.settings import LEADERBOARD, Preferences
 from bot.views.reply import Role
+from data import players
 from data.records import Kind, Status
 from freecell import solver
 from freecell.position import Position
@@ -213,7 +215,9 @@ class Table:
             assert 0 <= stats["streak"] <= stats["best_streak"] <= stats["won"] <= stats["played"]
         if game.origin.kind is Kind.DAILY and game.origin.day == day_of(game.result.won_at):
             table = await say(f"leaderboard {game.variant.key} {game.origin.day}")
-            assert f"{caller.name} · {counted} " in table.text
+            async with self.app.resources.database.read() as tx:
+                listed = Preferences(await players.preferences(tx, caller.id))[LEADERBOARD]
+            assert (f"{caller.name} · {counted} " in table.text) == listed
 
     async def check_games_are_in_reach(self, caller, *, opening=False):
         listed = set()

@@ -48,7 +48,7 @@ async def test_joining_at_once_stops_at_the_cap(ann, seat):
 @pytest.mark.parametrize("order", [1, -1])
 async def test_a_leave_and_a_start_at_once_give_no_race_of_one(ann, bob, order):
     lobby = await ann.say("race halfcell")
-    await bob.tap("Join", lobby)
+    lobby = await bob.tap("Join", lobby)
     taps = [(ann, "Start"), (bob, "Leave")][::order]
     await asyncio.gather(*(player.tap(label, lobby) for player, label in taps))
     race = (await ann.say(f"race {lobby.race.id}")).race

@@ -203,8 +203,7 @@ async def test_rescue_is_offered_only_where_it_works(ann):
 
 async def test_a_resigned_race_offers_no_review(ann, bob):
     lobby = await ann.say("race")
-    await bob.tap("Join", lobby)
-    await ann.tap("Start", lobby)
+    await ann.tap("Start", await bob.tap("Join", lobby))
     await ann.start("board")
     resigned = await ann.say("resign")
     assert "review" not in resigned.text

@@ -172,7 +172,7 @@ async def test_what_the_bot_tells_a_newcomer_to_type_is_heard(ann, bob):
     await ann.say("leaderboard")
     assert (await ann.chat("daily")).game.open
     await bob.say("forget")
-    assert "I store nothing" in (await bob.chat("forget confirm")).text
+    assert "are deleted" in (await bob.chat("forget confirm")).text
 
 
 async def test_ordinary_talk_stays_unanswered_even_from_a_player(ann, clock):

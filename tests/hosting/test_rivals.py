@@ -22,8 +22,7 @@ async def test_racers_are_told_once_when_it_starts_and_who_won(discord, saves):
     async with serving(discord):
         await discord.ready()
         lobby = await ann.slash(channel, "race", game="halfcell")
-        await bob.click(lobby, "Join")
-        await ann.click(lobby, "Start")
+        await ann.click(await bob.click(lobby, "Join"), "Start")
         await discord.until(lambda: pinged(discord, "has started"))
         assert (await bob.click(discord.pings[0][1], "My board")).ephemeral
         await bob.slash(channel, "move", move=await winning_text(saves, bob))

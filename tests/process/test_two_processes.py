@@ -44,7 +44,7 @@ async def test_posts_reminders_races_challenges_and_settings(app, saves, clock, 
             await bob.say(place, "?race join")
         await asyncio.gather(ann.say(here, "?race start"), bob.say(there, "?race start"))
         playing = "SELECT player FROM racers WHERE status = 'playing' ORDER BY player"
-        assert rows(saves, playing) == [(ann.id,), (bob.id,)]
+        assert rows(saves, playing) == [(ann.id,), (ann.id,), (bob.id,), (bob.id,)]
         await discord.until(lambda: len(pings(ann)) == 2)
 
         # A challenge in the second shard's server is ended in DMs, which reach the first.
