@@ -12,7 +12,7 @@ from bot.service.play import changes
 from bot.service.player import Player
 from bot.service.workers.limits import DEAL_IN_MOVES, MAX_GAME_MOVES
 from data import attempts, games, players, undone
-from data.records import Save, Status
+from data.records import Kind, Save, Status
 from freecell.game import Step, play
 from freecell.moves import HOME, Move, with_places_swapped
 from freecell.phrases import Phrase, play_phrases
@@ -94,7 +94,9 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
 
 async def _leads_to_a_win(player: Player, save: Save) -> bool:
     """Whether the moves that could be redone end in a win."""
-    if save.recorded == save.moves:
+    # This spares most moves a query. Only an import can hold a win that has no result.
+    may_hold_a_win = save.result or save.origin.kind is Kind.IMPORTED
+    if save.recorded == save.moves or not may_hold_a_win:
         return False
     async with player.database.read() as tx:
         return (await games.step(tx, save, save.recorded)).position.won
