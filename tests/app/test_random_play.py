@@ -5,7 +5,6 @@ offered or advised works, figures agree, and nothing of an open contest is publi
 must be added to TYPED, or the test fails.
 """
 
-import asyncio
 import random
 import re
 from collections import Counter, defaultdict
@@ -93,7 +92,7 @@ def name_of(text, *, tapped=False):
 
 def advice_in(reply):
     """The commands that the text names in full. Of two that go together, only the first."""
-    text = re.sub(r"(and then|und dann|y luego) `[^`]+`", "", reply.text)
+    text = re.sub(r"(then|dann|luego) `[^`]+`", "", reply.text)
     quoted = [each.removeprefix("/") for each in re.findall(r"(?<!`)`([^`\n@#]+)`", text)]
     return [each for each in quoted if name_of(each) and each[0].isalpha() and each != "off"]
 
@@ -140,22 +139,15 @@ class Table:
         return chosen
 
     async def step(self):
+        """One player at a time, so that a seed always gives the same run."""
         self.clock.advance(seconds=self.chance.choices([5, 600, 50_000], [96, 2, 2])[0])
         await races.close_overdue(self.app.resources)
         await challenges.close_overdue(self.app.resources)
-        acting = self.chance.sample(self.seats, self.chance.choice([1, 1, 1, 2]))
-        callers = [
-            each.caller
-            if self.chance.random() > 0.1
-            else each.elsewhere(server=None, channel=9).caller
-            for each in acting
-        ]
-        wanted = [self.choose(each) for each in acting]
-        answers = await asyncio.gather(*map(self.do, callers, wanted))
-        if len(answers) == 1:
-            await self.check_an_offer_works(callers[0], *answers[0])
-        for seat in acting:
-            await self.check_figures_agree(seat.caller)
+        seat = self.chance.choice(self.seats)
+        in_dm = self.chance.random() < 0.1
+        caller = (seat.elsewhere(server=None, channel=9) if in_dm else seat).caller
+        await self.check_an_offer_works(caller, *await self.do(caller, self.choose(seat)))
+        await self.check_figures_agree(seat.caller)
 
     def check_nothing_leaks(self, reply):
         hidden = dict(rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}"))

@@ -215,7 +215,8 @@ async def pick(request: Request, source: Place | None, _target: Place | None) ->
 
 @command("menu", None)
 async def menu(request: Request) -> Reply:
-    panel = partial(more_rows, in_server=request.viewer.caller.in_server)
+    challenges_on = request.player.preferences[settings.CHALLENGES]
+    panel = partial(more_rows, in_server=request.caller.in_server, challenges_on=challenges_on)
     return await request.board(heading(request), focus=Focus(panel=panel))
 
 

@@ -140,10 +140,11 @@ class NewGame:
         return f"{self.variant.key} {self.variant.cells} cells {self.level or 'any'}"
 
 
-def more_rows(controls: Controls, *, in_server: bool) -> Rows:
+def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Rows:
     """Whatever posts to the channel or ends the game is in a menu, out of a double tap's reach."""
     board, button = controls.board, controls.button
-    together = ("race", "challenge", "leaderboard") if in_server else ()
+    challenge = ["challenge"] if challenges_on else []
+    together = ["race", *challenge, "leaderboard"] if in_server else []
     elsewhere = [
         controls.choice(name) for name in ("games", "daily", *together, "stats", "tutorial")
     ]
