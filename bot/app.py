@@ -174,7 +174,9 @@ async def _offer_same_cards(game: int, player: Player) -> Reply:
 
 
 async def _noted(player: Player, reply: Reply) -> Reply:
-    """Remember what the reply means for the player's next messages."""
+    """Remember what the reply means for the player's next messages in chat."""
+    if player.caller.at_table:
+        return reply
     if reply.role is Role.BOARD and reply.table is None:
         await saves.note_seen(player)
         if await tutorial.leave(player):

@@ -21,6 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+User = Annotated[str, typer.Option(metavar="ID", help="A Discord id, or any name.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each answer.")]
 
 
@@ -62,8 +63,23 @@ def demo(
 
 
 @app.command()
+def web(
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="0 is any free one.")] = None,
+    user: User = "local",
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+) -> None:
+    """Play at a table in the browser, on this machine and the bot's saves, with no token."""
+    from bot.hosting.local_table import serve_local_table
+    from bot.service.caller import Caller
+    from bot.terminal.play import player_id
+
+    player = Caller(player_id(user), in_terminal=True)
+    asyncio.run(serve_local_table(load_settings().db, player, port, open_browser=browser))
+
+
+@app.command()
 def play(
-    user: Annotated[str, typer.Option(metavar="ID", help="A Discord id, or any name.")] = "local",
+    user: User = "local",
     png: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Rewrite this picture before each answer.")
     ] = None,

@@ -16,9 +16,12 @@ from pydantic import (
     model_validator,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from yarl import URL
 
 from data.engines import Address, PostgresAddress, parse_address
 from data.errors import StoreError
+
+DEFAULT_WEB_PORT = 8617
 
 
 class SetupError(Exception):
@@ -55,6 +58,9 @@ class Settings(BaseSettings):
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     health_port: int | None = Field(default=None, ge=1, le=65535)
     health_host: IPvAnyAddress = ipaddress.IPv4Address("127.0.0.1")
+    web_url: str | None = None
+    web_port: int | None = Field(default=None, ge=1, le=65535)
+    web_host: IPvAnyAddress = ipaddress.IPv4Address("127.0.0.1")
     # A stand-in for Discord, in tests.
     api_url: str | None = None
     gateway_url: str | None = None
@@ -77,6 +83,20 @@ class Settings(BaseSettings):
             raise ValueError("must be on loopback, since the token is sent there")
         return url
 
+    @field_validator("web_url")
+    @classmethod
+    def _public_address(cls, given: str | None) -> str | None:
+        """A bare name, as tunnels print it, means HTTPS."""
+        if given is None:
+            return None
+        url = URL(given.strip() if "://" in given else f"https://{given.strip()}")
+        on_loopback = url.host in {"localhost", "127.0.0.1", "::1"}
+        if not url.host or url.scheme not in {"https", "http" if on_loopback else "https"}:
+            raise ValueError("must begin with https://, since players' secrets are sent there")
+        if url.user or url.query_string or url.fragment or " " in url.host:
+            raise ValueError("must be a plain address, such as https://cards.example.org")
+        return str(url).rstrip("/") + "/"
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         ids, count = self.shard_ids, self.shard_count or 0
@@ -86,7 +106,15 @@ class Settings(BaseSettings):
             )
         if (self.api_url is None) != (self.gateway_url is None):
             raise ValueError("FREECELL_API_URL and FREECELL_GATEWAY_URL must be set together")
+        if self.web_port and not self.web_url:
+            raise ValueError("FREECELL_WEB_PORT needs FREECELL_WEB_URL, the table's public address")
         return self
+
+    @property
+    def table_port(self) -> int:
+        """An address on loopback has no proxy in front of it, so it names the port itself."""
+        url = URL(self.web_url or "")
+        return self.web_port or (url.scheme == "http" and url.explicit_port) or DEFAULT_WEB_PORT
 
     def required_token(self) -> str:
         token = self.token.get_secret_value().strip() if self.token else ""

@@ -10,7 +10,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from freecell.cards import DECK, Card
 from freecell.game import Sent, Step
-from freecell.moves import COLUMNS, PLACES_BY_NAME, Move
+from freecell.moves import COLUMNS, PLACES_BY_NAME, Move, Place
 from freecell.position import Pile, Position, empty_foundations
 from freecell.variants import Variant
 
@@ -75,6 +75,13 @@ def decode_step(text: str, variant: Variant) -> Step:
     )
     first_move = decode_moves(move)[0] if move else None
     return Step(first_move, _decode_pile(cards), sent, decode_position(position, variant))
+
+
+def moves_in_step(text: str) -> tuple[Move, list[Place]]:
+    """The move, and where the automatic ones came from. Far quicker than the whole step."""
+    move, _, automatic, _ = text.split(";")
+    sources = [PLACES_BY_NAME[word.partition(":")[0]] for word in automatic.split()]
+    return decode_moves(move)[0], sources
 
 
 def _encode_pile(pile: Iterable[Card]) -> str:

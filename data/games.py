@@ -9,6 +9,7 @@ from data.engines import Row, Transaction
 from data.errors import ConflictError, UnreadableSaveError
 from data.records import Kind, Listed, Origin, Result, Save, Status
 from freecell.game import Game, Step
+from freecell.moves import Move, Place
 from freecell.position import Position
 from freecell.variants import VARIANTS, AutoPlay
 
@@ -139,6 +140,16 @@ async def stored_steps(tx: Transaction, save: Save) -> list[str]:
     """Up to the present step, for `decode_history`."""
     query = "SELECT step FROM steps WHERE game = $1 AND number <= $2 ORDER BY number"
     return [row[0] for row in await tx.all(query, save.id, save.moves)]
+
+
+async def recorded_moves(
+    tx: Transaction, save: Save
+) -> tuple[Position, list[tuple[Move, list[Place]]]]:
+    """The opening position, and each step as far as redo goes, as `codec.moves_in_step` has it."""
+    steps = await stored_steps(tx, replace(save, moves=save.recorded))
+    with _decoding(save.id):
+        opening = codec.decode_step(steps[0], save.variant).position
+        return opening, [codec.moves_in_step(text) for text in steps[1:]]
 
 
 def decode_history(save: Save, first: Position, steps: Sequence[str]) -> Game:

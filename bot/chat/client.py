@@ -19,6 +19,7 @@ from bot.chat.incoming.messages import TypedChat
 from bot.chat.jobs.contests import ContestJobs
 from bot.chat.jobs.daily import DailyJobs
 from bot.chat.jobs.departures import Departures
+from bot.chat.jobs.table_posts import TablePosts
 from bot.chat.sending import rest
 from bot.chat.sending.answers import MessageAnswers
 from bot.chat.sending.background import BackgroundSender
@@ -88,6 +89,7 @@ class FreeCellClient(discord.AutoShardedClient):
         live = LiveBoards(self.background, app.resources)
         self._answers = MessageAnswers(builder, channels, self.background, live)
         self._typed = TypedChat(self, app, self.limiter, self._answers)
+        self.table_posts = TablePosts(self, app, self.background, live)
         self.contests = ContestJobs(self, self.background, app.resources)
         self.daily = daily = DailyJobs(self, self.background, app.resources)
         self.rounds = (self.contests.rounds, daily.posts, daily.reminders, daily.upkeep)
@@ -105,7 +107,8 @@ class FreeCellClient(discord.AutoShardedClient):
             ),
             allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
         )
-        slash.add_commands(self.tree, self._on_slash, self._on_autocomplete)
+        has_table = app.resources.table_address is not None
+        slash.add_commands(self.tree, self._on_slash, self._on_autocomplete, has_table=has_table)
 
     def queue_depths(self) -> dict[str, int]:
         return {

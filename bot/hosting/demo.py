@@ -17,11 +17,13 @@ from bot.app import Application
 from bot.chat.client import FreeCellClient
 from bot.chat.startup.login import hide_voice_warnings
 from bot.config import SetupError
+from bot.hosting.ports import LOOPBACK, address_of, listen
 from bot.service.caller import Caller
 from bot.service.days import day_after, day_of, end_of
 from bot.service.resources import Resources
 from bot.views.reply import Reply
 from bot.views.words import words_for
+from bot.web.server import serving_table
 from data.engines import Database, open_database
 from freecell import solver
 from freecell.game import play
@@ -92,13 +94,14 @@ class SamplePlayers:
 class DemoServer:
     """The bot with a clock that can be put forward, and sample players in its one server."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, table_address: str | None = None) -> None:
         self._seconds_ahead = 0.0
         self._resources = Resources(database, lambda: time.time() + self._seconds_ahead)
+        self._resources.table_address = table_address
         self._samples = SamplePlayers(database)
         self._changing_day = asyncio.Lock()
-        self._app = Application(self._resources)
-        self.client = FreeCellClient(self._app, reads_chat=True, shard_count=1)
+        self.app = Application(self._resources)
+        self.client = FreeCellClient(self.app, reads_chat=True, shard_count=1)
 
         @app_commands.command(description="Demo only: put the clock forward by a day")
         async def tomorrow(interaction: discord.Interaction) -> None:
@@ -139,7 +142,7 @@ class DemoServer:
             await self.client.background.post(channel, Reply(_NOTICE, words_for()))
             await self._samples.play(self._today, _SAMPLES_EACH_DAY)
             manager = Caller(0, server=server, manages_server=True, bot_can_post_in=lambda _: True)
-            await self._app.command(manager, f"server daily <#{channel}>")
+            await self.app.command(manager, f"server daily <#{channel}>")
 
 
 async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> None:
@@ -152,11 +155,13 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
     hide_voice_warnings()
     print(_PREPARING, file=sys.stderr, flush=True)  # noqa: T201
     async with open_database(saves) as database:
-        with closing(DemoServer(database)) as demo:
+        listener = listen(LOOPBACK, 0, "")
+        with closing(DemoServer(database, address_of(listener))) as demo:
             client = demo.client
-            async with simcord.run(
-                client, settle_timeout=_PATIENCE_SECONDS, check_errors=False
-            ) as env:
+            async with (
+                serving_table(demo.app, listener, client.table_posts.post),
+                simcord.run(client, settle_timeout=_PATIENCE_SECONDS, check_errors=False) as env,
+            ):
                 if client.user:
                     await client.user.edit(username="FreeCell")
                 you, rival = env.create_user("you"), env.create_user("rival")
@@ -179,6 +184,6 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
 
 def _show(url: str, open_browser: bool) -> None:
     print(f"The demo is at {url}", flush=True)  # noqa: T201
-    print("Tap the buttons, type `m 3 c1`, or use /daily. Ctrl+C stops it.", flush=True)  # noqa: T201
+    print("Tap the buttons, type `m 3 c1`, or use /daily or /web. Ctrl+C stops it.", flush=True)  # noqa: T201
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -16,8 +16,12 @@ from bot.chat.startup import portal
 from bot.chat.startup.login import explained, logged_in
 from bot.config import Settings
 from bot.hosting.monitoring import Health, Metrics, monitoring_port
+from bot.hosting.ports import listen
+from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.workers.drawing import REPLAYS, DrawingPool
+from bot.views.reply import Tap
+from bot.web.server import serving_table
 from data.engines import open_database
 
 log = logging.getLogger(__name__)
@@ -25,6 +29,10 @@ log = logging.getLogger(__name__)
 _FINISH_SECONDS = 20
 # Left unused, for discord.py's own reconnections.
 _SPARE_LOGINS = 20
+_WEB_PORT_ADVICE = (
+    "Change FREECELL_WEB_HOST or FREECELL_WEB_PORT; "
+    "each process on a machine needs a port of its own."
+)
 
 
 def run_bot(settings: Settings) -> None:
@@ -65,6 +73,15 @@ async def serve(settings: Settings) -> None:
         app = Application(stack.enter_context(closing(Resources(database))), on_command)
         replays = DrawingPool(in_process=True, workload=REPLAYS)
         app.resources.animator = stack.enter_context(closing(replays)).draw
+        if settings.web_url:
+            app.resources.table_address = settings.web_url
+            listener = listen(str(settings.web_host), settings.table_port, _WEB_PORT_ADVICE)
+
+            async def post(caller: Caller, tap: Tap) -> bool:
+                client = health.client
+                return bool(client and client.user and await client.table_posts.post(caller, tap))
+
+            await stack.enter_async_context(serving_table(app, listener, post))
 
         async def run(*, reads_chat: bool) -> None:
             health.client = FreeCellClient(

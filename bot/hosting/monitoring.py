@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import os
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from contextlib import asynccontextmanager
@@ -22,7 +21,7 @@ from prometheus_client.exposition import generate_latest
 
 from bot.chat.client import FreeCellClient
 from bot.chat.shards import own_shards
-from bot.config import SetupError
+from bot.hosting.ports import listen
 from bot.views.reply import Reply
 from data.engines import Database
 from data.errors import StoreError
@@ -190,14 +189,11 @@ async def monitoring_port(
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
     await runner.setup()
     try:
-        try:
-            await web.TCPSite(runner, host, port).start()
-        except OSError as error:
-            reason = os.strerror(error.errno) if error.errno else error
-            raise SetupError(
-                f"Cannot listen on {host}, port {port} ({reason}). Change FREECELL_HEALTH_HOST or "
-                "FREECELL_HEALTH_PORT; each process on a machine needs a port of its own."
-            ) from None
+        advice = (
+            "Change FREECELL_HEALTH_HOST or FREECELL_HEALTH_PORT; "
+            "each process on a machine needs a port of its own."
+        )
+        await web.SockSite(runner, listen(host, port, advice)).start()
         log.info("Serving /health and /metrics on %s, port %d", host, port)
         yield
     finally:

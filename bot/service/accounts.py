@@ -9,7 +9,7 @@ from bot.service.days import is_recent
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.settings import LEADERBOARD, Preferences
-from data import players, servers
+from data import players, servers, sign_ins
 from data.errors import StoreError
 
 _VISIT_REFRESH_SECONDS = 60
@@ -83,3 +83,4 @@ async def forget_server(resources: Resources, server: int) -> None:
         await races.close_in_server(change, server)
         await change.tx.lock("server", server)
         await servers.delete(change.tx, server)
+        await sign_ins.leave_server(change.tx, server)

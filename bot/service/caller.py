@@ -43,6 +43,8 @@ class Caller:
     bot_reads_chat: bool = True
     # The terminal has no buttons and no rate limit.
     in_terminal: bool = False
+    # The table draws the cards itself. Its name and place are those of when the link was sent.
+    at_table: bool = False
     upload: Upload | None = None
 
     @property

@@ -12,6 +12,13 @@ from data.races import RaceStage
 
 
 @dataclass(frozen=True, slots=True)
+class PlayerChanged:
+    """Their current game, their settings, or where they are signed in."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
 class RaceChanged:
     race: int
     stage: RaceStage
@@ -39,7 +46,7 @@ class ReminderSet:
     pass
 
 
-Event = RaceChanged | AnnouncementAdded | DailyWon | ServerChanged | ReminderSet
+Event = PlayerChanged | RaceChanged | AnnouncementAdded | DailyWon | ServerChanged | ReminderSet
 Listener = Callable[[Event], None]
 
 

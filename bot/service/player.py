@@ -12,7 +12,7 @@ from bot.service.errors import RefusedError
 from bot.service.resources import Resources
 from bot.service.visibility import VisibleGame, visible
 from bot.settings import PRIVATE, Preferences
-from data import games, players
+from data import games, players, sign_ins
 from data.engines import Database, Transaction
 from data.errors import StoreError, UnreadableSaveError
 from data.records import Save, Status
@@ -23,6 +23,16 @@ from freecell.solver import Solution
 from freecell.variants import FREECELL, VARIANTS, AutoPlay, Variant
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Queued:
+    """An action that waited in a browser, which may send it twice."""
+
+    sign_in: int
+    id: int
+    # How long the player thought. The time of arrival says nothing of that after offline play.
+    seconds: float
 
 
 @dataclass(slots=True)
@@ -37,6 +47,8 @@ class Player:
     preferences: Preferences = field(default_factory=Preferences)
     # The current game, kept up to date by whatever changes it.
     saved: Save | UnreadableSaveError | None = None
+    # Set while an action from a browser's queue is carried out.
+    queued: Queued | None = None
 
     async def load(self) -> None:
         async with self.database.read() as tx:
@@ -116,6 +128,13 @@ class Player:
     def charge_storage(self, moves: int) -> None:
         if not self.caller.in_terminal:
             self.resources.stored_moves.spend(self.id, moves)
+
+    async def store_receipt(self, tx: Transaction, save: Save) -> None:
+        """Call it in the write that stores an action, so that a queued one is stored only once."""
+        if queued := self.queued:
+            receipt = sign_ins.Receipt(queued.id, save.id, save.version)
+            if not await sign_ins.store_receipt(tx, queued.sign_in, receipt):
+                raise RefusedError("signed_out")
 
     async def solve(self, position: Position, mode: AutoPlay, *, short: bool = False) -> Solution:
         return await self.resources.solver_pool.solve(self.id, position, mode, short=short)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from cachetools import LRUCache
 
-from bot.service.events import Change, Listener
+from bot.service.events import Change, Event, Listener
 from bot.service.workers import limits
 from bot.service.workers.queues import Turns, Workers
 from bot.service.workers.solver_pool import SolverPool
@@ -25,6 +25,8 @@ class Resources:
         self.slow_jobs = Workers("slow", threads=2, most_each=4, most_in_all=24)
         # A host may set this, to draw replays outside the process. It gives None if it cannot.
         self.animator: Callable[[Callable[[], bytes]], Awaitable[bytes | None]] | None = None
+        # A host may set this to the table's public address, which ends in a slash.
+        self.table_address: str | None = None
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
         # A server's wins of a daily. The key holds the revision that each change of them raises.
@@ -38,8 +40,11 @@ class Resources:
             change = Change(tx, self.clock)
             yield change
         for event in change.events:
-            for listener in self.listeners:
-                listener(event)
+            self.publish(event)
+
+    def publish(self, event: Event) -> None:
+        for listener in self.listeners:
+            listener(event)
 
     def queue_depths(self) -> dict[str, int]:
         return {

@@ -86,6 +86,7 @@ async def begin(
         attempt = await attempts.add(tx, player.id, origin, game.start, player.now)
         save = await games.add(tx, attempt, game, mode, par)
         save = await make_current(tx, save, player.now, came_from)
+        await player.store_receipt(tx, save)
     await player.reload(save)
 
 

@@ -14,6 +14,7 @@ from bot.service import servers
 from bot.service.caller import Caller
 from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
+from bot.service.events import PlayerChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import GameVersion, VisibleGame
@@ -147,7 +148,11 @@ async def _carry_out(action: Action[T], player: Player) -> Outcome[T]:
         servers.require_allowed_channel(player)
     for _ in range(_CONFLICT_TRIES):
         with suppress(ConflictError):
-            return await _try_once(action, player)
+            saved, preferences = player.saved, player.preferences
+            outcome = await _try_once(action, player)
+            if player.saved is not saved or player.preferences is not preferences:
+                player.resources.publish(PlayerChanged(player.id))
+            return outcome
         await player.load()
     raise RefusedError("busy")
 

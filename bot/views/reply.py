@@ -10,6 +10,7 @@ from bot.service.contests.challenges import VisibleChallenge
 from bot.service.visibility import VisibleGame
 from bot.views.words import Words
 from data.races import Race
+from freecell.moves import Move
 from freecell.position import Pile, Position
 
 _ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|([0-9]{1,18})\|([0-9]{1,18})\|[0-9]+\|(.*)")
@@ -124,6 +125,8 @@ class Reply:
     role: Role = Role.NOTE
     picture: Picture | None = None
     table: Table | None = None
+    # The move to mark, for a front that draws the cards itself.
+    hint: Move | None = None
     buttons: Rows = field(default_factory=list)
     # Exported text, for a front that cannot fit `text` in a message.
     document: str | None = None

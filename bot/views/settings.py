@@ -46,7 +46,9 @@ def _menus(viewer: Viewer, tap: Tap, opened: Setting[object] | None) -> Rows:
     if opened:
         now = viewer.preferences.word(opened)
         values = [
-            Choice(_shown(words, opened, word), f"panel {opened.name} {word}", chosen=word == now)
+            Choice(
+                value_label(words, opened, word), f"panel {opened.name} {word}", chosen=word == now
+            )
             for word in opened.values
         ]
         own_tap = tap._replace(command=opened.name)
@@ -57,17 +59,17 @@ def _menus(viewer: Viewer, tap: Tap, opened: Setting[object] | None) -> Rows:
 def _choice(viewer: Viewer, setting: Setting[object]) -> Choice:
     others = [word for word in setting.values if word != viewer.preferences.word(setting)]
     label, words = _with_value(viewer, setting), viewer.words
-    shown = [_shown(words, setting, word) for word in others]
+    shown = [value_label(words, setting, word) for word in others]
     command = f"panel {setting.name} {others[0]}" if len(others) == 1 else f"panel {setting.name}"
     return Choice(label, command, words("menu.change_to", values=shown))
 
 
 def _with_value(viewer: Viewer, setting: Setting[object]) -> str:
-    value = _shown(viewer.words, setting, viewer.preferences.word(setting))
+    value = value_label(viewer.words, setting, viewer.preferences.word(setting))
     return f"{viewer.words(f'setting.{setting.name}')}: {value}"
 
 
-def _shown(words: Words, setting: Setting[object], value: str) -> str:
+def value_label(words: Words, setting: Setting[object], value: str) -> str:
     if setting.name == LANGUAGE.name and value in languages():
         return words_for(value)("language.name")
     key = f"value.{value}"

@@ -167,7 +167,7 @@ def _add(mask: Pixels, shape: Pixels, middle: int, top: int) -> None:
 @lru_cache(maxsize=8)
 def _court(rank: int, size: int) -> tuple[Pixels, Pixels, float]:
     """A court card's emblem: its body, its gold trim, and how far down (0 to 1) its pip goes."""
-    body, trim, pip_y = {KING: _crown, _QUEEN: _tiara, _JACK: _shield}[rank]()
+    body, trim, pip_y = court_outlines(rank)
     width = round(size * 1.25)
 
     def drawn(outlines: list[Outline]) -> Pixels:
@@ -175,6 +175,11 @@ def _court(rank: int, size: int) -> tuple[Pixels, Pixels, float]:
         return shapes.filled(width, size, *([(0.1 + 0.8 * x, y) for x, y in o] for o in outlines))
 
     return drawn(body), drawn(trim), pip_y
+
+
+def court_outlines(rank: int) -> tuple[list[Outline], list[Outline], float]:
+    """As `_court`, in a unit square that they overhang a little at each side."""
+    return {KING: _crown, _QUEEN: _tiara, _JACK: _shield}[rank]()
 
 
 def _crown() -> tuple[list[Outline], list[Outline], float]:

@@ -100,7 +100,7 @@ def blends(ink: Ink) -> Pixels:
 @cache
 def palette(look: Look) -> bytes:
     """Red, green and blue for each of the 256 indices."""
-    inks = _colours(look)
+    inks = colours_of(look)
     shades = [_mix(inks[under], inks[over], level / SOLID) for under, over, level in _SHADES]
     felt, *others = (inks[ink] for ink in Ink)
     colours = [felt, *_felt_tones(look, inks), *others, *shades]
@@ -116,7 +116,7 @@ def _felt_tones(look: Look, inks: dict[Ink, int]) -> list[int]:
     return [_mix(lit, shaded, tone / (FELT_TONES - 1)) for tone in range(FELT_TONES)]
 
 
-def _colours(look: Look) -> dict[Ink, int]:
+def colours_of(look: Look) -> dict[Ink, int]:
     felt, dark, light = THEMES[look.theme]
     strong = look.high_contrast
     if strong:

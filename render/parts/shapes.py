@@ -66,6 +66,15 @@ def frame(width: int, height: int, radius: int, line: int, *, dashed: bool = Fal
 
 @lru_cache(maxsize=64)
 def pip(suit: Suit, height: int) -> Pixels:
+    return filled(round(height * pip_width(suit)), height, *pip_outlines(suit))
+
+
+def pip_width(suit: Suit) -> float:
+    """As a share of its height."""
+    return 1 if suit is Suit.CLUBS else 0.94
+
+
+def pip_outlines(suit: Suit) -> list[Outline]:
     stem = curve((0.5, 0.55), (0.48, 0.8), (0.44, 0.92), (0.3, 1), (0.4, 1), (0.45, 1), (0.5, 1))
     heart = curve(
         (0.5, 0.24), (0.42, -0.08), (0, -0.04), (0, 0.31), (0, 0.56), (0.33, 0.74), (0.5, 1)
@@ -81,8 +90,7 @@ def pip(suit: Suit, height: int) -> Pixels:
         Suit.HEARTS: [mirrored(heart)],
         Suit.SPADES: [mirrored(spade), mirrored(stem)],
     }
-    width = height if suit is Suit.CLUBS else round(height * 0.94)
-    return filled(width, height, *outlines[suit])
+    return outlines[suit]
 
 
 @lru_cache(maxsize=8)

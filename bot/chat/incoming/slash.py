@@ -44,10 +44,12 @@ class Translator(app_commands.Translator):
         )
 
 
-def add_commands(tree: app_commands.CommandTree[Any], run: Run, complete: Complete) -> None:
+def add_commands(
+    tree: app_commands.CommandTree[Any], run: Run, complete: Complete, *, has_table: bool
+) -> None:
     groups: dict[str, app_commands.Group] = {}
     for declared in commands().values():
-        if not declared.signature.slash:
+        if not declared.signature.slash or (declared.name == "web" and not has_table):
             continue
         made, (first, *rest) = _command(declared, run, complete), declared.name.split()
         if not rest:

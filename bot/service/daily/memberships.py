@@ -8,13 +8,14 @@ from bot.service.days import day_of, monday_of, number_of
 from bot.service.events import Change, ServerChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
-from data import dailies, members, periods
+from data import dailies, members, periods, sign_ins
 
 
 async def note_presence(player: Player) -> None:
     """Any command in a server shows that the player is in it."""
-    if player.caller.server is not None and player.stored.name_here != player.caller.name:
-        await add(player.resources, player.caller.server, player.id, player.caller.name)
+    caller = player.caller
+    if caller.server is not None and not caller.at_table and player.stored.name_here != caller.name:
+        await add(player.resources, caller.server, player.id, caller.name)
 
 
 async def add(resources: Resources, server: int, player: int, name: str) -> None:
@@ -36,6 +37,7 @@ async def add(resources: Resources, server: int, player: int, name: str) -> None
 async def remove(resources: Resources, server: int, player: int) -> None:
     async with resources.change() as change:
         await members.remove(change.tx, server, player)
+        await sign_ins.leave_server(change.tx, server, player)
         await _note_change(change, server)
 
 

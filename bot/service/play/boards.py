@@ -62,6 +62,7 @@ class Board:
     can_resume: bool
     # Whether this is the first board that the player has ever seen.
     first: bool = False
+    has_table: bool = False
     verdict: Verdict | None = None
     ending: Ending = Ending()
 
@@ -76,6 +77,7 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
         or game.status is Status.RESIGNED
         or stored.put_away_status in _UNFINISHED,
         first=not (stored.has_other_attempts or game.started),
+        has_table=player.resources.table_address is not None,
         verdict=verdict or await _running_verdict(player, game),
     )
     if game.is_contest or not game.playing:

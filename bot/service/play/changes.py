@@ -35,9 +35,11 @@ async def follow_up(change: Change, save: Save) -> Save:
     return await games.fetch(change.tx, save.id)
 
 
-def touched(save: Save, now: float) -> Save:
+def touched(player: Player, save: Save, now: float) -> Save:
     """The game with its time at the cards brought up to now."""
     pause = min(max(now - (save.played_at or now), 0), _LONGEST_THOUGHT_SECONDS)
+    if player.queued:
+        pause = player.queued.seconds
     active = None if save.active_seconds is None else save.active_seconds + pause
     return replace(save, played_at=now, active_seconds=active)
 

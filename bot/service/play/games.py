@@ -80,7 +80,7 @@ async def restart(player: Player) -> None:
         await games.hold(tx, left)
         await attempts.add_undos(tx, left.attempt, left.moves)
         # The clock runs on until the attempt's first win.
-        running = (None, changes.touched(left, change.now).active_seconds)
+        running = (None, changes.touched(player, left, change.now).active_seconds)
         clock = (change.now, 0.0) if left.result else running
         save = await games.add(tx, left.attempt, game, left.autoplay, par, *clock)
         save = await changes.follow_up(change, await saves.make_current(tx, save, change.now))
@@ -90,7 +90,7 @@ async def restart(player: Player) -> None:
 async def resign(player: Player) -> None:
     save = player.save_in_play()
     async with changes.changing(player, save) as change:
-        tx, save = change.tx, changes.touched(save, change.now)
+        tx, save = change.tx, changes.touched(player, save, change.now)
         await players.lock(tx, player.id)
         save = await games.update(tx, replace(save, status=Status.RESIGNED))
         if game := (await stored_slots.load(tx, player.id)).current:

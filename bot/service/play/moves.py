@@ -30,7 +30,7 @@ class Moved:
 async def move(player: Player, phrases: Sequence[Phrase]) -> Moved:
     """All of the moves or none."""
     save = player.save_in_play()
-    return await _append(player, save, play_phrases(save.position, phrases, save.autoplay))
+    return await append(player, save, play_phrases(save.position, phrases, save.autoplay))
 
 
 async def send_home(player: Player) -> Moved:
@@ -43,7 +43,7 @@ async def send_home(player: Player) -> Moved:
         position = steps[-1].position
     if not steps:
         raise RefusedError("nothing_fits_home")
-    return await _append(player, save, steps)
+    return await append(player, save, steps)
 
 
 def next_home(position: Position) -> Move | None:
@@ -53,8 +53,8 @@ def next_home(position: Position) -> Move | None:
     return None
 
 
-async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
-    """Make moves, in place of whatever could have been redone."""
+async def append(player: Player, save: Save, steps: Sequence[Step], undos: int = 0) -> Moved:
+    """Make moves, in place of whatever could have been redone. `undos` came before them."""
     moves, last = save.moves + len(steps), steps[-1]
     if moves > MAX_GAME_MOVES:
         raise RefusedError("game_too_long", limit=MAX_GAME_MOVES)
@@ -71,7 +71,7 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
         tx = change.tx
         if over_a_win:
             save = await _branch_off(change, save)
-        changed = changes.touched(save, change.now)
+        changed = changes.touched(player, save, change.now)
         changed = replace(
             changed, step=last, moves=moves, recorded=moves, line=line, started=True, par=par
         )
@@ -87,7 +87,10 @@ async def _append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
             await attempts.set_started(tx, save.attempt, change.now)
         if helped:
             await attempts.add_help(tx, save.attempt)
+        if undos:
+            await attempts.add_undos(tx, save.attempt, undos)
         changed = await changes.follow_up(change, changed)
+        await player.store_receipt(tx, changed)
     player.saved = changed
     return Moved(steps, positions[-1])
 
@@ -171,7 +174,7 @@ async def go_to(player: Player, number: int) -> None:
         step = await games.step(tx, save, number)
         status = Status.WON if step.position.won else Status.PLAYING
         changed = replace(
-            changes.touched(save, change.now),
+            changes.touched(player, save, change.now),
             step=step,
             moves=number,
             line=(),
@@ -182,6 +185,7 @@ async def go_to(player: Player, number: int) -> None:
         if taken_back:
             await attempts.add_undos(tx, save.attempt, taken_back)
         changed = await changes.follow_up(change, changed)
+        await player.store_receipt(tx, changed)
     player.saved = changed
 
 

@@ -18,7 +18,7 @@ MAX_WAITING = 4000
 COMMAND_BURST, COMMANDS_PER_SECOND = 300, 10.0
 COSTLY_BURST, COSTLY_PER_SECOND = 60, 0.5
 # In units of the costly allowance, where a search is 1.
-REVIEW_COST = REPLAY_COST = THREAD_COST = CHALLENGE_COST = 5
+REVIEW_COST = REPLAY_COST = THREAD_COST = CHALLENGE_COST = POST_COST = 5
 # A move every three seconds around the clock, and about 4 MB.
 MOVES_PER_DAY = 30_000
 # A deal or a restart takes about the room of this many moves.

@@ -19,7 +19,9 @@ def advice_lines(viewer: Viewer, game: VisibleGame, advice: Advice) -> list[str]
         position, move = game.position, advice.line[0]
         said = move_in_words(words, position, move)
         typed = viewer.how_to_type(format_move(position, move), hidden=game.open)
-        hint = words("coach.hint", move=said, command=typed)
+        hint = words(
+            "table.hint" if viewer.caller.at_table else "coach.hint", move=said, command=typed
+        )
         return [hint, reason_in_words(words, advice.reasons)]
     loss = advice.loss
     if loss is None:

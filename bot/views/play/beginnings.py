@@ -38,7 +38,7 @@ def how_to_move(viewer: Viewer, game: VisibleGame) -> str:
     """For a new board, with an example that is on one of its buttons."""
     position, words = game.position, viewer.words
     moves = distinct_moves(position, position.sources)[:BUTTON_PLACES]
-    if not moves:
+    if not moves or viewer.caller.at_table:
         return ""
     example = _USUAL_EXAMPLE if _USUAL_EXAMPLE in moves else moves[0]
     command, move = format_move(position, example), move_in_words(words, position, example)

@@ -37,7 +37,9 @@ NO_FOCUS = Focus()
 def show_board(viewer: Viewer, board: Board, *lines: str, focus: Focus = NO_FOCUS) -> Reply:
     """The board under the given lines, of which the empty ones are left out."""
     words = viewer.words
-    said = [*lines, *_status_lines(words, board), *endings.lines(words, board.game, board.ending)]
+    if viewer.caller.at_table:
+        return Reply("\n".join(filter(None, lines)), words, role=Role.BOARD, hint=focus.hint)
+    said = [*lines, *status_lines(words, board), *endings.lines(words, board.game, board.ending)]
     controls = Controls(words, board)
     rows = focus.panel(controls) if focus.panel else controls.for_playing(focus.hint, focus.source)
     return Reply(
@@ -83,7 +85,7 @@ def _badge(words: Words, board: Board) -> Badge | None:
     return Badge(words(f"picture.{verdict}"), _TONES[verdict]) if verdict else None
 
 
-def _status_lines(words: Words, board: Board) -> list[str]:
+def status_lines(words: Words, board: Board) -> list[str]:
     """They advise only what can be done."""
     game = board.game
     if game.status is Status.RESIGNED:

@@ -87,7 +87,9 @@ class Controls:
     def last_row(self, hint: Move | None = None, *, back: bool = False) -> list[Button]:
         """Back takes the place of More…, so that a double tap on either does nothing."""
         more = self.button("back", command="board") if back else self.button("menu")
-        return [self._undo(), self._help(hint), more]
+        # It names no owner, so that an onlooker who taps it gets a link to their own table.
+        table = [Button(self.words("button.table"), Tap("web"))] if self.board.has_table else []
+        return [self._undo(), self._help(hint), *table, more]
 
     def _undo(self) -> Button:
         game, board = self._game, self.board

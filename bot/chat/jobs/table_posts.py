@@ -1,0 +1,51 @@
+"""Wins and shares from the table, posted in the channel where the player asked for their link."""
+
+from dataclasses import dataclass, replace
+
+import discord
+
+from bot.app import Application
+from bot.chat.sending import rest
+from bot.chat.sending.background import BackgroundSender
+from bot.chat.sending.live_boards import LiveBoards
+from bot.service.caller import Caller
+from bot.views.reply import Role, Tap
+from bot.views.words import escape
+
+
+@dataclass(frozen=True)
+class TablePosts:
+    client: discord.Client
+    app: Application
+    background: BackgroundSender
+    live: LiveBoards
+
+    async def post(self, caller: Caller, tap: Tap) -> bool:
+        """Answer the tap in the caller's channel, as if it were made there. False if it is not."""
+        member = None
+        with rest.optional("look up a player at the table"):
+            member = await rest.within(self._member_who_may_post(caller))
+        if member is None or caller.channel is None:
+            return False
+        reply = await self.app.tap(replace(caller, name=member.display_name, at_table=False), tap)
+        if not reply.ok or reply.secret:
+            return False
+        if reply.role is Role.BOARD:
+            reply.text = f"**{escape(member.display_name)}** · {reply.text}"
+        delivery = await self.background.post(caller.channel, reply)
+        if delivery.message:
+            await self.live.shown(reply, caller.channel, delivery.message)
+        return delivery.message is not None
+
+    async def _member_who_may_post(self, caller: Caller) -> discord.Member | None:
+        """A sign-in lasts months, in which the player may have been muted or have left."""
+        if caller.server is None or caller.channel is None:
+            return None
+        # Another process may have this server's shard, and then nothing of it is cached here.
+        guild = self.client.get_guild(caller.server) or await self.client.fetch_guild(caller.server)
+        home = caller.parent_channel or caller.channel
+        channel = guild.get_channel(home) or await guild.fetch_channel(home)
+        member = await guild.fetch_member(caller.id)
+        allowed = channel.permissions_for(member)
+        sends = allowed.send_messages_in_threads if caller.parent_channel else allowed.send_messages
+        return member if allowed.view_channel and sends else None

@@ -1,0 +1,1 @@
+"""What the table in a browser needs besides the commands."""

@@ -1,0 +1,1 @@
+"""The front in a browser: the table. All of it is internal, its protocol too."""

@@ -1,0 +1,77 @@
+"""The page's files, compressed once and held in memory."""
+
+import gzip
+import hashlib
+from dataclasses import dataclass
+from importlib.resources import files
+from string import Template
+
+import orjson
+
+from bot.catalogues import DEFAULT_LANGUAGE, catalogue, languages
+from render.parts.for_browsers import svg_symbols
+
+_TYPES = {
+    "css": "text/css; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "json": "application/json",
+    "svg": "image/svg+xml",
+    "woff2": "font/woff2",
+}
+# The parts of the catalogues that the page words by itself.
+_WORDED_THERE = (
+    *("table.", "keys.", "rule.", "refusal.", "button.", "menu.", "section.", "picture.", "move."),
+    *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
+    *("daily.confirm_help", "review.working"),
+)
+WORKER = "worker.js"
+INDEX = "index.html"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    content_type: str
+    plain: bytes
+    gzipped: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """`release` is a hash of all the files. It is in their addresses, so caches cannot go stale."""
+
+    release: str
+    files: dict[str, File]
+
+
+def load_page() -> Page:
+    found = {
+        entry.name: entry.read_bytes()
+        for entry in (files("bot.web") / "static").iterdir()
+        if entry.name.rpartition(".")[2] in _TYPES
+    }
+    found |= {f"words/{language}.json": _words(language) for language in languages()}
+    symbols = svg_symbols()
+    everything = b"".join([symbols.encode(), *(found[name] for name in sorted(found))])
+    release = hashlib.sha256(everything).hexdigest()[:12]
+    addresses = [f"static/{release}/{name}" for name in sorted(found) if name != WORKER]
+    # Without these, each level of imports would cost another round trip.
+    preloads = [f'<link rel="modulepreload" href="{a}">' for a in addresses if a.endswith(".js")]
+    index = Template(found[INDEX].decode()).substitute(
+        release=release,
+        languages=" ".join(languages()),
+        symbols=symbols,
+        preloads="".join(preloads),
+    )
+    found |= {INDEX: index.encode(), "files.json": orjson.dumps(addresses)}
+    return Page(release, {name: _file(name, content) for name, content in found.items()})
+
+
+def _words(language: str) -> bytes:
+    messages = catalogue(DEFAULT_LANGUAGE) | catalogue(language)
+    wanted = {key: text for key, text in messages.items() if key.startswith(_WORDED_THERE)}
+    return orjson.dumps(wanted, option=orjson.OPT_SORT_KEYS)
+
+
+def _file(name: str, content: bytes) -> File:
+    return File(_TYPES[name.rpartition(".")[2]], content, gzip.compress(content, mtime=0))

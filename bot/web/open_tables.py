@@ -1,0 +1,80 @@
+"""The tables that are open in this process, and telling each when its game has changed."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+
+from bot.service.events import DailyWon, Event, PlayerChanged, RaceChanged
+from bot.service.table import sign_ins
+from bot.web.table import Shared, Table, refuse
+from data.errors import StoreError
+
+MOST_EACH = 5
+# Another process publishes no event here, so its changes are looked for this often.
+_LOOK_SECONDS = 1.0
+# A race publishes an event for every move, and one look can serve many of them.
+_SHORTEST_PAUSE_SECONDS = 0.2
+
+
+class OpenTables:
+    def __init__(self, shared: Shared) -> None:
+        self._shared = shared
+        self._by_player: dict[int, list[Table]] = {}
+        self._look_now = asyncio.Event()
+        self._due: set[Table] = set()
+
+    def __iter__(self) -> Iterator[Table]:
+        return (table for tables in self._by_player.values() for table in tables)
+
+    def add(self, table: Table) -> None:
+        """The oldest makes way, since it is likeliest to be a connection that died unnoticed."""
+        tables = self._by_player.setdefault(table.sign_in.player, [])
+        tables.append(table)
+        if len(tables) > MOST_EACH:
+            self._shared.start(refuse(tables.pop(0).socket, "too_many_tables"))
+
+    def remove(self, table: Table) -> None:
+        player = table.sign_in.player
+        if others := [each for each in self._by_player.pop(player, []) if each is not table]:
+            self._by_player[player] = others
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, PlayerChanged):
+            for table in self._by_player.get(event.player, ()):
+                self._refresh(table)
+        elif isinstance(event, RaceChanged | DailyWon):
+            self._look_now.set()
+
+    async def watch(self) -> None:
+        """Run until cancelled. With no table open, it leaves the database alone."""
+        while True:
+            await asyncio.sleep(_SHORTEST_PAUSE_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LOOK_SECONDS - _SHORTEST_PAUSE_SECONDS):
+                    await self._look_now.wait()
+            self._look_now.clear()
+            with suppress(StoreError):
+                await self._look()
+
+    async def _look(self) -> None:
+        known = {table: table.stamp for table in self if not table.busy}
+        if not known:
+            return
+        ids = [table.sign_in.id for table in known]
+        stamps = await sign_ins.stamps(self._shared.app.resources, ids)
+        for table, stamp in known.items():
+            # A table whose own stamp changed during the read is ahead of what was read.
+            if table.stamp is stamp and (stamp is None or stamps.get(table.sign_in.id) != stamp):
+                self._refresh(table)
+
+    def _refresh(self, table: Table) -> None:
+        """A busy table is mostly hearing of its own move. If not, the next look finds out."""
+        if table.busy or table in self._due:
+            return
+
+        async def refresh() -> None:
+            self._due.discard(table)
+            await table.refresh()
+
+        self._due.add(table)
+        self._shared.start(refresh())

@@ -1,0 +1,196 @@
+"""The table's HTTP server: its files, and who may open a socket."""
+
+import asyncio
+import ipaddress
+import logging
+import socket as sockets
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+
+from aiohttp import WSCloseCode, WSMsgType, hdrs, web
+from aiohttp.typedefs import Handler
+from pydantic import ValidationError
+from yarl import URL
+
+from bot.app import Application
+from bot.service.errors import RefusedError
+from bot.service.table import sign_ins
+from bot.service.workers.drawing import DrawingPool
+from bot.service.workers.limits import Allowance
+from bot.web.files import INDEX, WORKER, load_page
+from bot.web.messages import FROM_TABLE, MOST_BYTES, Act, Hello
+from bot.web.open_tables import OpenTables
+from bot.web.table import Post, Shared, Table, refuse, send
+from bot.web.views import Json
+from data.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+MOST_STRANGERS = 200
+HELLO_SECONDS = 10.0
+# For each player. A page waits for each answer, so only a fault or a script gets near them.
+MESSAGE_BURST, MESSAGES_PER_SECOND = 400, 20.0
+_HEARTBEAT_SECONDS = 30.0
+_CLOSE_SECONDS = 2.0
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+        "img-src 'self' data:; connect-src 'self'; worker-src 'self'; base-uri 'none'; "
+        "form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Vary": "Accept-Encoding",
+}
+
+
+class _Server:
+    def __init__(self, shared: Shared, address: URL, *, on_loopback: bool) -> None:
+        self.tables = OpenTables(shared)
+        self._shared = shared
+        self._page = load_page()
+        self._strangers = 0
+        self._messages = Allowance(MESSAGE_BURST, MESSAGES_PER_SECOND, time.monotonic)
+        self._hosts = {address.raw_host, *_LOOPBACK_NAMES} if on_loopback else None
+        aliases = _LOOPBACK_NAMES if address.raw_host in _LOOPBACK_NAMES else ()
+        self._origins = {str(each.origin()) for each in (address, *map(address.with_host, aliases))}
+
+    def application(self) -> web.Application:
+        app = web.Application(middlewares=[self._check_host])
+        app.add_routes(
+            [
+                web.get("/", self._unversioned_file),
+                web.get(f"/{WORKER}", self._unversioned_file),
+                web.get(f"/static/{self._page.release}/{{name:.+}}", self._versioned_file),
+                web.get("/socket", self._socket),
+            ]
+        )
+        return app
+
+    @web.middleware
+    async def _check_host(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Any site can point a name of its own at loopback, and would then count as this one."""
+        if self._hosts and _without_port(request.host.lower()) not in self._hosts:
+            raise web.HTTPMisdirectedRequest(text="The table is not served under that host name.")
+        return await handler(request)
+
+    async def _unversioned_file(self, request: web.Request) -> web.Response:
+        return self._file(request, request.path.removeprefix("/") or INDEX, "no-cache")
+
+    async def _versioned_file(self, request: web.Request) -> web.Response:
+        return self._file(request, request.match_info["name"], "max-age=31536000, immutable")
+
+    def _file(self, request: web.Request, name: str, caching: str) -> web.Response:
+        file = self._page.files.get(name)
+        if file is None:
+            raise web.HTTPNotFound
+        headers = _HEADERS | {"Content-Type": file.content_type, "Cache-Control": caching}
+        if "gzip" in request.headers.get(hdrs.ACCEPT_ENCODING, ""):
+            return web.Response(body=file.gzipped, headers=headers | {"Content-Encoding": "gzip"})
+        return web.Response(body=file.plain, headers=headers)
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        if request.headers.get(hdrs.ORIGIN) not in self._origins:
+            raise web.HTTPForbidden(text="Only the table's own page may connect: wrong Origin.")
+        if self._strangers >= MOST_STRANGERS:
+            raise web.HTTPServiceUnavailable(text="Too many sockets are waiting to sign in.")
+        # Compression would cost each idle socket hundreds of kilobytes.
+        socket = web.WebSocketResponse(
+            timeout=_CLOSE_SECONDS,
+            heartbeat=_HEARTBEAT_SECONDS,
+            compress=False,
+            max_msg_size=MOST_BYTES,
+        )
+        self._strangers += 1
+        try:
+            await socket.prepare(request)
+            table = await self._admit(socket)
+        finally:
+            self._strangers -= 1
+        if table:
+            self.tables.add(table)
+            try:
+                await table.refresh()
+                await self._converse(table)
+            finally:
+                self.tables.remove(table)
+        return socket
+
+    async def _admit(self, socket: web.WebSocketResponse) -> Table | None:
+        try:
+            async with asyncio.timeout(HELLO_SECONDS):
+                text = await socket.receive_str()
+            hello = Hello.model_validate_json(text)
+            admitted = await sign_ins.admit(self._shared.app.resources, hello.link, hello.session)
+        except RefusedError as error:
+            await refuse(socket, error.code)
+        except StoreError:
+            await refuse(socket, "not_saved")
+        except (TimeoutError, TypeError, ValidationError):
+            await refuse(socket, "bad_message")
+        else:
+            welcome: Json = {
+                "type": "welcome",
+                "release": self._page.release,
+                # As text, since JavaScript's numbers cannot hold a Discord id.
+                "player": str(admitted.sign_in.player),
+                "session": admitted.new_session,
+                "linkRefused": admitted.link_refused,
+            }
+            await send(socket, welcome)
+            return Table(self._shared, socket, admitted.sign_in, hello.locale)
+        return None
+
+    async def _converse(self, table: Table) -> None:
+        """A page that breaks the protocol is told why and cut off, and may connect again."""
+        async for frame in table.socket:
+            try:
+                self._messages.spend(table.sign_in.player)
+                message = FROM_TABLE.validate_json(
+                    frame.data if frame.type is WSMsgType.TEXT else ""
+                )
+            except RefusedError:
+                return await refuse(table.socket, "too_many_messages")
+            except ValidationError:
+                return await refuse(table.socket, "bad_message")
+            if isinstance(message, Act):
+                await table.act(message)
+            elif not table.begin_answer(message):
+                return await refuse(table.socket, "too_many_messages")
+        return None
+
+
+def _without_port(host: str) -> str:
+    name = host if host.endswith("]") else host.rpartition(":")[0] or host
+    return name.strip("[]")
+
+
+@asynccontextmanager
+async def serving_table(
+    app: Application, listener: sockets.socket, post: Post | None = None
+) -> AsyncIterator[None]:
+    """Serve on the bound socket, for pages at `app.resources.table_address`."""
+    resources, (host, port, *_) = app.resources, listener.getsockname()
+    assert resources.table_address is not None
+    with closing(DrawingPool()) as drawing:
+        shared = Shared(app, drawing, post)
+        on_loopback = ipaddress.ip_address(host).is_loopback
+        server = _Server(shared, URL(resources.table_address), on_loopback=on_loopback)
+        runner = web.AppRunner(server.application(), access_log=None, shutdown_timeout=1)
+        await runner.setup()
+        resources.listeners.add(server.tables.hear)
+        shared.start(server.tables.watch())
+        try:
+            await web.SockSite(runner, listener).start()
+            log.info("Serving the table on %s, port %d", host, port)
+            yield
+        finally:
+            resources.listeners.discard(server.tables.hear)
+            goodbyes = [each.socket.close(code=WSCloseCode.GOING_AWAY) for each in server.tables]
+            await asyncio.gather(*goodbyes)
+            await runner.cleanup()
+            for task in shared.tasks:
+                task.cancel()
+            await asyncio.gather(*shared.tasks, return_exceptions=True)

@@ -1,0 +1,184 @@
+/**
+ * Running the bot's commands from the table, and showing their answers.
+ *
+ * @import { Board } from "./board.js"
+ * @import { Messages } from "./messages.js"
+ * @import { Play } from "./play.js"
+ * @import { Answer, Control } from "./protocol.js"
+ * @import { Server } from "./server.js"
+ */
+
+import { button, make } from "./dom.js";
+import { fromMarkup } from "./markup.js";
+import { showLastRun } from "./run_steps.js";
+import { closeSheet, openSheet, row } from "./sheet.js";
+import { say } from "./words.js";
+
+const HELP = ["hint", "check", "rescue", "review"];
+// A quicker answer needs no sign that it is coming.
+const WORKING_MS = 250;
+/** @type {Record<string, string | undefined>} */
+const TITLES = {
+  games: "button.games",
+  review: "button.review",
+  moment: "button.review",
+  rules: "button.rules",
+  limit: "table.limit",
+  steps: "steps.title",
+  lesson: "steps.title",
+  run: "steps.title",
+  share: "button.share",
+  replay: "button.replay",
+  stats: "button.stats",
+  leaderboard: "button.leaderboard",
+};
+
+export class Commands {
+  #server;
+  #play;
+  #messages;
+  /** Those that need no server. @type {Record<string, (() => unknown) | undefined>} */
+  #local;
+  /** A second tap while the first is on its way would deal or post twice. */
+  #asking = new Set();
+
+  /** @param {Board} board @param {Server} server @param {Play} play @param {Messages} messages */
+  constructor(board, server, play, messages) {
+    this.#server = server;
+    this.#play = play;
+    this.#messages = messages;
+    this.#local = {
+      undo: () => play.go(-1),
+      redo: () => play.go(1),
+      steps: () => showLastRun(board, play, messages) || this.#ask("steps"),
+      restart: () => (server.online ? this.#ask("restart") : play.go(-Infinity)),
+      new: () => this.deal(),
+    };
+  }
+
+  /** What a command quoted in a message does when tapped, if it works here. @param {string} command */
+  actionFor(command) {
+    const known = this.#server.queue?.profile?.commands ?? [];
+    return known.includes(command.split(" ")[0]) ? () => this.run(command) : null;
+  }
+
+  /** @param {string} command */
+  run(command) {
+    const local = this.#local[command];
+    if (local) {
+      closeSheet();
+      local();
+    } else if (HELP.includes(command) && this.#play.line?.game.helpCostsRank) {
+      const yes = button(say("button.use_help"), () => this.#ask(command), "danger");
+      const buttons = row(button(say("button.cancel"), closeSheet), yes);
+      openSheet(say(`button.${command}`), this.prose(say("daily.confirm_help")), buttons);
+    } else this.#ask(command);
+  }
+
+  /** Whatever could be typed in chat. @param {string} text */
+  runTyped(text) {
+    return this.#ask(text, { typed: true });
+  }
+
+  /** Another game like the one on the table; without a connection, one that was fetched ahead. */
+  deal() {
+    const { queue, online, tried } = this.#server;
+    const game = this.#play.line?.game;
+    const cells = game?.opening.cells.length;
+    if (online || !tried) return this.#ask(game ? `new ${game.variant} ${cells} cells` : "new");
+    const ahead = queue?.ahead ?? [];
+    const next = ahead.find(({ variant }) => variant === game?.variant) ?? ahead.at(0);
+    if (!queue || !next) return this.#messages.warn(say("table.no_deals_left"));
+    queue.ahead = ahead.filter((each) => each !== next);
+    this.#play.act({ kind: "deal", game: next });
+  }
+
+  /** @param {string} text */
+  prose(text) {
+    const nodes = fromMarkup(text, (command) => this.actionFor(command));
+    return make("p", { className: "prose" }, ...nodes);
+  }
+
+  /** @param {string} command */
+  async #ask(command, { post = false, typed = false } = {}) {
+    if (this.#asking.has(command)) return;
+    this.#asking.add(command);
+    const [name] = command.split(" ");
+    const asked = this.#play.line?.game;
+    const working = setTimeout(() => {
+      document.body.classList.add("working");
+      if (name === "review") this.#messages.show(say("review.working"));
+    }, WORKING_MS);
+    if (!TITLES[name] || name === "review" || post) closeSheet();
+    const answer = await this.#server.ask(command, { post, typed });
+    clearTimeout(working);
+    document.body.classList.remove("working");
+    this.#asking.delete(command);
+    if (answer?.ok && !answer.onBoard && !post) return this.#showSheet(answer, command);
+    closeSheet();
+    if (!answer?.ok) return this.#messages.warn(answer?.text ?? say("table.needs_connection"));
+    const now = this.#play.line?.game;
+    // The player may have moved on while the coach was thinking.
+    const outdated = this.#server.queue?.waiting || (answer.hint && now?.moves !== asked?.moves);
+    if (!outdated) this.#showOnBoard(answer);
+  }
+
+  /** @param {Answer} answer */
+  #showOnBoard({ text, hint }) {
+    const play = this.#play;
+    play.interlude?.();
+    play.showHint(hint ?? null);
+    if (!hint) return this.#messages.show(text);
+    const accept = button(say("button.play_hint"), () => play.move(hint), "primary");
+    this.#messages.show(text, accept);
+  }
+
+  /** @param {Answer} answer @param {string} command */
+  #showSheet({ text, picture, controls = [], shareable }, command) {
+    this.#messages.clear();
+    const [name] = command.split(" ");
+    const image = picture && make("img", { alt: picture.alt, src: dataAddress(picture) });
+    const rows = controls.map((each) => row(...each.map((control) => this.#button(control))));
+    if (shareable && picture) rows.push(this.#sharingRow(picture, command));
+    const title = say(TITLES[name] ?? "table.answer");
+    openSheet(title, ...(text ? [this.prose(text)] : []), ...(image ? [image] : []), ...rows);
+  }
+
+  /** @param {Control} control */
+  #button({ label, command, enabled, primary, detail }) {
+    const element = button(label, () => this.run(command), primary ? "primary" : "");
+    element.disabled = !enabled;
+    if (detail) {
+      element.classList.add("listed");
+      element.append(make("small", {}, detail));
+    }
+    return element;
+  }
+
+  /** @param {NonNullable<Answer["picture"]>} picture @param {string} command */
+  #sharingRow(picture, command) {
+    const bytes = Uint8Array.from(atob(picture.data), (char) => char.charCodeAt(0));
+    const file = new File([bytes], `freecell-${picture.name}`, {
+      type: typeOf(picture.name),
+    });
+    const post = () => this.#ask(command, { post: true });
+    const download = {
+      className: "button",
+      href: dataAddress(picture),
+      download: file.name,
+    };
+    return row(
+      this.#server.queue?.profile?.canPost && button(say("table.post"), post, "primary"),
+      make("a", download, say("table.save_picture")),
+      navigator.canShare?.({ files: [file] }) &&
+        // Closing the phone's share sheet rejects the promise, and is no error.
+        button(say("table.send_picture"), () => navigator.share({ files: [file] }).catch(() => {})),
+    );
+  }
+}
+
+/** @param {string} name */
+const typeOf = (name) => `image/${name.split(".").at(-1)}`;
+
+/** @param {{name: string, data: string}} picture */
+const dataAddress = ({ name, data }) => `data:${typeOf(name)};base64,${data}`;

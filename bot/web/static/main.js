@@ -1,0 +1,134 @@
+/** Putting the page together. */
+
+import { Board } from "./board.js";
+import { celebrate, stopCelebrating } from "./celebration.js";
+import { Commands } from "./commands.js";
+import { button, byId, make } from "./dom.js";
+import { listenToKeys } from "./keyboard.js";
+import { positionOf } from "./line.js";
+import { refreshTimes } from "./markup.js";
+import { Menus, showKeys, toggleFullscreen } from "./menus.js";
+import { Messages } from "./messages.js";
+import { DealStock, storePage } from "./offline.js";
+import { Play } from "./play.js";
+import { listenToPointer } from "./pointer.js";
+import { isWon } from "./rules.js";
+import { Server } from "./server.js";
+import { lockSheet, row } from "./sheet.js";
+import { claimForThisTab } from "./storage.js";
+import { Surroundings } from "./surroundings.js";
+import { language, loadWords, say } from "./words.js";
+
+const release = document.documentElement.dataset.release ?? "";
+const board = new Board();
+/** @type {Messages} */
+const messages = new Messages((command) => commands.actionFor(command));
+const server = new Server(release, {
+  changed: draw,
+  remark: (key) => afterDrawing(() => messages.show(say(key))),
+  warn: (text) => afterDrawing(() => messages.warn(text)),
+  shutOut,
+});
+const play = new Play(board, server, messages, draw);
+const commands = new Commands(board, server, play, messages);
+const menus = new Menus(server, commands);
+const surroundings = new Surroundings(server, play, commands, menus);
+const stock = new DealStock(server);
+let firstGameAsked = false;
+
+function draw() {
+  const { line } = play;
+  const wanted = server.queue?.profile?.language;
+  if (wanted && wanted !== language) loadWords(wanted).then(translate);
+  const hadCards = Boolean(board.position);
+  // First, since the cards get the room that the rest leaves.
+  surroundings.draw();
+  if (play.draw() && line) {
+    stopCelebrating();
+    if (hadCards && isWon(positionOf(line))) {
+      celebrate(board);
+      messages.announce(say("picture.solved"));
+    }
+  }
+  if (!line && server.online && !firstGameAsked) {
+    firstGameAsked = true;
+    server
+      .ask("new")
+      .then((answer) => messages.show(answer?.ok ? say("table.how") : (answer?.text ?? "")));
+  }
+  stock.topUp();
+}
+
+function translate() {
+  surroundings.draw();
+  if (board.position) board.show(board.position);
+}
+
+/** Moving cards clears the message, so one about that very change must come after. @param {() => void} show */
+function afterDrawing(show) {
+  draw();
+  show();
+}
+
+/** @param {string} code */
+function shutOut(code) {
+  const here = button(say("table.play_here"), () => location.reload(), "primary");
+  const name = server.queue?.profile?.name ?? "";
+  /** @type {Record<string, HTMLElement[] | undefined>} */
+  const ways = {
+    other_tab: [here],
+    too_many_tables: [here],
+    other_player: [
+      button(say("table.stay"), () => server.startWithout("link"), "primary"),
+      button(say("table.switch_player"), () => server.startWithout("sign-in")),
+    ],
+  };
+  const buttons = ways[code];
+  const content = [
+    make("p", {}, say(`refusal.${code}`, { name })),
+    buttons ? row(...buttons) : commands.prose(say("table.get_link")),
+  ];
+  lockSheet(say("table.name"), ...content);
+}
+
+await loadWords(server.queue?.profile?.language ?? navigator.language);
+
+const undo = () => play.go(-1);
+const redo = () => play.go(1);
+const hint = () => commands.run("hint");
+const buttons = {
+  undo,
+  redo,
+  hint,
+  finish: () => (play.finishing ? play.finish() : messages.warn(say("table.cannot_finish"))),
+  menu: () => menus.showMain(),
+  limit: () => commands.run("limit"),
+};
+for (const [id, run] of Object.entries(buttons)) byId(id).addEventListener("click", run);
+board.makeRoomFor(byId("message"), byId("ending"));
+listenToPointer(board, play);
+listenToKeys(board, play, {
+  h: hint,
+  f: toggleFullscreen,
+  "?": showKeys,
+  escape: () => (play.interlude ? play.interlude() : play.putBack()),
+  "control z": undo,
+  "control shift z": redo,
+  "control y": redo,
+});
+
+claimForThisTab(() => {
+  server.stop();
+  shutOut("other_tab");
+  document.addEventListener("visibilitychange", () => document.hidden || location.reload());
+});
+// A new link that is opened in this tab changes only the fragment.
+addEventListener("hashchange", () => location.reload());
+setInterval(refreshTimes, 5000);
+
+draw();
+server.start();
+storePage(release).then(() => {
+  surroundings.availableOffline = true;
+  surroundings.draw();
+});

@@ -1,0 +1,231 @@
+/**
+ * What the player does with the cards, whether by finger or by key.
+ *
+ * @import { Board } from "./board.js"
+ * @import { Line } from "./line.js"
+ * @import { Messages } from "./messages.js"
+ * @import { Deed } from "./protocol.js"
+ * @import { Broken, Move, Position } from "./rules.js"
+ * @import { Server } from "./server.js"
+ */
+
+import { movesIn, positionOf } from "./line.js";
+import {
+  afterMove,
+  cardsAt,
+  finishingMoves,
+  HOME,
+  isIdle,
+  locate,
+  movesOf,
+  naturalMove,
+  whyIllegal,
+  whyNotLifted,
+} from "./rules.js";
+import { cardName, moveInWords, placeName, ruleInWords, say } from "./words.js";
+
+const MOST_MOVES = 5000;
+const MOST_CARDS_NAMED = 8;
+
+export class Play {
+  /** The cards that are picked up, and where they may go. @type {{source: string, cards: string[], moves: Move[]} | null} */
+  chosen = null;
+  /** Set while the board shows something other than the game. It ends that. @type {(() => void) | null} */
+  interlude = null;
+  /** @type {Move | null} */
+  #hint = null;
+  /** What the board was last given. @type {Line | null} */
+  #drawn = null;
+  #board;
+  #server;
+  #messages;
+  #changed;
+
+  /** @param {Board} board @param {Server} server @param {Messages} messages @param {() => void} changed */
+  constructor(board, server, messages, changed) {
+    this.#board = board;
+    this.#server = server;
+    this.#messages = messages;
+    this.#changed = changed;
+  }
+
+  get line() {
+    return this.#server.queue?.shown ?? null;
+  }
+
+  get finishing() {
+    const { line } = this;
+    if (!line || line.game.resigned) return null;
+    return finishingMoves(positionOf(line), line.game.autoplay);
+  }
+
+  /** Bring the board up to the game, whoever changed it. Returns whether any card moved. */
+  draw() {
+    const [before, line] = [this.#drawn, this.line];
+    this.#drawn = line;
+    if (!line || before === line || (before && sameCards(positionOf(before), positionOf(line)))) {
+      return false;
+    }
+    this.interlude?.();
+    this.#messages.clear();
+    this.#setChosen(null);
+    this.showHint(null);
+    const sameDeal = before && sameCards(before.game.opening, line.game.opening);
+    const earlier = sameDeal && line.positions[before.game.moves];
+    const follows = earlier && sameCards(earlier, positionOf(before));
+    const by = follows ? line.game.steps.slice(before.game.moves, line.game.moves) : [];
+    this.#board.show(positionOf(line), {
+      by: by.flatMap(movesIn),
+      dealt: !sameDeal && !line.game.moves,
+    });
+    if (before && sameDeal) this.#announce(before, line, by.flatMap(movesIn));
+    else if (before) this.#messages.announce(line.game.title);
+    return true;
+  }
+
+  /** Pick up a card with those on it. @param {string} card */
+  choose(card) {
+    const position = this.#playable();
+    if (!position) return;
+    const { source, count } = locate(position, card);
+    const moves = this.#lift(position, source, count);
+    if (!moves) return;
+    const useful = moves.filter((move) => !isIdle(position, move));
+    const places = useful.map(({ target }) => placeName(target)).join(", ");
+    const key = places ? "table.chosen" : "table.chosen_stuck";
+    this.#messages.announce(say(key, { card: cardName(card), places }));
+  }
+
+  /** @param {string} source */
+  chooseFrom(source) {
+    const position = this.#playable();
+    if (position) this.#lift(position, source, 1);
+  }
+
+  /** Drop the choice, and let carried cards slide back. */
+  putBack() {
+    this.#setChosen(null);
+    if (this.#board.position) this.#board.show(this.#board.position);
+  }
+
+  /** Make a card's natural move, or the hinted one. Returns whether it moved. @param {string} card */
+  tap(card) {
+    const position = this.#playable();
+    if (!position) return false;
+    const { source, count } = locate(position, card);
+    const hinted = this.#hint?.source === source && this.#hint.count === count && this.#hint;
+    const found = hinted || naturalMove(position, source, count);
+    if (!("code" in found)) return this.move(found);
+    this.#refuse(found);
+    this.#board.shake(source === HOME ? [card] : cardsAt(position, source).slice(-count));
+    return false;
+  }
+
+  /** Returns whether it was made. @param {Move} move */
+  move(move) {
+    const position = this.#playable();
+    if (!position) return false;
+    const broken = whyIllegal(position, move);
+    if (broken) this.#refuse(broken);
+    return !broken && this.#make([move]);
+  }
+
+  finish() {
+    const moves = this.#playable() && this.finishing;
+    if (moves) this.#make(moves);
+  }
+
+  /** Undo or redo that many moves, or as many as there are. @param {number} moves */
+  go(moves) {
+    const game = this.#playable() && this.line?.game;
+    if (!game) return;
+    const to = Math.min(Math.max(game.moves + moves, 0), game.steps.length);
+    if (to !== game.moves) this.act({ kind: "go", to });
+    else this.#messages.warn(say(`refusal.nothing_to_${moves < 0 ? "undo" : "redo"}`));
+  }
+
+  /** @param {Deed} deed */
+  act(deed) {
+    this.#server.act(deed);
+    this.#changed();
+  }
+
+  /** @param {Move | null} move */
+  showHint(move) {
+    const { position } = this.#board;
+    this.#hint = move;
+    const cards = move && position ? cardsAt(position, move.source).slice(-move.count) : [];
+    this.#board.markCards("hinted", cards);
+    if (cards.length) this.#board.card(cards[0]).focus({ preventScroll: true });
+    this.#board.markTargets("hinted", move ? [move] : []);
+  }
+
+  /** @param {Move[]} moves */
+  #make(moves) {
+    const fits = (this.line?.game.moves ?? 0) + moves.length <= MOST_MOVES;
+    if (fits) this.act({ kind: "move", moves });
+    else this.#messages.warn(say("refusal.game_too_long", { limit: MOST_MOVES }));
+    if (!fits) this.putBack();
+    return fits;
+  }
+
+  /** The position, if the player may change it now. */
+  #playable() {
+    const { line, interlude } = this;
+    interlude?.();
+    if (line?.game.resigned) this.#messages.warn(say("refusal.game_resigned"));
+    return line && !line.game.resigned && !interlude ? positionOf(line) : null;
+  }
+
+  /** @param {Position} position @param {string} source @param {number} count */
+  #lift(position, source, count) {
+    const broken = whyNotLifted(position, source, count);
+    if (broken) {
+      this.#refuse(broken);
+      this.#board.shake(cardsAt(position, source).slice(-count));
+      return null;
+    }
+    const moves = movesOf(position, source, count);
+    this.#setChosen({
+      source,
+      cards: cardsAt(position, source).slice(-count),
+      moves,
+    });
+    return moves;
+  }
+
+  /** @param {Play["chosen"]} chosen */
+  #setChosen(chosen) {
+    const { position } = this.#board;
+    this.chosen = chosen;
+    this.#board.markCards("chosen", chosen?.cards ?? []);
+    const useful = chosen?.moves.filter((move) => position && !isIdle(position, move));
+    this.#board.markTargets("open", useful ?? []);
+  }
+
+  /** @param {Broken} broken */
+  #refuse(broken) {
+    this.putBack();
+    this.#messages.warn(ruleInWords(broken));
+  }
+
+  /** For those who cannot see the cards move. @param {Line} before @param {Line} after @param {Move[]} moves */
+  #announce(before, after, moves) {
+    const [first, ...others] = moves;
+    const back = before.game.moves - after.game.moves;
+    if (back > 0) this.#messages.announce(say("move.undone", { count: back }));
+    if (!first) return;
+    const start = positionOf(before);
+    const said = [say("move.made", { move: moveInWords(start, first) })];
+    const home = afterMove(start, first).foundations.flat();
+    const sent = positionOf(after)
+      .foundations.flat()
+      .filter((card) => !home.includes(card));
+    if (sent.length > MOST_CARDS_NAMED) said.push(say("move.many_sent", { count: sent.length }));
+    else if (others.length) said.push(say("move.sent", { cards: sent.map(cardName).join(", ") }));
+    this.#messages.announce(said.join(" "));
+  }
+}
+
+/** @param {Position} one @param {Position} other */
+const sameCards = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);

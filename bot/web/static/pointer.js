@@ -1,0 +1,128 @@
+/**
+ * Tapping and dragging, by mouse, pen or finger.
+ *
+ * @import { Board, Point } from "./board.js"
+ * @import { Play } from "./play.js"
+ * @import { Move } from "./rules.js"
+ * @typedef {object} Grip
+ * @property {number} pointer
+ * @property {string} card
+ * @property {Point} start
+ * @property {boolean} dragged Whether the pointer has gone too far for a tap.
+ */
+
+import { placeOf } from "./board.js";
+import { distance } from "./layout.js";
+import { isIdle } from "./rules.js";
+
+const TAP_PIXELS = 9;
+// A double click sends one card home, and not the one beneath it too.
+const DOUBLE_TAP_MS = 260;
+// As a share of a card's width. A drop squarely on the wrong column is not near the next one.
+const NEAR = 0.42;
+
+/** @param {Board} board @param {Play} play */
+export function listenToPointer(board, play) {
+  const { element } = board;
+  /** @type {Grip | null} */
+  let grip = null;
+  let lastTap = { x: 0, y: 0, time: -Infinity };
+
+  /** @param {PointerEvent} event @param {Point} from */
+  const offset = (event, from) => ({
+    x: event.clientX - from.x,
+    y: event.clientY - from.y,
+  });
+
+  /** The move that letting go would make or try; none over the card's own pile. @param {Grip} held @param {PointerEvent} event */
+  function moveAt(held, event) {
+    const spot = board.spots.get(held.card);
+    const { chosen } = play;
+    if (!spot || !chosen) return undefined;
+    const moved = offset(event, held.start);
+    const { width, height } = board.layout;
+    const centre = {
+      x: spot.x + moved.x + width / 2,
+      y: spot.y + moved.y + height / 3,
+    };
+    const finger = offset(event, element.getBoundingClientRect());
+    const piles = [...board.layout.piles]
+      .map(([pile, box]) => ({
+        target: placeOf(pile),
+        away: distance(centre, box),
+        underFinger: distance(finger, box) === 0,
+      }))
+      .sort((one, other) => one.away - other.away);
+    if (piles[0].target === chosen.source && !piles[0].away) return undefined;
+    const legal = piles.find(
+      ({ target, away, underFinger }) =>
+        (away <= NEAR * width || underFinger) &&
+        chosen.moves.some((move) => move.target === target),
+    );
+    const { target, away } = legal ?? piles[0];
+    if (target === chosen.source || (!legal && away > width)) return undefined;
+    return { source: chosen.source, target, count: chosen.cards.length };
+  }
+
+  /** @param {Move | undefined} move */
+  function markDrop(move) {
+    const { position } = board;
+    const legal = play.chosen?.moves.filter(({ target }) => target === move?.target) ?? [];
+    const useful = legal.filter((each) => position && !isIdle(position, each));
+    board.markTargets("under", useful);
+  }
+
+  function release() {
+    grip = null;
+    board.markCards("lifted", []);
+    markDrop(undefined);
+  }
+
+  element.addEventListener("pointerdown", (event) => {
+    const card = /** @type {HTMLElement} */ (event.target).dataset.card;
+    if (!card || grip || event.button !== 0) return;
+    const start = { x: event.clientX, y: event.clientY };
+    grip = { pointer: event.pointerId, card, start, dragged: false };
+    element.setPointerCapture(event.pointerId);
+  });
+
+  element.addEventListener("pointermove", (event) => {
+    if (grip?.pointer !== event.pointerId) return;
+    const moved = offset(event, grip.start);
+    if (!grip.dragged && Math.hypot(moved.x, moved.y) > TAP_PIXELS) {
+      grip.dragged = true;
+      play.choose(grip.card);
+      board.markCards("lifted", play.chosen?.cards ?? []);
+    }
+    if (!grip.dragged) return;
+    // The choice is gone if the cards could not be lifted, or if the game changed meanwhile.
+    if (!play.chosen) return release();
+    board.carry(play.chosen.cards, moved);
+    markDrop(moveAt(grip, event));
+  });
+
+  element.addEventListener("pointerup", (event) => {
+    if (grip?.pointer !== event.pointerId) return;
+    const { card, dragged } = grip;
+    const move = dragged ? moveAt(grip, event) : undefined;
+    release();
+    if (move) play.move(move);
+    else if (dragged) play.putBack();
+    else {
+      const { x, y } = offset(event, lastTap);
+      const soon = event.timeStamp - lastTap.time < DOUBLE_TAP_MS;
+      if (soon && Math.hypot(x, y) < TAP_PIXELS) return;
+      lastTap = { x: event.clientX, y: event.clientY, time: event.timeStamp };
+      play.tap(card);
+    }
+  });
+
+  element.addEventListener("pointercancel", (event) => {
+    if (grip?.pointer !== event.pointerId) return;
+    release();
+    play.putBack();
+  });
+
+  // A long press on a card would otherwise open the phone's menu.
+  element.addEventListener("contextmenu", (event) => grip && event.preventDefault());
+}

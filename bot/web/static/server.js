@@ -1,0 +1,208 @@
+/**
+ * The conversation with the server: signing in, sending the queue, and asking for commands.
+ *
+ * @import { Answer, Deed, FromServer, Saved, Welcome } from "./protocol.js"
+ * @typedef {object} Listener
+ * @property {() => void} changed The game, the profile or the connection has.
+ * @property {(key: string) => void} remark Something to tell the player, by its message's key.
+ * @property {(text: string) => void} warn Likewise, in the server's words.
+ * @property {(code: string) => void} shutOut Nothing can be played until the player acts.
+ */
+
+import { Connection } from "./connection.js";
+import { Queue } from "./queue.js";
+import { loadSignIn, storeSignIn } from "./storage.js";
+
+const RETRY_MS = 3000;
+const LONGEST_THOUGHT_SECONDS = 600;
+const SIGNED_OUT = ["signed_out", "link_unknown"];
+const FINAL = [...SIGNED_OUT, "other_player", "too_many_tables"];
+
+export class Server {
+  #signIn = loadSignIn();
+  /** Null while nobody is signed in. */
+  queue = this.#signIn && new Queue(this.#signIn.player);
+  online = false;
+  /** False until the first try to connect has ended, so that opening does not say "offline". */
+  tried = false;
+  #listener;
+  #release;
+  #sending = false;
+  #retry = 0;
+  #thinkingSince = performance.now();
+  /** @type {{message: () => object, sent: boolean, resolve: (answer: Answer | null) => void}[]} */
+  #questions = [];
+  #connection = new Connection({
+    opened: () => this.#greet(),
+    heard: (message) => this.#hear(message),
+    closed: () => this.#closed(),
+  });
+
+  /** @param {string} release @param {Listener} listener */
+  constructor(release, listener) {
+    this.#release = release;
+    this.#listener = listener;
+    document.addEventListener("visibilitychange", () => {
+      this.#thinkingSince = performance.now();
+    });
+  }
+
+  start() {
+    if (this.#signIn || linkSecret()) this.#connection.start();
+    else this.#listener.shutOut("signed_out");
+  }
+
+  stop() {
+    this.#connection.stop();
+  }
+
+  /** Drop the link in the address, or else the sign-in that it conflicts with. @param {"link" | "sign-in"} which */
+  startWithout(which) {
+    if (which === "link") dropLink();
+    else this.#signOutHere();
+    location.reload();
+  }
+
+  async signOut() {
+    await this.#question(() => ({ type: "signout" }));
+  }
+
+  /** It shows at once, and is sent when it can be. @param {Deed} deed */
+  act(deed) {
+    const now = performance.now();
+    const seconds = Math.min((now - this.#thinkingSince) / 1000, LONGEST_THOUGHT_SECONDS);
+    this.#thinkingSince = now;
+    this.queue?.add(deed, seconds);
+    this.#sendNext();
+  }
+
+  /** Run a command of the bot's, after the waiting actions. Null without a connection. @param {string} command */
+  ask(command, { post = false, typed = false } = {}) {
+    return this.#question(() => {
+      const { id = 0, version = 0 } = this.queue?.shown?.game ?? {};
+      return { type: "ask", command, post, typed, game: id, version };
+    });
+  }
+
+  /** @param {string} variant @param {number} cells */
+  fetchAhead(variant, cells) {
+    return this.#question(() => ({ type: "ahead", variant, cells }));
+  }
+
+  /** @param {() => object} message @returns {Promise<Answer | null>} */
+  #question(message) {
+    return new Promise((resolve) => {
+      if (this.tried && !this.online) return resolve(null);
+      this.#questions.push({ message, sent: false, resolve });
+      this.#sendNext();
+    });
+  }
+
+  #sendNext() {
+    if (!this.online || this.#sending || !this.queue) return;
+    const [question] = this.#questions;
+    if (this.queue.waiting) {
+      this.#sending = true;
+      this.#connection.send(this.queue.nextMessage());
+      this.#connection.expectAnswer();
+    } else if (question && !question.sent) {
+      question.sent = true;
+      this.#connection.send(question.message());
+    }
+  }
+
+  #greet() {
+    const session = this.#signIn?.session;
+    const locale = navigator.language;
+    this.#connection.send({
+      type: "hello",
+      link: linkSecret(),
+      session,
+      locale,
+    });
+  }
+
+  /** @param {FromServer} message */
+  #hear(message) {
+    if (message.type === "welcome") this.#welcomed(message);
+    else if (message.type === "refused") this.#refused(message.code);
+    else if (message.type === "saved") this.#saved(message);
+    else if (message.type === "answer") this.#questions.shift()?.resolve(message);
+    else {
+      if (!this.online) this.#connection.answered();
+      this.online = this.tried = true;
+      this.queue?.take(message.state);
+    }
+    this.#sendNext();
+    this.#listener.changed();
+  }
+
+  /** @param {Welcome} welcome */
+  #welcomed({ release, player, session, linkRefused }) {
+    dropLink();
+    if (session) {
+      this.queue?.forgetUnlessWaiting();
+      this.#signIn = { player, session };
+      storeSignIn(this.#signIn);
+      this.queue = new Queue(player);
+    }
+    if (linkRefused) this.#listener.remark("table.link_spent");
+    // Once for each release, or two servers of different releases would keep it reloading.
+    if (release !== this.#release && sessionStorage.getItem("reloaded for") !== release) {
+      sessionStorage.setItem("reloaded for", release);
+      this.stop();
+      location.reload();
+    }
+  }
+
+  /** @param {Saved} saved */
+  #saved(saved) {
+    this.#connection.answered();
+    const setAside = this.queue?.confirm(saved);
+    this.#sending = Boolean(saved.stopped?.wait);
+    if (setAside) this.#listener.remark("table.kept");
+    else if (saved.stopped) this.#listener.warn(saved.stopped.text);
+    if (!this.#sending) return;
+    this.#dropQuestions(({ sent }) => !sent);
+    this.#retry = setTimeout(() => {
+      this.#sending = false;
+      this.#sendNext();
+    }, RETRY_MS);
+  }
+
+  /** @param {string} code */
+  #refused(code) {
+    if (!FINAL.includes(code)) return this.#listener.remark(`refusal.${code}`);
+    this.stop();
+    if (SIGNED_OUT.includes(code)) {
+      dropLink();
+      this.#signOutHere();
+    }
+    this.#listener.shutOut(code);
+  }
+
+  #signOutHere() {
+    this.queue?.forgetUnlessWaiting();
+    this.queue = this.#signIn = null;
+    storeSignIn(null);
+  }
+
+  #closed() {
+    clearTimeout(this.#retry);
+    this.online = this.#sending = false;
+    this.tried = true;
+    this.#dropQuestions(() => true);
+    this.#listener.changed();
+  }
+
+  /** @param {(question: {sent: boolean}) => boolean} isDropped */
+  #dropQuestions(isDropped) {
+    for (const question of this.#questions.filter(isDropped)) question.resolve(null);
+    this.#questions = this.#questions.filter((question) => !isDropped(question));
+  }
+}
+
+/** A copied link may have caught some punctuation at its end. */
+const linkSecret = () => /^#([\w-]{1,100})/.exec(location.hash)?.[1];
+
+const dropLink = () => history.replaceState(null, "", location.pathname + location.search);

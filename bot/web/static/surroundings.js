@@ -1,0 +1,155 @@
+/**
+ * All that is drawn around the cards: the heading, the buttons, a contest's standing, an ending.
+ *
+ * @import { Commands } from "./commands.js"
+ * @import { Line } from "./line.js"
+ * @import { Menus } from "./menus.js"
+ * @import { Play } from "./play.js"
+ * @import { Profile } from "./protocol.js"
+ * @import { Server } from "./server.js"
+ */
+
+import { byId, make, setText } from "./dom.js";
+import { positionOf } from "./line.js";
+import { isStuck, isWon, runLimit } from "./rules.js";
+import { row } from "./sheet.js";
+import { counted, language, say } from "./words.js";
+
+const LONGEST_RUN = 13;
+
+export class Surroundings {
+  availableOffline = false;
+  #server;
+  #play;
+  #commands;
+  #menus;
+  /** What each part was last drawn from, so that a button in it keeps the focus. */
+  #drawnFrom = new Map();
+
+  /** @param {Server} server @param {Play} play @param {Commands} commands @param {Menus} menus */
+  constructor(server, play, commands, menus) {
+    this.#server = server;
+    this.#play = play;
+    this.#commands = commands;
+    this.#menus = menus;
+  }
+
+  draw() {
+    const { line } = this.#play;
+    const profile = this.#server.queue?.profile;
+    if (profile && this.#hasChanged("look", profile)) applyLook(profile);
+    if (this.#hasChanged("labels", language)) translateLabels();
+    this.#drawSaving();
+    this.#drawButtons(line);
+    byId("board").classList.toggle("bare", !line);
+    if (!line) return;
+    const { title, moves, par, verdict } = line.game;
+    const position = positionOf(line);
+    document.title = title;
+    setText(byId("title"), title);
+    setText(
+      byId("progress"),
+      say(par ? "picture.moves_par" : "picture.moves", {
+        moves,
+        par: par ?? 0,
+      }),
+    );
+    setText(byId("limit"), say("table.run", { n: Math.min(runLimit(position), LONGEST_RUN) }));
+    byId("verdict").className = verdict ?? "";
+    setText(byId("verdict"), verdict ? say(`picture.${verdict}`) : "");
+    this.#drawEnding(line);
+  }
+
+  /** @param {string} part @param {unknown} facts */
+  #hasChanged(part, facts) {
+    const text = JSON.stringify([facts, language]);
+    const changed = this.#drawnFrom.get(part) !== text;
+    this.#drawnFrom.set(part, text);
+    return changed;
+  }
+
+  #drawSaving() {
+    const { queue, online, tried } = this.#server;
+    const waiting = queue?.waiting ?? 0;
+    const connected = waiting ? "saving" : "saved";
+    const unconnected = waiting ? "waiting" : "offline";
+    const state = online ? connected : tried ? unconnected : "connecting";
+    byId("saving").dataset.state = state;
+    setText(byId("saving"), say(`table.${state}`, { waiting }));
+    setText(byId("offline"), this.availableOffline && online ? say("table.available_offline") : "");
+  }
+
+  /** @param {Line | null} line */
+  #drawButtons(line) {
+    const game = line && !line.game.resigned ? line.game : null;
+    const playing = line && game && !isWon(positionOf(line));
+    const possible = {
+      undo: game?.moves,
+      redo: game && game.moves < game.steps.length,
+      hint: playing && game.coached,
+      finish: this.#play.finishing,
+    };
+    // Not `disabled`, which would throw the focus off a button that was just pressed.
+    for (const [id, enabled] of Object.entries(possible)) byId(id).ariaDisabled = String(!enabled);
+    byId("finish").classList.toggle("primary", Boolean(possible.finish));
+  }
+
+  /** @param {Line} line */
+  #drawEnding(line) {
+    const { game } = line;
+    const position = positionOf(line);
+    const won = isWon(position);
+    const stuck = !game.resigned && isStuck(position);
+    const over = won || game.resigned;
+    const settled = !this.#server.queue?.waiting;
+    // The notes are the server's, so they may be about a win that has just been undone.
+    const notes = game.notes && (settled || (game.contest && !over)) ? game.notes : [];
+    const standing = over ? [] : notes;
+    if (this.#hasChanged("standing", standing)) {
+      byId("standing").replaceChildren(...standing.map((note) => this.#commands.prose(note)));
+    }
+    const ending = byId("ending");
+    ending.hidden = !(over || stuck);
+    if (!this.#hasChanged("ending", ending.hidden || [game.id, game.moves, won, notes])) return;
+    ending.className = won ? "won" : "";
+    if (ending.hidden) return ending.replaceChildren();
+    const heading = say(`picture.${won ? "solved" : stuck ? "stuck" : "resigned"}`);
+    const said = over && notes.length ? notes : won ? [counted("move", game.moves)] : [];
+    const highlights = won && settled ? (game.highlights ?? []) : [];
+    const offered = {
+      undo: stuck && game.moves,
+      rescue: stuck && game.moves && game.coached,
+      restart: stuck && game.moves,
+      return: over && game.hasWayBack,
+      new: true,
+      resume: game.resigned,
+      review: over && game.moves && game.coached,
+      share: won && !game.hidesResult,
+    };
+    const buttons = Object.entries(offered)
+      .filter(([, possible]) => possible)
+      .map(([name], index) => this.#menus.commandButton(name, index ? "" : "primary"));
+    ending.replaceChildren(
+      make("h2", {}, heading),
+      ...highlights.map((text) => make("span", { className: "highlight" }, text)),
+      ...said.map((note) => this.#commands.prose(note)),
+      row(...buttons),
+    );
+  }
+}
+
+/** @param {Profile} profile */
+function applyLook({ colours, settings }) {
+  const { style, classList } = document.documentElement;
+  for (const [name, colour] of Object.entries(colours)) style.setProperty(`--${name}`, colour);
+  for (const { name, value } of settings) classList.toggle(`with-${name}`, value === "on");
+  document.querySelector("meta[name=theme-color]")?.setAttribute("content", colours.dark);
+}
+
+function translateLabels() {
+  for (const element of document.querySelectorAll("[data-text], [data-name]")) {
+    const { text, name } = /** @type {HTMLElement} */ (element).dataset;
+    if (text) element.textContent = say(text);
+    if (name) element.ariaLabel = say(name);
+  }
+}

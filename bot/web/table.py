@@ -1,0 +1,273 @@
+"""One open table: a browser that is signed in, and its socket."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import orjson
+from aiohttp import WSCloseCode, web
+
+from bot.app import Application
+from bot.commands import listening
+from bot.commands.parser import Call
+from bot.service.caller import Caller
+from bot.service.session import Done, Refused, Session, Stale
+from bot.service.table import queued, showing, sign_ins
+from bot.service.visibility import GameVersion, VisibleGame
+from bot.service.workers.drawing import DrawingPool
+from bot.settings import VERDICT, Preferences
+from bot.views.refusals import explain
+from bot.views.reply import Reply, Tap
+from bot.views.viewer import Viewer
+from bot.web import views
+from bot.web.messages import Act, Ahead, Ask, Question, SignOut
+from bot.web.views import Json
+from data.errors import StoreError
+from data.sign_ins import Receipt, SignIn, Stamp
+
+log = logging.getLogger(__name__)
+
+# Answers a tap in the caller's channel, and returns whether that was posted.
+Post = Callable[[Caller, Tap], Awaitable[bool]]
+
+# These say nothing against an action, so the browser keeps it and sends it again.
+_PASSING = frozenset(
+    {"busy", "too_fast", "not_saved", "uncertain", "broken", "daily_limit", "wrong_channel"}
+)
+_POSTED = frozenset({"share", "replay"})
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What all of a server's tables have in common."""
+
+    app: Application
+    drawing: DrawingPool
+    # None where there is no Discord to post to.
+    post: Post | None
+    tasks: set[asyncio.Task[None]] = field(default_factory=set)
+
+    def start(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self.tasks.add(task)
+        task.add_done_callback(self._ended)
+        return task
+
+    def _ended(self, task: asyncio.Task[None]) -> None:
+        self.tasks.discard(task)
+        if error := not task.cancelled() and task.exception():
+            log.error("A table's work failed", exc_info=error)
+
+
+async def send(socket: web.WebSocketResponse, message: Json) -> None:
+    """A browser that has gone is no fault: it asks again when it is back."""
+    with suppress(ConnectionError):
+        await socket.send_str(orjson.dumps(message).decode())
+
+
+async def refuse(socket: web.WebSocketResponse, code: str) -> None:
+    """Say why, and close the socket."""
+    await send(socket, {"type": "refused", "code": code})
+    await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=code.encode())
+
+
+class Table:
+    def __init__(
+        self, shared: Shared, socket: web.WebSocketResponse, sign_in: SignIn, locale: str
+    ) -> None:
+        self.socket = socket
+        self.sign_in = sign_in
+        # What the stored rows looked like when the page was last brought up to date.
+        self.stamp: Stamp | None = None
+        self._shared = shared
+        self._resources = shared.app.resources
+        self._caller = sign_ins.caller_for(sign_in, locale)
+        self._receipt = sign_in.receipt
+        self._game: VisibleGame | None = None
+        self._preferences = Preferences()
+        self._profile_of: Viewer | None = None
+        # Held from reading the game to sending it, so that an older state never follows a newer.
+        self._turn = asyncio.Lock()
+        self._answering = False
+
+    @property
+    def busy(self) -> bool:
+        """Whether it is about to tell its page how things stand anyway."""
+        return self._turn.locked()
+
+    @property
+    def _viewer(self) -> Viewer:
+        return Viewer(self._caller, self._preferences)
+
+    async def refresh(self) -> None:
+        async with self._turn:
+            if state := await self._state():
+                await send(self.socket, {"type": "state", "state": state})
+
+    async def act(self, message: Act) -> None:
+        async with self._turn:
+            before, expected = self._game, self._receipt.action + 1
+            stopped = await self._store(message)
+            done, game, version = self._receipt
+            saved: Json = {"type": "saved", "done": done, "game": game, "version": version}
+            self._announce_a_win(before)
+            repeated = message.actions[0].id < expected
+            if stopped or repeated or not self._page_can_tell(before):
+                saved["state"] = state = await self._state()
+                if state is None:
+                    del saved["state"]
+                if stopped:
+                    # Without the state the page could not carry on, so it waits and asks again.
+                    saved["stopped"] = stopped if state else stopped | {"wait": True}
+            elif self.stamp:
+                self.stamp = self.stamp._replace(version=version)
+            await send(self.socket, saved)
+
+    async def _store(self, message: Act) -> Json | None:
+        """Store the actions in order, and return why one was not, if so."""
+        session, on = Session(self._resources, self._caller), message.state
+        for each in message.actions:
+            if each.id > self._receipt.action:
+                action = queued.action_for(self.sign_in.id, each.id, each.seconds, each.deed, on)
+                outcome = await session.run(action)
+                if isinstance(outcome, Done):
+                    self._game = outcome.game
+                    self._receipt = Receipt(each.id, *(outcome.game.state if outcome.game else on))
+                elif stopped := await self._why_not_stored(each.id, outcome):
+                    return stopped
+            on = GameVersion(self._receipt.game, self._receipt.version)
+        return None
+
+    async def _why_not_stored(self, action: int, outcome: Stale | Refused) -> Json | None:
+        """None if it is stored after all, through a socket that the browser has given up."""
+        words = self._viewer.words
+        try:
+            stored = await sign_ins.reread(self._resources, self.sign_in.id)
+        except StoreError:
+            return {"wait": True, "text": words("refusal.not_saved")}
+        if stored and stored.receipt.action >= action:
+            self._receipt, self._game = stored.receipt, None
+            return None
+        if isinstance(outcome, Stale):
+            return {"wait": False, "text": words("board.outdated")}
+        return {"wait": outcome.error.code in _PASSING, "text": explain(words, outcome.error)}
+
+    def _page_can_tell(self, before: VisibleGame | None) -> bool:
+        """Whether the page can work out all that has changed. Most moves need nothing sent."""
+        now = self._game
+        return bool(
+            before
+            and now
+            and before.id == now.id
+            and before.version < now.version
+            and before.playing
+            and now.playing
+            and not (now.is_contest or self._preferences[VERDICT])
+        )
+
+    def _announce_a_win(self, before: VisibleGame | None) -> None:
+        """As in chat, where the won board is there for the channel to see unless it is private."""
+        game, post, caller = self._game, self._shared.post, self._caller
+        if not (post and game and game.result and not game.playing and not game.private):
+            return
+
+        async def announce() -> None:
+            await post(caller, Tap("board", caller.id, *game.state))
+
+        if before and not (before.result and before.origin == game.origin):
+            self._shared.start(announce())
+
+    async def _state(self) -> Json | None:
+        """None if the saves cannot be read, or the sign-in has ended."""
+        try:
+            stamps = await sign_ins.stamps(self._resources, [self.sign_in.id])
+            stored = await sign_ins.reread(self._resources, self.sign_in.id)
+        except StoreError:
+            return None
+        if not (stamps and stored):
+            self._shared.start(refuse(self.socket, "signed_out"))
+            return None
+        self._caller = sign_ins.caller_for(stored, self._caller.local_locale)
+        shown = await Session(self._resources, self._caller).peek(showing.showing)
+        if shown is None:
+            return None
+        self.stamp, self._preferences = stamps[self.sign_in.id], shown.preferences
+        self._game = shown.game.board.game if shown.game else None
+        viewer = self._viewer
+        state: Json = {"game": shown.game and views.game(viewer.words, shown.game)}
+        if viewer != self._profile_of:
+            self._profile_of = viewer
+            can_post = self._shared.post is not None and self._caller.in_server
+            state["profile"] = views.profile(viewer, can_post=can_post)
+        return state
+
+    def begin_answer(self, question: Question) -> bool:
+        """False if another is under way. It is a task of its own, so that moves go on meanwhile."""
+        if self._answering:
+            return False
+        self._answering = True
+        self._shared.start(self._answer(question))
+        return True
+
+    async def _answer(self, question: Question) -> None:
+        answer = self._refusal("broken")
+        try:
+            match question:
+                case Ask():
+                    answer = await self._run(question)
+                case Ahead():
+                    answer = await self._deal_ahead(question)
+                case SignOut():
+                    await sign_ins.end(self._resources, self.sign_in)
+                    answer = views.plain_answer("", ok=True)
+        finally:
+            self._answering = False
+            await send(self.socket, answer)
+
+    def _refusal(self, code: str) -> Json:
+        return views.plain_answer(self._viewer.words(f"refusal.{code}"), ok=False)
+
+    async def _deal_ahead(self, question: Ahead) -> Json:
+        session = Session(self._resources, self._caller)
+        outcome = await session.run(showing.deal_ahead(question.rules))
+        if not isinstance(outcome, Done):
+            return self._refusal("no_deal_found")
+        ahead = views.deal_ahead(self._viewer.words, outcome.value)
+        return views.plain_answer("", ok=True) | {"ahead": ahead}
+
+    async def _run(self, question: Ask) -> Json:
+        text, before = question.command, self._game
+        parsed = (
+            listening.read_addressed(text) if question.typed else listening.read(text, tapped=True)
+        )
+        if isinstance(parsed, Call) and not views.is_offered(parsed):
+            return self._refusal("chat_only")
+        # A sign-out in another process may not have been noticed yet.
+        if await sign_ins.reread(self._resources, self.sign_in.id) is None:
+            return self._refusal("signed_out")
+        tap = Tap(text, self._caller.id, *question.state)
+        if question.post:
+            return await self._post(tap, parsed)
+        reply = await self._shared.app.tap(self._caller, tap, text if question.typed else None)
+        await self.refresh()
+        if reply.ok and isinstance(parsed, Call) and parsed.command.signature.moves_cards:
+            self._announce_a_win(before)
+        return views.answer(reply, await self._drawn(reply))
+
+    async def _drawn(self, reply: Reply) -> bytes | None:
+        if reply.picture is None or (reply.words.spoken and not reply.for_others):
+            return None
+        return await self._shared.drawing.draw(reply.picture.draw)
+
+    async def _post(self, tap: Tap, parsed: listening.Parsed) -> Json:
+        post, words = self._shared.post, self._viewer.words
+        if not (post and isinstance(parsed, Call) and parsed.command.name in _POSTED):
+            return self._refusal("not_posted")
+        allowed = await Session(self._resources, self._caller).run(showing.ASK_TO_POST)
+        if isinstance(allowed, Refused):
+            return views.plain_answer(explain(words, allowed.error), ok=False)
+        if await post(self._caller, tap):
+            return views.plain_answer(words("table.posted"), ok=True)
+        return self._refusal("not_posted")

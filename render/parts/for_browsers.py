@@ -1,0 +1,44 @@
+"""The pictures' colours and emblems as CSS and SVG, so that the table looks like them."""
+
+from collections.abc import Iterable
+
+from freecell.cards import RANK_LETTERS, SUIT_LETTERS, Suit
+from render.parts.cards import court_outlines
+from render.parts.look import Look
+from render.parts.palette import colours_of
+from render.parts.shapes import Outline, pip_outlines, pip_width
+
+_UNITS = 200
+
+
+def css_colours(look: Look) -> dict[str, str]:
+    """By names such as `felt` and `hint-face`."""
+    inks = colours_of(look).items()
+    return {ink.name.lower().replace("_", "-"): f"#{colour:06x}" for ink, colour in inks}
+
+
+def svg_symbols() -> str:
+    """`pip-C` for each suit, and `court-K` for each court card with its gold of class `trim`."""
+    symbols = []
+    for suit in Suit:
+        width = pip_width(suit)
+        body = _polygons(pip_outlines(suit), width)
+        symbols.append(_symbol(f"pip-{SUIT_LETTERS[suit]}", 0, width, body))
+    for letter in "JQK":
+        emblem, trim, _ = court_outlines(RANK_LETTERS.index(letter) + 1)
+        body = f'<g class="trim">{_polygons(trim)}</g>{_polygons(emblem)}'
+        symbols.append(_symbol(f"court-{letter}", -0.125, 1.25, body))
+    return "".join(symbols)
+
+
+def _symbol(name: str, left: float, width: float, body: str) -> str:
+    box = f"{left * _UNITS:.0f} 0 {width * _UNITS:.0f} {_UNITS}"
+    return f'<symbol id="{name}" viewBox="{box}" overflow="visible">{body}</symbol>'
+
+
+def _polygons(outlines: Iterable[Outline], width: float = 1) -> str:
+    points = (
+        " ".join(f"{x * width * _UNITS:.0f},{y * _UNITS:.0f}" for x, y in outline)
+        for outline in outlines
+    )
+    return "".join(f'<polygon points="{each}"/>' for each in points)
