@@ -112,6 +112,11 @@ async def chromium():
             await browser.close()
 
 
+def free_port():
+    with listen(LOOPBACK, 0, "") as listener:
+        return listener.getsockname()[1]
+
+
 class Table:
     """A page, as its player sees and touches it. `errors` holds what its scripts complained of."""
 
@@ -250,6 +255,8 @@ class Sockets:
 
     async def __aenter__(self):
         self.http = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+        # A socket that nothing refers to would be closed.
+        self._opened = []
         return self
 
     async def __aexit__(self, *error):
@@ -257,7 +264,9 @@ class Sockets:
 
     async def connect(self, address, origin=None):
         address = address.partition("#")[0]
-        return Socket(await self.http.ws_connect(f"{address}socket", origin=origin or address[:-1]))
+        opened = await self.http.ws_connect(f"{address}socket", origin=origin or address[:-1])
+        self._opened.append(opened)
+        return Socket(opened)
 
     async def greet(self, address, session=None):
         """The socket, with the server's first word in `welcome`."""

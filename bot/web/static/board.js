@@ -262,7 +262,7 @@ export class Board {
     for (const [pile, element] of this.#piles) {
       const [empty, ...cards] = /** @type {HTMLElement[]} */ ([...element.children]);
       const atHome = placeOf(pile) === HOME;
-      empty.inert = cards.length > 0;
+      setReachable(empty, !cards.length);
       if (atHome) describeFoundation(element, position, Number(pile[1]));
       for (const [depth, each] of cards.entries()) {
         const card = each.dataset.card ?? "";
@@ -275,11 +275,17 @@ export class Board {
         });
         if (each.ariaLabel !== label) each.ariaLabel = label;
         each.tabIndex = covering ? -1 : 0;
-        each.inert = atHome && covering > 0;
+        setReachable(each, !(atHome && covering));
         each.classList.toggle("wanted", pilesWanting(position, card).length > 0);
       }
     }
   }
+}
+
+/** It stays visible, since the card that covers it may still be on its way. @param {HTMLElement} element @param {boolean} reachable */
+function setReachable(element, reachable) {
+  element.inert = !reachable;
+  element.ariaHidden = reachable ? null : "true";
 }
 
 /** @param {string} card */

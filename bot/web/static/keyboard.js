@@ -62,13 +62,12 @@ export function listenToKeys(board, play, shortcuts) {
       return true;
     }
     const move = moveBetween(position, from, place);
-    if (move.count > 1 && !cardsAt(position, place).length) {
-      awaitingCount = {
-        move,
-        counting: false,
-        timer: setTimeout(makeAwaited, COUNT_MS),
-      };
-    } else play.move(move);
+    const takesCount = isColumn(place) && !cardsAt(position, place).length;
+    // One card need not wait, but a `v1` after it must still not begin the next move.
+    if (!takesCount || move.count === 1) play.move(move);
+    if (takesCount) {
+      awaitingCount = { move, counting: false, timer: setTimeout(makeAwaited, COUNT_MS) };
+    }
     return true;
   }
 
