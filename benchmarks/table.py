@@ -20,7 +20,7 @@ from bot.service.caller import Caller
 from bot.service.resources import Resources
 from data.engines import open_database
 from freecell import solver
-from freecell.game import Game, play
+from freecell.game import Game
 from freecell.rules import legal_moves
 from tests.app.conftest import Seat
 from tests.loopback.process import BotProcess
@@ -37,16 +37,27 @@ from tests.web.driving import (
 
 ROUND_TRIP_SECONDS = 0.4
 CPU_SLOWDOWN = 4
-DEALS = (617, 2, 3, 4)
-# From the finger's lifting until the task after the next frame, which runs once that is painted.
+DEALS = (617, 2, 3)
+# The browser's own timing, from the finger's lifting until the next frame is on the screen. It is
+# rounded to 8 ms, and one under 16 ms is not reported.
 TIME_DROPS = """() => {
     window.waits = [];
-    addEventListener("pointerup", (event) => requestAnimationFrame(() => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => waits.push(performance.now() - event.timeStamp);
-        port2.postMessage(0);
-    }));
+    new PerformanceObserver((found) => {
+        waits.push(...found.getEntriesByName("pointerup").map((each) => each.duration));
+    }).observe({ type: "event", durationThreshold: 16 });
+    window.drops = 0;
+    addEventListener("pointerup", () => drops++);
 }"""
+# The least that any page could do, which shows how much of the wait is the browser's own.
+BARE_PAGE = """<meta name="viewport" content="width=device-width">
+<style>div { position: absolute; top: 99px; width: 42px; height: 60px; touch-action: none }</style>
+<div data-place="0" style="left: 20px"></div><div data-place="1" style="left: 200px"></div>
+<div data-card="AS" style="left: 200px; background: red"></div>
+<script>
+const { style } = document.querySelector("[data-card]");
+onpointermove = ({ x }) => (style.left = `${x - 21}px`);
+onpointerup = ({ x }) => (style.left = x < 130 ? "20px" : "200px", style.rotate = `${x % 3}deg`);
+</script>"""
 
 
 class SlowLink:
@@ -110,23 +121,51 @@ async def feel():
             await asyncio.sleep(5)
             print(f"Sent until the cards show: {shown / 1000:.0f} KB")
             print(f"Sent until ready for offline play: {link.bytes / 1000:.0f} KB")
-            screen = await context.new_cdp_session(table.page)
-            await screen.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
-            await table.page.evaluate(TIME_DROPS)
-            for number in DEALS:
-                game = (await ann.say(f"new {number}")).game
-                await table.shows(game.position)
-                for position, move in winning_steps(game):
-                    await table.still()
-                    await table.swipe(head_of(position, move), move.target)
-                    await table.shows(play(position, move, game.autoplay).position)
-                await table.says("You won", "#ending")
-            waits = await table.page.evaluate("waits")
-            cuts = statistics.quantiles(waits, n=20)
-            print(
-                f"Drop to painted frame, {len(waits)} drops: median {cuts[9]:.0f} ms, "
-                f"95th percentile {cuts[18]:.0f} ms, most {max(waits):.0f} ms"
+            bare = Table(
+                await (await browser.new_context(**PHONE, device_scale_factor=2)).new_page()
             )
+            await bare.page.set_content(BARE_PAGE)
+            await compare_drops(ann, table, bare)
+
+
+async def compare_drops(player, table, bare):
+    for each in (table, bare):
+        await each.page.evaluate(TIME_DROPS)
+    for number in DEALS:
+        game = (await player.say(f"new {number}")).game
+        await table.shows(game.position)
+        steps = list(winning_steps(game))
+        async with slowed(table):
+            for position, move in steps:
+                await table.still()
+                await drop(table, head_of(position, move), move.target)
+        await table.says("You won", "#ending")
+        await asyncio.sleep(10)
+        async with slowed(bare):
+            for turn in range(len(steps)):
+                await drop(bare, "AS", turn % 2)
+    for name, each in ("Bare page", bare), ("Table", table):
+        waits = await each.page.evaluate("Array.from({length: drops}, (_, n) => waits[n] ?? 16)")
+        cuts = statistics.quantiles(waits, n=20)
+        print(
+            f"{name}, {len(waits)} drops to a painted frame: median {cuts[9]:.0f} ms, "
+            f"95th percentile {cuts[18]:.0f} ms, most {max(waits):.0f} ms"
+        )
+
+
+@asynccontextmanager
+async def slowed(table):
+    """One page at a time, since Chromium slows a page by keeping a core busy."""
+    screen = await table.page.context.new_cdp_session(table.page)
+    await screen.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
+    yield
+    await screen.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+
+
+async def drop(table, card, place):
+    await table.swipe(card, place, steps=12)
+    # The driver's own questions would run on the page's thread, ahead of the frame.
+    await asyncio.sleep(0.25)
 
 
 class Mover:

@@ -1,6 +1,7 @@
 """The pictures' colours and emblems as CSS and SVG, so that the table looks like them."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from freecell.cards import RANK_LETTERS, SUIT_LETTERS, Suit
 from render.parts.cards import court_outlines
@@ -22,11 +23,11 @@ def svg_symbols() -> str:
     symbols = []
     for suit in Suit:
         width = pip_width(suit)
-        body = _polygons(pip_outlines(suit), width)
+        body = _path(pip_outlines(suit), width)
         symbols.append(_symbol(f"pip-{SUIT_LETTERS[suit]}", 0, width, body))
     for letter in "JQK":
         emblem, trim, _ = court_outlines(RANK_LETTERS.index(letter) + 1)
-        body = f'<g class="trim">{_polygons(trim)}</g>{_polygons(emblem)}'
+        body = f'<g class="trim">{_path(trim)}</g>{_path(emblem)}'
         symbols.append(_symbol(f"court-{letter}", -0.125, 1.25, body))
     return "".join(symbols)
 
@@ -36,9 +37,16 @@ def _symbol(name: str, left: float, width: float, body: str) -> str:
     return f'<symbol id="{name}" viewBox="{box}" overflow="visible">{body}</symbol>'
 
 
-def _polygons(outlines: Iterable[Outline], width: float = 1) -> str:
-    points = (
-        " ".join(f"{x * width * _UNITS:.0f},{y * _UNITS:.0f}" for x, y in outline)
+def _path(outlines: Iterable[Outline], width: float = 1) -> str:
+    """All in one element, since a browser copies a symbol's elements for every card."""
+    polygons = (
+        " ".join(f"{x * width * _UNITS:.0f},{y * _UNITS:.0f}" for x, y in _clockwise(outline))
         for outline in outlines
     )
-    return "".join(f'<polygon points="{each}"/>' for each in points)
+    return '<path d="M' + "zM".join(polygons) + 'z"/>'
+
+
+def _clockwise(outline: Outline) -> Outline:
+    """Where outlines that run opposite ways overlap, a path would have a hole."""
+    area = sum(x * v - u * y for (x, y), (u, v) in pairwise([*outline, outline[0]]))
+    return outline if area > 0 else outline[::-1]

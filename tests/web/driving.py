@@ -121,15 +121,11 @@ class Table:
     """A page, as its player sees and touches it. `errors` holds what its scripts complained of."""
 
     def __init__(self, page):
-        self.page, self.errors, self.received = page, [], []
+        self.page, self.errors, self._screen = page, [], None
         page.on("pageerror", lambda error: self.errors.append(error.stack))
         page.on(
             "console", lambda line: "Security Policy" in line.text and self.errors.append(line.text)
         )
-        page.on("websocket", lambda socket: socket.on("framereceived", self._note))
-
-    def _note(self, frame):
-        self.received.append(frame)
 
     async def open(self, address):
         await self.page.goto(address)
@@ -187,17 +183,21 @@ class Table:
         if drop:
             await mouse.up()
 
-    async def swipe(self, card, place):
-        """By finger."""
-        start, end = await self.grip(card), await self.landing(place)
-        screen = await self.page.context.new_cdp_session(self.page)
-        middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
-        for kind, points in ("Start", [start]), ("Move", [middle]), ("Move", [end]), ("End", []):
-            touches = [{"x": x, "y": y} for x, y in points]
-            await screen.send(
-                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches}
-            )
-        await screen.detach()
+    async def swipe(self, card, place, *, steps=2):
+        """By finger, with a frame for each step on the way."""
+        (x, y), (u, v) = await self.grip(card), await self.landing(place)
+        self._screen = self._screen or await self.page.context.new_cdp_session(self.page)
+
+        async def touch(kind, *points):
+            event = {"type": kind, "touchPoints": points}
+            await self._screen.send("Input.dispatchTouchEvent", event)
+
+        await touch("touchStart", {"x": x, "y": y})
+        for step in range(1, steps + 1):
+            # A finger slows down as it arrives.
+            way = 1 - (1 - step / steps) ** 3
+            await touch("touchMove", {"x": x + (u - x) * way, "y": y + (v - y) * way})
+        await touch("touchEnd")
 
     async def type(self, position, move):
         """In standard notation."""

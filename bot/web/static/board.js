@@ -16,6 +16,7 @@ import {
   HOME,
   isCell,
   isColumn,
+  matches,
   pilesWanting,
   SUITS,
   wantedBy,
@@ -50,6 +51,10 @@ export class Board {
   #piles = new Map();
   #shape = "";
   #covered = 0;
+  /** How far each card under a finger is from its spot. @type {Map<string, Point>} */
+  #carried = new Map();
+  /** @type {Map<string, {animation: Animation, takeOff: number}>} */
+  #flights = new Map();
 
   constructor() {
     new ResizeObserver(() => {
@@ -95,38 +100,60 @@ export class Board {
   show(position, { by = [], dealt = false } = {}) {
     const focused = document.activeElement;
     const hadFocus = this.element.contains(focused);
-    const before = this.spots;
-    const seen = new Map(DECK.map((card) => [card, this.#seenAt(card)]));
     const rebuilt = this.#buildPiles(position);
     const legs = this.position && !rebuilt ? this.#legs(this.position, by) : new Map();
     const still = prefersStillness() || (rebuilt && !dealt);
+    const before = rebuilt ? new Map() : this.spots;
+    const spots = spotsOf(this.layout, position, this.#covered);
+    // All are read before any is changed, since each read after a change would restyle the page.
+    const moving = [...spots]
+      .filter(
+        ([card, spot]) => dealt || this.#carried.has(card) || !sameSpot(before.get(card), spot),
+      )
+      .map(([card, spot]) => ({ card, spot, from: this.#seenAt(card, before.get(card)) }));
     this.position = position;
-    this.spots = spotsOf(this.layout, position, this.#covered);
-    for (const [card, spot] of this.spots) {
-      const old = rebuilt ? undefined : before.get(card);
-      const element = this.card(card);
-      const stays = old?.x === spot.x && old.y === spot.y && !element.style.transform;
-      this.#put(card, spot, old);
-      if (stays && !dealt) continue;
-      element.style.transform = "";
-      for (const animation of element.getAnimations()) animation.cancel();
-      const from = seen.get(card);
+    this.spots = spots;
+    for (const { card, spot, from } of moving) {
+      this.#put(card, spot);
+      if (!dealt && !this.#carried.has(card) && samePoint(before.get(card), spot)) continue;
+      this.#stop(card);
       if (still) continue;
       if (dealt) this.#deal(card, spot);
-      else if (from && old) this.#glide(card, { ...old, ...from }, spot, legs.get(card));
+      else if (from) this.#glide(card, from, spot, legs.get(card));
     }
-    this.#describe(position);
+    this.#carried.clear();
+    const touched = moving.flatMap(({ spot, from }) => [spot.pile, from?.pile]);
+    for (const pile of this.#piles.keys()) {
+      if (rebuilt || touched.includes(pile)) this.#describe(pile, position);
+    }
+    const wanted = [...position.foundations.keys()].map((pile) => wantedBy(position, pile));
+    this.markCards(
+      "wanted",
+      DECK.filter((card) => wanted.some((each) => matches(each, card))),
+    );
     if (hadFocus && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
   }
 
   /** Hold cards under a finger, that far from their spots. @param {string[]} cards @param {Point} offset */
   carry(cards, { x, y }) {
+    for (const [index, card] of cards.entries()) {
+      this.#stop(card);
+      this.card(card).style.zIndex = String(2 * IN_FLIGHT + index);
+      this.#carried.set(card, { x, y });
+      this.card(card).style.transform = `translate(${x}px, ${y}px)`;
+    }
+  }
+
+  /** Send carried cards gliding to where they will lie, and change nothing else. @param {string[]} cards @param {Position} after */
+  land(cards, after) {
+    const spots = spotsOf(this.layout, after, this.#covered);
     for (const card of cards) {
-      const element = this.card(card);
-      if (!element.style.transform) {
-        for (const animation of element.getAnimations()) animation.cancel();
-      }
-      element.style.transform = `translate(${x}px, ${y}px)`;
+      const [from, to] = [this.spots.get(card), spots.get(card)];
+      if (!from || !to) continue;
+      const transform = `translate(${to.x - from.x}px, ${to.y - from.y}px)`;
+      const timing = { duration: prefersStillness() ? 0 : GLIDE_MS, easing: EASING };
+      const animation = this.card(card).animate({ transform }, { ...timing, fill: "forwards" });
+      this.#flights.set(card, { animation, takeOff: 0 });
     }
   }
 
@@ -148,14 +175,33 @@ export class Board {
     for (const card of cards) this.card(card).animate(frames, 260);
   }
 
-  /** Where a card is at this instant, even in flight. @param {string} card @returns {Point | undefined} */
-  #seenAt(card) {
-    const spot = this.spots.get(card);
-    const element = this.card(card);
-    if (!spot) return undefined;
-    const moving = element.style.transform || performance.now() < this.stillAt + GLIDE_MS;
-    const { e, f } = new DOMMatrix(moving ? getComputedStyle(element).transform : undefined);
-    return { x: spot.x + e, y: spot.y + f };
+  /** Where a card is at this instant, even in flight. @param {string} card @param {Spot | undefined} spot */
+  #seenAt(card, spot) {
+    let offset = this.#carried.get(card) ?? { x: 0, y: 0 };
+    if (this.#flights.has(card)) {
+      const { e, f } = new DOMMatrix(getComputedStyle(this.card(card)).transform);
+      offset = { x: e, y: f };
+    }
+    return spot && { ...spot, x: spot.x + offset.x, y: spot.y + offset.y };
+  }
+
+  /** @param {string} card @param {Animation} animation @param {number} takeOff A timer. */
+  #fly(card, animation, takeOff = 0) {
+    this.#flights.set(card, { animation, takeOff });
+    animation.onfinish = () => this.#stop(card);
+  }
+
+  /** Let a card lie in its spot. @param {string} card */
+  #stop(card) {
+    const flight = this.#flights.get(card);
+    if (flight) {
+      clearTimeout(flight.takeOff);
+      flight.animation.onfinish = null;
+      flight.animation.cancel();
+    }
+    this.#flights.delete(card);
+    const zIndex = String((this.spots.get(card)?.depth ?? 0) + 1);
+    Object.assign(this.card(card).style, { transform: "", pointerEvents: "", zIndex });
   }
 
   /** Returns whether the piles had to be made anew. @param {Position} position */
@@ -200,19 +246,17 @@ export class Board {
     return legs;
   }
 
-  /** @param {string} card @param {Spot} spot @param {Spot | undefined} old */
-  #put(card, spot, old) {
+  /** @param {string} card @param {Spot} spot */
+  #put(card, spot) {
     const element = this.card(card);
     const pile = this.pile(spot.pile);
     // The pile's first child is its empty place.
     const next = pile.children[spot.depth + 1] ?? null;
     if (next !== element) pile.insertBefore(element, next);
-    const same = old?.pile === spot.pile && old.depth === spot.depth;
-    if (same && old.y === spot.y && old.height === spot.height && old.print === spot.print) return;
     element.style.top = `${spot.y - (this.layout.piles.get(spot.pile)?.y ?? 0)}px`;
     element.style.height = `${spot.height}px`;
-    element.style.setProperty("--depth", String(spot.depth + 1));
-    element.style.setProperty("--print", `${spot.print}px`);
+    const index = /** @type {HTMLElement} */ (element.querySelector(".index"));
+    index.style.fontSize = `${spot.print}px`;
   }
 
   /** @param {string} card @param {Spot} from @param {Spot} to @param {{delay: number, via?: Point}} [leg] */
@@ -227,18 +271,15 @@ export class Board {
     });
     const rest = via ?? from;
     const frames = [at(from, 0), at(rest, Math.min(delay, GLIDE_MS)), at(rest, delay)];
-    element.animate([...frames, at(to, duration)], duration);
+    const flight = element.animate([...frames, at(to, duration)], duration);
     this.stillAt = Math.max(this.stillAt, performance.now() + duration);
-    if (from.pile === to.pile && from.x === to.x) return;
+    if (from.pile === to.pile && from.x === to.x) return this.#fly(card, flight);
+    const { style } = element;
     // A card that waits its turn still lies in its old pile, but must not take that pile's taps.
-    const waiting = {
-      zIndex: via ? IN_FLIGHT : from.depth + 1,
-      pointerEvents: "none",
-    };
-    const zIndex = IN_FLIGHT + to.depth;
-    const flying = placeOf(to.pile) === HOME ? { ...waiting, zIndex } : { zIndex };
-    if (delay) element.animate([waiting, waiting], delay);
-    element.animate([flying, flying], { delay, duration: GLIDE_MS });
+    if (placeOf(to.pile) === HOME) style.pointerEvents = "none";
+    style.zIndex = String(delay && !via ? from.depth + 1 : IN_FLIGHT + to.depth);
+    const takeOff = () => style.setProperty("z-index", String(IN_FLIGHT + to.depth));
+    this.#fly(card, flight, delay && setTimeout(takeOff, delay));
   }
 
   /** @param {string} card @param {Spot} spot */
@@ -250,37 +291,38 @@ export class Board {
       transform: `translate(${x}px, ${this.element.clientHeight - spot.y}px)`,
     };
     const timing = { delay, duration: 1.4 * GLIDE_MS, easing: EASING };
-    this.card(card).animate([start, { transform: "none" }], {
-      ...timing,
-      fill: "backwards",
-    });
+    const frames = [start, { transform: "none" }];
+    this.#fly(card, this.card(card).animate(frames, { ...timing, fill: "backwards" }));
     this.stillAt = Math.max(this.stillAt, performance.now() + delay + timing.duration);
   }
 
-  /** Names for a screen reader, one stop of Tab for each pile, and the marks on wanted cards. @param {Position} position */
-  #describe(position) {
-    for (const [pile, element] of this.#piles) {
-      const [empty, ...cards] = /** @type {HTMLElement[]} */ ([...element.children]);
-      const atHome = placeOf(pile) === HOME;
-      setReachable(empty, !cards.length);
-      if (atHome) describeFoundation(element, position, Number(pile[1]));
-      for (const [depth, each] of cards.entries()) {
-        const card = each.dataset.card ?? "";
-        const covering = cards.length - 1 - depth;
-        const key = covering ? "table.covered" : "table.free";
-        const label = say(key, {
-          card: cardName(card),
-          place: placeName(placeOf(pile)),
-          covering,
-        });
-        if (each.ariaLabel !== label) each.ariaLabel = label;
-        each.tabIndex = covering ? -1 : 0;
-        setReachable(each, !(atHome && covering));
-        each.classList.toggle("wanted", pilesWanting(position, card).length > 0);
-      }
+  /** Names for a screen reader, and one stop of Tab. @param {string} pile @param {Position} position */
+  #describe(pile, position) {
+    const element = this.pile(pile);
+    const [empty, ...cards] = /** @type {HTMLElement[]} */ ([...element.children]);
+    const place = placeName(placeOf(pile));
+    const atHome = placeOf(pile) === HOME;
+    setReachable(empty, !cards.length);
+    if (atHome) describeFoundation(element, position, Number(pile[1]));
+    for (const [depth, each] of cards.entries()) {
+      const covering = cards.length - 1 - depth;
+      const facts = { card: cardName(each.dataset.card ?? ""), place, covering };
+      each.ariaLabel = say(covering ? "table.covered" : "table.free", facts);
+      each.tabIndex = covering ? -1 : 0;
+      setReachable(each, !(atHome && covering));
     }
   }
 }
+
+/** @param {Spot | undefined} one @param {Spot} other */
+const samePoint = (one, other) => one?.x === other.x && one.y === other.y;
+
+/** @param {Spot | undefined} one @param {Spot} other */
+const sameSpot = (one, other) =>
+  samePoint(one, other) &&
+  one?.height === other.height &&
+  one.depth === other.depth &&
+  one.print === other.print;
 
 /** It stays visible, since the card that covers it may still be on its way. @param {HTMLElement} element @param {boolean} reachable */
 function setReachable(element, reachable) {

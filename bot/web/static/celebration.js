@@ -2,6 +2,7 @@
  * A win: the cards leap from the foundations, Kings first, and bounce off the table.
  *
  * @import { Board } from "./board.js"
+ * @import { Spot } from "./layout.js"
  */
 
 import { makeFace } from "./card.js";
@@ -12,44 +13,46 @@ const FRAME_MS = 1000 / 30;
 const MOST_FRAMES = 110;
 const BOUNCE = 0.72;
 
-export const stopCelebrating = () => byId("celebration").replaceChildren();
+/** @type {number[]} */
+let timers = [];
+
+export function stopCelebrating() {
+  timers.forEach(clearTimeout);
+  timers = [];
+  byId("celebration").replaceChildren();
+}
 
 /** It starts when the last card has landed, and takes no input away. @param {Board} board */
 export function celebrate(board) {
   const wait = Math.max(board.stillAt - performance.now(), 0);
   byId("ending").style.setProperty("--wait", `${wait}ms`);
   if (prefersStillness()) return;
+  timers = [...board.spots]
+    .sort(([, one], [, other]) => other.depth - one.depth)
+    .map(([card, spot], index) => setTimeout(() => leap(board, card, spot), wait + index * GAP_MS));
+}
+
+/** @param {Board} board @param {string} card @param {Spot} spot */
+function leap(board, card, spot) {
   const { clientWidth, clientHeight } = board.element;
   const floor = clientHeight - board.layout.height;
-  const fromTop = [...board.spots].sort(([, one], [, other]) => other.depth - one.depth);
-  for (const [index, [card, spot]] of fromTop.entries()) {
-    const flier = make("span", { className: "flier" }, makeFace(card));
-    flier.style.setProperty("--print", `${spot.print}px`);
-    const towardsMiddle = Math.sign(clientWidth / 2 - spot.x);
-    const direction = Math.random() < 0.75 ? towardsMiddle : -towardsMiddle;
-    const across = (direction * clientWidth * (1 + 1.4 * Math.random())) / 130;
-    const gravity = clientHeight / 260;
-    let { x, y } = spot;
-    let down = -gravity * 7 * Math.random();
-    /** @type {Keyframe[]} */
-    const frames = [];
-    while (frames.length < MOST_FRAMES && x > -2 * spot.width && x < clientWidth + spot.width) {
-      const turn = (frames.length * across * 220) / clientWidth;
-      frames.push({
-        transform: `translate(${x}px, ${y}px) rotate(${turn}deg)`,
-        opacity: 1,
-      });
-      down += gravity;
-      x += across;
-      y = Math.min(y + down, floor);
-      if (y === floor) down *= -BOUNCE;
-    }
-    frames[frames.length - 1].opacity = 0;
-    byId("celebration").append(flier);
-    const timing = {
-      delay: wait + index * GAP_MS,
-      duration: frames.length * FRAME_MS,
-    };
-    flier.animate(frames, timing).onfinish = () => flier.remove();
+  const towardsMiddle = Math.sign(clientWidth / 2 - spot.x);
+  const direction = Math.random() < 0.75 ? towardsMiddle : -towardsMiddle;
+  const across = (direction * clientWidth * (1 + 1.4 * Math.random())) / 130;
+  const gravity = clientHeight / 260;
+  let { x, y } = spot;
+  let down = -gravity * 7 * Math.random();
+  /** @type {Keyframe[]} */
+  const frames = [];
+  while (frames.length < MOST_FRAMES && x > -2 * spot.width && x < clientWidth + spot.width) {
+    const turn = (frames.length * across * 220) / clientWidth;
+    frames.push({ transform: `translate(${x}px, ${y}px) rotate(${turn}deg)` });
+    down += gravity;
+    x += across;
+    y = Math.min(y + down, floor);
+    if (y === floor) down *= -BOUNCE;
   }
+  const flier = make("span", { className: "flier" }, makeFace(card));
+  byId("celebration").append(flier);
+  flier.animate(frames, frames.length * FRAME_MS).onfinish = () => flier.remove();
 }

@@ -130,6 +130,23 @@ export class Play {
     return !broken && this.#make([move]);
   }
 
+  /**
+   * As `move`, for carried cards. They set off in the very next frame, and the rest of the table
+   * is redrawn after it, which on a slow phone would otherwise hold them under the finger.
+   * @param {Move} move
+   */
+  drop(move) {
+    const { line, chosen } = this;
+    const position = line && line.game.moves < MOST_MOVES && positionOf(line);
+    if (!position || !chosen || whyIllegal(position, move)) {
+      this.move(move);
+      return;
+    }
+    this.#board.land(chosen.cards, afterMove(position, move));
+    this.#server.act({ kind: "move", moves: [move] });
+    requestAnimationFrame(() => setTimeout(this.#changed));
+  }
+
   finish() {
     const moves = this.#playable() && this.finishing;
     if (moves) this.#make(moves);
@@ -171,6 +188,7 @@ export class Play {
 
   /** The position, if the player may change it now. */
   #playable() {
+    if (this.#drawn !== this.line) this.#changed();
     const { line, interlude } = this;
     interlude?.();
     if (line?.game.resigned) this.#messages.warn(say("refusal.game_resigned"));
@@ -199,6 +217,8 @@ export class Play {
     const { position } = this.#board;
     this.chosen = chosen;
     this.#board.markCards("chosen", chosen?.cards ?? []);
+    this.#board.markCards("lifted", []);
+    this.#board.markTargets("under", []);
     const useful = chosen?.moves.filter((move) => position && !isIdle(position, move));
     this.#board.markTargets("open", useful ?? []);
   }

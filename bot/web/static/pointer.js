@@ -8,6 +8,7 @@
  * @property {number} pointer
  * @property {string} card
  * @property {Point} start
+ * @property {Point} corner The board's, on the screen.
  * @property {boolean} dragged Whether the pointer has gone too far for a tap.
  */
 
@@ -45,7 +46,7 @@ export function listenToPointer(board, play) {
       x: spot.x + moved.x + width / 2,
       y: spot.y + moved.y + height / 3,
     };
-    const finger = offset(event, element.getBoundingClientRect());
+    const finger = offset(event, held.corner);
     const piles = [...board.layout.piles]
       .map(([pile, box]) => ({
         target: placeOf(pile),
@@ -72,17 +73,12 @@ export function listenToPointer(board, play) {
     board.markTargets("under", useful);
   }
 
-  function release() {
-    grip = null;
-    board.markCards("lifted", []);
-    markDrop(undefined);
-  }
-
   element.addEventListener("pointerdown", (event) => {
     const card = /** @type {HTMLElement} */ (event.target).dataset.card;
     if (!card || grip || event.button !== 0) return;
     const start = { x: event.clientX, y: event.clientY };
-    grip = { pointer: event.pointerId, card, start, dragged: false };
+    const corner = element.getBoundingClientRect();
+    grip = { pointer: event.pointerId, card, start, corner, dragged: false };
     element.setPointerCapture(event.pointerId);
   });
 
@@ -96,17 +92,18 @@ export function listenToPointer(board, play) {
     }
     if (!grip.dragged) return;
     // The choice is gone if the cards could not be lifted, or if the game changed meanwhile.
-    if (!play.chosen) return release();
-    board.carry(play.chosen.cards, moved);
-    markDrop(moveAt(grip, event));
+    if (play.chosen) {
+      board.carry(play.chosen.cards, moved);
+      markDrop(moveAt(grip, event));
+    } else grip = null;
   });
 
   element.addEventListener("pointerup", (event) => {
     if (grip?.pointer !== event.pointerId) return;
     const { card, dragged } = grip;
     const move = dragged ? moveAt(grip, event) : undefined;
-    release();
-    if (move) play.move(move);
+    grip = null;
+    if (move) play.drop(move);
     else if (dragged) play.putBack();
     else {
       const { x, y } = offset(event, lastTap);
@@ -119,7 +116,7 @@ export function listenToPointer(board, play) {
 
   element.addEventListener("pointercancel", (event) => {
     if (grip?.pointer !== event.pointerId) return;
-    release();
+    grip = null;
     play.putBack();
   });
 

@@ -69,7 +69,7 @@ export function locate(position, card) {
 }
 
 /** @param {Wanted | null} wanted @param {string} card */
-function matches(wanted, card) {
+export function matches(wanted, card) {
   if (wanted?.rank !== rankOf(card)) return false;
   return wanted.suit ? wanted.suit === card[1] : wanted.red === isRed(card);
 }

@@ -17,6 +17,7 @@ const SUIT_NAMES = {
 
 /** @type {Record<string, string>} */
 let messages = {};
+let plurals = new Intl.PluralRules();
 export let language = "";
 
 /** Keeps the language that it has if the catalogue cannot be fetched. @param {string} wanted */
@@ -26,6 +27,7 @@ export async function loadWords(wanted) {
   const response = await fetch(new URL(`words/${chosen}.json`, import.meta.url));
   messages = await response.json();
   language = document.documentElement.lang = chosen;
+  plurals = new Intl.PluralRules(chosen);
 }
 
 /** In a message, `{n:card}` counts a unit and `{x!c}` capitalises. @param {string} key @param {Facts} facts */
@@ -38,7 +40,7 @@ export function say(key, facts = {}) {
 
 /** @param {string} unit @param {number} n @returns {string} */
 export function counted(unit, n) {
-  const key = `unit.${unit}.${new Intl.PluralRules(language).select(n)}`;
+  const key = `unit.${unit}.${plurals.select(n)}`;
   return say(key in messages ? key : `unit.${unit}.other`, { n });
 }
 
