@@ -1,7 +1,7 @@
 /**
  * The piles and cards on the screen. Each glide is worked out from where a card was and now is.
  *
- * @import { Box, Layout, Spot } from "./layout.js"
+ * @import { Layout, Spot } from "./layout.js"
  * @import { Move, Position } from "./rules.js"
  * @typedef {{x: number, y: number}} Point
  */
@@ -58,8 +58,9 @@ export class Board {
 
   constructor() {
     new ResizeObserver(() => {
-      this.#shape = "";
-      if (this.position) this.show(this.position);
+      if (!this.position) return;
+      this.#fit(this.position);
+      this.show(this.position);
     }).observe(this.element);
   }
 
@@ -209,17 +210,30 @@ export class Board {
     const shape = `${position.cells.length} ${position.foundations.length} ${language}`;
     if (shape === this.#shape) return false;
     this.#shape = shape;
-    const { clientWidth: width, clientHeight: height } = this.element;
-    this.layout = layOut({ width, height }, position, SIDEWAYS.matches);
-    const { piles } = this.layout;
-    this.#piles = new Map([...piles].map(([pile, box]) => [pile, makePile(pile, box, position)]));
+    const piles = layOut(this.element, position, false).piles.keys();
+    this.#piles = new Map([...piles].map((pile) => [pile, makePile(pile, position)]));
     this.element.replaceChildren(...this.#piles.values());
-    const { style } = /** @type {HTMLElement} */ (this.element.parentElement);
-    style.setProperty("--width", `${this.layout.width}px`);
-    style.setProperty("--height", `${this.layout.height}px`);
-    style.setProperty("--tray-height", `${(piles.get("f0")?.y ?? 0) + this.layout.height + 7}px`);
-    style.setProperty("--columns-left", `${piles.get("1")?.x}px`);
+    this.#fit(position);
     return true;
+  }
+
+  /** Size and place the piles for the room that the board has now. @param {Position} position */
+  #fit(position) {
+    this.layout = layOut(this.element, position, SIDEWAYS.matches);
+    const { piles, width, height } = this.layout;
+    for (const [pile, box] of piles) {
+      Object.assign(this.pile(pile).style, {
+        left: `${box.x}px`,
+        top: `${box.y}px`,
+        width: `${box.width}px`,
+        height: `${box.height}px`,
+      });
+    }
+    const { style } = /** @type {HTMLElement} */ (this.element.parentElement);
+    style.setProperty("--width", `${width}px`);
+    style.setProperty("--height", `${height}px`);
+    style.setProperty("--tray-height", `${(piles.get("f0")?.y ?? 0) + height + 7}px`);
+    style.setProperty("--columns-left", `${piles.get("1")?.x}px`);
   }
 
   /**
@@ -337,8 +351,8 @@ function makeCard(card) {
   return element;
 }
 
-/** @param {string} pile @param {Box} box @param {Position} position */
-function makePile(pile, { x, y, width, height }, position) {
+/** @param {string} pile @param {Position} position */
+function makePile(pile, position) {
   const place = placeOf(pile);
   const name = capitalised(placeName(place));
   const ariaLabel = `${name}, ${say("text.empty")}`;
@@ -356,12 +370,6 @@ function makePile(pile, { x, y, width, height }, position) {
     empty.append(...[...suits].map((suit) => drawing(`pip-${suit}`)));
     element.dataset.label = index ? "" : say("picture.home");
   }
-  Object.assign(element.style, {
-    left: `${x}px`,
-    top: `${y}px`,
-    width: `${width}px`,
-    height: `${height}px`,
-  });
   return element;
 }
 
