@@ -21,16 +21,22 @@ from bot.service import dealing
 from bot.service.coach import move_costs
 from bot.service.contests import challenges, races
 from bot.service.days import day_of
+from bot.service.session import Done, Session, Stale
 from bot.service.streaks import COUNTED_KINDS
+from bot.service.table import showing, sign_ins
+from bot.service.table.queued import Keep, MakeMoves, action_for
 from bot.settings import LEADERBOARD, Preferences
 from bot.views.reply import Role
+from bot.web import views as web_views
 from data import players
 from data.records import Kind, Status
 from freecell import solver
+from freecell.game import play
 from freecell.position import Position
 from tests.app.conftest import taps_of
 from tests.databases import rows
 from tests.lines import COMMAND_NAMES, commands
+from tests.web.driving import link_in
 
 STEPS = 400
 DEALS = "SELECT g.id, deal FROM games g JOIN attempts a ON a.id = g.attempt"
@@ -48,7 +54,7 @@ TYPED = """
     settings text off, settings private on, settings private off, autoplay off, autoplay eager,
     review, review try, review best, replay, forget, forget confirm, games, games 2, resume 3,
     rules, reminder, server, server allow <#200>, server disallow <#201>, server everywhere,
-    server daily <#200>, server game halfcell, server prefix ?
+    server daily <#200>, server game halfcell, server prefix ?, web, web signout
 """
 LINES = [line.strip() for line in TYPED.split(",")]
 # Chance alone seldom gets a race started, so every hundredth step opens with these.
@@ -146,8 +152,40 @@ class Table:
         seat = self.chance.choice(self.seats)
         in_dm = self.chance.random() < 0.1
         caller = (seat.elsewhere(server=None, channel=9) if in_dm else seat).caller
+        if self.chance.random() < 0.1:
+            await self.play_at_the_table(caller)
         await self.check_an_offer_works(caller, *await self.do(caller, self.choose(seat)))
         await self.check_figures_agree(seat.caller)
+
+    async def play_at_the_table(self, caller):
+        """Queue a few sound moves or a whole win, which arrive now or after a move in chat."""
+        resources, (_, link) = self.app.resources, await self.do(caller, "web")
+        if not (link.ok and (game := link.game) and game.playing):
+            return
+        secret = link_in(link.text).partition("#")[2]
+        sign_in = (await sign_ins.admit(resources, secret, None)).sign_in
+        session = Session(resources, sign_ins.caller_for(sign_in, "en"))
+        shown = (await session.peek(showing.showing)).game
+        sent = repr(web_views.game(link.words, shown))
+        hidden = rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}")
+        assert not [deal for _, deal in hidden if deal and str(deal) in sent]
+        line = solver.solve(game.position, game.autoplay, quick=True).moves
+        if not (line := line[: self.chance.choice([3, None])]):
+            return
+        if self.chance.random() < 0.5:
+            await self.do(caller, self.chance.choice(["m 1", "undo", "new", "resign"]))
+        outcome = await session.run(action_for(sign_in.id, 1, 9, MakeMoves(line), game.state))
+        if isinstance(outcome, Stale):
+            steps, position = list(shown.steps[: game.moves]), game.position
+            for move in line:
+                step = play(position, move, game.autoplay)
+                position = step.position
+                steps.append((move, [each.source for each in step.automatic]))
+            kept = Keep(game.state, steps, 0)
+            outcome = await session.run(action_for(sign_in.id, 1, 9, kept, game.state))
+            self.used["kept"] += 1
+        assert isinstance(outcome, Done), outcome
+        await self.do(caller, "board")
 
     def check_nothing_leaks(self, reply):
         hidden = dict(rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}"))
@@ -235,6 +273,7 @@ def quick(app, monkeypatch):
     monkeypatch.setattr(dealing, "random_numbers", lambda last: numbers)
     monkeypatch.setattr(move_costs, "_WIDTHS", (2, 4, 8))
     app.resources.animator = no_animation
+    app.resources.table_address = "https://cards.example/"
 
 
 @pytest.mark.usefixtures("quick")
@@ -253,5 +292,6 @@ async def test_features_hold_together(app, seat, clock, saves, caplog, seed):
     for each in seats:
         await table.check_games_are_in_reach(each.caller, opening=True)
     assert table.open_kinds >= {"daily", "race", "challenge"}
+    assert table.used["kept"]
     assert len(table.compared) > 10
     assert [name for name in COMMAND_NAMES if not table.used[name]] == []

@@ -8,7 +8,7 @@ import pytest
 from bot.service import servers
 from bot.service.coach import hints
 from bot.service.contests import races
-from bot.service.events import DailyWon, RaceChanged, ServerChanged
+from bot.service.events import DailyWon, PlayerChanged, RaceChanged, ServerChanged
 from bot.service.play import moves
 from bot.service.session import Action, Audience, Done, Refused, Session, Stale
 from bot.service.workers import limits
@@ -96,9 +96,11 @@ async def test_events_follow_a_commit_and_never_a_refusal(app, ann, saves):
     await ann.win()
     race = (await ann.say("race")).race
     await ann.refused("race start")
-    assert heard == [(DailyWon(ann.caller.id), 1), (RaceChanged(race.id, race.stage), 1)]
+    changed = PlayerChanged(ann.caller.id)
+    won, opened = DailyWon(ann.caller.id), RaceChanged(race.id, race.stage)
+    assert heard == [(changed, 0), (won, 1), (changed, 1), (opened, 1)]
     with pytest.raises(ConflictError):  # noqa: PT012
         async with app.resources.change() as change:
             change.events.append(ServerChanged(1))
             raise ConflictError
-    assert len(heard) == 2
+    assert len(heard) == 4

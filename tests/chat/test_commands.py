@@ -14,7 +14,8 @@ from tests.lines import SLASH_NAMES, winning_commands
 async def test_every_command_has_a_slash_form_that_answers(chat):
     ann, channel = chat.ann, chat.channel
     offered = ann.available_commands(channel)
-    assert {name.split()[0] for name in offered} == set(SLASH_NAMES)
+    # This bot has no table.
+    assert {name.split()[0] for name in offered} == SLASH_NAMES - {"web"}
     room = {"channel": channel}
     needed = {
         "move": {"move": "4 c"},

@@ -109,6 +109,7 @@ async def test_a_cascade_blocks_no_move_and_a_win_is_celebrated(ann, sit):
     await expect(table.page.locator(".flier")).to_have_count(0)
     await table.press("Redo")
     await expect(table.page.locator(".flier").first).to_be_attached()
+    await table.page.keyboard.press("Escape")
     await table.press("New deal", "#ending")
     await table.says("Move 0", "#progress")
     await expect(table.page.locator(".flier")).to_have_count(0)

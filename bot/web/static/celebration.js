@@ -12,6 +12,8 @@ const GAP_MS = 70;
 const FRAME_MS = 1000 / 30;
 const MOST_FRAMES = 110;
 const BOUNCE = 0.72;
+// On a phone the result covers most of the table.
+const RESULT_AFTER_MS = 2200;
 
 /** @type {number[]} */
 let timers = [];
@@ -19,17 +21,29 @@ let timers = [];
 export function stopCelebrating() {
   timers.forEach(clearTimeout);
   timers = [];
+  byId("ending").style.removeProperty("--wait");
   byId("celebration").replaceChildren();
+  for (const card of document.querySelectorAll(".leapt")) card.classList.remove("leapt");
 }
 
 /** It starts when the last card has landed, and takes no input away. @param {Board} board */
 export function celebrate(board) {
   const wait = Math.max(board.stillAt - performance.now(), 0);
-  byId("ending").style.setProperty("--wait", `${wait}ms`);
   if (prefersStillness()) return;
-  timers = [...board.spots]
+  const { style } = byId("ending");
+  style.setProperty("--wait", `${wait + RESULT_AFTER_MS}ms`);
+  // Whoever has seen enough gets the result at once.
+  const skip = () => style.removeProperty("--wait");
+  for (const type of ["click", "keydown"]) {
+    timers.push(setTimeout(() => addEventListener(type, skip, { once: true })));
+  }
+  timers.push(
+    setTimeout(stopCelebrating, wait + board.spots.size * GAP_MS + MOST_FRAMES * FRAME_MS),
+  );
+  const leaps = [...board.spots]
     .sort(([, one], [, other]) => other.depth - one.depth)
     .map(([card, spot], index) => setTimeout(() => leap(board, card, spot), wait + index * GAP_MS));
+  timers.push(...leaps);
 }
 
 /** @param {Board} board @param {string} card @param {Spot} spot */
@@ -53,6 +67,7 @@ function leap(board, card, spot) {
     if (y === floor) down *= -BOUNCE;
   }
   const flier = make("span", { className: "flier" }, makeFace(card));
+  board.card(card).classList.add("leapt");
   byId("celebration").append(flier);
   flier.animate(frames, frames.length * FRAME_MS).onfinish = () => flier.remove();
 }

@@ -17,10 +17,11 @@ const WIDEST_SLOT = 150;
 
 /**
  * With `sideways`, the cells and foundations are left of the columns, which get the whole height.
- * @param {{width: number, height: number}} board @param {Position} position @param {boolean} sideways
+ * @param {{clientWidth: number, clientHeight: number}} room @param {Position} position @param {boolean} sideways
  * @returns {Layout}
  */
-export function layOut(board, position, sideways) {
+export function layOut(room, position, sideways) {
+  const board = { width: room.clientWidth, height: room.clientHeight };
   const across = sideways ? 10.2 : 8;
   // The height must hold the top row and a column of 19 cards, which is the longest possible.
   const slot = Math.min(
@@ -36,12 +37,12 @@ export function layOut(board, position, sideways) {
   /** @type {Map<string, Box>} */
   const piles = new Map();
   /** @param {string} pile @param {number} slotsIn @param {number} y */
-  const put = (pile, slotsIn, y, room = height) =>
+  const put = (pile, slotsIn, y, length = height) =>
     piles.set(pile, {
       x: Math.round(left + slotsIn * slot),
       y,
       width,
-      height: room,
+      height: length,
     });
 
   const inset = position.rules.twinFoundations ? 1 : 0;
