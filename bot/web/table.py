@@ -222,6 +222,8 @@ class Table:
                 case SignOut():
                     await sign_ins.end(self._resources, self.sign_in)
                     answer = views.plain_answer("", ok=True)
+        except StoreError:
+            answer = self._refusal("not_saved")
         finally:
             self._answering = False
             await send(self.socket, answer)

@@ -6,10 +6,12 @@ import sys
 import tempfile
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
+from unittest.mock import patch
 
 from bot.app import Application
 from bot.service.caller import Caller
 from bot.service.resources import Resources
+from bot.service.table import sign_ins
 from bot.views.reply import Tap
 from data import games as stored
 from data.engines import open_database, sqlite_file
@@ -19,6 +21,7 @@ from tests.lines import winning_commands
 
 FOLDER = Path(__file__).with_name("released")
 NOON = 1_800_014_400.0
+SESSION = "not-a-real-secret"
 PLAY = {
     1: [
         *(
@@ -99,6 +102,14 @@ async def _games(tx):
     return games
 
 
+async def sign_in(app, player):
+    """One browser with the session `SESSION`."""
+    app.resources.table_address = "https://cards.example/"
+    with patch("secrets.token_urlsafe", side_effect=["link", SESSION]):
+        await app.command(caller(player), "web")
+        await sign_ins.admit(app.resources, "link", None)
+
+
 async def record(version):
     buttons, commands = {}, set()
     with tempfile.TemporaryDirectory() as folder:
@@ -118,6 +129,7 @@ async def record(version):
                         commands.add(tap.command)
                         if player == 1:
                             buttons[tap.command] = tap.encode(0)
+            await sign_in(app, 1)
             record = {
                 "games": await games_in(app),
                 "buttons": list(buttons.values()),

@@ -8,13 +8,15 @@ import pytest
 
 from bot.chat.incoming.move_box import opens_box
 from bot.commands.parser import parse
+from bot.service.errors import RefusedError
+from bot.service.table import sign_ins
 from bot.settings import LEVEL, THEME, Preferences
 from bot.views.reply import Tap
 from data import players
 from data.engines.copying import copy
 from data.races import RaceStage
 from tests.app.conftest import Seat
-from tests.store.releases import FOLDER, caller, games_in, opened
+from tests.store.releases import FOLDER, SESSION, caller, games_in, opened
 
 pytestmark = [
     pytest.mark.usefixtures("compiled"),
@@ -122,3 +124,15 @@ async def test_what_1_2_added_is_still_there(version, saves):
         forgotten = Seat(app, caller(6))
         await forgotten.say("daily bakers")
         assert (await forgotten.win()).game.helped == added
+
+
+@pytest.mark.engines
+async def test_a_browser_that_was_signed_in_still_is(version, saves):
+    await restore(version, saves)
+    async with opened(saves) as app:
+        admitting = sign_ins.admit(app.resources, None, SESSION)
+        if version < "1.3.0":
+            with pytest.raises(RefusedError, match="signed_out"):
+                await admitting
+        else:
+            assert (await admitting).sign_in.player == 1

@@ -52,6 +52,7 @@ function draw() {
   }
   if (!line && server.online && !firstGameAsked) {
     firstGameAsked = true;
+    messages.show(say("table.dealing"));
     server
       .ask("new")
       .then((answer) => messages.show(answer?.ok ? say("table.how") : (answer?.text ?? "")));
