@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from bot import settings
 from bot.commands import listening
 from bot.commands.parser import Call
+from bot.service.contests.races import closing_time
 from bot.service.table.showing import DealAhead, Playable
 from bot.views import descriptions
 from bot.views.play import endings
@@ -13,7 +14,8 @@ from bot.views.play.board import status_lines
 from bot.views.reply import Button, Control, Reply, Role, Style
 from bot.views.settings import value_label
 from bot.views.viewer import Viewer
-from bot.views.words import Words
+from bot.views.words import Words, relative_time
+from data.races import Race, RaceStage
 from data.records import Origin, Status
 from freecell.moves import Move
 from freecell.position import Position
@@ -72,6 +74,10 @@ def game(words: Words, playable: Playable) -> Json:
         *(status_lines(words, board) if resigned else []),
         *endings.lines(words, shown, ending),
     ]
+    race = ending.contest
+    if isinstance(race, Race) and race.stage is RaceStage.RUNNING and shown.playing:
+        # Chat's last line explains every limit in advance, since a board there is not live.
+        notes[-1] = words("table.race_ends", closing=relative_time(closing_time(race)))
     highlights = endings.highlights(words, shown, ending) if shown.position.won else []
     return _deal(words, shown.origin, shown.autoplay, playable.opening, shown.par) | {
         "id": shown.id,
@@ -82,6 +88,7 @@ def game(words: Words, playable: Playable) -> Json:
         ],
         "moves": shown.moves,
         "resigned": resigned,
+        "kind": shown.origin.kind,
         "contest": shown.is_contest,
         "open": shown.open,
         "coached": shown.coached,

@@ -156,12 +156,13 @@ async def test_every_game_and_the_players_look_and_language(ann, sit):
         "background-color", "rgb(213, 24, 46)"
     )
     await ann.say("settings theme wine colours four next off language de")
-    await table.says("Rückgängig", "nav")
+    await table.says("Zurück", "nav")
     await expect(table.page.locator("main")).to_have_css("background-color", "rgb(110, 31, 56)")
     await expect(table.card("AD").locator(".index")).to_have_css("color", "rgb(208, 94, 0)")
     await table.menu("Optionen")
     await table.page.get_by_label("Sprache").select_option("es")
     await table.says("Deshacer", "nav")
+    await table.says("Idioma", "dialog")
 
 
 async def test_the_coach(ann, sit):
@@ -193,9 +194,12 @@ async def test_the_coach(ann, sit):
 async def test_the_menu_leads_to_other_games_and_the_rules(ann, sit):
     first = (await ann.start("new 1")).game
     table = await sit(ann, PHONE)
-    await table.menu("New game…")
+    await table.menu("Choose a game…")
     await table.page.get_by_label("Cells").select_option("2")
     await table.page.get_by_role("combobox", name="Game").select_option("halfcell")
+    await table.page.get_by_label("Deal number").fill("9" * 12)
+    await table.press("Deal")
+    await table.says("Deals are numbered", "dialog")
     await table.page.get_by_label("Deal number").fill("7")
     await table.press("Deal")
     await table.says("HalfCell (2 cells) #7", "#title")
@@ -207,7 +211,8 @@ async def test_the_menu_leads_to_other_games_and_the_rules(ann, sit):
     await table.says("Closes", "#standing")
     await table.press("Hint")
     await table.says("This counts as help", "dialog")
-    await table.press("Cancel")
+    await ann.say("daily freecell")
+    await expect(table.page.locator("dialog")).to_be_hidden()
     assert not (await ann.say("board")).game.helped
     await table.menu("My games")
     await table.page.get_by_role("button", name="FreeCell #1").click()
@@ -260,5 +265,33 @@ async def test_a_race_starts_at_the_table_and_a_rivals_name_stays_text(host, ann
     await table.says(f"{name} · 0/52", "#standing")
     await expect(table.page.locator("#standing :is(img, button)")).to_have_count(0)
     await expect(table.page.locator("#hint")).to_be_disabled()
+    await table.says("Go!")
+    for item, warning in ("Resign", "cannot be taken back"), ("New deal", "race goes on"):
+        await table.menu(item)
+        await table.says(warning, "dialog")
+        await table.press("Cancel")
     await rival.win()
     await table.says("🏆", "#standing")
+
+
+async def test_a_drop_on_a_full_cell_takes_a_free_one_and_a_hint_shifts_no_card(ann, sit):
+    await ann.say("new 1")
+    await ann.say("m 1 c2")
+    table = await sit(ann)
+    await table.drag("9C", "c2", aside=10)
+    await expect(table.place("c3").locator('[data-card="9C"]')).to_be_visible()
+    await table.saved()
+    before = await table.card("6H").bounding_box()
+    await table.press("Hint")
+    await table.says("💡")
+    assert await table.card("6H").bounding_box() == before
+
+
+@pytest.mark.parametrize("device", [PHONE, SIDEWAYS], ids=["upright", "sideways"])
+async def test_a_message_leaves_a_dead_ends_buttons_in_reach(ann, sit, device):
+    table = await sit(ann, device)
+    await table.shows((await ann.say("new forecell 1")).game.position)
+    await table.press("Hint")
+    await table.says("lost")
+    await table.press("New deal", "#ending")
+    await expect(table.page.locator("#ending")).to_be_hidden()

@@ -122,7 +122,8 @@ async def resume(player: Player) -> bool:
         if save.status is Status.PLAYING:
             await streaks.take_leaving_back(tx, save)
     await player.reload(save)
-    return taken_back
+    # Once a contest has closed, its result stands, and play only goes on for fun.
+    return taken_back and (player.game().open or not player.game().is_contest)
 
 
 async def set_autoplay(player: Player, mode: AutoPlay) -> None:

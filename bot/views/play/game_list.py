@@ -27,8 +27,14 @@ def show_games(viewer: Viewer, page: Page, current: VisibleGame | None) -> Reply
     def turn(label: str, to: int, *, enabled: bool) -> Button:
         return Button(words(label), Tap(f"games {to}", owner, edits=True), enabled=enabled)
 
+    def detail(game: Listed) -> str:
+        """The table shows the choices in place of the lines, and can show a time in them."""
+        is_current = current and current.id == game.id
+        when = words("table.open_now") if is_current else relative_time(game.played_at)
+        return f"{_state(words, game)} · {when}" if viewer.caller.at_table else _state(words, game)
+
     choices = [
-        Choice(f"{each.id} · {title(words, each.origin)}", f"resume {each.id}", _state(words, each))
+        Choice(f"{each.id} · {title(words, each.origin)}", f"resume {each.id}", detail(each))
         for each in page.games
     ]
     rows: list[list[Control]] = []

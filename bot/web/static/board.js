@@ -30,6 +30,7 @@ const LONGEST_CASCADE_MS = 1900;
 const DEAL_GAP_MS = 9;
 const IN_FLIGHT = 100;
 const PANEL_MARGIN = 8;
+const NARROWEST_PANEL = 200;
 // table.css has the same query.
 const SIDEWAYS = matchMedia("(orientation: landscape) and (max-height: 520px)");
 
@@ -64,17 +65,18 @@ export class Board {
     }).observe(this.element);
   }
 
-  /** Long columns close up while any of these lies over their feet. @param {HTMLElement[]} panels */
-  makeRoomFor(...panels) {
-    const observer = new ResizeObserver(() => {
+  /** Long columns close up while this lies over their feet. @param {HTMLElement} panels */
+  makeRoomFor(panels) {
+    new ResizeObserver(() => {
+      const beside = panels.offsetLeft + panels.offsetWidth <= (this.layout.piles.get("1")?.x ?? 0);
       // A warning soon goes, and cards that shifted under a finger would be worse.
-      const lasting = panels.filter((panel) => panel.offsetHeight && !panel.matches(".warning"));
-      const covered = Math.max(0, ...lasting.map((panel) => panel.offsetHeight + PANEL_MARGIN));
+      const passing = panels.querySelector(".warning") && panels.querySelector("[hidden]");
+      const { offsetHeight } = panels;
+      const covered = beside || passing || !offsetHeight ? 0 : offsetHeight + PANEL_MARGIN;
       if (covered === this.#covered) return;
       this.#covered = covered;
       if (this.position) this.show(this.position);
-    });
-    for (const panel of panels) observer.observe(panel);
+    }).observe(panels);
   }
 
   /** @param {string} card */
@@ -229,7 +231,8 @@ export class Board {
         height: `${box.height}px`,
       });
     }
-    const { style } = /** @type {HTMLElement} */ (this.element.parentElement);
+    const { style, classList } = /** @type {HTMLElement} */ (this.element.parentElement);
+    classList.toggle("roomy", !SIDEWAYS.matches && (piles.get("1")?.x ?? 0) >= NARROWEST_PANEL);
     style.setProperty("--width", `${width}px`);
     style.setProperty("--height", `${height}px`);
     style.setProperty("--tray-height", `${(piles.get("f0")?.y ?? 0) + height + 7}px`);

@@ -2,6 +2,7 @@
  * Running the bot's commands from the table, and showing their answers.
  *
  * @import { Board } from "./board.js"
+ * @import { Line } from "./line.js"
  * @import { Messages } from "./messages.js"
  * @import { Play } from "./play.js"
  * @import { Answer, Control } from "./protocol.js"
@@ -9,9 +10,11 @@
  */
 
 import { button, make } from "./dom.js";
+import { positionOf } from "./line.js";
 import { fromMarkup } from "./markup.js";
+import { isWon } from "./rules.js";
 import { showLastRun } from "./run_steps.js";
-import { closeSheet, openSheet, row } from "./sheet.js";
+import { closeSheet, hasOpenForm, openSheet, row, warnInSheet } from "./sheet.js";
 import { say } from "./words.js";
 
 const HELP = ["hint", "check", "rescue", "review"];
@@ -62,17 +65,23 @@ export class Commands {
     return known.includes(command.split(" ")[0]) ? () => this.run(command) : null;
   }
 
-  /** @param {string} command */
+  /** Asks first where a slip of the thumb would cost a contest. @param {string} command */
   run(command) {
-    const local = this.#local[command];
-    if (local) {
+    const carryOut = () => {
+      const local = this.#local[command];
+      if (!local) return this.#ask(command);
       closeSheet();
-      local();
-    } else if (HELP.includes(command) && this.#play.line?.game.helpCostsRank) {
-      const yes = button(say("button.use_help"), () => this.#ask(command), "danger");
-      const buttons = row(button(say("button.cancel"), closeSheet), yes);
-      openSheet(say(`button.${command}`), this.prose(say("daily.confirm_help")), buttons);
-    } else this.#ask(command);
+      return local();
+    };
+    const [name] = command.split(" ");
+    const warning = warningFor(name, this.#play.line);
+    if (!warning) return carryOut();
+    const label = say(HELP.includes(name) ? "button.use_help" : `button.${name}`);
+    const buttons = row(
+      button(say("button.cancel"), closeSheet),
+      button(label, carryOut, "danger"),
+    );
+    return openSheet(this.#play.line?.game.title ?? "", this.prose(say(warning)), buttons);
   }
 
   /** Whatever could be typed in chat. @param {string} text */
@@ -91,6 +100,7 @@ export class Commands {
     if (!queue || !next) return this.#messages.warn(say("table.no_deals_left"));
     queue.ahead = ahead.filter((each) => each !== next);
     this.#play.act({ kind: "deal", game: next });
+    this.#messages.show(say("table.dealt_offline", { title: next.title }));
   }
 
   /** @param {string} text */
@@ -109,14 +119,17 @@ export class Commands {
       document.body.classList.add("working");
       if (name === "review") this.#messages.show(say("review.working"));
     }, WORKING_MS);
-    if (!TITLES[name] || name === "review" || post) closeSheet();
+    // A form stays until its text has been taken, so that a mistake can be put right.
+    if (!hasOpenForm() && (!TITLES[name] || name === "review" || post)) closeSheet();
     const answer = await this.#server.ask(command, { post, typed });
     clearTimeout(working);
     document.body.classList.remove("working");
     this.#asking.delete(command);
     if (answer?.ok && !answer.onBoard && !post) return this.#showSheet(answer, command);
+    const refusal = answer?.text ?? say("table.needs_connection");
+    if (!answer?.ok && hasOpenForm()) return warnInSheet(this.prose(refusal));
     closeSheet();
-    if (!answer?.ok) return this.#messages.warn(answer?.text ?? say("table.needs_connection"));
+    if (!answer?.ok) return this.#messages.warn(refusal);
     const now = this.#play.line?.game;
     // The player may have moved on while the coach was thinking.
     const outdated = this.#server.queue?.waiting || (answer.hint && now?.moves !== asked?.moves);
@@ -150,7 +163,7 @@ export class Commands {
     element.disabled = !enabled;
     if (detail) {
       element.classList.add("listed");
-      element.append(make("small", {}, detail));
+      element.append(make("small", {}, ...fromMarkup(detail, () => null)));
     }
     return element;
   }
@@ -175,6 +188,16 @@ export class Commands {
         button(say("table.send_picture"), () => navigator.share({ files: [file] }).catch(() => {})),
     );
   }
+}
+
+/** The key of what to say before a command is run, if anything. @param {string} name @param {Line | null} line */
+function warningFor(name, line) {
+  if (!line?.game.open) return null;
+  const { helpCostsRank, kind, resigned } = line.game;
+  if (HELP.includes(name)) return helpCostsRank ? "daily.confirm_help" : null;
+  if (resigned || isWon(positionOf(line))) return null;
+  if (name === "resign" && (kind === "race" || kind === "challenge")) return "table.resign_ask";
+  return kind === "race" && (name === "new" || name === "daily") ? "table.leave_race_ask" : null;
 }
 
 /** @param {string} name */

@@ -1,4 +1,8 @@
-/** Putting the page together. */
+/**
+ * Putting the page together.
+ *
+ * @import { Game } from "./protocol.js"
+ */
 
 import { Board } from "./board.js";
 import { celebrate, stopCelebrating } from "./celebration.js";
@@ -14,7 +18,7 @@ import { Play } from "./play.js";
 import { listenToPointer } from "./pointer.js";
 import { isWon } from "./rules.js";
 import { Server } from "./server.js";
-import { lockSheet, row } from "./sheet.js";
+import { closeSheet, lockSheet, row } from "./sheet.js";
 import { claimForThisTab } from "./storage.js";
 import { Surroundings } from "./surroundings.js";
 import { language, loadWords, say } from "./words.js";
@@ -25,7 +29,7 @@ const board = new Board();
 const messages = new Messages((command) => commands.actionFor(command));
 const server = new Server(release, {
   changed: draw,
-  remark: (key) => afterDrawing(() => messages.show(say(key))),
+  remark: (key, facts) => afterDrawing(() => messages.show(say(key, facts))),
   warn: (text) => afterDrawing(() => messages.warn(text)),
   shutOut,
 });
@@ -35,6 +39,7 @@ const menus = new Menus(server, commands);
 const surroundings = new Surroundings(server, play, commands, menus);
 const stock = new DealStock(server);
 let firstGameAsked = false;
+let shownGame = 0;
 
 function draw() {
   const { line } = play;
@@ -50,6 +55,8 @@ function draw() {
       messages.announce(say("picture.solved"));
     }
   }
+  if (line && shownGame && line.game.id && line.game.id !== shownGame) noteAnotherGame(line.game);
+  shownGame = line?.game.id ?? 0;
   if (!line && server.online && !firstGameAsked) {
     firstGameAsked = true;
     messages.show(say("table.dealing"));
@@ -58,6 +65,12 @@ function draw() {
       .then((answer) => messages.show(answer?.ok ? say("table.how") : (answer?.text ?? "")));
   }
   stock.topUp();
+}
+
+/** Whatever a sheet offered was about the game before. @param {Game} game */
+function noteAnotherGame({ kind, open, moves }) {
+  closeSheet();
+  if (kind === "race" && open && !moves) messages.show(say("table.race_go"));
 }
 
 function translate() {
@@ -89,6 +102,7 @@ function shutOut(code) {
     make("p", {}, say(`refusal.${code}`, { name })),
     buttons ? row(...buttons) : commands.prose(say("table.get_link")),
   ];
+  byId("status").hidden = true;
   lockSheet(say("table.name"), ...content);
 }
 
@@ -106,7 +120,7 @@ const buttons = {
   limit: () => commands.run("limit"),
 };
 for (const [id, run] of Object.entries(buttons)) byId(id).addEventListener("click", run);
-board.makeRoomFor(byId("message"), byId("ending"));
+board.makeRoomFor(byId("panels"));
 listenToPointer(board, play);
 listenToKeys(board, play, {
   h: hint,

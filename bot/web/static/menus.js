@@ -8,8 +8,8 @@
 import { button, make } from "./dom.js";
 import { positionOf } from "./line.js";
 import { isWon } from "./rules.js";
-import { choiceField, closeSheet, openSheet, row } from "./sheet.js";
-import { counted, say } from "./words.js";
+import { choiceField, closeSheet, openSheet, row, warnInSheet } from "./sheet.js";
+import { counted, language, loadWords, say } from "./words.js";
 
 const KEYS = ["arrows", "space", "enter", "notation", "hint", "undo", "fullscreen"];
 
@@ -23,7 +23,11 @@ export function showKeys() {
     make("dt", {}, say(`keys.${name}`)),
     make("dd", {}, say(`keys.${name}_does`)),
   ]);
-  openSheet(say("table.keys"), make("p", {}, say("table.how")), make("dl", {}, ...lines));
+  openSheet(
+    say("table.keys"),
+    make("p", {}, `${say("table.how")} ${say("table.marks")}`),
+    make("dl", {}, ...lines),
+  );
 }
 
 export class Menus {
@@ -66,7 +70,7 @@ export class Menus {
       section(
         "section.games",
         this.commandButton("new", "primary"),
-        item("button.choose", () => this.#showNewGame(), online),
+        item("table.choose", () => this.#showNewGame(), online),
         command("daily", online),
         command("games", online),
         game?.hasWayBack && command("return", online),
@@ -150,12 +154,13 @@ export class Menus {
 
   #showSettings() {
     const { profile, shown } = this.#server.queue ?? {};
-    const status = make("p", { role: "status" });
     /** @param {string} command */
     const change = async (command) => {
       const answer = await this.#server.ask(command);
-      const refusal = answer?.ok ? "" : (answer?.text ?? say("table.needs_connection"));
-      status.replaceChildren(...this.#commands.prose(refusal).childNodes);
+      const chosen = this.#server.queue?.profile?.language ?? language;
+      if (!answer?.ok) {
+        warnInSheet(this.#commands.prose(answer?.text ?? say("table.needs_connection")));
+      } else if (chosen !== profile?.language) loadWords(chosen).then(() => this.#showSettings());
     };
     const fields = (profile?.settings ?? []).map(({ name, label, values, value }) =>
       choiceField(label, values, value, (chosen) => change(`settings ${name} ${chosen}`)),
@@ -165,7 +170,7 @@ export class Menus {
       const onChange = (/** @type {string} */ mode) => change(`autoplay ${mode}`);
       fields.unshift(choiceField(say("table.autoplay"), modes, shown.game.autoplay, onChange));
     }
-    openSheet(say("button.settings"), ...fields, status);
+    openSheet(say("button.settings"), ...fields);
   }
 
   #showTyping() {

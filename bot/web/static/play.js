@@ -15,6 +15,7 @@ import {
   cardsAt,
   finishingMoves,
   HOME,
+  isCell,
   isIdle,
   locate,
   movesOf,
@@ -116,7 +117,8 @@ export class Play {
     const hinted = this.#hint?.source === source && this.#hint.count === count && this.#hint;
     const found = hinted || naturalMove(position, source, count);
     if (!("code" in found)) return this.move(found);
-    this.#refuse(found);
+    const parked = found.code === "nowhere_to_go" && isCell(source);
+    this.#refuse(parked ? { ...found, code: "stays_in_cell" } : found);
     this.#board.shake(source === HOME ? [card] : cardsAt(position, source).slice(-count));
     return false;
   }

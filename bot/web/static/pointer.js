@@ -8,15 +8,19 @@
  * @property {number} pointer
  * @property {string} card
  * @property {Point} start
+ * @property {number} time
  * @property {Point} corner The board's, on the screen.
  * @property {boolean} dragged Whether the pointer has gone too far for a tap.
  */
 
 import { placeOf } from "./board.js";
 import { distance } from "./layout.js";
-import { isIdle } from "./rules.js";
+import { isCell, isIdle } from "./rules.js";
 
 const TAP_PIXELS = 9;
+// A quick thumb slides further than that, and still means a tap.
+const FLICK_PIXELS = 24;
+const FLICK_MS = 250;
 // A double click sends one card home, and not the one beneath it too.
 const DOUBLE_TAP_MS = 260;
 // As a share of a card's width. A drop squarely on the wrong column is not near the next one.
@@ -55,9 +59,11 @@ export function listenToPointer(board, play) {
       }))
       .sort((one, other) => one.away - other.away);
     if (piles[0].target === chosen.source && !piles[0].away) return undefined;
+    // One cell is as good as another, so a drop on a full one means the nearest that is free.
+    const toCells = isCell(piles[0].target) && !isCell(chosen.source) && piles[0].away < width;
     const legal = piles.find(
       ({ target, away, underFinger }) =>
-        (away <= NEAR * width || underFinger) &&
+        (away <= NEAR * width || underFinger || (toCells && isCell(target))) &&
         chosen.moves.some((move) => move.target === target),
     );
     const { target, away } = legal ?? piles[0];
@@ -78,7 +84,7 @@ export function listenToPointer(board, play) {
     if (!card || grip || event.button !== 0) return;
     const start = { x: event.clientX, y: event.clientY };
     const corner = element.getBoundingClientRect();
-    grip = { pointer: event.pointerId, card, start, corner, dragged: false };
+    grip = { pointer: event.pointerId, card, start, time: event.timeStamp, corner, dragged: false };
     element.setPointerCapture(event.pointerId);
   });
 
@@ -100,12 +106,14 @@ export function listenToPointer(board, play) {
 
   element.addEventListener("pointerup", (event) => {
     if (grip?.pointer !== event.pointerId) return;
-    const { card, dragged } = grip;
+    const { card, dragged, start, time } = grip;
     const move = dragged ? moveAt(grip, event) : undefined;
     grip = null;
+    const slid = Math.hypot(event.clientX - start.x, event.clientY - start.y);
+    const flicked = slid < FLICK_PIXELS && event.timeStamp - time < FLICK_MS;
+    if (dragged && !move) play.putBack();
     if (move) play.drop(move);
-    else if (dragged) play.putBack();
-    else {
+    else if (!dragged || flicked) {
       const { x, y } = offset(event, lastTap);
       const soon = event.timeStamp - lastTap.time < DOUBLE_TAP_MS;
       if (soon && Math.hypot(x, y) < TAP_PIXELS) return;

@@ -23,6 +23,7 @@ export interface Game {
   moves: number;
   par: number | null;
   resigned?: boolean;
+  kind?: string;
   contest?: boolean;
   open?: boolean;
   coached?: boolean;

@@ -59,7 +59,7 @@ export class Queue {
     return { type: "act", game: id, version, actions: actions.map(forServer) };
   }
 
-  /** Returns whether moves were set aside, to be kept as a game of their own. @param {Saved} saved */
+  /** Returns the title of a game whose moves were set aside, to be kept apart. @param {Saved} saved */
   confirm({ done, game, version, stopped, state }) {
     const { queue } = this.#kept;
     const stored = queue.splice(0, queue.filter(({ id }) => id <= done).length);
@@ -67,7 +67,7 @@ export class Queue {
     if (line && line !== this.#confirmed) {
       this.#confirmed = { ...line, game: { ...line.game, id: game, version } };
     }
-    const setAside = Boolean(stopped && !stopped.wait) && this.#setAside();
+    const setAside = stopped && !stopped.wait ? this.#setAside() : null;
     this.take(state);
     return setAside;
   }
@@ -99,7 +99,7 @@ export class Queue {
     const [first] = queue;
     if (first.kind === "keep") {
       queue.shift();
-      return false;
+      return null;
     }
     const nextDeal = queue.findIndex(({ kind }, index) => index > 0 && kind === "deal");
     const unfit = queue.splice(0, nextDeal < 0 ? queue.length : nextDeal);
@@ -109,7 +109,7 @@ export class Queue {
       if (line && action.kind === "go") undos += Math.max(line.game.moves - action.to, 0);
       line = lineAfter(line, action);
     }
-    if (!line?.game.id || !unfit.some(({ kind }) => kind === "move")) return false;
+    if (!line?.game.id || !unfit.some(({ kind }) => kind === "move")) return null;
     const { id: game, version, steps } = line.game;
     const seconds = unfit.reduce((sum, action) => sum + action.seconds, 0);
     queue.unshift({
@@ -121,7 +121,7 @@ export class Queue {
       undos,
       seconds,
     });
-    return true;
+    return line.game.title;
   }
 
   #store() {

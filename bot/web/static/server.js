@@ -4,7 +4,7 @@
  * @import { Answer, Deed, FromServer, Saved, Welcome } from "./protocol.js"
  * @typedef {object} Listener
  * @property {() => void} changed The game, the profile or the connection has.
- * @property {(key: string) => void} remark Something to tell the player, by its message's key.
+ * @property {(key: string, facts?: Record<string, string>) => void} remark Something to tell the player, by its message's key.
  * @property {(text: string) => void} warn Likewise, in the server's words.
  * @property {(code: string) => void} shutOut Nothing can be played until the player acts.
  */
@@ -160,7 +160,7 @@ export class Server {
     this.#connection.answered();
     const setAside = this.queue?.confirm(saved);
     this.#sending = Boolean(saved.stopped?.wait);
-    if (setAside) this.#listener.remark("table.kept");
+    if (setAside) this.#listener.remark("table.kept", { title: setAside });
     else if (saved.stopped) this.#listener.warn(saved.stopped.text);
     if (!this.#sending) return;
     this.#dropQuestions(({ sent }) => !sent);

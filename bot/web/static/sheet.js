@@ -28,6 +28,14 @@ export function lockSheet(title, ...content) {
   locked = byId("sheet-close").hidden = true;
 }
 
+export const hasOpenForm = () => dialog.open && dialog.querySelector("form") !== null;
+
+/** In place of the last warning. @param {HTMLElement} warning */
+export function warnInSheet(warning) {
+  dialog.querySelector("[role=alert]")?.remove();
+  byId("sheet-body").append(Object.assign(warning, { role: "alert" }));
+}
+
 export function closeSheet() {
   if (!locked) dialog.close();
 }

@@ -75,7 +75,7 @@ export class Surroundings {
     const unconnected = waiting ? "waiting" : "offline";
     const state = online ? connected : tried ? unconnected : "connecting";
     byId("saving").dataset.state = state;
-    setText(byId("saving"), say(`table.${state}`, { waiting }));
+    setText(byId("saving"), say(`table.${state}`));
     setText(byId("offline"), this.availableOffline && online ? say("table.available_offline") : "");
   }
 
