@@ -35,10 +35,13 @@ def encode_rules(variant: Variant, eager: bool, ordered: bool, any_order: bool) 
     for code, card in enumerate(DECK):
         rules["children"][code], rules["higher"][code], rules["later"][code] = _kin(variant, card)
         rules["salt"][code] = chance.getrandbits(32)
+    rules["place_at_home"] = layout.NOWHERE
     for pile in range(len(empty_foundations(variant))):
         height = 0
         while wanted := foundation_wants(variant.twin_foundations, pile, height):
-            rules["wants"][pile, height] = _cards_where(wanted.matches)
+            cards = rules["wants"][pile, height] = _cards_where(wanted.matches)
+            rules["place_at_home"][pile, list(map(wanted.matches, DECK))] = height
+            rules["wanted_before"][pile, height + 1] = rules["wanted_before"][pile, height] | cards
             height += 1
     for rule in ("cells", "twin_foundations", "builds_in_suit", "kings_only"):
         rules[rule] = getattr(variant, rule)

@@ -1,7 +1,7 @@
 """Running one search, in memory that the calling thread owns."""
 
 import threading
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,8 @@ class Stage(NamedTuple):
     crowding: int = 0
     ordered: bool = False
     any_order: bool = False
+    within: int = 0
+    barred: int = 0
 
 
 class Outcome(NamedTuple):
@@ -62,7 +64,7 @@ class Memory:
         self.nodes = np.empty(nodes + _SPARE_NODES, layout.NODE)
         self.slots = np.empty(_slots_for(nodes), np.int32)
         self.queue = np.empty(layout.SCORES * (layout.BEAM_DEPTHS if beam else 1), np.int32)
-        self.moves = np.empty(layout.MOST_MOVES, layout.MOVE)
+        self.moves = np.empty(layout.MOST_MOVES * layout.LONGEST_EXACT, layout.MOVE)
         self.line = np.empty(layout.LONGEST_LINE, np.int16)
 
     def run(self, position: Position, eager: bool, stage: Stage) -> Outcome:
@@ -99,10 +101,8 @@ def search(position: Position, eager: bool, stage: Stage) -> Outcome:
     return Memory(stage.nodes, beam=stage.width > 0).run(position, eager, stage)
 
 
-@cache
+@lru_cache(maxsize=256)
 def _encode_plan(stage: Stage) -> Array:
     flags = stage.compound, stage.narrow, stage.trimmed
-    return np.array(
-        [(*stage.weights, stage.nodes, stage.width, stage.relaxed, stage.crowding, *flags)],
-        layout.PLAN,
-    )
+    sizes = stage.nodes, stage.width, stage.relaxed, stage.crowding
+    return np.array([(*stage.weights, *sizes, stage.within, stage.barred, *flags)], layout.PLAN)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numba
 
 from freecell.solver.disk_cache import CachedFunction
+from freecell.solver.kernel.exact import win_within
 from freecell.solver.kernel.jit import OPTIONS
 from freecell.solver.kernel.layout import MOVE, NODE, PLAN, RELAXED, RULES, SEARCH, Array
 from freecell.solver.kernel.search import explore, trace
@@ -42,7 +43,10 @@ def _closed_over(digest: str) -> Callable[..., int]:
     ) -> int:
         """The length of the winning line, or EXHAUSTED or OUT_OF_NODES."""
         _ = digest  # puts it in the closure
-        goal = explore(rules[0], plan[0], search[0], (nodes, slots, queue, moves, relaxed))
+        memory = nodes, slots, queue, moves, relaxed
+        if plan[0].within:
+            return win_within(rules[0], plan[0], search[0], memory, line)
+        goal = explore(rules[0], plan[0], search[0], memory)
         return goal if goal < 0 else trace(rules[0], nodes, goal, line)
 
     return run

@@ -44,6 +44,7 @@ MOST_MOVES = CARDS * (PLACES + 1)
 # A search gives up well before `depth` overflows.
 DEEPEST = 30_000
 LONGEST_LINE = 2**15
+LONGEST_EXACT = 12
 
 # What a search returns in place of the index of a won node.
 EXHAUSTED = -1
@@ -78,6 +79,10 @@ RULES = np.dtype(
         ("wants", "i8", (SUITS, TALLEST_FOUNDATION + LOOKAHEAD)),  # by foundation and height
         ("higher", "i8", CARDS),  # the cards of higher rank
         ("later", "i8", CARDS),  # those of them that follow it on its foundation
+        # By foundation: the height at which it takes each card, or NOWHERE; and the cards that it
+        # takes below each height.
+        ("place_at_home", "i1", (SUITS, CARDS)),
+        ("wanted_before", "i8", (SUITS, TALLEST_FOUNDATION + 1)),
         ("salt", "i8", CARDS),
         ("cells", "i8"),
         ("twin_foundations", "?"),
@@ -128,6 +133,8 @@ PLAN = np.dtype(
         ("relaxed", "i8"),  # the budget in states of the relaxed game; 0 not to consult it
         # Added to the score each time that the nodes sharing a node's relaxed state double.
         ("crowding", "i8"),
+        ("within", "i8"),  # for the exact search, the most moves; 0 for the others
+        ("barred", "i8"),  # a first move that the exact search leaves out; 0 for none
         ("compound", "?"),  # park cards only on the way to a move that needs it
         ("narrow", "?"),  # take cards off a legal parent only if that can then go home
         ("trimmed", "?"),  # a beam stores only the nodes that are so far among their depth's best
@@ -154,6 +161,7 @@ SEARCH = np.dtype(
         # A row for each of the first nodes; later ones share two rows and are scored again.
         ("column_scores", "i2", (SCORED_NODES + 2, COLUMNS)),
         ("parent_row", "i8"),
+        ("untried", "i8", LONGEST_EXACT),  # of the exact search, by the number of moves made
         ("relaxed_size", "i8"),
         ("path", RELAXED_STEP, 2 * CARDS),  # each card is lifted once and sent home once
     ],

@@ -18,7 +18,7 @@ from freecell.solver.kernel.layout import (
 
 ACE, TWO, KING = 1, 2, 13
 # Flipping both bits of a suit keeps its colour; flipping one changes it.
-_TWIN_BITS = 3
+TWIN_BITS = 3
 _DECK = (1 << CARDS) - 1
 
 
@@ -158,7 +158,7 @@ def _next_automatic(rules: Rules, node: Node) -> int:
 def _is_safe(rules: Rules, node: Node, card: int) -> bool:
     rank = rank_of(card)
     if rules.twin_foundations:
-        twin, base = card ^ _TWIN_BITS, node.under[card]
+        twin, base = card ^ TWIN_BITS, node.under[card]
         if node.under[twin] == AT_HOME or _both_want(rules, node, card):
             return not rules.builds_in_suit or rank == ACE or node.under[card - SUITS] == AT_HOME
         if rank != ACE or rules.builds_in_suit or rules.kings_only:
