@@ -10,7 +10,7 @@ from functools import partial
 from cachetools import LRUCache
 
 from bot.catalogues import DEFAULT_LANGUAGE, language_for
-from bot.commands import listening
+from bot.commands import listening, together
 from bot.commands.arguments import Suggest
 from bot.commands.coach.tutorial import redirected, show_current_lesson
 from bot.commands.listening import Parsed
@@ -72,7 +72,10 @@ class Application:
         action = _action(parsed, GameVersion(tap.game, tap.version) if tap.game else None)
         reply = await self._reply(caller, parsed, await session.run(action), began)
         on_board = reply.role is Role.BOARD and reply.thread_name is None
-        reply.in_place = not reply.refused and (on_board if tap.game else tap.edits)
+        # Everyone taps a shared board's message, so nothing but that board may take its place.
+        shared = isinstance(parsed, Call) and parsed.command.name in together.NAMES
+        edits = tap.edits and (reply.role is Role.SHARED or not shared)
+        reply.in_place = not reply.refused and (on_board if tap.game else edits)
         return reply
 
     async def overhear(
@@ -123,8 +126,12 @@ class Application:
             reply = outcome.value
         reply.secret |= outcome.secret
         reply.player, reply.game, reply.order = caller.id, outcome.game, next(self._order)
-        self._answered[caller.id, caller.channel] = self.resources.clock()
         name = parsed.command.name if isinstance(parsed, Call) else "unknown"
+        if name in together.NAMES:
+            # A bare `undo` after a move on the shared board must not reach the player's own game.
+            self._answered.pop((caller.id, caller.channel), None)
+        else:
+            self._answered[caller.id, caller.channel] = self.resources.clock()
         log.debug("Player %d: %s, %s", caller.id, name, reply.code or "done")
         if self._on_command:
             self._on_command(name, reply, time.perf_counter() - began)
@@ -181,7 +188,9 @@ async def _noted(player: Player, reply: Reply) -> Reply:
         await saves.note_seen(player)
         if await tutorial.leave(player):
             reply.text = f"{reply.words('tutorial.left_for_game')}\n{reply.text}".strip()
-    if player.current_game or reply.race or reply.table:
+    if reply.role is Role.SHARED:
+        await accounts.note_left_own_game(player)
+    elif player.current_game or reply.race or reply.table:
         locale = player.caller.locale
         language = locale and (language_for(locale) or DEFAULT_LANGUAGE)
         await accounts.note_visit(player, language, played=reply.role is not Role.NOTE)

@@ -163,3 +163,8 @@ async def steps_of(tx: Transaction, attempt: int) -> list[str]:
         attempt,
     )
     return [row[0] for row in rows]
+
+
+async def has_daily(tx: Transaction, player: int, day: str) -> bool:
+    query = "SELECT 1 FROM attempts WHERE kind = 'daily' AND player = $1 AND day = $2 LIMIT 1"
+    return await tx.one(query, player, day) is not None

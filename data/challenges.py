@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from data.engines import Transaction
-from data.records import Status
-from freecell.variants import VARIANTS, Variant
+from data.records import Status, Terms
+from freecell.variants import Variant
 
 _OPEN = "stage IN ('offered', 'taken')"
 
@@ -46,7 +46,7 @@ class Challenge:
     server: int | None
     channel: int | None
     language: str
-    variant: Variant
+    terms: Terms
     deal: int
     par: int
     invited: int | None
@@ -55,6 +55,12 @@ class Challenge:
     sides: tuple[Challenger, ...]
     # The message that offers it.
     message: int | None = None
+    # The challenger's own game, if they had won the deal before they made the challenge.
+    won_game: int | None = None
+
+    @property
+    def variant(self) -> Variant:
+        return self.terms.variant
 
     def side_of(self, player: int) -> Challenger | None:
         return next((side for side in self.sides if side.player == player), None)
@@ -62,7 +68,8 @@ class Challenge:
 
 async def find(tx: Transaction, challenge: int) -> Challenge | None:
     row = await tx.one(
-        """SELECT server, channel, language, variant, deal, par, invited, stage, closes_at, message
+        """SELECT server, channel, language, deal, par, invited, stage, closes_at, message,
+               won_game, variant, cells, autoplay, level
            FROM challenges WHERE id = $1""",
         challenge,
     )
@@ -87,13 +94,13 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
         )
         for player, name, side, status, moves, undos, seconds, helped, outcome in rows
     )
-    server, channel, language, variant, deal, par, invited, stage, closes_at, message = row
+    server, channel, language, deal, par, invited, stage, closes_at, message, won_game = row[:10]
     return Challenge(
         challenge,
         server,
         channel,
         language,
-        VARIANTS[variant],
+        Terms.from_row(row),
         deal,
         par,
         invited,
@@ -101,6 +108,7 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
         closes_at,
         sides,
         message,
+        won_game,
     )
 
 
@@ -114,10 +122,11 @@ async def add(tx: Transaction, new: Challenge) -> int:
     """Store it without its sides, under an id of its own."""
     ((challenge,),) = await tx.all(
         """INSERT INTO challenges
-               (server, channel, language, variant, deal, par, invited, stage, closes_at)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id""",
-        *(new.server, new.channel, new.language, new.variant.key, new.deal, new.par),
-        *(new.invited, new.stage.value, new.closes_at),
+               (server, channel, language, variant, cells, autoplay, level, deal, par, invited,
+                stage, closes_at, won_game)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id""",
+        *(new.server, new.channel, new.language, *new.terms.for_row, new.deal, new.par),
+        *(new.invited, new.stage.value, new.closes_at, new.won_game),
     )
     return int(challenge)
 
@@ -197,3 +206,10 @@ async def outcomes(
         *(player, against),
     )
     return Counter({ChallengeOutcome(outcome): count for outcome, count in rows})
+
+
+async def is_offered_on(tx: Transaction, player: int, game: int) -> bool:
+    """Whether the player has ever made a challenge of that won game."""
+    query = """SELECT 1 FROM challengers JOIN challenges ON id = challenge
+               WHERE player = $1 AND won_game = $2 AND stage != 'dropped'"""
+    return await tx.one(query, player, game) is not None

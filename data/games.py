@@ -17,7 +17,7 @@ ORIGIN_COLUMNS = "a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at
 SAVE_COLUMNS = f"""
     g.id, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line,
     g.hinted_version, coalesce(g.began_at, a.dealt_at) AS began_at, g.seconds,
-    g.played_at, g.active_seconds, g.came_from, a.player, {ORIGIN_COLUMNS}, a.started_at,
+    g.played_at, g.active_seconds, g.came_from, a.player, {ORIGIN_COLUMNS}, a.started_at, a.tries,
     coalesce(CASE WHEN g.status = 'won' THEN g.hints END, a.hints) AS hints,
     coalesce(CASE WHEN g.status = 'won' THEN g.undos END, a.undos) AS undos,
     coalesce(CASE WHEN g.status = 'won' THEN g.helped END, a.helped) AS helped,
@@ -87,6 +87,7 @@ def save_from(row: Row) -> Save:
             played_at=row["played_at"],
             active_seconds=row["active_seconds"],
             came_from=row["came_from"],
+            tries=row["tries"],
         )
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from data.engines import Transaction
-from data.records import Status
-from freecell.variants import VARIANTS, Variant
+from data.records import Status, Terms
+from freecell.variants import Variant
 
 _OPEN = "stage IN ('lobby', 'running')"
 
@@ -39,7 +39,7 @@ class Race:
     channel: int
     message: int | None
     language: str
-    variant: Variant
+    terms: Terms
     # None in a race that the service hands out before it is over.
     deal: int | None
     par: int
@@ -50,14 +50,19 @@ class Race:
     places_given: int
     racers: tuple[Racer, ...]
 
+    @property
+    def variant(self) -> Variant:
+        return self.terms.variant
+
     def racer(self, player: int) -> Racer | None:
         return next((racer for racer in self.racers if racer.player == player), None)
 
 
 async def find(tx: Transaction, race: int) -> Race | None:
     row = await tx.one(
-        """SELECT id, server, channel, message, language, variant, deal, par, stage, started_at,
-               active_at, revision, places_given FROM races WHERE id = $1""",
+        """SELECT id, server, channel, message, language, variant, cells, autoplay, level, deal,
+               par, stage, started_at, active_at, revision, places_given
+           FROM races WHERE id = $1""",
         race,
     )
     if row is None:
@@ -77,7 +82,7 @@ async def find(tx: Transaction, race: int) -> Race | None:
         channel=row["channel"],
         message=row["message"],
         language=row["language"],
-        variant=VARIANTS[row["variant"]],
+        terms=Terms.from_row(row),
         deal=row["deal"],
         par=row["par"],
         stage=RaceStage(row["stage"]),
@@ -131,16 +136,17 @@ async def add(
     server: int,
     channel: int,
     language: str,
-    variant: Variant,
+    terms: Terms,
     deal: int,
     par: int,
     now: float,
 ) -> None:
     """Open a lobby, unless the channel has an open race."""
     await tx.execute(
-        """INSERT INTO races (server, channel, language, variant, deal, par, active_at)
-           VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING""",
-        *(server, channel, language, variant.key, deal, par, now),
+        """INSERT INTO races
+               (server, channel, language, variant, cells, autoplay, level, deal, par, active_at)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING""",
+        *(server, channel, language, *terms.for_row, deal, par, now),
     )
 
 

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Self
 
+from data.engines import Row
 from freecell.game import Step
 from freecell.moves import Move
 from freecell.position import Position
-from freecell.variants import AutoPlay, Variant
+from freecell.variants import VARIANTS, AutoPlay, Variant
 
 
 class Kind(StrEnum):
@@ -18,6 +20,8 @@ class Kind(StrEnum):
     IMPORTED = "imported"
     # A position from a review.
     PRACTICE = "practice"
+    # A position to win in `par` moves. The day's puzzle has a day and a closing time.
+    PUZZLE = "puzzle"
 
 
 class Status(StrEnum):
@@ -101,6 +105,8 @@ class Save:
     active_seconds: float | None
     # The game that the way back leads to.
     came_from: int | None
+    # Which try at a puzzle this is, or won it.
+    tries: int
 
     @property
     def position(self) -> Position:
@@ -109,3 +115,22 @@ class Save:
     @property
     def variant(self) -> Variant:
         return self.origin.variant
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a race or a challenge is played under."""
+
+    variant: Variant
+    autoplay: AutoPlay
+    level: str | None = None
+
+    @classmethod
+    def from_row(cls, row: Row) -> Self:
+        variant = VARIANTS[row["variant"]].with_cells(row["cells"])
+        return cls(variant, AutoPlay(row["autoplay"] or variant.default_autoplay), row["level"])
+
+    @property
+    def for_row(self) -> tuple[str, int, str, str | None]:
+        """The variant, cells, auto-play and level."""
+        return self.variant.key, self.variant.cells, self.autoplay.value, self.level

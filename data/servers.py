@@ -47,7 +47,7 @@ async def with_data(tx: Transaction) -> list[Server]:
     rows = await tx.all(
         f"""SELECT k.server, {SERVER_COLUMNS} FROM (SELECT id AS server FROM servers
                 UNION SELECT server FROM members UNION SELECT server FROM races WHERE server != 0
-                UNION SELECT server FROM periods
+                UNION SELECT server FROM periods UNION SELECT server FROM shared_boards
                 UNION SELECT server FROM challenges WHERE server IS NOT NULL) AS k
             LEFT JOIN servers v ON v.id = k.server"""
     )
@@ -65,6 +65,8 @@ async def delete(tx: Transaction, server: int) -> None:
     await tx.execute(query, server)
     query = "UPDATE challenges SET server = NULL, channel = NULL, message = NULL WHERE server = $1"
     await tx.execute(query, server)
+    await tx.execute("DELETE FROM puzzle_posts WHERE server = $1", server)
+    await tx.execute("DELETE FROM shared_boards WHERE server = $1", server)
     await tx.execute("DELETE FROM periods WHERE server = $1", server)
     await tx.execute("DELETE FROM members WHERE server = $1", server)
     await tx.execute("DELETE FROM servers WHERE id = $1", server)

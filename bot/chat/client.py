@@ -19,6 +19,7 @@ from bot.chat.incoming.messages import TypedChat
 from bot.chat.jobs.contests import ContestJobs
 from bot.chat.jobs.daily import DailyJobs
 from bot.chat.jobs.departures import Departures
+from bot.chat.jobs.shared_boards import SharedBoardJobs
 from bot.chat.jobs.table_posts import TablePosts
 from bot.chat.sending import rest
 from bot.chat.sending.answers import MessageAnswers
@@ -92,7 +93,15 @@ class FreeCellClient(discord.AutoShardedClient):
         self.table_posts = TablePosts(self, app, self.background, live)
         self.contests = ContestJobs(self, self.background, app.resources)
         self.daily = daily = DailyJobs(self, self.background, app.resources)
-        self.rounds = (self.contests.rounds, daily.posts, daily.reminders, daily.upkeep)
+        self.shared_boards = shared = SharedBoardJobs(self, self.background, live, app.resources)
+        self._event_listeners = {self.contests.hear, daily.hear, shared.hear}
+        self.rounds = (
+            self.contests.rounds,
+            shared.rounds,
+            daily.posts,
+            daily.reminders,
+            daily.upkeep,
+        )
         self.intake = Intake(app.resources.clock)
         self.connected_shards: set[int] = set()
         self._departures = Departures(self, app.resources)
@@ -134,7 +143,7 @@ class FreeCellClient(discord.AutoShardedClient):
         self.start_jobs()
 
     def start_jobs(self) -> None:
-        self._app.resources.listeners |= {self.contests.hear, self.daily.hear}
+        self._app.resources.listeners |= self._event_listeners
         for rounds in self.rounds:
             rounds.start()
 
@@ -186,6 +195,7 @@ class FreeCellClient(discord.AutoShardedClient):
             or intake.repeats(message.id)
         ):
             return
+        self.shared_boards.message_arrived(message.channel.id)
         with intake.holding_message():
             await self._typed.answer(message)
 
@@ -250,7 +260,7 @@ class FreeCellClient(discord.AutoShardedClient):
 
     async def close(self) -> None:
         self._closing = True
-        self._app.resources.listeners -= {self.contests.hear, self.daily.hear}
+        self._app.resources.listeners -= self._event_listeners
         for rounds in self.rounds:
             rounds.stop()
         self._departures.stop()

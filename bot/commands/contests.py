@@ -2,18 +2,19 @@
 
 from bot.commands.arguments import GAME, PLAYER, keyword, number
 from bot.commands.declaration import Section, command
-from bot.commands.play.games import show_again
+from bot.commands.play.games import CELLS, LEVEL, MODE, fits, show_again, terms_from
 from bot.commands.request import Request
 from bot.service.contests import challenges, races
 from bot.service.errors import RefusedError
 from bot.service.session import Audience
 from bot.views.contests.challenges import needs_playing, show_list, show_offer
 from bot.views.contests.races import show_race
+from bot.views.descriptions import terms_in_words
 from bot.views.play.beginnings import how_to_move
 from bot.views.reply import Reply
 from data.challenges import ChallengeStage
 from data.races import RaceStage
-from freecell.variants import Variant
+from freecell.variants import AutoPlay, Variant
 
 _LOBBY_ACTIONS = {"join": races.join, "start": races.start, "leave": races.leave}
 _RACE_ACTION = keyword("action", *_LOBBY_ACTIONS, "board", offered=list(_LOBBY_ACTIONS))
@@ -23,7 +24,8 @@ _CHALLENGE_ACTION = keyword(
     "decline",
     "list",
     "again",
-    offered=("play", "decline", "list"),
+    "this",
+    offered=("play", "decline", "list", "this"),
     described_as="challenge_action",
 )
 
@@ -32,35 +34,42 @@ _CHALLENGE_ACTION = keyword(
     command("race", Section.TOGETHER, Audience.CHANNEL)
     .taking(GAME)
     .taking(_RACE_ACTION)
+    .taking(MODE)
+    .taking(CELLS)
+    .taking(LEVEL)
     .taking(number(None, None))
 )
 async def race(
-    request: Request, game: Variant | None, action: str | None, race_id: int | None
+    request: Request,
+    game: Variant | None,
+    action: str | None,
+    mode: AutoPlay | None,
+    cells: int | None,
+    level: str | None,
+    race_id: int | None,
 ) -> Reply:
     player = request.player
     found = await races.find(player, race_id)
     if found is None:
         if action or race_id:
-            raise RefusedError("no_race_here")
-        variant, language = game or player.variant, request.words.language
-        return show_race(await races.open_lobby(player, variant, language))
+            raise RefusedError("no_race_here" if action else "contest_deal")
+        terms = terms_from(game or player.variant, mode, cells, level)
+        return show_race(await races.open_lobby(player, terms, request.words.language))
     if action == "board":
         await races.enter(player, found.id)
         reply = await show_again(request)
         # It answers a tap on the race's message, which the player's board must not replace.
         reply.private = True
         return reply
-    if game and game != found.variant:
-        raise RefusedError("other_race", game=found.variant)
+    if not fits(found.terms, game, mode, cells, level):
+        raise RefusedError("other_race", game=terms_in_words(request.words, found.terms))
     if action or found.stage is RaceStage.LOBBY:
         found = await _LOBBY_ACTIONS[action or "join"](player, found.id)
     return show_race(found)
 
 
 @race.meant_when
-async def _race_is_meant(
-    request: Request, game: Variant | None, action: str | None, race_id: int | None
-) -> bool | None:
+async def _race_is_meant(request: Request, *_: object) -> bool | None:
     """Anyone may join the race that is open here."""
     return True if await races.find(request.player) else None
 
@@ -70,12 +79,26 @@ async def _race_is_meant(
     .taking(PLAYER)
     .taking(GAME)
     .taking(_CHALLENGE_ACTION)
+    .taking(MODE)
+    .taking(CELLS)
+    .taking(LEVEL)
     .taking(number(None, None))
 )
 async def challenge(
-    request: Request, rival: int | None, game: Variant | None, action: str | None, which: int | None
+    request: Request,
+    rival: int | None,
+    game: Variant | None,
+    action: str | None,
+    mode: AutoPlay | None,
+    cells: int | None,
+    level: str | None,
+    which: int | None,
 ) -> Reply:
-    player = request.player
+    player, language = request.player, request.words.language
+    if action == "this":
+        if {game, mode, cells, level, which} != {None}:
+            raise RefusedError("usage", command="challenge")
+        return show_offer(await challenges.offer(player, None, rival, language))
     if action == "again":
         return await _rematch(request, which or 0)
     if action == "list":
@@ -83,13 +106,13 @@ async def challenge(
     if action or which:
         which = which or await _meant_challenge(request, rival, declining=action == "decline")
         return await (_decline if action == "decline" else _play)(request, which)
-    language = request.words.language
-    return show_offer(await challenges.offer(player, game or player.variant, rival, language))
+    terms = terms_from(game or player.variant, mode, cells, level)
+    return show_offer(await challenges.offer(player, terms, rival, language))
 
 
 @challenge.meant_when
 async def _challenge_is_meant(
-    request: Request, rival: int | None, game: Variant | None, action: str | None, which: int | None
+    request: Request, rival: int | None, game: Variant | None, action: str | None, *_: object
 ) -> bool | None:
     """Naming someone is plain enough, and so is answering a challenge that is waiting."""
     return True if rival or (action and await challenges.open_to(request.player)) else None
@@ -137,6 +160,6 @@ async def _rematch(request: Request, which: int) -> Reply:
     if earlier is None or player.id not in players or len(players) < 2:
         raise RefusedError("challenge_not_yours")
     (rival,) = players - {player.id}
-    found = await challenges.offer(player, earlier.variant, rival, request.words.language, which)
+    found = await challenges.offer(player, earlier.terms, rival, request.words.language, which)
     is_new = found.invited == rival and found.message is None
     return show_offer(found) if is_new else await _play(request, found.id)

@@ -35,7 +35,7 @@ async def _recent_days(request: Request, typed: str) -> list[tuple[str, str]]:
     return [(day, day) for day in days if typed.strip() in day]
 
 
-_DATE: Word[str | None] = Word(_read_date, None, Option("date", most=20, suggest=_recent_days))
+DATE: Word[str | None] = Word(_read_date, None, Option("date", most=20, suggest=_recent_days))
 _DAY = keyword("day", "today", "yesterday", offered=())
 _PERIOD = keyword("period", "today", "yesterday", "week", "all", "last week")
 
@@ -47,7 +47,7 @@ def _day_meant(request: Request, word: str | None, named: str | None) -> str:
     return named or (day_after(today, -1) if word == "yesterday" else today)
 
 
-@command("daily", Section.TOGETHER).taking(GAME).taking(_DAY).taking(_DATE)
+@command("daily", Section.TOGETHER).taking(GAME).taking(_DAY).taking(DATE)
 async def daily(
     request: Request, game: Variant | None, word: str | None, named: str | None
 ) -> Reply:
@@ -80,7 +80,7 @@ async def show_daily(request: Request, variant: Variant) -> Reply:
     .taking(GAME)
     .taking(_PERIOD)
     .taking(number("page", 1, least=1))
-    .taking(_DATE)
+    .taking(DATE)
 )
 async def leaderboard(
     request: Request, game: Variant | None, word: str | None, page: int, named: str | None
@@ -102,7 +102,7 @@ async def leaderboard(
     return show_leaderboard(request.viewer, listing, listed, player.today, page, won)
 
 
-@command("watch", None, Audience.ASKER).taking(GAME).taking(_DATE)
+@command("watch", None, Audience.ASKER).taking(GAME).taking(DATE)
 async def watch(request: Request, game: Variant | None, named: str | None) -> Reply:
     player, day = request.player, _day_meant(request, "yesterday", named)
     won = await dailies.winners_game(player, game or dailies.game_meant(player), day)

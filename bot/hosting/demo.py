@@ -8,6 +8,8 @@ import time
 import webbrowser
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import discord
@@ -18,18 +20,25 @@ from bot.chat.client import FreeCellClient
 from bot.chat.startup.login import hide_voice_warnings
 from bot.config import SetupError
 from bot.hosting.ports import LOOPBACK, address_of, listen
+from bot.service import together
 from bot.service.caller import Caller
 from bot.service.days import day_after, day_of, end_of
+from bot.service.events import Event, SharedBoardChanged
 from bot.service.resources import Resources
-from bot.views.reply import Reply
+from bot.service.session import Session
+from bot.service.together import Together
+from bot.views.reply import Reply, Tap
+from bot.views.together import command_on
 from bot.views.words import words_for
 from bot.web.server import serving_table
 from data.engines import Database, open_database
 from freecell import solver
 from freecell.game import play
+from freecell.moves import Move
 from freecell.notation import format_move
 from freecell.position import Position
 from freecell.rules import legal_moves
+from freecell.solver.puzzles import shortest_win
 from freecell.variants import AutoPlay
 
 NAMES = ("Sample Owl", "Sample Fox", "Sample Elk", "Sample Bee")
@@ -41,11 +50,12 @@ _PATIENCE_SECONDS = 120
 _DAY_SECONDS = 24 * 60 * 60
 _REMINDER_SECONDS = 60
 _SAMPLES_EACH_DAY = 2
+_THINKING_SECONDS = 2
 _PREPARING = "Playing a sample history. The first start also compiles the solver, in about 20 s."
 _NOTICE = (
     "🧪 **Sample history.** The players named Sample are made up, and the solver played their "
     "games. Win today's daily (Hint leads the way), then use `/tomorrow` to see the morning post. "
-    "Try `leaderboard week` and `/stats` too."
+    "They also answer your moves on the shared board. Try `leaderboard week` and `/stats` too."
 )
 
 
@@ -74,6 +84,19 @@ class SamplePlayers:
             self._now += self._chance.randint(150, 600)
             await self._app.command(caller, "m " + ", ".join(line if wins else line[:5]))
 
+    async def solve_puzzle(self, day: str, players: int) -> None:
+        """The first at the first try, the second at the second, and so on."""
+        self._now = end_of(day_after(day, -1))
+        for misses, caller in enumerate(self.callers[:players]):
+            game = (await self._app.command(caller, "puzzle daily")).game
+            if game is None or not game.playing:
+                continue
+            answer = await asyncio.to_thread(shortest_win, game.position, game.par or 0)
+            for move in legal_moves(game.position)[:misses]:
+                await self._app.command(caller, format_move(game.position, move))
+                await self._app.command(caller, "restart")
+            await self._app.command(caller, ", ".join(_typed(game.position, answer, game.autoplay)))
+
     def _line(self, start: Position, mode: AutoPlay) -> list[str]:
         """A win that begins with a few moves at random, so that the results differ."""
         position, written = start, []
@@ -85,10 +108,15 @@ class SamplePlayers:
             if rest:
                 written.append(format_move(position, move))
                 position, moves = after, rest
-        for move in moves:
-            written.append(format_move(position, move))
-            position = play(position, move, mode).position
-        return written
+        return [*written, *_typed(position, moves, mode)]
+
+
+def _typed(position: Position, moves: Sequence[Move], mode: AutoPlay) -> list[str]:
+    written = []
+    for move in moves:
+        written.append(format_move(position, move))
+        position = play(position, move, mode).position
+    return written
 
 
 class DemoServer:
@@ -113,6 +141,7 @@ class DemoServer:
                 self._seconds_ahead += _DAY_SECONDS - max(until_then, 0)
                 await interaction.followup.send(f"🧪 It is now {self._today} in this demo.")
                 await self._samples.play(self._today, _SAMPLES_EACH_DAY)
+                await self._samples.solve_puzzle(self._today, _SAMPLES_EACH_DAY)
                 await self._advance(0)
 
         self.client.tree.add_command(tomorrow)
@@ -141,8 +170,43 @@ class DemoServer:
             await self._samples.play_history(self._today)
             await self.client.background.post(channel, Reply(_NOTICE, words_for()))
             await self._samples.play(self._today, _SAMPLES_EACH_DAY)
+            await self._samples.solve_puzzle(self._today, _SAMPLES_EACH_DAY)
             manager = Caller(0, server=server, manages_server=True, bot_can_post_in=lambda _: True)
             await self.app.command(manager, f"server daily <#{channel}>")
+            await self._advance(0)
+            await self._begin_shared_board()
+
+    async def _begin_shared_board(self) -> None:
+        starter = replace(self._samples.callers[0], bot_can_post_in=lambda _: True)
+        if board := (await self.app.command(starter, "together halfcell easy")).shared:
+            for caller in self._samples.callers[1:]:
+                await self._move_together(caller)
+            await self.client.shared_boards.post(board.id)
+            self._resources.listeners.add(self._hear)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, SharedBoardChanged):
+            self.client.background.start("a sample's move", self._answer_a_move)
+
+    async def _answer_a_move(self) -> None:
+        """After each real player's move a sample makes one, so that one person can try it alone."""
+        await asyncio.sleep(_THINKING_SECONDS)
+        samples = self._samples.callers
+        board = (await self._shared_board(samples[0])) if samples else None
+        if board and board.board.turn_of not in {None, *(each.id for each in samples)}:
+            await self._move_together(random.choice(samples))
+            self.client.shared_boards.rounds.now()
+
+    async def _shared_board(self, caller: Caller) -> Together | None:
+        return await Session(self._resources, caller).peek(together.here)
+
+    async def _move_together(self, caller: Caller) -> None:
+        if found := await self._shared_board(caller):
+            board, position = found.board, found.position
+            solving = partial(solver.solve, position, board.terms.autoplay, short=True)
+            for move in (await asyncio.to_thread(solving)).moves[:1]:
+                action = command_on(board.id, board.version, format_move(position, move))
+                await self.app.tap(caller, Tap(action))
 
 
 async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> None:

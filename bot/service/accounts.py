@@ -6,10 +6,11 @@ from contextlib import suppress
 from bot.service.contests import challenges, races, same_cards
 from bot.service.daily import memberships
 from bot.service.days import is_recent
+from bot.service.events import SharedBoardChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.settings import LEADERBOARD, Preferences
-from data import players, servers, sign_ins
+from data import players, servers, shared_boards, sign_ins
 from data.errors import StoreError
 
 _VISIT_REFRESH_SECONDS = 60
@@ -33,6 +34,16 @@ async def note_visit(player: Player, language: str | None, *, played: bool) -> N
             async with player.database.write() as tx:
                 await players.note_played(tx, player.id, server, channel, player.now)
         await memberships.note_presence(player)
+
+
+async def note_left_own_game(player: Player) -> None:
+    """The player has turned to the shared board, so a bare move here is no longer for their own."""
+    if is_playing_here(player) and player.caller.channel:
+        with suppress(StoreError):
+            async with player.database.write() as tx:
+                await players.note_played(
+                    tx, player.id, player.caller.server, player.caller.channel, 0
+                )
 
 
 async def swap_board(
@@ -62,6 +73,8 @@ async def forget(player: Player) -> bool:
             await challenges.withdraw(change, player.id)
             await tx.lock("player", player.id)
             if await players.delete_games(tx, player.id, _GAMES_AT_ONCE) < _GAMES_AT_ONCE:
+                await shared_boards.note_name_gone(tx, player.id)
+                change.events.append(SharedBoardChanged())
                 await players.delete(tx, player.id)
                 break
     await memberships.refresh_results(player, listed_in)

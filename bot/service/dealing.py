@@ -9,12 +9,13 @@ from functools import partial
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.workers.solver_pool import SolverPool
+from data.records import Terms
 from freecell import solver
 from freecell.deals import deal
 from freecell.game import opening
 from freecell.position import Position
 from freecell.solver import Solution, Verdict
-from freecell.solver.difficulty import Level, Rating, has_level, rate
+from freecell.solver.difficulty import Level, Rating, has_level, levels_for, rate
 from freecell.variants import AutoPlay, Variant
 
 # Short enough to say and to type.
@@ -48,8 +49,12 @@ async def random_deal(
     return await winnable_deal(player.resources.solver_pool, player.id, variant, mode, numbers)
 
 
-async def secret_deal(player: Player, variant: Variant) -> tuple[int, int]:
-    return await random_deal(player, variant, variant.default_autoplay, None, SECRET_DEALS)
+async def deal_on(player: Player, terms: Terms, last: int = SECRET_DEALS) -> tuple[int, int]:
+    """For several players, whose own settings therefore have no say."""
+    level = Level(terms.level) if terms.level else None
+    if level and level not in levels_for(terms.variant, terms.autoplay):
+        raise RefusedError("level_needs_cells", game=terms.variant)
+    return await random_deal(player, terms.variant, terms.autoplay, level, last)
 
 
 def _promising(

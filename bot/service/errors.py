@@ -17,3 +17,10 @@ class ChannelId:
     """A channel among a refusal's facts."""
 
     id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A member's name among a refusal's facts; None for someone who is not known."""
+
+    text: str | None

@@ -25,12 +25,19 @@ class RaceChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class SharedBoardChanged:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class AnnouncementAdded:
     pass
 
 
 @dataclass(frozen=True, slots=True)
 class DailyWon:
+    """The day's deal, or the day's puzzle."""
+
     player: int
 
 
@@ -46,7 +53,15 @@ class ReminderSet:
     pass
 
 
-Event = PlayerChanged | RaceChanged | AnnouncementAdded | DailyWon | ServerChanged | ReminderSet
+Event = (
+    PlayerChanged
+    | RaceChanged
+    | SharedBoardChanged
+    | AnnouncementAdded
+    | DailyWon
+    | ServerChanged
+    | ReminderSet
+)
 Listener = Callable[[Event], None]
 
 

@@ -91,7 +91,7 @@ async def begin(
 
 
 async def game_in_contest(
-    tx: Transaction, player: int, origin: Origin, par: int, now: float
+    tx: Transaction, player: int, origin: Origin, par: int, now: float, mode: AutoPlay | None = None
 ) -> Save:
     """The player's game of a daily, race or challenge, which is dealt if there is none."""
     await players.lock(tx, player)
@@ -99,7 +99,7 @@ async def game_in_contest(
         return await games.fetch(tx, found[0])
     assert origin.deal is not None
     # The same for everyone, whatever mode each prefers.
-    mode, start = origin.variant.default_autoplay, deal(origin.deal, origin.variant)
+    mode, start = mode or origin.variant.default_autoplay, deal(origin.deal, origin.variant)
     attempt = await attempts.add(tx, player, origin, start, now)
     save = await games.add(tx, attempt, Game.begin(start, mode), mode, par)
     await games.set_visit(tx, save.id, now, None)
@@ -141,15 +141,17 @@ def _way_back(save: Save, left: Summary | None) -> int | None:
         return save.came_from
     if not is_side_game(save.origin):
         return None
-    return left.came_from if left.attempt == save.attempt else left.id
+    # However many puzzles follow each other, the way back is to the game before the first.
+    in_a_row = left.attempt == save.attempt or left.kind == save.origin.kind == Kind.PUZZLE
+    return left.came_from if in_a_row else left.id
 
 
 async def set_put_away(tx: Transaction, player: int, game: Summary | None) -> None:
     """An untouched deal does not push out a game with moves, so `new` typed twice costs nothing.
 
-    Practice never does.
+    Practice and puzzles never do.
     """
-    if game is None or game.kind == Kind.PRACTICE:
+    if game is None or game.kind in {Kind.PRACTICE, Kind.PUZZLE}:
         return
     if not game.recorded:
         now_kept = await slots.load(tx, player)

@@ -14,9 +14,10 @@ from bot.service.player import Player
 from bot.service.streaks import COUNTED_KINDS
 from bot.service.visibility import is_open
 from bot.settings import LEADERBOARD, PRIVATE
-from data import attempts, challenges, members, periods, races
+from data import attempts, challenges, members, periods, puzzles, races
 from data.attempts import Outcome
 from data.challenges import ChallengeOutcome
+from data.puzzles import Record as PuzzleRecord
 from data.records import Kind
 from freecell.variants import VARIANTS, Variant
 
@@ -87,6 +88,7 @@ class Stats:
     daily_streak: int
     weeks_won: int
     rivalry: Rivalry
+    puzzles: PuzzleRecord
 
 
 async def stats_of(player: Player, whose: int) -> Stats:
@@ -97,6 +99,7 @@ async def stats_of(player: Player, whose: int) -> Stats:
         places = await periods.weekly_places(tx, whose)
         raced, races_won = await races.record_of(tx, whose)
         challenged = await challenges.outcomes(tx, whose)
+        solved = await puzzles.record_of(tx, whose)
     outcomes = await player.run_slow(lambda: list(stored))
     records = await player.run_slow(partial(_records, outcomes, player.now))
     days = await player.run_slow(partial(_days, outcomes))
@@ -107,7 +110,7 @@ async def stats_of(player: Player, whose: int) -> Stats:
     weeks_won = await player.run_slow(partial(_weeks_as_champion, outcomes, places))
     rivalry = Rivalry(raced, races_won, *(challenged[each] for each in ChallengeOutcome))
     variant = player.rules if own else most_played
-    return Stats(whose, name, variant, records, today, days, streak, weeks_won, rivalry)
+    return Stats(whose, name, variant, records, today, days, streak, weeks_won, rivalry, solved)
 
 
 async def _name_if_shown(player: Player, other: int) -> str:

@@ -13,6 +13,10 @@ from freecell.variants import AutoPlay, Variant
 CONTESTS = frozenset({Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
 
 
+def has_fixed_autoplay(origin: Origin) -> bool:
+    return origin.kind in CONTESTS or origin.kind is Kind.PUZZLE
+
+
 def is_open(origin: Origin | Outcome, now: float) -> bool:
     """Whether others may still be competing on these cards, which are secret until then."""
     return origin.closes_at is not None and now < origin.closes_at
@@ -62,6 +66,7 @@ class VisibleGame:
     # Whether its cards, hints and review are for the player's eyes alone.
     private: bool
     coached: bool
+    tries: int
 
     @property
     def state(self) -> GameVersion:
@@ -82,6 +87,14 @@ class VisibleGame:
     @property
     def is_contest(self) -> bool:
         return self.origin.kind in CONTESTS
+
+    @property
+    def is_puzzle(self) -> bool:
+        return self.origin.kind is Kind.PUZZLE
+
+    @property
+    def out_of_moves(self) -> bool:
+        return self.is_puzzle and self.playing and self.moves == self.par
 
     @property
     def hides_result(self) -> bool:
@@ -117,4 +130,5 @@ def visible(save: Save, now: float, *, always_private: bool) -> VisibleGame:
         open=still_open,
         private=still_open or always_private,
         coached=allows_coaching(save.origin, now),
+        tries=save.tries,
     )

@@ -23,7 +23,7 @@ from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.visibility import VisibleGame
 from bot.terminal.text_board import text_board
-from bot.views.descriptions import progress, title
+from bot.views.descriptions import progress_in, title
 from bot.views.reply import Reply, Role
 from data.engines import Address, open_database
 
@@ -96,7 +96,7 @@ class Terminal:
             self.console.print(Text("\n") + text_board(words, *reply.table), "")
         elif reply.role is Role.BOARD and save and not words.spoken:
             name = title(words, save.origin)
-            heading = f"\n{name} · {progress(words, save.moves, save.par)}"
+            heading = f"\n{name} · {progress_in(words, save)}"
             self.console.print(text_board(words, heading, save.position, save.step.cards), "")
         self.console.print(_styled(reply.text, "" if reply.ok else "yellow"), soft_wrap=True)
 

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from bot.service.visibility import VisibleGame
 from bot.views.reply import Picture
 from bot.views.words import Words
-from data.records import Kind, Origin
+from data.records import Kind, Origin, Terms
 from freecell.cards import Card
 from freecell.game import Step
 from freecell.moves import Area, Move
 from freecell.position import TWIN_PILE_SIZE, Position
+from freecell.variants import MOST_CELLS
 
 
 def title(words: Words, origin: Origin) -> str:
@@ -18,11 +20,18 @@ def title(words: Words, origin: Origin) -> str:
         name += f" #{origin.deal}"
     if origin.kind is Kind.CASUAL:
         return name
-    return f"{name} · {words(f'kind.{origin.kind}', day=origin.day)}"
+    kind = "daily_puzzle" if origin.kind is Kind.PUZZLE and origin.day else origin.kind
+    return f"{name} · {words(f'kind.{kind}', day=origin.day)}"
 
 
 def progress(words: Words, moves: int, par: int | None) -> str:
     return words("picture.moves" if par is None else "picture.moves_par", moves=moves, par=par)
+
+
+def progress_in(words: Words, game: VisibleGame) -> str:
+    if game.is_puzzle:
+        return words("picture.puzzle", par=game.par, left=(game.par or 0) - game.moves)
+    return progress(words, game.moves, game.par)
 
 
 def against_par(words: Words, moves: int, par: int | None) -> str:
@@ -100,3 +109,21 @@ def position_picture(
 ) -> Picture:
     in_words = partial(board_in_words, words, heading, position)
     return Picture("board.png", draw, alt_text(words, heading, position), in_words)
+
+
+def terms_in_words(words: Words, terms: Terms) -> str:
+    """The game's name, with whatever is not as usual."""
+    level = words(f"menu.level_{terms.level}").lower() if terms.level else ""
+    usual = terms.autoplay is terms.variant.default_autoplay
+    mode = "" if usual else words("word.autoplay", mode=terms.autoplay)
+    cells = words.count("cell", terms.variant.cells) if terms.variant.cells < MOST_CELLS else ""
+    others = ", ".join(filter(None, [cells, level, mode]))
+    return f"{terms.variant.name} ({others})" if others else terms.variant.name
+
+
+def as_typed(terms: Terms, *, with_level: bool = True) -> str:
+    """The words that ask for these terms again."""
+    variant = terms.variant
+    cells = f"{variant.cells} cells" if variant.cells < MOST_CELLS else ""
+    mode = "" if terms.autoplay is variant.default_autoplay else terms.autoplay
+    return " ".join(filter(None, [variant.key, cells, mode, terms.level if with_level else ""]))

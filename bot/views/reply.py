@@ -10,6 +10,7 @@ from bot.service.contests.challenges import VisibleChallenge
 from bot.service.visibility import VisibleGame
 from bot.views.words import Words
 from data.races import Race
+from data.shared_boards import SharedBoard
 from freecell.moves import Move
 from freecell.position import Pile, Position
 
@@ -52,6 +53,8 @@ class Role(Enum):
     BOARD = auto()
     # The one message of a race.
     RACE = auto()
+    # The one message of a shared board.
+    SHARED = auto()
     # The tapped message is to be deleted.
     REMOVAL = auto()
 
@@ -143,9 +146,10 @@ class Reply:
     # Whether it replaces the message that was tapped.
     in_place: bool = False
     thread_name: str | None = None
-    # The race or the challenge whose own message this is, which is then kept up to date.
+    # The race, challenge or shared board whose own message this is, to be kept up to date.
     race: Race | None = None
     offer: VisibleChallenge | None = None
+    shared: SharedBoard | None = None
     # Who asked.
     player: int | None = None
     # The player's current game after the command.

@@ -56,6 +56,8 @@ def show_stats(viewer: Viewer, stats: Stats) -> Reply:
         "fewest_moves": record.fewest_moves and record.fewest_moves.moves,
         "fastest_seconds": record.fastest and round(record.fastest.seconds),
         "daily_streak": stats.daily_streak,
+        "puzzles_tried": stats.puzzles.tried,
+        "puzzles_solved": stats.puzzles.solved,
     }
     return reply
 
@@ -100,6 +102,11 @@ def _honours(words: Words, stats: Stats) -> list[Highlight]:
         found.append(
             Highlight(HighlightKind.CHALLENGE, words(key, won=won, lost=lost, drawn=drawn))
         )
+    tried, solved, longest = stats.puzzles
+    if tried:
+        key = "stats.puzzles_longest" if longest else "stats.puzzles"
+        said = words(key, tried=tried, solved=solved, longest=longest)
+        found.append(Highlight(HighlightKind.SHORTEST, said))
     return found
 
 

@@ -9,12 +9,13 @@ from string import Formatter
 from babel import Locale
 
 from bot.catalogues import DEFAULT_LANGUAGE, catalogue, language_for
-from bot.service.errors import ChannelId
+from bot.service.errors import ChannelId, Name
 from freecell.cards import DECK, SUIT_SYMBOLS, Card, Wanted, rank_label
 from freecell.moves import Area, Place
 from freecell.variants import VARIANTS, Variant
 
 _ECHO_LENGTH = 40
+_NAME_LENGTH = 32
 _MARKDOWN = re.compile(r"[\\*_~`|>#\[\]<-]")
 
 
@@ -90,6 +91,8 @@ class Words:
                 return f"{fact.name} ({self.count('cell', fact.cells)})" if fewer else fact.name
             case ChannelId():
                 return f"<#{fact.id}>"
+            case Name(text=text):
+                return escape(text[:_NAME_LENGTH]) if text else self("word.someone")
             case tuple([Wanted(), *_]):
                 return f" {self('word.or')} ".join(map(self.show, fact))
             case tuple() | list():

@@ -23,7 +23,7 @@ _TYPES = {
 _WORDED_THERE = (
     *("table.", "keys.", "rule.", "refusal.", "button.", "menu.", "section.", "picture.", "move."),
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
-    *("daily.confirm_help", "review.working"),
+    *("daily.confirm_help", "review.working", "puzzle.name"),
 )
 WORKER = "worker.js"
 INDEX = "index.html"

@@ -133,6 +133,8 @@ class Hello(_Message):
     link: _Secret | None = None
     session: _Secret | None = None
     locale: str = Field("en", max_length=40)
+    # The shared board that the page was showing when it lost its connection.
+    shared: _Number | None = None
 
 
 class Act(_OnGame):
@@ -149,6 +151,8 @@ class Ask(_OnGame):
     command: str = Field(max_length=MAX_COMMAND_LENGTH)
     typed: bool = False
     post: bool = False
+    # Whether `game` and `version` are those of a shared board.
+    shared: bool = False
 
 
 class Ahead(_OfVariant):

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 
-from bot.service.events import DailyWon, Event, PlayerChanged, RaceChanged
+from bot.service.events import DailyWon, Event, PlayerChanged, RaceChanged, SharedBoardChanged
 from bot.service.table import sign_ins
 from bot.web.table import Shared, Table, refuse
 from data.errors import StoreError
@@ -42,7 +42,7 @@ class OpenTables:
         if isinstance(event, PlayerChanged):
             for table in self._by_player.get(event.player, ()):
                 self._refresh(table)
-        elif isinstance(event, RaceChanged | DailyWon):
+        elif isinstance(event, RaceChanged | SharedBoardChanged | DailyWon):
             self._look_now.set()
 
     async def watch(self) -> None:

@@ -140,7 +140,7 @@ class _Server:
                 "linkRefused": admitted.link_refused,
             }
             await send(socket, welcome)
-            return Table(self._shared, socket, admitted.sign_in, hello.locale)
+            return Table(self._shared, socket, admitted.sign_in, hello)
         return None
 
     async def _converse(self, table: Table) -> None:

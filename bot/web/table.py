@@ -4,7 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import orjson
 from aiohttp import WSCloseCode, web
@@ -12,6 +13,7 @@ from aiohttp import WSCloseCode, web
 from bot.app import Application
 from bot.commands import listening
 from bot.commands.parser import Call
+from bot.commands.together import action_meant
 from bot.service.caller import Caller
 from bot.service.session import Done, Refused, Session, Stale
 from bot.service.table import queued, showing, sign_ins
@@ -19,10 +21,11 @@ from bot.service.visibility import GameVersion, VisibleGame
 from bot.service.workers.drawing import DrawingPool
 from bot.settings import VERDICT, Preferences
 from bot.views.refusals import explain
-from bot.views.reply import Reply, Tap
+from bot.views.reply import Reply, Role, Tap
+from bot.views.together import command_on
 from bot.views.viewer import Viewer
 from bot.web import views
-from bot.web.messages import Act, Ahead, Ask, Question, SignOut
+from bot.web.messages import Act, Ahead, Ask, Hello, Question, SignOut
 from bot.web.views import Json
 from data.errors import StoreError
 from data.sign_ins import Receipt, SignIn, Stamp
@@ -75,7 +78,7 @@ async def refuse(socket: web.WebSocketResponse, code: str) -> None:
 
 class Table:
     def __init__(
-        self, shared: Shared, socket: web.WebSocketResponse, sign_in: SignIn, locale: str
+        self, shared: Shared, socket: web.WebSocketResponse, sign_in: SignIn, hello: Hello
     ) -> None:
         self.socket = socket
         self.sign_in = sign_in
@@ -83,7 +86,9 @@ class Table:
         self.stamp: Stamp | None = None
         self._shared = shared
         self._resources = shared.app.resources
-        self._caller = sign_ins.caller_for(sign_in, locale)
+        self._caller = sign_ins.caller_for(sign_in, hello.locale)
+        # The shared board that is on the table, in front of the player's own game.
+        self._shared_board = hello.shared
         self._receipt = sign_in.receipt
         self._game: VisibleGame | None = None
         self._preferences = Preferences()
@@ -170,7 +175,10 @@ class Table:
     def _announce_a_win(self, before: VisibleGame | None) -> None:
         """As in chat, where the won board is there for the channel to see unless it is private."""
         game, post, caller = self._game, self._shared.post, self._caller
-        if not (post and game and game.result and not game.playing and not game.private):
+        if not (post and game and game.result) or game.playing or game.private:
+            return
+        if game.is_puzzle:
+            # One a minute would flood the channel.
             return
 
         async def announce() -> None:
@@ -190,13 +198,19 @@ class Table:
             self._shared.start(refuse(self.socket, "signed_out"))
             return None
         self._caller = sign_ins.caller_for(stored, self._caller.local_locale)
-        shown = await Session(self._resources, self._caller).peek(showing.showing)
+        shown = await Session(self._resources, self._caller).peek(
+            partial(showing.showing, shared_board=self._shared_board)
+        )
         if shown is None:
             return None
+        if self._game and shown.game and shown.game.board.game.id != self._game.id:
+            # Another game has become current, as when a race starts, and that is the one to see.
+            self._shared_board, shown = None, replace(shown, together=None)
         self.stamp, self._preferences = stamps[self.sign_in.id], shown.preferences
         self._game = shown.game.board.game if shown.game else None
         viewer = self._viewer
         state: Json = {"game": shown.game and views.game(viewer.words, shown.game)}
+        state["together"] = shown.together and views.together(viewer.words, shown.together)
         if viewer != self._profile_of:
             self._profile_of = viewer
             can_post = self._shared.post is not None and self._caller.in_server
@@ -249,11 +263,24 @@ class Table:
         # A sign-out in another process may not have been noticed yet.
         if await sign_ins.reread(self._resources, self.sign_in.id) is None:
             return self._refusal("signed_out")
-        tap = Tap(text, self._caller.id, *question.state)
+        tap = Tap(text, self._caller.id, *((0, 0) if question.shared else question.state))
         if question.post:
             return await self._post(tap, parsed)
-        reply = await self._shared.app.tap(self._caller, tap, text if question.typed else None)
+        typed = text if question.typed else None
+        if question.shared and (action := action_meant(text, tapped=typed is None)) is not None:
+            tap, typed = Tap(command_on(*question.state, action or "show")), None
+        reply = await self._shared.app.tap(self._caller, tap, typed)
+        if reply.shared:
+            self._shared_board = reply.shared.id
+        elif (
+            reply.role is Role.BOARD
+            and isinstance(parsed, Call)
+            and parsed.command.name != "settings"
+        ):
+            self._shared_board = None
         await self.refresh()
+        if reply.shared:
+            return views.plain_answer("", ok=True) | {"onBoard": True}
         if reply.ok and isinstance(parsed, Call) and parsed.command.signature.moves_cards:
             self._announce_a_win(before)
         return views.answer(reply, await self._drawn(reply))

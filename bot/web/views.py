@@ -8,7 +8,9 @@ from bot.commands import listening
 from bot.commands.parser import Call
 from bot.service.contests.races import closing_time
 from bot.service.table.showing import DealAhead, Playable
+from bot.service.together import Together
 from bot.views import descriptions
+from bot.views import together as together_views
 from bot.views.play import endings
 from bot.views.play.board import status_lines
 from bot.views.reply import Button, Control, Reply, Role, Style
@@ -16,7 +18,8 @@ from bot.views.settings import value_label
 from bot.views.viewer import Viewer
 from bot.views.words import Words, relative_time
 from data.races import Race, RaceStage
-from data.records import Origin, Status
+from data.records import Kind, Origin, Status
+from data.shared_boards import Stage
 from freecell.moves import Move
 from freecell.position import Position
 from freecell.solver.difficulty import levels_for
@@ -30,7 +33,7 @@ COMMANDS = frozenset(
     {"move", "home", "undo", "redo", "autoplay", "limit", "steps", "lesson", "run", "rules"}
     | {"new", "play", "board", "restart", "resign", "resume", "return", "switch", "games", "daily"}
     | {"hint", "check", "rescue", "review", "moment", "share", "replay", "import", "export"}
-    | {"stats", "leaderboard", "settings"}
+    | {"stats", "leaderboard", "settings", "puzzle", "together", "shared"}
 )
 _SETTINGS = (
     *(settings.THEME, settings.COLOURS, settings.CONTRAST, settings.NEXT, settings.LANGUAGE),
@@ -98,6 +101,33 @@ def game(words: Words, playable: Playable) -> Json:
         "notes": list(filter(None, notes)),
         "highlights": [each.text for each in highlights],
         "verdict": board.verdict,
+        "dailyWaits": ending.daily_waits,
+    }
+
+
+def together(words: Words, shared: Together) -> Json:
+    board, (first, *made) = shared.board, (each.step for each in shared.history)
+    origin = Origin(Kind.CASUAL, board.terms.variant, board.deal)
+    said = together_views.notes(words, shared)
+    in_play = board.stage is Stage.PLAYING
+    return _deal(words, origin, board.terms.autoplay, first.position, board.par) | {
+        "id": board.id,
+        "version": board.version,
+        "title": together_views.title_of(words, board),
+        "kind": "shared",
+        "steps": [
+            _move(step.move) | {"automatic": [str(sent.source) for sent in step.automatic]}
+            for step in made
+            if step.move
+        ],
+        "moves": board.moves,
+        "resigned": board.stage is Stage.ENDED,
+        "coached": in_play,
+        "hidesResult": True,
+        # The second line tells how to move in chat.
+        "notes": said[:1] if in_play and not board.lost else said,
+        "verdict": "lost" if board.lost else None,
+        "hint": board.hint and _move(board.hint),
     }
 
 

@@ -33,6 +33,7 @@ from data.records import Kind, Status
 from freecell import solver
 from freecell.game import play
 from freecell.position import Position
+from freecell.solver.puzzles import shortest_win
 from tests.app.conftest import taps_of
 from tests.databases import rows
 from tests.lines import COMMAND_NAMES, commands
@@ -54,7 +55,9 @@ TYPED = """
     settings text off, settings private on, settings private off, autoplay off, autoplay eager,
     review, review try, review best, replay, forget, forget confirm, games, games 2, resume 3,
     rules, reminder, server, server allow <#200>, server disallow <#201>, server everywhere,
-    server daily <#200>, server game halfcell, server prefix ?, web, web signout
+    server daily <#200>, server game halfcell, server prefix ?, web, web signout, puzzle,
+    puzzle halfcell 3, puzzle daily, puzzle answer, switch puzzle, together, together halfcell easy,
+    together hint, together end, challenge this, race 2 cells
 """
 LINES = [line.strip() for line in TYPED.split(",")]
 # Chance alone seldom gets a race started, so every hundredth step opens with these.
@@ -72,6 +75,9 @@ TEACHING = {"help", "rules"}
 EXAMPLES = {"unknown_command", "bad_word", "usage"}
 # A race's message is the same for racers and onlookers, and the number of challenges is limited.
 EXCUSED = {"not_racing", "challenge_offered", "challenge_asked", "too_many_challenges"}
+EXCUSED |= {"challenge_used", "challenge_played"}
+# So is the shared board's, whose rules say who may use each control, and when.
+EXCUSED |= {f"together_{why}" for why in ("wait", "hint_soon", "not_yours", "not_your_move")}
 
 
 def positions_in(value):
@@ -101,6 +107,12 @@ def advice_in(reply):
     text = re.sub(r"(then|dann|luego) `[^`]+`", "", reply.text)
     quoted = [each.removeprefix("/") for each in re.findall(r"(?<!`)`([^`\n@#]+)`", text)]
     return [each for each in quoted if name_of(each) and each[0].isalpha() and each != "off"]
+
+
+def line_for(game):
+    if game.is_puzzle:
+        return shortest_win(game.position, game.par - game.moves)
+    return solver.solve(game.position, game.autoplay, quick=True).moves
 
 
 class Table:
@@ -134,8 +146,9 @@ class Table:
             return chance.choice(taps)
         game = next((each.game for each in self.shown[::-1] if each.player == seat.caller.id), None)
         if game and game.playing and chance.random() < 0.3:
-            line = solver.solve(game.position, game.autoplay, quick=True).moves
-            moves = commands(game.position, line[: chance.choice([3, None])], game.autoplay)
+            moves = commands(
+                game.position, line_for(game)[: chance.choice([3, None])], game.autoplay
+            )
             return ", ".join(moves) or "resign"
         return self.least_tried(LINES, key=str)
 
@@ -169,7 +182,7 @@ class Table:
         sent = repr(web_views.game(link.words, shown))
         hidden = rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}")
         assert not [deal for _, deal in hidden if deal and str(deal) in sent]
-        line = solver.solve(game.position, game.autoplay, quick=True).moves
+        line = line_for(game)
         if not (line := line[: self.chance.choice([3, None])]):
             return
         if self.chance.random() < 0.5:
@@ -190,7 +203,7 @@ class Table:
     def check_nothing_leaks(self, reply):
         hidden = dict(rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}"))
         game = reply.game
-        if game and game.open and game.position.cards_home < MOST_HOME:
+        if game and game.open and not game.is_puzzle and game.position.cards_home < MOST_HOME:
             self.game_with[game.position.columns] = game.id
             self.open_kinds.add(game.origin.kind)
         assert not [deal for deal in hidden.values() if deal and str(deal) in all_text(reply)]

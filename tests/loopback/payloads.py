@@ -136,6 +136,8 @@ def message(post, world):
             "message_id": str(post.reply_to),
             "channel_id": str(place.id),
         }
+        replied = place.by_id.get(post.reply_to)
+        payload["referenced_message"] = replied and message(replied._replace(reply_to=None), world)
     return payload
 
 

@@ -53,13 +53,14 @@ class Player:
     def dm(self):
         return self._server.dm_with(self.user)
 
-    def say(self, channel, text, files=None):
+    def say(self, channel, text, files=None, reply_to=None):
         """Type a message; `files` maps names to bytes."""
         if channel.forum:
             raise LookupError("a forum holds only threads")
         server, exchange = self._server, Exchange()
         attached = tuple(Attachment(server.new_id(), *file) for file in (files or {}).items())
         message = Message(server.new_id(), channel, self.user, text, attachments=attached)
+        message = message._replace(reply_to=reply_to and reply_to.id)
         if channel.archived and not channel.locked:
             server.unarchive(channel)
         channel.listeners.add(exchange)

@@ -53,6 +53,10 @@ PLAY = {
     ],
     4: ["challenge play", "resign", "challenge <@3>"],
     5: ["new halfcell 1", "WIN", "undo all", "m 8 c4", "new 2", "games", "daily", "confirm hint"],
+    7: [
+        *("together halfcell 1", "shared 1 1 1 c1", "puzzle daily", "puzzle 3", "HINTED"),
+        *("new freecell 5 3 cells", "WIN", "challenge this <@5>"),
+    ],
     # Last, since the games are read by number until one is missing.
     6: ["daily bakers", "forget", "forget confirm"],
 }
@@ -117,10 +121,12 @@ async def record(version):
         async with opened(path) as app:
             for player, texts in PLAY.items():
                 for text in texts:
+                    if text == "HINTED":
+                        text = (await app.command(caller(player), "hint")).facts["hint"]["command"]
                     if text == "WIN":
                         save = (await app.command(caller(player), "board")).game
                         text = ", ".join(winning_commands(save.position, save.autoplay))
-                    if text.startswith("confirm"):
+                    if text.startswith(("confirm", "shared")):
                         reply = await app.tap(caller(player), Tap(text))
                     else:
                         reply = await app.command(caller(player), text)

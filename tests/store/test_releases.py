@@ -136,3 +136,14 @@ async def test_a_browser_that_was_signed_in_still_is(version, saves):
                 await admitting
         else:
             assert (await admitting).sign_in.player == 1
+
+
+@pytest.mark.engines
+async def test_what_1_4_added_is_still_there(version, saves):
+    await restore(version, saves)
+    async with opened(saves) as app:
+        added, seat = version >= "1.4.0", Seat(app, caller(7))
+        assert ("**player 7** moved" in (await seat.say("together")).text) == added
+        assert (await seat.stats())["puzzles_tried"] == added
+        assert ("FreeCell (3 cells)" in (await seat.say("challenge list")).text) == added
+        assert (await seat.say("race")).race.terms.autoplay == "safe"

@@ -6,8 +6,10 @@ from playwright.async_api import expect
 from freecell.cards import DECK, Card
 from freecell.game import play
 from freecell.position import Position, empty_foundations
+from freecell.solver.puzzles import shortest_win
 from freecell.variants import FREECELL, AutoPlay
 from tests.app.conftest import CHANNEL
+from tests.app.test_puzzles import miss
 from tests.lines import commands_of, import_command, spoilt_game
 from tests.web.driving import DESKTOP, PHONE, SIDEWAYS, head_of, piles_of, winning_steps
 
@@ -295,3 +297,55 @@ async def test_a_message_leaves_a_dead_ends_buttons_in_reach(ann, sit, device):
     await table.says("lost")
     await table.press("New deal", "#ending")
     await expect(table.page.locator("#ending")).to_be_hidden()
+
+
+async def test_a_puzzle_at_the_table(host, ann, sit):
+    await ann.say("new 1")
+    table = await sit(ann, PHONE)
+    await table.menu("Puzzle")
+    await table.says("Win in 2 · 2 left", "#progress")
+    start = (await ann.say("board")).game
+    await table.shows((await miss(ann)).game.position)
+    await table.says("Out of moves", "#ending")
+    await table.press("Try again", "#ending")
+    await table.shows(start.position)
+    position = start.position
+    for move in shortest_win(position, 2):
+        await table.swipe(head_of(position, move), move.target)
+        position = play(position, move, start.autoplay).position
+        await table.shows(position)
+    await table.says("At try 2", "#ending")
+    await table.press("A new puzzle", "#ending")
+    await table.says("Win in 3", "#progress")
+    await miss(ann)
+    await table.press("Answer", "#ending")
+    await table.says("The answer", "dialog")
+    assert host.posts == []
+
+
+async def test_the_shared_board_at_the_table(host, ann, bob, sit):
+    own = (await ann.start("new 2")).game
+    table = await sit(ann, PHONE)
+    await table.menu("Shared board")
+    await table.says("no shared board")
+    await bob.say("together 1")
+    await table.menu("Shared board")
+    await table.says("#1 · Together", "#title")
+    await table.card("6S").tap()
+    await table.says("ann moved 6♠", "#standing")
+    await table.card("9C").tap()
+    await table.says("someone else's turn")
+    await expect(table.place("2").locator('[data-card="9C"]')).to_be_visible()
+    await bob.tap("9♣›c2", await bob.say("together"))
+    await table.says("bob moved", "#standing")
+    await table.press("Undo")
+    await table.says("Only whoever")
+    await host.stop()
+    await host.start()
+    await table.saved()
+    await table.swipe("2H", "c3")
+    await table.says("ann moved 2♥", "#standing")
+    assert (await bob.say("together")).shared.moves == 3
+    await table.menu("My own game")
+    await table.shows(own.position)
+    assert (await ann.say("board")).game.version == own.version

@@ -14,10 +14,11 @@ from bot.chat.sending.answers import MessageAnswers
 from bot.chat.sending.live_boards import LiveBoard
 from bot.chat.sending.permissions import can_post, permissions_in
 from bot.chat.sending.rate_limits import RateLimiter
-from bot.commands import listening
+from bot.commands import listening, together
 from bot.commands.parser import Call
 from bot.service.workers.queues import Turns
-from bot.views.reply import Reply, Role
+from bot.views.reply import Reply, Role, Tap
+from bot.views.together import COMMAND, command_on
 
 _MOST_REFUSALS = 5
 _MOST_NOTES = 10
@@ -30,6 +31,21 @@ _REMEMBERED = 10_000
 
 def _is_board(reply: Reply) -> bool:
     return reply.role is Role.BOARD and reply.thread_name is None
+
+
+def _shared_board_replied_to(message: discord.Message) -> tuple[int, int] | None:
+    """Its id and version, from its own buttons, so that ordinary replies cost no query."""
+    replied = message.reference and message.reference.resolved
+    if not isinstance(replied, discord.Message) or replied.author != (
+        message.guild and message.guild.me
+    ):
+        return None
+    for row in replied.components:
+        for control in getattr(row, "children", ()):
+            tap = Tap.decode(control.custom_id or "")
+            if tap and (aimed := re.match(rf"{COMMAND} ([0-9]+) ([0-9]+) ", tap.command)):
+                return int(aimed[1]), int(aimed[2])
+    return None
 
 
 @dataclass(slots=True)
@@ -97,7 +113,10 @@ class TypedChat:
         caller = callers.from_message(message, reads_chat=self._client.intents.message_content)
         caller = replace(caller, show_progress=lambda *_: self._show_typing(message.channel))
         reply: Reply | None
-        if mentions or message.guild is None:
+        board = _shared_board_replied_to(message)
+        if board and (action := together.action_meant(text)) is not None:
+            reply = await self._app.tap(caller, Tap(command_on(*board, action))) if action else None
+        elif mentions or message.guild is None:
             implied = "import" if message.attachments else "help"
             reply = await self._app.command(caller, text.strip() or implied)
         else:

@@ -1,6 +1,7 @@
-"""What the daily sends without a command: the morning post, the day's results, reminders."""
+"""What the daily sends without a command: the morning post, its puzzle, results, reminders."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -14,12 +15,18 @@ from bot.service.contests import same_cards
 from bot.service.daily import posts, reminders, standings
 from bot.service.daily.posts import MorningPost
 from bot.service.days import day_of
+from bot.service.errors import RefusedError
 from bot.service.events import DailyWon, Event, ReminderSet, ServerChanged
+from bot.service.puzzles import daily as daily_puzzle
 from bot.service.resources import Resources
 from bot.views.daily.dailies import show_reminder
 from bot.views.daily.posts import show_morning_post, show_results
+from bot.views.puzzles import show_puzzle_post
 from bot.views.words import Words, words_for
 from data.periods import PostDue, ResultsDue
+from data.puzzles import Post
+
+log = logging.getLogger(__name__)
 
 Job = Callable[[], Awaitable[None]]
 
@@ -78,6 +85,9 @@ class DailyJobs:
         for post in mornings:
             if guild := self._reachable(post):
                 jobs[guild.id].append(partial(self._post, guild, post, day))
+        for puzzle in await daily_puzzle.posts_due(self._resources, day):
+            if guild := self._reachable(puzzle):
+                jobs[guild.id].append(partial(self._show_puzzle, guild, puzzle))
         for wanted in results:
             if guild := self._reachable(wanted):
                 jobs[guild.id].append(partial(self._show_results, guild, wanted))
@@ -85,7 +95,7 @@ class DailyJobs:
             self.posts.run(("daily", server), partial(_one_by_one, in_order))
         return pause
 
-    def _reachable(self, due: PostDue | ResultsDue) -> discord.Guild | None:
+    def _reachable(self, due: PostDue | Post | ResultsDue) -> discord.Guild | None:
         guild = self._client.get_guild(due.server)
         if guild and not guild.unavailable and self._background.may_post(due.channel):
             return guild
@@ -128,6 +138,27 @@ class DailyJobs:
             raise TryLaterError
         if delivery:
             await posts.note_results(self._resources, wanted, delivery.message)
+
+    async def _show_puzzle(self, guild: discord.Guild, post: Post) -> None:
+        background = self._background
+        try:
+            async with self._reading:
+                found = await daily_puzzle.post_for(self._resources, post)
+        except RefusedError as error:
+            # The solver is broken. The day's results must still go out, and the next look retries.
+            log.warning("There is no puzzle to post: %s", error.code)
+            return
+        reply = show_puzzle_post(_words(guild), found)
+        delivery: Delivery | None
+        if post.message:
+            delivery = await background.update(post.channel, post.message, reply, repost=False)
+        else:
+            sending = partial(background.post, post.channel, reply, f"puzzle {guild.id} {post.day}")
+            delivery = await background.send_once(daily_puzzle.post_claim(post), sending)
+        if delivery and delivery.retry:
+            raise TryLaterError
+        if delivery:
+            await daily_puzzle.note_shown(self._resources, post, delivery.message)
 
     async def _look_for_reminders(self) -> float:
         pause, day = self._until_next_hour(), day_of(self._resources.clock())

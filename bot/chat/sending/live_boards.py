@@ -1,17 +1,19 @@
-"""Keeping one message for each player's board in a channel, and one for each race."""
+"""Keeping one message for each player's board in a channel, each race and each shared board."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import discord
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
 from bot.chat.sending.background import BackgroundSender
-from bot.service import accounts
+from bot.service import accounts, together
 from bot.service.contests import challenges, races
 from bot.service.resources import Resources
 from bot.views.reply import Reply, Role
 from data.errors import StoreError
+from data.shared_boards import SharedBoard, Stage
 
 _TOKEN_SECONDS = 14 * 60
 _REMEMBERED = 10_000
@@ -27,6 +29,18 @@ class LiveBoard(NamedTuple):
     typed_edits: int = 0
 
 
+@dataclass(slots=True)
+class SharedPlace:
+    """How far up its channel a shared board's message is."""
+
+    board: int
+    message: int
+    posted_at: float
+    messages_below: int = 0
+    # Whether anyone has played on it or asked for it since it last followed the chat down.
+    wanted: bool = True
+
+
 class LiveBoards:
     def __init__(self, background: BackgroundSender, resources: Resources) -> None:
         self._background = background
@@ -35,6 +49,8 @@ class LiveBoards:
         self._boards: TTLCache[tuple[int, int], LiveBoard] = TTLCache(
             _REMEMBERED, _TOKEN_SECONDS, resources.clock
         )
+        # By channel. After a restart, a board follows the chat again once it is played on.
+        self.shared_places: LRUCache[int, SharedPlace] = LRUCache(_REMEMBERED)
 
     def board(self, player: int, channel: int) -> LiveBoard | None:
         return self._boards.get((player, channel))
@@ -59,10 +75,26 @@ class LiveBoards:
         elif reply.offer and not hook:
             with suppress(StoreError):
                 await challenges.note_offer_shown(self._resources, reply.offer, message)
+        elif reply.shared and not ephemeral:
+            self._note_place(reply.shared, message)
+            with suppress(StoreError):
+                earlier = await together.note_shown(self._resources, reply.shared, message)
+                self._background.delete(channel, earlier)
         elif reply.race:
             with suppress(StoreError):
                 earlier = await races.note_shown(self._resources, reply.race, message)
                 self._background.delete(channel, earlier)
+
+    def _note_place(self, board: SharedBoard, message: int) -> None:
+        place = self.shared_places.get(board.channel)
+        if board.stage is not Stage.PLAYING:
+            self.shared_places.pop(board.channel, None)
+        elif place and place.message == message:
+            place.wanted = True
+        else:
+            self.shared_places[board.channel] = SharedPlace(
+                board.id, message, self._resources.clock()
+            )
 
     async def board_left(self, player: int, channel: int, order: int) -> None:
         await self._replace(player, channel, LiveBoard(None, order))

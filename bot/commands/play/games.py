@@ -30,14 +30,14 @@ from bot.views.play.controls import NewGame, more_rows, new_game_rows
 from bot.views.play.game_list import show_games
 from bot.views.play.move_buttons import distinct_moves
 from bot.views.reply import Reply
-from data.records import Kind, Status
+from data.records import Kind, Status, Terms
 from freecell.moves import Place
 from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
 _LAST_PAGE = 1_000_000
 _EVENTS = (
-    *(kind.value for kind in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE)),
+    *(kind.value for kind in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE, Kind.PUZZLE)),
     saves.PAST_DAILY_SLOT,
 )
 
@@ -77,6 +77,22 @@ SAVED_GAME = replace(
         "game", required=True, choices=lambda: game_names() | {e: e.title() for e in _EVENTS}
     ),
 )
+
+
+def terms_from(
+    variant: Variant, mode: AutoPlay | None, cells: int | None, level: str | None
+) -> Terms:
+    """For a game of several players: what is left out is as usual, not as the asker has it."""
+    variant = variant if cells is None else variant.with_cells(cells)
+    return Terms(variant, mode or variant.default_autoplay, None if level == "any" else level)
+
+
+def fits(
+    terms: Terms, game: Variant | None, mode: AutoPlay | None, cells: int | None, level: str | None
+) -> bool:
+    """Whether the terms are all that was asked for."""
+    asked = game and game.key, cells, mode, level
+    return all(one in {None, "any", its} for one, its in zip(asked, terms.for_row, strict=True))
 
 
 _NEW = (
@@ -121,7 +137,7 @@ async def play(
     """Like `new`, but unless a deal is described it carries on with an unfinished game."""
     player = request.player
     kept = await saves.in_slot(player, game.key) if game else player.current_game
-    if kept and kept.playing and {deal, mode, cells, level} == {None}:
+    if kept and kept.playing and not kept.out_of_moves and {deal, mode, cells, level} == {None}:
         await saves.switch(player, [saves.slot_of(kept.origin)])
         return await show_again(request)
     return await new.run(request, game, deal, mode, cells, level)

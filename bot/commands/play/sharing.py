@@ -5,11 +5,15 @@ from bot.commands.daily import show_daily
 from bot.commands.declaration import Section, command
 from bot.commands.play.games import show_new
 from bot.commands.play.import_export import show_imported
+from bot.commands.puzzles import show_puzzle
 from bot.commands.request import Request
 from bot.service.play import boards, games, import_export, sharing
+from bot.service.puzzles import daily as daily_puzzle
+from bot.service.puzzles import solving
 from bot.service.session import Audience
 from bot.views.play.sharing import own_replay, show_replay, show_share
 from bot.views.reply import Button, Reply, Role, Style, Tap
+from data.records import Kind
 from freecell.game import Game
 from freecell.variants import AutoPlay
 
@@ -56,6 +60,12 @@ async def same(request: Request, game: int) -> Reply:
     """Play the cards of someone's game."""
     player = request.player
     offer = await sharing.offer(player, game)
+    if offer.origin.kind is Kind.PUZZLE and offer.start and offer.par:
+        if offer.open:
+            await daily_puzzle.enter(player, offer.origin.variant)
+        else:
+            await solving.begin(player, offer.start, offer.par)
+        return await show_puzzle(request)
     if offer.open:
         return await show_daily(request, offer.origin.variant)
     if offer.start is None:

@@ -8,9 +8,10 @@ from bot.service.coach.losses import Loss, find_loss
 from bot.service.errors import RefusedError
 from bot.service.play import moves
 from bot.service.player import Player
+from bot.service.puzzles import solving
 from bot.service.visibility import allows_coaching
 from data import attempts, games
-from data.records import Save
+from data.records import Kind, Save
 from freecell.game import Game, play, wins
 from freecell.moves import Move
 from freecell.reasons import Reason, reasons
@@ -38,7 +39,8 @@ class Advice:
 
 def require_coaching(player: Player, save: Save) -> Save:
     if not allows_coaching(save.origin, player.now):
-        raise RefusedError("no_help_in_race")
+        is_puzzle = save.origin.kind is Kind.PUZZLE
+        raise RefusedError("no_help_in_puzzle" if is_puzzle else "no_help_in_race")
     return save
 
 
@@ -92,6 +94,11 @@ async def note_help(player: Player, save: Save) -> None:
 
 
 async def _advise(player: Player, save: Save, *, short: bool) -> Advice:
+    if save.origin.kind is Kind.PUZZLE:
+        if line := await solving.rest_of_answer(player, save):
+            return Advice(Verdict.WINNABLE, line)
+        await note_help(player, save)
+        raise RefusedError("puzzle_missed")
     solution = await _solve(player, save, short=short)
     if solution.verdict is not Verdict.LOST:
         return Advice(solution.verdict, solution.moves)

@@ -85,6 +85,8 @@ class Review:
 
 async def open_current(player: Player) -> Save:
     """The current game, if it may be reviewed. Reviewing one that is not won is help."""
+    if player.game().is_puzzle:
+        raise RefusedError("no_puzzle_review")
     save = hints.require_coaching(player, player.save())
     if save.status is Status.PLAYING and not is_stuck(save.position):
         # In an open daily, the refusal itself would say that the game can be won.

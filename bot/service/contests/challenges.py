@@ -18,7 +18,7 @@ from data import announcements, attempts, challenges, players, slots
 from data.announcements import Announcement, Occasion
 from data.challenges import Challenge, ChallengeOutcome, Challenger, ChallengeStage
 from data.engines import Transaction
-from data.records import Kind, Origin, Save, Status
+from data.records import Kind, Origin, Save, Status, Terms
 from freecell.variants import Variant
 
 SECONDS_TO_PLAY = 2 * 24 * 60 * 60
@@ -41,7 +41,9 @@ class VisibleChallenge:
 
     id: int
     language: str
-    variant: Variant
+    terms: Terms
+    # Whether the challenger had won the deal before making the challenge.
+    on_a_win: bool
     deal: int | None
     par: int
     invited: int | None
@@ -51,6 +53,10 @@ class VisibleChallenge:
     entrants: tuple[Entrant, ...]
     # The first entrant's outcomes against the second, so far.
     score: Counter[ChallengeOutcome]
+
+    @property
+    def variant(self) -> Variant:
+        return self.terms.variant
 
     @property
     def winner(self) -> int | None:
@@ -109,7 +115,8 @@ async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
     return VisibleChallenge(
         id=challenge.id,
         language=challenge.language,
-        variant=challenge.variant,
+        terms=challenge.terms,
+        on_a_win=challenge.won_game is not None,
         deal=challenge.deal if decided else None,
         par=challenge.par,
         invited=challenge.invited,
@@ -142,9 +149,16 @@ async def open_to(player: Player) -> list[VisibleChallenge]:
 
 
 async def offer(
-    player: Player, variant: Variant, invited: int | None, language: str, after: int | None = None
+    player: Player,
+    terms: Terms | None,
+    invited: int | None,
+    language: str,
+    after: int | None = None,
 ) -> VisibleChallenge:
-    """A rematch is `after` an earlier challenge. If the two have one already, that is returned."""
+    """With no terms, it is on the game that the player has just won, and that win is their side.
+
+    A rematch is `after` an earlier challenge. If the two have one already, that is returned.
+    """
     server = player.server().id
     servers.require_posting(player, player.caller.channel or 0)
     if invited == player.id:
@@ -154,7 +168,17 @@ async def offer(
     if invited and not await player.caller.is_person_here(invited):
         raise RefusedError("challenge_absent")
     player.charge(CHALLENGE_COST)
-    number, par = await dealing.secret_deal(player, variant)
+    side, won_game = Challenger(player.id, player.caller.name, side=0), None
+    if terms:
+        number, par = await dealing.deal_on(player, terms)
+    elif can_offer_win(player):
+        won = player.save()
+        terms, won_game = Terms(won.variant, won.autoplay), won.id
+        number, par = won.origin.deal or 0, won.par or 0
+        figures = won.moves, won.undos, won.seconds or 0
+        side = Challenger(player.id, player.caller.name, 0, Status.WON, *figures)
+    else:
+        raise RefusedError("challenge_needs_win")
     async with player.database.write() as tx:
         if after and invited:
             await tx.lock("challenge", after)
@@ -165,23 +189,36 @@ async def offer(
                 return await _visible(tx, await _locked(tx, rematch))
         await players.lock(tx, player.id)
         await _require_room(tx, player, invited)
+        # Otherwise one lucky game could beat every member of the server in turn.
+        if won_game and await challenges.is_offered_on(tx, player.id, won_game):
+            raise RefusedError("challenge_used")
         closes_at = player.now + SECONDS_TO_PLAY
         new = Challenge(
             id=0,
             server=server,
             channel=player.caller.channel,
             language=language,
-            variant=variant,
+            terms=terms,
             deal=number,
             par=par,
             invited=invited,
             stage=ChallengeStage.OFFERED,
             closes_at=closes_at,
-            sides=(Challenger(player.id, player.caller.name, side=0),),
+            sides=(side,),
+            won_game=won_game,
         )
         new = replace(new, id=await challenges.add(tx, new))
         await challenges.store_side(tx, new.id, new.sides[0])
         return await _visible(tx, new)
+
+
+def can_offer_win(player: Player) -> bool:
+    """Whether the current game is a numbered deal of the player's own, won without help."""
+    game = player.current_game
+    if game is None or not (player.caller.in_server and player.preferences[CHALLENGES]):
+        return False
+    own = game.origin.kind is Kind.CASUAL and game.par is not None
+    return own and game.status is Status.WON and not game.helped
 
 
 async def _require_room(tx: Transaction, player: Player, invited: int | None) -> None:
@@ -207,6 +244,8 @@ async def enter(player: Player, challenge_id: int) -> None:
         tx = change.tx
         challenge = await _locked(tx, challenge_id)
         await players.lock(tx, player.id)
+        if challenge.won_game and (own := challenge.side_of(player.id)) and own.side == 0:
+            raise RefusedError("challenge_played")
         origin = Origin(
             Kind.CHALLENGE,
             challenge.variant,
@@ -220,7 +259,9 @@ async def enter(player: Player, challenge_id: int) -> None:
             await _announce(change, challenge, Occasion.OFFER_CHANGED)
         if challenge.side_of(player.id) is None:
             await _take_up(change, player, challenge)
-        save = await saves.game_in_contest(tx, player.id, origin, challenge.par, change.now)
+        save = await saves.game_in_contest(
+            tx, player.id, origin, challenge.par, change.now, challenge.terms.autoplay
+        )
         save = await saves.make_current(tx, save, change.now)
     await player.reload(save)
 
@@ -338,8 +379,8 @@ async def _announce(change: Change, challenge: Challenge, *occasions: Occasion |
 async def _close(change: Change, challenge: Challenge) -> None:
     """Decide it as it stands, or drop it if it has only one side or nobody has played."""
     moved = await attempts.in_challenge(change.tx, challenge.id)
-    resigned = any(side.status is Status.RESIGNED for side in challenge.sides)
-    if len(challenge.sides) < 2 or not (any(moved.values()) or resigned):
+    done = any(side.status is not Status.PLAYING for side in challenge.sides)
+    if len(challenge.sides) < 2 or not (any(moved.values()) or done):
         await _drop(change, challenge, Occasion.CHALLENGE_LAPSED)
         return
     tx, now = change.tx, change.now

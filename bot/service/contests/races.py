@@ -15,8 +15,7 @@ from data import announcements, attempts, players, races, slots
 from data.announcements import Announcement, Occasion
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
-from data.records import Kind, Origin, Save, Status
-from freecell.variants import Variant
+from data.records import Kind, Origin, Save, Status, Terms
 
 FEWEST_RACERS, MOST_RACERS = 2, 20
 # Counted from the lobby's opening, so joining and leaving do not keep it open.
@@ -76,19 +75,19 @@ async def by_id(resources: Resources, race_id: int) -> Race | None:
     return race and _visible(race)
 
 
-async def open_lobby(player: Player, variant: Variant, language: str) -> Race:
+async def open_lobby(player: Player, terms: Terms, language: str) -> Race:
     """If somebody else has opened one here meanwhile, the player joins that."""
     server, channel = player.server().id, player.caller.channel or 0
     servers.require_posting(player, channel)
     player.charge()
-    number, par = await dealing.secret_deal(player, variant)
+    number, par = await dealing.deal_on(player, terms)
     async with player.resources.change() as change:
         await races.add(
             change.tx,
             server=server,
             channel=channel,
             language=language,
-            variant=variant,
+            terms=terms,
             deal=number,
             par=par,
             now=change.now,
@@ -140,7 +139,9 @@ async def start(player: Player, race_id: int) -> Race:
         race = await _store(change, race)
         await _announce(change, race, Occasion.RACE_STARTED)
         for racer in sorted(race.racers, key=lambda racer: racer.player):
-            save = await saves.game_in_contest(tx, racer.player, _origin(race), race.par, now)
+            save = await saves.game_in_contest(
+                tx, racer.player, _origin(race), race.par, now, race.terms.autoplay
+            )
             # Someone in the middle of another race stays at those cards, and has these too.
             if not await _is_in_another(tx, racer.player, race):
                 await saves.make_current(tx, save, now)

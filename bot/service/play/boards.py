@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from bot.service import dealing, saves
+from bot.service.contests import challenges
 from bot.service.contests.contest import ContestStanding, contest_of
 from bot.service.player import Player
 from bot.service.visibility import VisibleGame
@@ -52,6 +53,9 @@ class Ending:
     way_back: VisibleGame | None = None
     bests: Bests = field(default_factory=Bests)
     rating: Rating | None = None
+    # After a win: whether today's daily is still to be played, and a rival could be set this deal.
+    daily_waits: bool = False
+    can_challenge: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +76,7 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
     game, stored = player.game(), player.stored
     board = Board(
         game,
-        stuck=game.playing and is_stuck(game.position),
+        stuck=game.out_of_moves or (game.playing and is_stuck(game.position)),
         can_resume=game.has_way_back
         or game.status is Status.RESIGNED
         or stored.put_away_status in _UNFINISHED,
@@ -93,9 +97,16 @@ async def ending(player: Player) -> Ending:
     if not game.playing:
         found = replace(found, way_back=await saves.way_back(player))
     if game.status is Status.WON:
-        found = replace(found, bests=await bests_beaten(player, save))
-    # A practice starts in the middle of a deal, so its rating would not be the deal's.
-    if not (game.playing or game.open or save.origin.kind is Kind.PRACTICE):
+        async with player.database.read() as tx:
+            daily_waits = not await attempts.has_daily(tx, player.id, player.today)
+        found = replace(
+            found,
+            bests=await bests_beaten(player, save),
+            daily_waits=daily_waits,
+            can_challenge=challenges.can_offer_win(player),
+        )
+    # These start in the middle of a deal, so a rating would not be the deal's.
+    if not (game.playing or game.open or save.origin.kind in {Kind.PRACTICE, Kind.PUZZLE}):
         start = await player.start_of(save)
         found = replace(found, rating=await dealing.rating(player, start, save.autoplay))
     return found
@@ -103,7 +114,7 @@ async def ending(player: Player) -> Ending:
 
 async def _running_verdict(player: Player, game: VisibleGame) -> Verdict | None:
     """The setting is silent in an open daily or race, so that it cannot help by accident."""
-    if not player.preferences[VERDICT] or not game.playing or game.open:
+    if not player.preferences[VERDICT] or not game.playing or game.open or game.is_puzzle:
         return None
     if player.save().line:
         return Verdict.WINNABLE

@@ -5,10 +5,10 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from bot.service.contests.contest import contest_of
-from bot.service.events import Change
+from bot.service.events import Change, DailyWon
 from bot.service.player import Player
-from data import attempts, games
-from data.records import Result, Save, Status
+from data import attempts, games, members, puzzles
+from data.records import Kind, Result, Save, Status
 
 # Outside contests, a longer pause between two moves is a break, and counts as only this long.
 _LONGEST_THOUGHT_SECONDS = 10 * 60
@@ -27,6 +27,10 @@ async def follow_up(change: Change, save: Save) -> Save:
     first_win = save.status is Status.WON and save.result is None
     if save.status is Status.WON:
         save = await _record_win(change, save.id)
+    if first_win and save.origin.kind is Kind.PUZZLE and save.origin.day:
+        for server in sorted(await members.servers_of(change.tx, save.owner)):
+            await puzzles.note_change(change.tx, server, save.origin.day)
+        change.events.append(DailyWon(save.owner))
     contest = contest_of(save.origin)
     if contest is None:
         return save

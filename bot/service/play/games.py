@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from bot.service import dealing, saves, streaks
 from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
-from bot.service.play import changes
+from bot.service.play import changes, moves
 from bot.service.player import Player, change_preferences
+from bot.service.visibility import has_fixed_autoplay
 from bot.service.workers.limits import DEAL_IN_MOVES
 from bot.settings import LEVEL
 from data import attempts, games, players
@@ -67,8 +68,14 @@ async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: Auto
 
 
 async def restart(player: Player) -> None:
-    """A fresh game in the same attempt, whose hints, undos and ended streak all stay."""
+    """A fresh game in the same attempt, whose hints, undos and ended streak all stay.
+
+    A puzzle only goes back to its start, or each try would be a line in the list of games.
+    """
     left = player.save()
+    if left.origin.kind is Kind.PUZZLE:
+        await moves.go_to(player, 0)
+        return
     player.charge_storage(DEAL_IN_MOVES)
     start, par = await player.start_of(left), left.par
     if not contest_of(left.origin):
@@ -130,10 +137,12 @@ async def set_autoplay(player: Player, mode: AutoPlay) -> None:
     """For the current game from its next move, and for later games of its variant."""
     preference = {"autoplay": {player.variant.key: mode.value}}
     save = player.saved
-    if not isinstance(save, Save) or (mode is save.autoplay and not contest_of(save.origin)):
+    if not isinstance(save, Save) or (
+        mode is save.autoplay and not has_fixed_autoplay(save.origin)
+    ):
         await player.prefer(preference)
         return
-    if contest_of(save.origin):
+    if has_fixed_autoplay(save.origin):
         raise RefusedError("fixed_autoplay", mode=save.autoplay)
     par = save.par
     if save.status is not Status.WON:

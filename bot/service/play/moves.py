@@ -11,7 +11,7 @@ from bot.service.events import Change
 from bot.service.play import changes
 from bot.service.player import Player
 from bot.service.workers.limits import DEAL_IN_MOVES, MAX_GAME_MOVES
-from data import attempts, games, players, undone
+from data import attempts, games, players, puzzles, undone
 from data.records import Kind, Save, Status
 from freecell.game import Step, play
 from freecell.moves import HOME, Move, with_places_swapped
@@ -58,6 +58,10 @@ async def append(player: Player, save: Save, steps: Sequence[Step], undos: int =
     moves, last = save.moves + len(steps), steps[-1]
     if moves > MAX_GAME_MOVES:
         raise RefusedError("game_too_long", limit=MAX_GAME_MOVES)
+    is_puzzle = save.origin.kind is Kind.PUZZLE
+    if is_puzzle and moves > (save.par or 0):
+        raise RefusedError("puzzle_too_long", moves=save.par)
+    another_try = is_puzzle and save.recorded > save.moves and save.result is None
     over_a_win = await _leads_to_a_win(player, save)
     player.charge_storage(len(steps) + (DEAL_IN_MOVES + save.moves if over_a_win else 0))
     positions, line = [save.position, *(step.position for step in steps[:-1])], save.line
@@ -87,6 +91,9 @@ async def append(player: Player, save: Save, steps: Sequence[Step], undos: int =
             await attempts.set_started(tx, save.attempt, change.now)
         if helped:
             await attempts.add_help(tx, save.attempt)
+        if another_try:
+            await puzzles.add_try(tx, save.attempt)
+            changed = replace(changed, tries=save.tries + 1)
         if undos:
             await attempts.add_undos(tx, save.attempt, undos)
         changed = await changes.follow_up(change, changed)

@@ -12,7 +12,7 @@ from bot.service.visibility import VisibleGame, is_open, public_origin
 from bot.service.workers.limits import REPLAY_COST, THREAD_COST
 from data import games
 from data.errors import StoreError
-from data.records import Kind, Origin, Save, Status
+from data.records import Origin, Save, Status
 from freecell.game import Game, Step
 from freecell.position import Position
 from freecell.variants import AutoPlay
@@ -52,6 +52,7 @@ class Offer:
     origin: Origin
     open: bool
     start: Position | None
+    par: int | None
 
 
 async def share(player: Player) -> Shared:
@@ -122,7 +123,7 @@ async def offer(player: Player, game_id: int) -> Offer:
     if save is None:
         raise RefusedError("game_gone")
     still_open = is_open(save.origin, player.now)
-    if still_open and save.origin.kind is not Kind.DAILY:
+    if still_open and save.origin.day is None:
         raise RefusedError("race_board")
     start = await player.start_of(save) if save.origin.deal is None else None
-    return Offer(save.id, public_origin(save.origin, player.now), still_open, start)
+    return Offer(save.id, public_origin(save.origin, player.now), still_open, start, save.par)

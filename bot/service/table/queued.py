@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
 from bot.service.play import games, moves
 from bot.service.player import Player, Queued
 from bot.service.session import Action
-from bot.service.visibility import GameVersion
+from bot.service.visibility import GameVersion, has_fixed_autoplay
 from bot.service.workers.limits import DEAL_IN_MOVES
 from data import games as stored_games
 from data.records import Save, Status
@@ -121,8 +120,8 @@ async def _keep(player: Player, deed: Keep) -> None:
 
 
 def _replayed(save: Save, opening: Step, written: Sequence[WrittenStep]) -> list[Step]:
-    """Outside a contest, the player may have changed the auto-play on the way."""
-    modes = [save.autoplay, *([] if contest_of(save.origin) else AutoPlay)]
+    """In most games the player may have changed the auto-play on the way."""
+    modes = [save.autoplay, *([] if has_fixed_autoplay(save.origin) else AutoPlay)]
     steps = [opening]
     for move, automatic in written:
         steps.append(_step_sending(steps[-1].position, move, automatic, modes))

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.service import dealing
+from bot.service import dealing, together
 from bot.service.play import boards
 from bot.service.play.boards import Board
 from bot.service.player import Player
 from bot.service.session import Action
 from bot.service.table.queued import WrittenStep
+from bot.service.together import Together
 from bot.service.workers.limits import POST_COST
 from bot.settings import LEVEL, Preferences
 from data import games
@@ -33,6 +34,7 @@ class Playable:
 class Showing:
     preferences: Preferences
     game: Playable | None
+    together: Together | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +45,15 @@ class DealAhead:
     par: int
 
 
-async def showing(player: Player) -> Showing:
+async def showing(player: Player, shared_board: int | None = None) -> Showing:
+    """The player's own game is always part of it, so that the page can play on without a server."""
+    wanted = shared_board and player.caller.in_server
+    shared = await together.here(player, shared_board) if wanted else None
     if player.current_game is None:
-        return Showing(player.preferences, None)
+        return Showing(player.preferences, None, shared)
     async with player.database.read() as tx:
         first, steps = await games.recorded_moves(tx, player.save())
-    return Showing(player.preferences, Playable(await boards.current(player), first, steps))
+    return Showing(player.preferences, Playable(await boards.current(player), first, steps), shared)
 
 
 def deal_ahead(variant: Variant) -> Action[DealAhead]:

@@ -1,6 +1,7 @@
 """A challenge's messages."""
 
 from bot.service.contests.challenges import Entrant, VisibleChallenge
+from bot.views.descriptions import as_typed, terms_in_words
 from bot.views.reply import Button, Reply, Style, Tap, rows_of
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
@@ -26,8 +27,10 @@ def show_offer(challenge: VisibleChallenge) -> Reply:
     first, *others = challenge.entrants
     key = "under_way" if others else "to_player" if invited else "to_anyone"
     rival = _name(others[0]) if others else f"<@{invited}>"
-    heading = words(f"challenge.{key}", name=_name(first), rival=rival, game=challenge.variant)
-    terms = words("challenge.terms", par=challenge.par, closing=relative_time(challenge.closes_at))
+    game = terms_in_words(words, challenge.terms)
+    heading = words(f"challenge.{key}", name=_name(first), rival=rival, game=game)
+    key = "challenge.terms_on_a_win" if challenge.on_a_win else "challenge.terms"
+    terms = words(key, par=challenge.par, closing=relative_time(challenge.closes_at))
     buttons = [_play_button(challenge, words("button.challenge_play"))]
     if invited or not (others or first.has_seen_cards):
         label = words("button.challenge_decline" if invited else "button.challenge_withdraw")
@@ -63,9 +66,10 @@ def show_outcome(challenge: VisibleChallenge) -> Reply:
         *outcome_lines(words, challenge),
         " ".join(f"<@{player}>" for player in pings),
     ]
+    same = as_typed(challenge.terms, with_level=False)
     buttons = [
         Button(words("button.challenge_again"), Tap(f"challenge again {challenge.id}"), Style.GOOD),
-        Button(words("button.play_deal"), Tap(f"new {challenge.variant.key} {challenge.deal}")),
+        Button(words("button.play_deal"), Tap(f"new {same} {challenge.deal}")),
     ]
     # There is no rematch with a player who has used `forget`.
     if len(challenge.entrants) < 2:

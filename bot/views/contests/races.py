@@ -1,6 +1,7 @@
 """The one message of a race."""
 
 from bot.service.contests.races import STRAGGLER_SECONDS, closing_time
+from bot.views.descriptions import as_typed, terms_in_words
 from bot.views.reply import Button, Reply, Role, Rows, Style, Tap
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
@@ -15,7 +16,9 @@ _NAME_LENGTH = 20
 
 def show_race(race: Race) -> Reply:
     words = words_for(race.language)
-    heading = words(f"race.{race.stage}", game=race.variant, deal=race.deal, par=race.par)
+    heading = words(
+        f"race.{race.stage}", game=terms_in_words(words, race.terms), deal=race.deal, par=race.par
+    )
     if race.stage is RaceStage.LOBBY:
         lines = [f"• {_name(racer)}" for racer in race.racers]
     elif race.stage is RaceStage.CANCELLED:
@@ -103,7 +106,7 @@ def _buttons(words: Words, race: Race) -> Rows:
         return [[button(action, style) for action, style in styles.items()]]
     if race.stage is RaceStage.RUNNING:
         return [[button("board", Style.PRIMARY)]]
-    rows = [[Button(words("button.race_again"), Tap(f"race {race.variant.key}"))]]
+    rows = [[Button(words("button.race_again"), Tap(f"race {as_typed(race.terms)}"))]]
     if race.stage is RaceStage.FINISHED:
         # For a racer who did not finish, and whose board therefore still shows moves.
         rows.append([Button(words("button.return"), Tap("return"))])

@@ -56,7 +56,7 @@ def _picture(viewer: Viewer, board: Board, focus: Focus) -> Picture:
     words, game, source = viewer.words, board.game, focus.source
     moves = distinct_moves(game.position, [source]) if source else []
     title = descriptions.title(words, game.origin)
-    detail, badge = descriptions.progress(words, game.moves, game.par), _badge(words, board)
+    detail, badge = descriptions.progress_in(words, game), _badge(words, board)
     draw = partial(
         draw_board,
         game.position,
@@ -79,7 +79,7 @@ def _picture(viewer: Viewer, board: Board, focus: Focus) -> Picture:
 def _badge(words: Words, board: Board) -> Badge | None:
     if board.game.status is Status.RESIGNED:
         return Badge(words("picture.resigned"), Tone.NEUTRAL)
-    if board.stuck:
+    if board.stuck and not board.game.out_of_moves:
         return Badge(words("picture.stuck"), Tone.BAD)
     verdict = board.verdict
     return Badge(words(f"picture.{verdict}"), _TONES[verdict]) if verdict else None
@@ -88,6 +88,11 @@ def _badge(words: Words, board: Board) -> Badge | None:
 def status_lines(words: Words, board: Board) -> list[str]:
     """They advise only what can be done."""
     game = board.game
+    if game.is_puzzle:
+        missed = board.stuck or game.status is Status.RESIGNED
+        return (
+            [words("puzzle.out_of_moves" if board.stuck else "puzzle.given_up")] if missed else []
+        )
     if game.status is Status.RESIGNED:
         if not game.coached:
             return [words("board.resigned_racing")]

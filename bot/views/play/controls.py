@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.service.play.boards import Board
+from bot.service.visibility import has_fixed_autoplay
 from bot.views.play.move_buttons import MoveControls
 from bot.views.reply import Button, Choice, Rows, Select, Style, Tap
 from bot.views.words import Words
@@ -23,7 +24,8 @@ TYPE_BOX = "type"
 def can_rescue(board: Board) -> bool:
     """A game with a par is known to be winnable from its deal, so there is a way back."""
     game = board.game
-    return game.playing and game.coached and game.moves > 0 and game.par is not None
+    coached = game.coached and not game.is_puzzle
+    return game.playing and coached and game.moves > 0 and game.par is not None
 
 
 def is_lost(board: Board) -> bool:
@@ -32,7 +34,8 @@ def is_lost(board: Board) -> bool:
 
 def can_review(board: Board) -> bool:
     game = board.game
-    return game.coached and game.moves > 0 and (not game.playing or is_lost(board))
+    coached = game.coached and not game.is_puzzle
+    return coached and game.moves > 0 and (not game.playing or is_lost(board))
 
 
 class Controls:
@@ -73,7 +76,7 @@ class Controls:
     def for_playing(self, hint: Move | None = None, source: Place | None = None) -> Rows:
         """With a `source`, only the moves from there."""
         if not self._game.playing or self.board.stuck:
-            return [self._ending_row(), self.last_row()]
+            return [*self._what_next(), self._ending_row(), self.last_row()]
         undone = self._game.recorded - self._game.moves
         redo = [self.choice("redo")] if undone else []
         if undone > 1:
@@ -111,9 +114,27 @@ class Controls:
         helps = self._game.playing and self._game.coached and not is_lost(self.board)
         return self.button("hint", enabled=helps)
 
+    def _what_next(self) -> Rows:
+        """It lies where the last moves were, and so is a menu, which a double tap only opens."""
+        game, ending = self._game, self.board.ending
+        offered = {
+            "next_daily": ending.daily_waits and "daily",
+            "next_puzzle": not (game.is_puzzle and game.status is Status.WON) and "puzzle",
+            "next_daily_puzzle": not (game.is_puzzle and game.origin.day) and "puzzle daily",
+            "next_challenge": ending.can_challenge and "challenge this",
+            "return": game.is_puzzle and game.has_way_back and "return",
+        }
+        choices = [self.choice(name, command) for name, command in offered.items() if command]
+        return [[self.select("what_next", choices)]] if game.position.won or game.is_puzzle else []
+
     def _ending_row(self) -> list[Button]:
-        """It replaces four rows, so a double tap on the last move hits the picture."""
+        """With one menu it replaces four rows, so a double tap on the last move does no harm."""
         game = self._game
+        if game.is_puzzle and game.status is Status.WON:
+            return [self.button("next_puzzle", Style.GOOD, command="puzzle"), self.button("share")]
+        if game.is_puzzle:
+            retry = self.button("try_again", Style.GOOD, command="restart")
+            return [retry, self.button("answer", command="puzzle answer")]
         again = f"new {game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
         row = [self.button("new", Style.GOOD, command=again)]
         if self.board.game.has_way_back:
@@ -146,9 +167,10 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Ro
     """Whatever posts to the channel or ends the game is in a menu, out of a double tap's reach."""
     board, button = controls.board, controls.button
     challenge = ["challenge"] if challenges_on else []
-    together = ["race", *challenge, "leaderboard"] if in_server else []
+    together = ["together", "race", *challenge, "leaderboard"] if in_server else []
     elsewhere = [
-        controls.choice(name) for name in ("games", "daily", *together, "stats", "tutorial")
+        controls.choice(name)
+        for name in ("games", "daily", "puzzle", *together, "stats", "tutorial")
     ]
     games = [button("choose", Style.GOOD)]
     if board.game.has_way_back:
@@ -176,7 +198,7 @@ def confirming_rows(controls: Controls, wanted: str) -> Rows:
 def _this_game(controls: Controls, *, in_server: bool) -> list[Choice]:
     game = controls.board.game
     offered = {
-        "check": game.playing and game.coached,
+        "check": game.playing and game.coached and not game.is_puzzle,
         "review": can_review(controls.board),
         "share": not game.hides_result,
         "replay": game.moves > 0 and not game.open,
@@ -185,7 +207,7 @@ def _this_game(controls: Controls, *, in_server: bool) -> list[Choice]:
         "resign": game.playing,
     }
     choices = [controls.choice(name) for name, possible in offered.items() if possible]
-    if game.playing and not game.is_contest:
+    if game.playing and not has_fixed_autoplay(game.origin):
         choices += [
             Choice(controls.words(f"menu.autoplay_{mode}"), f"autoplay {mode}")
             for mode in AutoPlay

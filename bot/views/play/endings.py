@@ -20,13 +20,26 @@ def banner(words: Words, game: VisibleGame) -> list[str]:
     """The lines on the picture of a won game."""
     if game.status is not Status.WON:
         return []
+    if game.is_puzzle:
+        return [
+            words("picture.solved"),
+            words("puzzle.name", par=game.par),
+            _which_try(words, game),
+        ]
     score = descriptions.against_par(words, game.moves, game.par)
     return [words("picture.solved"), score, words("win.help", hints=game.hints, undos=game.undos)]
 
 
+def _which_try(words: Words, game: VisibleGame) -> str:
+    key = "helped" if game.helped else "first_try" if game.tries == 1 else "later_try"
+    return words(f"puzzle.{key}", tries=game.tries)
+
+
 def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
     said = []
-    if game.status is Status.WON:
+    if game.status is Status.WON and game.is_puzzle:
+        said.append(words("puzzle.solved", par=game.par, how=_which_try(words, game)))
+    elif game.status is Status.WON:
         _, score, help_used = banner(words, game)
         title = descriptions.title(words, game.origin)
         key = "win.solved" if isinstance(ending.contest, Race | VisibleChallenge) else "win.won"
@@ -56,7 +69,7 @@ def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
             said.append(dailies.under_board(words, game, rivals))
     if ending.rating:
         said.append(_difficulty(words, game.variant, ending.rating))
-    if ending.way_back and not game.playing:
+    if ending.way_back and not (game.playing or game.is_puzzle):
         said.append(
             words("game.came_from", title=descriptions.title(words, ending.way_back.origin))
         )

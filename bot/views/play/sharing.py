@@ -11,7 +11,7 @@ from bot.views.play import endings
 from bot.views.reply import Button, Picture, Reply, Rows, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, duration, escape
-from data.records import Origin
+from data.records import Kind, Origin
 from freecell.cards import DECK
 from freecell.game import Game
 from freecell.variants import VARIANTS, AutoPlay
@@ -20,7 +20,10 @@ from render import Highlight, draw_progress, draw_replay, draw_share
 
 def show_share(viewer: Viewer, shared: Shared) -> Reply:
     words, title = viewer.words, descriptions.title(viewer.words, shared.origin)
-    if shared.won:
+    if shared.origin.kind is Kind.PUZZLE:
+        score = words("puzzle.name", par=shared.par)
+        score += f", {words('share.helped')}" if shared.won and shared.helped else ""
+    elif shared.won:
         score = descriptions.against_par(words, shared.moves, shared.par)
         score += f", {words('share.helped')}" if shared.helped else ""
     else:
@@ -29,7 +32,7 @@ def show_share(viewer: Viewer, shared: Shared) -> Reply:
     # Of hidden cards, only a daily's are there for anyone to play.
     playable = shared.cards or shared.origin.day
     said = words("share.won" if shared.won else "share.playing", title=title, score=score)
-    if shared.won and playable:
+    if shared.won and playable and shared.origin.kind is not Kind.PUZZLE:
         said += f" {words('share.beat_it')}"
     # A win's rivals get its auto-play too, since that changes the count of moves.
     mode = shared.autoplay if shared.won else None

@@ -26,6 +26,8 @@ const TITLES = {
   review: "button.review",
   moment: "button.review",
   rules: "button.rules",
+  puzzle: "button.answer",
+  shared: "button.replay",
   limit: "table.limit",
   steps: "steps.title",
   lesson: "steps.title",
@@ -120,7 +122,8 @@ export class Commands {
       if (name === "review") this.#messages.show(say("review.working"));
     }, WORKING_MS);
     // A form stays until its text has been taken, so that a mistake can be put right.
-    if (!hasOpenForm() && (!TITLES[name] || name === "review" || post)) closeSheet();
+    if (!hasOpenForm() && (!TITLES[name] || ["review", "puzzle"].includes(name) || post))
+      closeSheet();
     const answer = await this.#server.ask(command, { post, typed });
     clearTimeout(working);
     document.body.classList.remove("working");
@@ -140,7 +143,7 @@ export class Commands {
   #showOnBoard({ text, hint }) {
     const play = this.#play;
     play.interlude?.();
-    play.showHint(hint ?? null);
+    play.showHint(hint ?? play.line?.game.hint ?? null);
     if (!hint) return this.#messages.show(text);
     const accept = button(say("button.play_hint"), () => play.move(hint), "primary");
     this.#messages.show(text, accept);
@@ -192,6 +195,9 @@ export class Commands {
 
 /** The key of what to say before a command is run, if anything. @param {string} name @param {Line | null} line */
 function warningFor(name, line) {
+  if (line?.game.kind === "shared" && (name === "restart" || name === "resign")) {
+    return "table.together_ask";
+  }
   if (!line?.game.open) return null;
   const { helpCostsRank, kind, resigned } = line.game;
   if (HELP.includes(name)) return helpCostsRank ? "daily.confirm_help" : null;

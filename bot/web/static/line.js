@@ -42,3 +42,6 @@ export function lineAfter(line, deed) {
     positions,
   };
 }
+
+/** Whether a puzzle's moves are all made, won or not. @param {Line} line */
+export const isOutOfMoves = ({ game }) => game.kind === "puzzle" && game.moves === game.par;

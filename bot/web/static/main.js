@@ -39,7 +39,7 @@ const menus = new Menus(server, commands);
 const surroundings = new Surroundings(server, play, commands, menus);
 const stock = new DealStock(server);
 let firstGameAsked = false;
-let shownGame = 0;
+let shownGame = "";
 
 function draw() {
   const { line } = play;
@@ -55,8 +55,9 @@ function draw() {
       messages.announce(say("picture.solved"));
     }
   }
-  if (line && shownGame && line.game.id && line.game.id !== shownGame) noteAnotherGame(line.game);
-  shownGame = line?.game.id ?? 0;
+  if (line && shownGame && line.game.id && nameOf(line.game) !== shownGame)
+    noteAnotherGame(line.game);
+  shownGame = line?.game.id ? nameOf(line.game) : "";
   if (!line && server.online && !firstGameAsked) {
     firstGameAsked = true;
     messages.show(say("table.dealing"));
@@ -65,6 +66,11 @@ function draw() {
       .then((answer) => messages.show(answer?.ok ? say("table.how") : (answer?.text ?? "")));
   }
   stock.topUp();
+}
+
+/** Shared boards are numbered apart from games. @param {Game} game */
+function nameOf({ kind, id }) {
+  return kind === "shared" ? `shared ${id}` : `game ${id}`;
 }
 
 /** Whatever a sheet offered was about the game before. @param {Game} game */

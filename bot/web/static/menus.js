@@ -11,6 +11,14 @@ import { isWon } from "./rules.js";
 import { choiceField, closeSheet, openSheet, row, warnInSheet } from "./sheet.js";
 import { counted, language, loadWords, say } from "./words.js";
 
+/** @type {Record<string, string | undefined>} */
+const COMMANDS_BY_LABEL = {
+  try_again: "restart",
+  answer: "puzzle answer",
+  next_puzzle: "puzzle",
+  next_daily: "daily",
+  own_game: "play",
+};
 const KEYS = ["arrows", "space", "enter", "notation", "hint", "undo", "fullscreen"];
 
 export function toggleFullscreen() {
@@ -40,15 +48,18 @@ export class Menus {
     this.#commands = commands;
   }
 
-  /** A button that runs the command of its own name. @param {string} name */
+  /** @param {string} name Its label's, and its command too unless that is listed apart. */
   commandButton(name, className = "") {
-    return button(say(`button.${name}`), () => this.#commands.run(name), className);
+    const run = () => this.#commands.run(COMMANDS_BY_LABEL[name] ?? name);
+    return button(say(`button.${name}`), run, className);
   }
 
   showMain() {
     const { queue, online } = this.#server;
-    const line = queue?.shown;
+    const { line } = this.#server;
     const game = line?.game;
+    const shared = game?.kind === "shared";
+    const whole = !shared && game?.kind !== "puzzle";
     const playing = Boolean(line && !game?.resigned && !isWon(positionOf(line)));
     const moved = Boolean(game?.moves);
     /** @param {string} label @param {() => unknown} run @param {unknown} possible */
@@ -72,24 +83,28 @@ export class Menus {
         this.commandButton("new", "primary"),
         item("table.choose", () => this.#showNewGame(), online),
         command("daily", online),
+        command("puzzle", online),
+        command("puzzle daily", online, "button.next_daily_puzzle"),
+        queue?.profile?.canPost && !shared && command("together", online),
         command("games", online),
+        shared && command("play", online, "button.own_game"),
         game?.hasWayBack && command("return", online),
         command("restart", moved),
         game?.resigned ? command("resume", online) : command("resign", online && playing),
       ),
       section(
         "section.coach",
-        command("check", online && playing && game?.coached),
+        command("check", online && whole && playing && game?.coached),
         command("rescue", online && playing && moved && game?.coached),
-        command("review", online && moved && game?.coached),
+        command("review", online && whole && moved && game?.coached),
         command("rules", online),
-        command("limit", online && game, "table.limit"),
+        command("limit", online && game && !shared, "table.limit"),
         command("steps", game, "table.run_steps"),
       ),
       section(
         "section.you",
         command("share", online && game && !game.hidesResult),
-        command("replay", online && moved && !game?.open),
+        command("replay", online && !shared && moved && !game?.open),
         command("stats", online),
         item("button.settings", () => this.#showSettings(), online),
         item("button.type", () => this.#showTyping(), online),

@@ -9,7 +9,7 @@
  * @import { Server } from "./server.js"
  */
 
-import { movesIn, positionOf } from "./line.js";
+import { isOutOfMoves, movesIn, positionOf } from "./line.js";
 import {
   afterMove,
   cardsAt,
@@ -51,12 +51,14 @@ export class Play {
   }
 
   get line() {
-    return this.#server.queue?.shown ?? null;
+    return this.#server.line;
   }
 
   get finishing() {
     const { line } = this;
-    if (!line || line.game.resigned) return null;
+    // These are played a move at a time.
+    if (!line || line.game.resigned || ["puzzle", "shared"].includes(line.game.kind ?? ""))
+      return null;
     return finishingMoves(positionOf(line), line.game.autoplay);
   }
 
@@ -64,6 +66,9 @@ export class Play {
   draw() {
     const [before, line] = [this.#drawn, this.line];
     this.#drawn = line;
+    if (line?.game.hint && before && sameCards(positionOf(before), positionOf(line))) {
+      if (before !== line) this.showHint(line.game.hint);
+    }
     if (!line || before === line || (before && sameCards(positionOf(before), positionOf(line)))) {
       return false;
     }
@@ -79,6 +84,7 @@ export class Play {
       by: by.flatMap(movesIn),
       dealt: !sameDeal && !line.game.moves,
     });
+    if (line.game.hint) this.showHint(line.game.hint);
     if (before && sameDeal) this.#announce(before, line, by.flatMap(movesIn));
     else if (before) this.#messages.announce(line.game.title);
     return true;
@@ -139,7 +145,7 @@ export class Play {
    */
   drop(move) {
     const { line, chosen } = this;
-    const position = line && line.game.moves < MOST_MOVES && positionOf(line);
+    const position = line && !this.#whyNoMore(1) && positionOf(line);
     if (!position || !chosen || whyIllegal(position, move)) {
       this.move(move);
       return;
@@ -181,11 +187,22 @@ export class Play {
 
   /** @param {Move[]} moves */
   #make(moves) {
-    const fits = (this.line?.game.moves ?? 0) + moves.length <= MOST_MOVES;
-    if (fits) this.act({ kind: "move", moves });
-    else this.#messages.warn(say("refusal.game_too_long", { limit: MOST_MOVES }));
-    if (!fits) this.putBack();
-    return fits;
+    const refusal = this.#whyNoMore(moves.length);
+    if (!refusal) this.act({ kind: "move", moves });
+    else {
+      this.putBack();
+      this.#messages.warn(refusal);
+    }
+    return !refusal;
+  }
+
+  /** Why the game has no room for that many more moves, if it has none. @param {number} count */
+  #whyNoMore(count) {
+    const { line } = this;
+    if (line && isOutOfMoves(line))
+      return say("refusal.puzzle_too_long", { moves: line.game.moves });
+    const fits = (line?.game.moves ?? 0) + count <= MOST_MOVES;
+    return fits ? null : say("refusal.game_too_long", { limit: MOST_MOVES });
   }
 
   /** The position, if the player may change it now. */
@@ -193,7 +210,8 @@ export class Play {
     if (this.#drawn !== this.line) this.#changed();
     const { line, interlude } = this;
     interlude?.();
-    if (line?.game.resigned) this.#messages.warn(say("refusal.game_resigned"));
+    const why = line?.game.kind === "shared" ? "refusal.together_over" : "refusal.game_resigned";
+    if (line?.game.resigned) this.#messages.warn(say(why));
     return line && !line.game.resigned && !interlude ? positionOf(line) : null;
   }
 

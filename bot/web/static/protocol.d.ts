@@ -34,6 +34,9 @@ export interface Game {
   notes?: string[];
   highlights?: string[];
   verdict?: string | null;
+  dailyWaits?: boolean;
+  /** On a shared board, whose `kind` is "shared". */
+  hint?: Move | null;
 }
 
 export type Deed =
@@ -78,6 +81,8 @@ export interface Profile {
 
 export interface State {
   game: Game | null;
+  /** The shared board that is shown in front of it. */
+  together?: Game | null;
   profile?: Profile;
 }
 

@@ -2,6 +2,7 @@
  * The conversation with the server: signing in, sending the queue, and asking for commands.
  *
  * @import { Answer, Deed, FromServer, Saved, Welcome } from "./protocol.js"
+ * @import { Line } from "./line.js"
  * @typedef {object} Listener
  * @property {() => void} changed The game, the profile or the connection has.
  * @property {(key: string, facts?: Record<string, string>) => void} remark Something to tell the player, by its message's key.
@@ -10,6 +11,7 @@
  */
 
 import { Connection } from "./connection.js";
+import { lineAfter, lineOf } from "./line.js";
 import { Queue } from "./queue.js";
 import { loadSignIn, storeSignIn } from "./storage.js";
 
@@ -22,6 +24,8 @@ export class Server {
   #signIn = loadSignIn();
   /** Null while nobody is signed in. */
   queue = this.#signIn && new Queue(this.#signIn.player);
+  /** The shared board on the table. Its moves need the server, so none is queued. @type {Line | null} */
+  together = null;
   online = false;
   /** False until the first try to connect has ended, so that opening does not say "offline". */
   tried = false;
@@ -47,6 +51,11 @@ export class Server {
     });
   }
 
+  /** What the table shows. */
+  get line() {
+    return this.together ?? this.queue?.shown ?? null;
+  }
+
   start() {
     if (this.#signIn || linkSecret()) this.#connection.start();
     else this.#listener.shutOut("signed_out");
@@ -69,6 +78,11 @@ export class Server {
 
   /** It shows at once, and is sent when it can be. @param {Deed} deed */
   act(deed) {
+    if (deed.kind === "deal") this.together = null;
+    if (this.together) {
+      this.#actTogether(this.together, deed);
+      return;
+    }
     const now = performance.now();
     const seconds = Math.min((now - this.#thinkingSince) / 1000, LONGEST_THOUGHT_SECONDS);
     this.#thinkingSince = now;
@@ -76,11 +90,24 @@ export class Server {
     this.#sendNext();
   }
 
+  /** @param {Line} before @param {Deed} deed */
+  async #actTogether(before, deed) {
+    const [move] = deed.kind === "move" ? deed.moves : [];
+    const asking = this.ask(move ? `m ${move.source} ${move.target} x${move.count}` : "undo");
+    if (move) this.together = lineAfter(before, deed);
+    const answer = await asking;
+    // An answer comes after the board as it really stands, but a lost connection brings neither.
+    if (!answer && this.together) this.together = before;
+    if (!answer) this.#listener.remark("table.together_offline");
+    else if (!answer.ok) this.#listener.warn(answer.text);
+  }
+
   /** Run a command of the bot's, after the waiting actions. Null without a connection. @param {string} command */
   ask(command, { post = false, typed = false } = {}) {
     return this.#question(() => {
-      const { id = 0, version = 0 } = this.queue?.shown?.game ?? {};
-      return { type: "ask", command, post, typed, game: id, version };
+      const { id = 0, version = 0 } = this.line?.game ?? {};
+      const shared = this.together !== null;
+      return { type: "ask", command, post, typed, shared, game: id, version };
     });
   }
 
@@ -114,12 +141,8 @@ export class Server {
   #greet() {
     const session = this.#signIn?.session;
     const locale = navigator.language;
-    this.#connection.send({
-      type: "hello",
-      link: linkSecret(),
-      session,
-      locale,
-    });
+    const shared = this.together?.game.id;
+    this.#connection.send({ type: "hello", link: linkSecret(), session, locale, shared });
   }
 
   /** @param {FromServer} message */
@@ -132,6 +155,8 @@ export class Server {
       if (!this.online) this.#connection.answered();
       this.online = this.tried = true;
       this.queue?.take(message.state);
+      const { together } = message.state;
+      this.together = together ? lineOf(together) : null;
     }
     this.#sendNext();
     this.#listener.changed();

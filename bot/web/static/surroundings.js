@@ -5,12 +5,12 @@
  * @import { Line } from "./line.js"
  * @import { Menus } from "./menus.js"
  * @import { Play } from "./play.js"
- * @import { Profile } from "./protocol.js"
+ * @import { Game, Profile } from "./protocol.js"
  * @import { Server } from "./server.js"
  */
 
 import { byId, make, setText } from "./dom.js";
-import { positionOf } from "./line.js";
+import { isOutOfMoves, positionOf } from "./line.js";
 import { isStuck, isWon, runLimit } from "./rules.js";
 import { row } from "./sheet.js";
 import { counted, language, say } from "./words.js";
@@ -43,17 +43,13 @@ export class Surroundings {
     this.#drawButtons(line);
     byId("board").classList.toggle("bare", !line);
     if (!line) return;
-    const { title, moves, par, verdict } = line.game;
+    const { title, kind, moves, par, verdict } = line.game;
     const position = positionOf(line);
     document.title = title;
     setText(byId("title"), title);
-    setText(
-      byId("progress"),
-      say(par ? "picture.moves_par" : "picture.moves", {
-        moves,
-        par: par ?? 0,
-      }),
-    );
+    const progress = kind === "puzzle" ? "puzzle" : par ? "moves_par" : "moves";
+    const facts = { moves, par: par ?? 0, left: (par ?? 0) - moves };
+    setText(byId("progress"), say(`picture.${progress}`, facts));
     setText(byId("limit"), say("table.run", { n: Math.min(runLimit(position), LONGEST_RUN) }));
     byId("verdict").className = verdict ?? "";
     setText(byId("verdict"), verdict ? say(`picture.${verdict}`) : "");
@@ -99,7 +95,8 @@ export class Surroundings {
     const { game } = line;
     const position = positionOf(line);
     const won = isWon(position);
-    const stuck = !game.resigned && isStuck(position);
+    const spent = !won && isOutOfMoves(line);
+    const stuck = !game.resigned && (spent || isStuck(position));
     const over = won || game.resigned;
     const settled = !this.#server.queue?.waiting;
     // The notes are the server's, so they may be about a win that has just been undone.
@@ -113,20 +110,12 @@ export class Surroundings {
     if (!this.#hasChanged("ending", ending.hidden || [game.id, game.moves, won, notes])) return;
     ending.className = won ? "won" : "";
     if (ending.hidden) return ending.replaceChildren();
-    const heading = say(`picture.${won ? "solved" : stuck ? "stuck" : "resigned"}`);
+    const heading = say(
+      `picture.${won ? "solved" : spent ? "out_of_moves" : stuck ? "stuck" : "resigned"}`,
+    );
     const said = over && notes.length ? notes : won ? [counted("move", game.moves)] : [];
     const highlights = won && settled ? (game.highlights ?? []) : [];
-    const offered = {
-      undo: stuck && game.moves,
-      rescue: stuck && game.moves && game.coached,
-      restart: stuck && game.moves,
-      return: over && game.hasWayBack,
-      new: true,
-      resume: game.resigned,
-      review: over && game.moves && game.coached,
-      share: won && !game.hidesResult,
-    };
-    const buttons = Object.entries(offered)
+    const buttons = Object.entries(waysOn(game, won, stuck))
       .filter(([, possible]) => possible)
       .map(([name], index) => this.#menus.commandButton(name, index ? "" : "primary"));
     ending.replaceChildren(
@@ -136,6 +125,27 @@ export class Surroundings {
       row(...buttons),
     );
   }
+}
+
+/** The buttons under an ending, the likeliest first. @param {Game} game @param {boolean} won @param {boolean} stuck */
+function waysOn(game, won, stuck) {
+  const { kind, moves, coached, hasWayBack } = game;
+  if (kind === "shared") return { rescue: stuck, own_game: true };
+  if (kind === "puzzle") {
+    return { try_again: !won, answer: !won, next_puzzle: true, share: won, return: hasWayBack };
+  }
+  return {
+    undo: stuck && moves,
+    rescue: stuck && moves && coached,
+    restart: stuck && moves,
+    return: !stuck && hasWayBack,
+    new: true,
+    resume: game.resigned,
+    review: !stuck && moves && coached,
+    share: won && !game.hidesResult,
+    next_daily: won && game.dailyWaits,
+    puzzle: won && !game.dailyWaits,
+  };
 }
 
 /** @param {Profile} profile */

@@ -1,0 +1,57 @@
+"""Puzzles, and their answers."""
+
+from bot.commands.arguments import GAME, keyword, number
+from bot.commands.daily import DATE
+from bot.commands.declaration import Section, command
+from bot.commands.request import Request
+from bot.service.errors import RefusedError
+from bot.service.puzzles import daily, solving
+from bot.service.session import Audience
+from bot.views.puzzles import answer_drawing, show_answer
+from bot.views.reply import Reply
+from freecell.game import Game
+from freecell.solver.puzzles import LENGTHS
+from freecell.variants import Variant
+
+_LENGTH = number("length", None, least=LENGTHS[0], most=LENGTHS[-1], unit="moves")
+_WHICH = keyword("which", "daily", "answer")
+
+
+@command("puzzle", Section.GAMES).taking(GAME).taking(_LENGTH).taking(_WHICH)
+async def puzzle(
+    request: Request, game: Variant | None, length: int | None, which: str | None
+) -> Reply:
+    player = request.player
+    if which and length is not None:
+        raise RefusedError("usage", command="puzzle")
+    if which == "answer":
+        reply = await _answer(request, await solving.reveal(player), onwards=True)
+        reply.reopen = "puzzle answer"
+        return reply
+    if which == "daily":
+        await daily.enter(player, game)
+    else:
+        await solving.deal_puzzle(player, game or player.variant, length)
+    return await show_puzzle(request)
+
+
+async def show_puzzle(request: Request) -> Reply:
+    game, words = request.player.game(), request.words
+    task = words("puzzle.begin_daily" if game.origin.day else "puzzle.begin", par=game.par)
+    reply = await request.board(task if game.playing else "")
+    if game.origin.day:
+        reply.reopen = f"puzzle daily {game.variant.key}"
+    return reply
+
+
+@command("answer", None, Audience.ASKER).taking(GAME).taking(DATE)
+async def answer(request: Request, game: Variant | None, day: str | None) -> Reply:
+    """The answer to a day's puzzle that has closed."""
+    if game is None or day is None:
+        raise RefusedError("old_button")
+    return await _answer(request, await daily.past_answer(request.player, day, game), onwards=False)
+
+
+async def _answer(request: Request, played: Game, *, onwards: bool) -> Reply:
+    animation = await request.player.animate(answer_drawing(request.viewer, played))
+    return show_answer(request.viewer, played, animation, onwards=onwards)

@@ -1,0 +1,122 @@
+"""The day's puzzle, and the message that shows it in a server's daily channel."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+
+from bot.service import saves
+from bot.service.claims import Claim
+from bot.service.daily.standings import preferences_in
+from bot.service.days import day_after, end_of
+from bot.service.dealing import SECRET_DEALS
+from bot.service.errors import RefusedError
+from bot.service.player import Player
+from bot.service.puzzles import solving
+from bot.service.resources import Resources
+from bot.service.servers import featured_game
+from bot.service.workers.limits import REPLAY_COST
+from bot.settings import LEADERBOARD
+from data import puzzles
+from data.puzzles import Post
+from data.records import Kind, Origin
+from freecell.game import Game
+from freecell.solver.puzzles import Puzzle, first_puzzle
+from freecell.variants import FREECELL, VARIANTS, Variant
+
+# From Monday to Sunday.
+LENGTH_BY_WEEKDAY = (2, 3, 3, 4, 5, 6, 7)
+# The solver's queue is by player, and nobody has this id.
+_THE_BOT = 0
+
+
+@dataclass(frozen=True, slots=True)
+class PuzzlePost:
+    day: str
+    puzzle: Puzzle
+    # Each solver's name and tries. The name is None for one who keeps off the leaderboards.
+    solvers: list[tuple[str | None, int]]
+    # The one that was posted here the day before.
+    yesterday: Puzzle | None
+
+
+async def puzzle_of(resources: Resources, day: str, variant: Variant) -> Puzzle:
+    """From the date alone, so that every host sets the same one."""
+    async with resources.database.read() as tx:
+        known = await puzzles.of_day(tx, day, variant)
+    if known:
+        return known
+    await resources.solver_pool.until_ready()
+    found = await resources.solver_pool.run_once(_THE_BOT, partial(_choose, day, variant))
+    async with resources.database.write() as tx:
+        return await puzzles.add_of_day(tx, day, found)
+
+
+def _choose(day: str, variant: Variant) -> Puzzle:
+    seeds = (f"puzzle {day} {variant.key} {n}".encode() for n in range(solving.MOST_DEALS))
+    deals = (int.from_bytes(hashlib.sha256(seed).digest()) % SECRET_DEALS + 1 for seed in seeds)
+    found = first_puzzle(variant, LENGTH_BY_WEEKDAY[date.fromisoformat(day).weekday()], deals)
+    if found is None:
+        raise RefusedError("no_deal_found")
+    return found
+
+
+async def enter(player: Player, variant: Variant | None) -> None:
+    """Make today's puzzle the current game. With no game named, it is the one posted here."""
+    day, server = player.today, player.stored.server
+    async with player.database.read() as tx:
+        posted = await puzzles.variant_posted(tx, server.id, day) if server else None
+        variant = variant or VARIANTS.get(
+            posted or "", featured_game(server) if server else FREECELL
+        )
+        game = await puzzles.game_of_day(tx, player.id, day, variant)
+    if game:
+        await saves.go_to(player, game)
+        return
+    start, answer = await puzzle_of(player.resources, day, variant)
+    origin = Origin(Kind.PUZZLE, variant, None, day=day, closes_at=end_of(day))
+    await solving.begin(player, start, len(answer), origin)
+
+
+async def past_answer(player: Player, day: str, variant: Variant) -> Game:
+    if day >= player.today:
+        raise RefusedError("secret")
+    player.charge(REPLAY_COST)
+    player.end_turn()
+    return solving.played_out(await puzzle_of(player.resources, day, variant))
+
+
+async def posts_due(resources: Resources, day: str) -> list[Post]:
+    """Today's that are missing, and those of today or yesterday that are out of date."""
+    async with resources.database.read(slow=True) as tx:
+        missing = await puzzles.posts_missing(tx, day)
+        outdated = await puzzles.posts_outdated(tx, day_after(day, -1))
+    new = (
+        Post(server, day, VARIANTS.get(game or "", FREECELL).key, channel, None, 1)
+        for server, channel, game in missing
+    )
+    return [*outdated, *new]
+
+
+async def post_for(resources: Resources, post: Post) -> PuzzlePost:
+    puzzle = await puzzle_of(resources, post.day, VARIANTS[post.variant])
+    before = day_after(post.day, -1)
+    async with resources.database.read(slow=True) as tx:
+        found = await puzzles.solvers(tx, post)
+        earlier = await puzzles.variant_posted(tx, post.server, before)
+        yesterday = await puzzles.of_day(tx, before, VARIANTS[earlier]) if earlier else None
+    solvers = [
+        (name if preferences_in(chosen)[LEADERBOARD] else None, tries)
+        for name, chosen, tries in found
+    ]
+    return PuzzlePost(post.day, puzzle, solvers, yesterday)
+
+
+def post_claim(post: Post) -> Claim:
+    return Claim(lambda tx: puzzles.add_post(tx, post), lambda tx: puzzles.delete_post(tx, post))
+
+
+async def note_shown(resources: Resources, post: Post, message: int | None) -> None:
+    """With no message, that day's post is given up."""
+    async with resources.database.write() as tx:
+        await puzzles.note_shown(tx, post, message)

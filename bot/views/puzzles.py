@@ -1,0 +1,84 @@
+"""A puzzle's answer, and the day's puzzle as a server sees it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import groupby, pairwise
+
+from bot.service.days import day_after
+from bot.service.puzzles.daily import PuzzlePost
+from bot.service.puzzles.solving import played_out
+from bot.views import descriptions
+from bot.views.play.move_buttons import move_label
+from bot.views.play.sharing import replay_picture
+from bot.views.reply import Button, Reply, Style, Tap
+from bot.views.viewer import Viewer
+from bot.views.words import Words, escape
+from freecell.game import Game
+from render import Labels, Look, draw_board, draw_replay
+
+_MOST_NAMES = 15
+_NAME_LENGTH = 20
+# Later tries are counted together.
+_TRIES_TOLD_APART = 3
+
+
+def _moves_in_words(words: Words, game: Game) -> str:
+    named = partial(descriptions.move_in_words, words) if words.spoken else move_label
+    steps = pairwise(game.steps)
+    return ", ".join(named(before.position, step.move) for before, step in steps if step.move)
+
+
+def answer_drawing(viewer: Viewer, game: Game) -> Callable[[], bytes]:
+    words = viewer.words
+    name = words("puzzle.name", par=game.moves)
+    return partial(
+        draw_replay,
+        game,
+        title=f"{game.start.variant.name} · {name}",
+        detail=partial(descriptions.progress, words, par=None),
+        banner=[words("button.answer"), name],
+        look=viewer.look,
+        labels=viewer.labels,
+    )
+
+
+def show_answer(viewer: Viewer, game: Game, animation: bytes, *, onwards: bool) -> Reply:
+    words = viewer.words
+    said = words("puzzle.answer", moves=_moves_in_words(words, game))
+    picture = replace(replay_picture(words, said.replace("*", ""), animation), in_words=str)
+    another = Button(words("button.next_puzzle"), Tap("puzzle", viewer.caller.id), Style.GOOD)
+    return Reply(said, words, picture=picture, buttons=[[another]] if onwards else [])
+
+
+def show_puzzle_post(words: Words, post: PuzzlePost) -> Reply:
+    start, answer = post.puzzle
+    variant, name = start.variant, words("puzzle.name", par=len(answer))
+    lines = [words("puzzle.post", game=variant, par=len(answer)), _solvers(words, post)]
+    rows = [[Button(words("button.solve"), Tap(f"puzzle daily {variant.key}"), Style.GOOD)]]
+    if post.yesterday:
+        moves = _moves_in_words(words, played_out(post.yesterday))
+        lines.append(words("puzzle.yesterday", moves=moves))
+        command = f"answer {post.yesterday.start.variant.key} {day_after(post.day, -1)}"
+        rows.append([Button(words("button.yesterdays_answer"), Tap(command))])
+    title = f"{variant.name} · {words('kind.daily_puzzle', day=post.day)}"
+    labels = Labels(words("picture.home"), words("picture.next"))
+    draw = partial(
+        draw_board, start, title=title, detail=name, look=Look(mark_next=True), labels=labels
+    )
+    picture = descriptions.position_picture(words, f"{title}. {name}", start, draw)
+    return Reply("\n".join(lines), words, picture=picture, buttons=rows, for_others=True)
+
+
+def _solvers(words: Words, post: PuzzlePost) -> str:
+    if not post.solvers:
+        return words("puzzle.nobody_yet")
+    parts, room = [], _MOST_NAMES
+    for tries, alike in groupby(post.solvers, lambda each: min(each[1], _TRIES_TOLD_APART)):
+        everyone = [name for name, _ in alike]
+        names = [escape(name[:_NAME_LENGTH]) for name in everyone if name][:room]
+        room -= len(names)
+        said = words(f"puzzle.at_try_{tries}", count=len(everyone))
+        more = "…" if len(names) < len(everyone) else ""
+        parts.append(f"{said} ({words.show(names)}{more})" if names else said)
+    return words("puzzle.solvers", count=len(post.solvers), tries=" · ".join(parts))

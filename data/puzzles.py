@@ -1,0 +1,165 @@
+"""Attempts at puzzles, the puzzle of each day, and the message that shows it."""
+
+from typing import NamedTuple
+
+from data import codec
+from data.engines import Transaction
+from freecell.position import Position
+from freecell.solver.puzzles import Puzzle
+from freecell.variants import Variant
+
+# The kind is written out in each query, since the indexes hold only that kind.
+_AT_PUZZLES = "attempts a LEFT JOIN results r ON r.attempt = a.id WHERE a.kind = 'puzzle'"
+_ONE_POST = "server = $1 AND day = $2"
+
+
+class Tried(NamedTuple):
+    length: int
+    started: bool
+    # Won without a hint or a look at the answer.
+    solved: bool
+    helped: bool
+    tries: int
+
+
+class Record(NamedTuple):
+    tried: int
+    solved: int
+    longest: int | None
+
+
+class Solver(NamedTuple):
+    name: str
+    # As stored, for `players.decode_preferences`.
+    preferences: str
+    tries: int
+
+
+class Post(NamedTuple):
+    server: int
+    day: str
+    variant: str
+    channel: int
+    # None until it is posted.
+    message: int | None
+    revision: int
+
+
+async def latest(tx: Transaction, player: int) -> Tried | None:
+    """The player's last puzzle, leaving out the day's, which are not chosen for them."""
+    row = await tx.one(
+        f"""SELECT (SELECT min(par) FROM games WHERE attempt = a.id), a.started_at, r.helped,
+                a.helped, a.tries
+            FROM {_AT_PUZZLES} AND a.player = $1 AND a.day IS NULL ORDER BY a.id DESC LIMIT 1""",
+        player,
+    )
+    return None if row is None else Tried(row[0], bool(row[1]), row[2] == 0, bool(row[3]), row[4])
+
+
+async def record_of(tx: Transaction, player: int) -> Record:
+    (row,) = await tx.all(
+        f"""SELECT count(*), count(CASE WHEN r.helped = 0 THEN 1 END),
+                max(CASE WHEN r.helped = 0 THEN r.moves END)
+            FROM {_AT_PUZZLES} AND a.player = $1 AND (a.started_at IS NOT NULL OR a.helped = 1)""",
+        player,
+    )
+    return Record(*row)
+
+
+async def has_seen(tx: Transaction, player: int, start: Position) -> bool:
+    query = "SELECT 1 FROM attempts WHERE player = $1 AND start = $2 LIMIT 1"
+    return await tx.one(query, player, codec.encode_position(start)) is not None
+
+
+async def has_solved(tx: Transaction, player: int, day: str) -> bool:
+    query = f"SELECT 1 FROM {_AT_PUZZLES} AND a.day = $2 AND a.player = $1 AND r.helped = 0"
+    return await tx.one(query, player, day) is not None
+
+
+async def add_try(tx: Transaction, attempt: int) -> None:
+    await tx.execute("UPDATE attempts SET tries = tries + 1 WHERE id = $1", attempt)
+
+
+async def game_of_day(tx: Transaction, player: int, day: str, variant: Variant) -> int | None:
+    (row,) = await tx.all(
+        """SELECT max(g.id) FROM attempts a JOIN games g ON g.attempt = a.id
+           WHERE a.kind = 'puzzle' AND a.day = $2 AND a.player = $1 AND a.variant = $3""",
+        *(player, day, variant.key),
+    )
+    return None if row[0] is None else int(row[0])
+
+
+async def of_day(tx: Transaction, day: str, variant: Variant) -> Puzzle | None:
+    query = "SELECT start, answer FROM daily_puzzles WHERE day = $1 AND variant = $2"
+    row = await tx.one(query, day, variant.key)
+    if row is None:
+        return None
+    return Puzzle(codec.decode_position(row[0], variant), codec.decode_moves(row[1]))
+
+
+async def add_of_day(tx: Transaction, day: str, puzzle: Puzzle) -> Puzzle:
+    """The first that is stored for a day stays, whatever a later release would choose."""
+    start, answer = puzzle
+    await tx.execute(
+        "INSERT INTO daily_puzzles VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+        *(day, start.variant.key, codec.encode_position(start), codec.encode_moves(answer)),
+    )
+    return await of_day(tx, day, start.variant) or puzzle
+
+
+async def solvers(tx: Transaction, post: Post) -> list[Solver]:
+    """The server's members who solved it in time and without help, in the order of their tries."""
+    rows = await tx.all(
+        """SELECT m.name, p.preferences, a.tries
+           FROM attempts a JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
+           JOIN members m ON m.player = a.player AND m.server = $1 JOIN players p ON p.id = a.player
+           WHERE a.kind = 'puzzle' AND a.day = $2 AND a.variant = $3 AND r.helped = 0
+           ORDER BY a.tries, r.won_at, a.id""",
+        *(post.server, post.day, post.variant),
+    )
+    return [Solver(*row) for row in rows]
+
+
+async def posts_missing(tx: Transaction, day: str) -> list[tuple[int, int, str | None]]:
+    """Each server with its daily channel and featured game."""
+    rows = await tx.all(
+        """SELECT id, daily_channel, daily_game FROM servers v WHERE daily_channel IS NOT NULL
+           AND NOT EXISTS (SELECT 1 FROM puzzle_posts WHERE server = v.id AND day = $1)""",
+        day,
+    )
+    return [(server, channel, game) for server, channel, game in rows]
+
+
+async def posts_outdated(tx: Transaction, since: str) -> list[Post]:
+    rows = await tx.all(
+        """SELECT server, day, variant, channel, message, revision FROM puzzle_posts
+           WHERE shown < revision AND day >= $1 AND message IS NOT NULL""",
+        since,
+    )
+    return [Post(*row) for row in rows]
+
+
+async def variant_posted(tx: Transaction, server: int, day: str) -> str | None:
+    row = await tx.one(f"SELECT variant FROM puzzle_posts WHERE {_ONE_POST}", server, day)
+    return row[0] if row else None
+
+
+async def add_post(tx: Transaction, post: Post) -> bool:
+    """True for one caller only."""
+    query = """INSERT INTO puzzle_posts (server, day, variant, channel) VALUES ($1, $2, $3, $4)
+               ON CONFLICT DO NOTHING"""
+    return await tx.execute(query, post.server, post.day, post.variant, post.channel) == 1
+
+
+async def delete_post(tx: Transaction, post: Post) -> None:
+    await tx.execute(f"DELETE FROM puzzle_posts WHERE {_ONE_POST}", post.server, post.day)
+
+
+async def note_shown(tx: Transaction, post: Post, message: int | None) -> None:
+    query = f"UPDATE puzzle_posts SET message = $3, shown = $4 WHERE {_ONE_POST}"
+    await tx.execute(query, post.server, post.day, message, post.revision)
+
+
+async def note_change(tx: Transaction, server: int, day: str) -> None:
+    query = f"UPDATE puzzle_posts SET revision = revision + 1 WHERE {_ONE_POST}"
+    await tx.execute(query, server, day)

@@ -1,0 +1,170 @@
+"""Channels' shared boards, and who made each of their moves."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from data import codec
+from data.engines import Transaction
+from data.records import Terms
+from freecell.game import Step
+from freecell.moves import Move
+
+_STORED_AS_THEY_ARE = (
+    *("id", "server", "channel", "language", "deal", "par", "moved_at", "deed_by"),
+    *("version", "moves", "turn_of", "revision", "message"),
+)
+
+
+class Stage(StrEnum):
+    PLAYING = auto()
+    WON = auto()
+    ENDED = auto()
+
+
+class Deed(StrEnum):
+    BEGAN = auto()
+    MOVED = auto()
+    UNDID = auto()
+    HINTED = auto()
+    RESCUED = auto()
+    RESTARTED = auto()
+    ENDED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class SharedBoard:
+    """data/migrations describes the fields. A player is None once they have used `forget`."""
+
+    id: int
+    server: int
+    channel: int
+    language: str
+    terms: Terms
+    deal: int
+    par: int
+    moved_at: float
+    deed_by: int | None
+    deed: Deed = Deed.BEGAN
+    stage: Stage = Stage.PLAYING
+    version: int = 1
+    moves: int = 0
+    lost: bool = False
+    helped: bool = False
+    hint: Move | None = None
+    turn_of: int | None = None
+    revision: int = 1
+    message: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Made:
+    """`name` is None for someone who has left the server or used `forget`."""
+
+    step: Step
+    player: int | None
+    name: str | None
+
+
+async def find(tx: Transaction, board: int) -> SharedBoard | None:
+    row = await tx.one("SELECT *, NULL AS level FROM shared_boards WHERE id = $1", board)
+    if row is None:
+        return None
+    return SharedBoard(
+        **{name: row[name] for name in _STORED_AS_THEY_ARE},
+        terms=Terms.from_row(row),
+        deed=Deed(row["deed"]),
+        stage=Stage(row["stage"]),
+        lost=bool(row["lost"]),
+        helped=bool(row["helped"]),
+        hint=next(iter(codec.decode_moves(row["hint"])), None),
+    )
+
+
+async def open_in(tx: Transaction, channel: int) -> int | None:
+    query = "SELECT id FROM shared_boards WHERE channel = $1 AND stage = 'playing'"
+    row = await tx.one(query, channel)
+    return row[0] if row else None
+
+
+async def history(tx: Transaction, board: SharedBoard) -> list[Made]:
+    """From the opening on."""
+    rows = await tx.all(
+        """SELECT s.step, s.player, m.name FROM shared_steps s
+           LEFT JOIN members m ON m.player = s.player AND m.server = $2
+           WHERE s.board = $1 ORDER BY s.number""",
+        *(board.id, board.server),
+    )
+    variant = board.terms.variant
+    return [Made(codec.decode_step(step, variant), player, name) for step, player, name in rows]
+
+
+def _changing_fields(board: SharedBoard) -> tuple[int | float | str | None, ...]:
+    hint = codec.encode_moves([board.hint] if board.hint else [])
+    return (
+        *(board.stage.value, board.version, board.moves, int(board.lost), int(board.helped), hint),
+        *(board.turn_of, board.moved_at, board.deed.value, board.deed_by, board.revision),
+    )
+
+
+async def add(tx: Transaction, new: SharedBoard) -> int:
+    """Raises ConflictError if the channel has an open board."""
+    ((board,),) = await tx.all(
+        """INSERT INTO shared_boards (stage, version, moves, lost, helped, hint, turn_of, moved_at,
+               deed, deed_by, revision, server, channel, language, variant, cells, autoplay, deal,
+               par)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
+               $19) RETURNING id""",
+        *_changing_fields(new),
+        *(new.server, new.channel, new.language, *new.terms.for_row[:3], new.deal, new.par),
+    )
+    return int(board)
+
+
+async def update(tx: Transaction, changed: SharedBoard) -> bool:
+    """False unless the stored board is one revision behind it. Steps after its last are dropped."""
+    rows = await tx.execute(
+        """UPDATE shared_boards SET stage = $1, version = $2, moves = $3, lost = $4, helped = $5,
+               hint = $6, turn_of = $7, moved_at = $8, deed = $9, deed_by = $10, revision = $11
+           WHERE id = $12 AND revision + 1 = $11""",
+        *_changing_fields(changed),
+        changed.id,
+    )
+    if rows:
+        query = "DELETE FROM shared_steps WHERE board = $1 AND number > $2"
+        await tx.execute(query, changed.id, changed.moves)
+    return rows == 1
+
+
+async def add_step(tx: Transaction, board: int, number: int, step: Step, player: int) -> None:
+    query = "INSERT INTO shared_steps VALUES ($1, $2, $3, $4)"
+    await tx.execute(query, board, number, codec.encode_step(step), player)
+
+
+async def best_before(tx: Transaction, board: SharedBoard) -> int | None:
+    """The fewest moves over par of the server's other wins without help."""
+    ((best,),) = await tx.all(
+        """SELECT min(moves - par) FROM shared_boards
+           WHERE server = $1 AND id != $2 AND stage = 'won' AND helped = 0 AND moved_at <= $3""",
+        *(board.server, board.id, board.moved_at),
+    )
+    return None if best is None else int(best)
+
+
+async def outdated(tx: Transaction) -> list[tuple[int, int]]:
+    """The id and server of each board whose message no longer shows how it stands."""
+    query = "SELECT id, server FROM shared_boards WHERE shown < revision AND message IS NOT NULL"
+    return [(board, server) for board, server in await tx.all(query)]
+
+
+async def set_message(tx: Transaction, board: int, message: int | None, shown: int) -> None:
+    query = "UPDATE shared_boards SET message = $2, shown = $3 WHERE id = $1"
+    await tx.execute(query, board, message, shown)
+
+
+async def note_name_gone(tx: Transaction, player: int) -> None:
+    """The open boards that may name the player must be shown anew."""
+    await tx.execute(
+        """UPDATE shared_boards SET revision = revision + 1
+           WHERE stage = 'playing' AND (deed_by = $1 OR turn_of = $1)""",
+        player,
+    )
