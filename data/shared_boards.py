@@ -150,6 +150,13 @@ async def best_before(tx: Transaction, board: SharedBoard) -> int | None:
     return None if best is None else int(best)
 
 
+async def has_played(tx: Transaction, player: int, deal: int) -> bool:
+    """Whether the player started or moved on a shared board of that deal."""
+    query = """SELECT 1 FROM shared_steps JOIN shared_boards ON id = board
+               WHERE player = $1 AND deal = $2 LIMIT 1"""
+    return await tx.one(query, player, deal) is not None
+
+
 async def outdated(tx: Transaction) -> list[tuple[int, int]]:
     """The id and server of each board whose message no longer shows how it stands."""
     query = "SELECT id, server FROM shared_boards WHERE shown < revision AND message IS NOT NULL"

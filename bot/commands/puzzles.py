@@ -35,9 +35,16 @@ async def puzzle(
     return await show_puzzle(request)
 
 
+@puzzle.meant_when
+async def _puzzle_is_meant(request: Request, *asked: object) -> bool | None:
+    """The word alone may be talk."""
+    return True if set(asked) != {None} else None
+
+
 async def show_puzzle(request: Request) -> Reply:
     game, words = request.player.game(), request.words
     task = words("puzzle.begin_daily" if game.origin.day else "puzzle.begin", par=game.par)
+    task += f" {words('puzzle.for_fun')}" if game.helped else ""
     reply = await request.board(task if game.playing else "")
     if game.origin.day:
         reply.reopen = f"puzzle daily {game.variant.key}"

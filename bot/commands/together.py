@@ -36,7 +36,8 @@ _ACTIONS = {
 }
 _ACTION = keyword("action", *_ACTIONS, described_as="together_action")
 # What a player's usual commands mean when they are plainly said to the shared board.
-_AS_ACTION = {name: name for name in _ACTIONS} | {"resign": "end", "board": "show", "check": "hint"}
+# To restart or end it for everyone takes `together`, or its own menu.
+_AS_ACTION = {"undo": "undo", "hint": "hint", "check": "hint", "rescue": "rescue", "board": "show"}
 
 
 @(
@@ -61,12 +62,20 @@ async def together(
     found = await boards.here(player)
     if found is None:
         if action or player.caller.at_table:
-            raise RefusedError("together_none")
+            raise RefusedError("table_none_shared" if player.caller.at_table else "together_none")
         terms = terms_from(game or player.variant, mode, cells, level)
         return show_together(await boards.begin(player, terms, deal, words.language))
-    if deal not in {None, found.board.deal} or not fits(found.board.terms, game, mode, cells, None):
+    if deal not in {None, found.board.deal} or not fits(
+        found.board.terms, game, mode, cells, level
+    ):
         raise RefusedError("together_other", game=terms_in_words(words, found.board.terms))
     return show_together(await _ACTIONS[action](player, found) if action else found)
+
+
+@together.meant_when
+async def _together_is_meant(request: Request, *asked: object) -> bool | None:
+    """The word alone is talk, unless there is a board here."""
+    return True if set(asked) != {None} or await boards.here(request.player) else None
 
 
 class Aimed(NamedTuple):
@@ -123,6 +132,10 @@ def action_meant(text: str, *, tapped: bool = False) -> str | None:
         case "move", [TypedMoves(phrases=phrases)]:
             return ", ".join(phrase.text for phrase in phrases)
         case name, _ if name in _AS_ACTION:
-            # "I give up" or "oops" under the board is talk, and must end or undo nothing.
-            return "" if parsed.wording is Wording.TALK else _AS_ACTION[name]
-    return "own" if parsed.command.signature.moves_cards else None
+            action = _AS_ACTION[name]
+        case _ if parsed.command.signature.moves_cards:
+            action = "own"
+        case _:
+            return None
+    # "I give up" or "oops" under the board is only talk.
+    return "" if parsed.wording is Wording.TALK else action

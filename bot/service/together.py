@@ -3,7 +3,8 @@
 - Anyone may move, but not twice running within a minute. Taking a move back counts as a move.
 - Only whoever made the last move may take it back.
 - Anyone may ask for a hint after a minute without a move, and for the rescue once it is lost.
-- A manager may always restart or end it. So may its only player, and anyone after a quiet day.
+- A manager may always restart or end it. So may its only player, and anyone after a quiet day,
+  or after a minute if nobody has moved on it yet.
 """
 
 import math
@@ -138,6 +139,8 @@ async def move(player: Player, together: Together, phrases: Sequence[Phrase]) ->
 
 async def undo(player: Player, together: Together) -> Together:
     board = _in_play(together)
+    if not board.moves:
+        raise RefusedError("nothing_to_undo")
     if not can_undo(together) or board.turn_of != player.id:
         raise RefusedError("together_not_your_move")
     before, mode = together.history[-2].step.position, board.terms.autoplay
@@ -209,7 +212,9 @@ def _in_play(together: Together) -> SharedBoard:
 def _in_charge_of(player: Player, together: Together) -> SharedBoard:
     board = _in_play(together)
     alone = {each.player for each in together.history} == {player.id}
-    abandoned = not _seconds_until(player, board, ABANDONED_SECONDS)
+    # A deal that nobody takes up must not hold the channel's one board for a day.
+    untouched = board.version == 1
+    abandoned = not _seconds_until(player, board, TURN_SECONDS if untouched else ABANDONED_SECONDS)
     if not (player.caller.manages_server or alone or abandoned):
         raise RefusedError("together_not_yours")
     return board

@@ -15,6 +15,8 @@ from bot.views.reply import Button, Reply, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, escape
 from freecell.game import Game
+from freecell.moves import Move
+from freecell.position import Position
 from render import Labels, Look, draw_board, draw_replay
 
 _MOST_NAMES = 15
@@ -24,7 +26,12 @@ _TRIES_TOLD_APART = 3
 
 
 def _moves_in_words(words: Words, game: Game) -> str:
-    named = partial(descriptions.move_in_words, words) if words.spoken else move_label
+    def named(position: Position, move: Move) -> str:
+        if words.spoken:
+            return descriptions.move_in_words(words, position, move)
+        run = f" ({words.count('card', move.count)})" if move.count > 1 else ""
+        return move_label(position, move) + run
+
     steps = pairwise(game.steps)
     return ", ".join(named(before.position, step.move) for before, step in steps if step.move)
 
@@ -78,7 +85,6 @@ def _solvers(words: Words, post: PuzzlePost) -> str:
         everyone = [name for name, _ in alike]
         names = [escape(name[:_NAME_LENGTH]) for name in everyone if name][:room]
         room -= len(names)
-        said = words(f"puzzle.at_try_{tries}", count=len(everyone))
-        more = "…" if len(names) < len(everyone) else ""
-        parts.append(f"{said} ({words.show(names)}{more})" if names else said)
+        unnamed = [f"+{len(everyone) - len(names)}"] if len(names) < len(everyone) else []
+        parts.append(words(f"puzzle.at_try_{tries}", names=names + unnamed))
     return words("puzzle.solvers", count=len(post.solvers), tries=" · ".join(parts))

@@ -109,7 +109,9 @@ def together(words: Words, shared: Together) -> Json:
     board, (first, *made) = shared.board, (each.step for each in shared.history)
     origin = Origin(Kind.CASUAL, board.terms.variant, board.deal)
     said = together_views.notes(words, shared)
-    in_play = board.stage is Stage.PLAYING
+    if in_play := board.stage is Stage.PLAYING:
+        # Chat's second line tells how to play there, and a second line would shift the cards.
+        said = [words("table.together_lost") if board.lost else said[0]]
     return _deal(words, origin, board.terms.autoplay, first.position, board.par) | {
         "id": board.id,
         "version": board.version,
@@ -124,8 +126,7 @@ def together(words: Words, shared: Together) -> Json:
         "resigned": board.stage is Stage.ENDED,
         "coached": in_play,
         "hidesResult": True,
-        # The second line tells how to move in chat.
-        "notes": said[:1] if in_play and not board.lost else said,
+        "notes": said,
         "verdict": "lost" if board.lost else None,
         "hint": board.hint and _move(board.hint),
     }

@@ -65,3 +65,9 @@ async def test_a_helped_win_makes_no_challenge_and_the_coach_cannot_win_one(ann,
     await bob.tap("Play it", offer)
     reply = await bob.say(", ".join(winning_commands(game.position, game.autoplay)))
     assert "🏆 **ann**" in reply.text
+
+
+async def test_the_same_deal_on_a_shared_board_counts_as_help(ann):
+    await ann.say("daily freecell")
+    await ann.say(f"together {await ann.deal_number()}")
+    assert (await ann.win()).game.helped

@@ -128,3 +128,11 @@ async def test_a_win_offers_the_daily_and_then_the_puzzle(ann):
     assert next(iter(taps_of(await ann.win()))) == "Today's daily"
     await ann.tap("Today's daily")
     assert next(iter(taps_of(await ann.win()))) == "A new puzzle"
+
+
+async def test_a_newcomer_who_asks_plainly_is_answered(ann):
+    assert await ann.chat("puzzle") is None
+    assert "`puzzle` deals one" in (await ann.chat("puzzle answer")).text
+    assert (await ann.chat("puzzle daily")).game.is_puzzle
+    await ann.say("puzzle answer")
+    assert "no longer counts" in (await ann.say("puzzle daily")).text

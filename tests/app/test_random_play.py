@@ -15,7 +15,7 @@ from itertools import count
 import pytest
 
 from bot.chat.incoming.move_box import opens_box
-from bot.commands import listening
+from bot.commands import listening, together
 from bot.commands.parser import Call
 from bot.service import dealing
 from bot.service.coach import move_costs
@@ -134,7 +134,7 @@ class Table:
             self.moved[caller.id].clear()
         elif reply.game.recorded:
             self.moved[caller.id].add(reply.game.id)
-        self.check_nothing_leaks(reply)
+        self.check_nothing_leaks(reply, own=name not in together.NAMES)
         self.shown.append(reply)
         return name, reply
 
@@ -200,7 +200,7 @@ class Table:
         assert isinstance(outcome, Done), outcome
         await self.do(caller, "board")
 
-    def check_nothing_leaks(self, reply):
+    def check_nothing_leaks(self, reply, *, own):
         hidden = dict(rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}"))
         game = reply.game
         if game and game.open and not game.is_puzzle and game.position.cards_home < MOST_HOME:
@@ -211,7 +211,7 @@ class Table:
             drawn = positions_in(reply.picture and reply.picture.draw)
             assert hidden.keys().isdisjoint(self.game_with.get(each.columns) for each in drawn)
             assert not (reply.role is Role.BOARD and reply.table is None and game.open)
-            assert not (reply.for_others and game and game.hides_result), reply.text
+            assert not (own and reply.for_others and game and game.hides_result), reply.text
             listed = reply.facts.get("games", ())
             assert not [e for e in listed if e["id"] in hidden and e["kind"] == Kind.CHALLENGE]
 
@@ -304,6 +304,7 @@ async def test_features_hold_together(app, seat, clock, saves, caplog, seed):
         assert not [record for record in caplog.records if record.levelname == "ERROR"]
     for each in seats:
         await table.check_games_are_in_reach(each.caller, opening=True)
+    assert table.used["shared"]
     assert table.open_kinds >= {"daily", "race", "challenge"}
     assert table.used["kept"]
     assert len(table.compared) > 10

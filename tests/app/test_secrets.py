@@ -47,7 +47,8 @@ async def test_no_command_shows_an_open_games_cards_or_number_to_others(ann, bob
         for command in text.split("|"):
             reply = await ann.app.command(ann.caller, command)
         if reply.game.open:
-            assert reply.secret or not shows_cards(reply), text
+            # A shared board's cards are its own.
+            assert reply.secret or reply.shared or not shows_cards(reply), text
             assert (
                 number not in f"{reply.text} {reply.picture and reply.picture.alt} {reply.buttons}"
             )

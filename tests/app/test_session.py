@@ -13,8 +13,9 @@ from bot.service.play import moves
 from bot.service.session import Action, Audience, Done, Refused, Session, Stale
 from bot.service.workers import limits
 from data.errors import ConflictError
+from data.records import Terms
 from freecell.phrases import read_phrases
-from freecell.variants import HALFCELL
+from freecell.variants import HALFCELL, AutoPlay
 from tests.databases import rows
 
 pytestmark = pytest.mark.engines
@@ -63,7 +64,9 @@ async def test_settings_take_manage_server_and_moves_an_allowed_channel(ann):
 
 
 async def test_a_lobby_opens_only_where_the_bot_can_post(ann):
-    opening = Action(partial(races.open_lobby, variant=HALFCELL, language="en"))
+    opening = Action(
+        partial(races.open_lobby, terms=Terms(HALFCELL, AutoPlay.EAGER), language="en")
+    )
     assert (await session(ann, channel=999).run(opening)).error.code == "cannot_post"
 
 

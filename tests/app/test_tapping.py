@@ -144,9 +144,11 @@ async def test_the_last_row_stays_and_a_double_tap_on_more_leads_back(ann):
         assert last_row(reply) == ["Undo", "Hint", "More…" if label == "Back" else "Back"]
 
 
-async def test_a_finished_game_has_nothing_where_the_move_buttons_were(ann):
+async def test_a_finished_game_has_only_a_menu_where_the_move_buttons_were(ann):
     await ann.say("new 1")
-    rows = [[button.label for button in row] for row in (await ann.win()).buttons]
+    (menu,), *others = (await ann.win()).buttons
+    rows = [[button.label for button in row] for row in others]
+    assert menu.choices
     assert rows == [["New deal", "Share"], ["Undo", "Review", "More…"]]
 
 

@@ -85,7 +85,12 @@ async def test_one_member_cannot_wreck_it(ann, bob, manager, clock):
     clock.advance(minutes=1)
     assert "asked for a hint:" in (await ann.say("together hint")).text
     assert "ended it" in (await manager.say("together end")).text
-    await bob.say("together 2")
+    await ann.say("together 3")
+    assert not (await bob.chat("together end")).ok
+    clock.advance(minutes=1)
+    assert (await bob.chat("together end")).ok
+    assert await bob.chat("together") is None
+    assert (await bob.chat("together 2")).shared == (await ann.chat("together")).shared
     await do(bob, "1 c")
     assert (await bob.say("together restart")).shared.moves == 0
     assert "Only a manager" in await ann.refused("together end")

@@ -222,8 +222,9 @@ async def test_the_daily_is_posted_once_a_day_across_restarts(chat, clock):
         clock.advance(days=days)
         await chat.env.advance_time(61)
         await chat.restart()
-    assert ["daily 2027-03-01" in each.content for each in chat.bot_messages()] == [True, False]
-    await chat.bob.click(chat.newest, label="Play today's daily")
+    assert [each.content[0] for each in chat.bot_messages()] == ["☀", "🧩", "☀", "🧩"]
+    assert "daily 2027-03-01" in chat.bot_messages()[0].content
+    await chat.bob.click(chat.bot_messages()[2], label="Play today's daily")
     assert (await chat.save(chat.bob)).origin.day == "2027-03-02"
 
 

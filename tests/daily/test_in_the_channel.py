@@ -34,7 +34,7 @@ async def test_the_days_puzzle_is_posted_once_counts_its_solvers_and_is_answered
         await solve(seat)
     await host.tick()
     (post,) = host.messages("🧩")
-    assert "**Solved by 3:** 2 at the first try (ann…) · 1 at the second try (bob)" in post.text
+    assert "**Solved by 3.** First try: ann, +1 · Second try: bob" in post.text
     assert "›" not in post.text
     await host.seat(bob).say("forget")
     await host.seat(bob).say("forget confirm")
@@ -54,7 +54,10 @@ def shared(host):
 
 
 async def idle(host):
-    await host.discord.until(lambda: not host.clients[0].background.jobs)
+    (client,) = host.clients
+    await host.discord.until(
+        lambda: not (client.background.jobs or any(client.intake.in_hand.values()))
+    )
 
 
 async def test_only_a_reply_reaches_the_shared_board(host, ann, bob):
@@ -63,7 +66,7 @@ async def test_only_a_reply_reaches_the_shared_board(host, ann, bob):
     assert "**ann** moved" in shared(host).text
     for talk in ("nice one", "i give up"):
         bob.say(channel, talk, reply_to=shared(host))
-    assert "does not work" in (await bob.say(channel, "redo", reply_to=shared(host))).text
+    assert "does not work" in (await bob.say(channel, "resign", reply_to=shared(host))).text
     assert "**bob** moved 6♥›c2" in (await bob.say(channel, "4 c2", reply_to=shared(host))).text
     await idle(host)
     assert "took their move back" in (await bob.say(channel, "undo", reply_to=shared(host))).text

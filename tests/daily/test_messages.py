@@ -79,7 +79,7 @@ async def test_two_processes_send_each_message_once(host, ann, clock):
     await host.tick()
     # Counted as requests, since Discord would hide a prompt repeat by its nonce.
     sent = [line for line in list(host.discord.requests)[before:] if line.endswith("/messages")]
-    assert (len(sent), len(host.posts), len(host.results), len(ann.dm.bot_messages)) == (3, 1, 1, 1)
+    assert (len(sent), len(host.posts), len(host.results), len(ann.dm.bot_messages)) == (4, 1, 1, 1)
 
 
 async def test_what_discord_turns_away_is_sent_in_a_later_round(host, ann):
@@ -89,7 +89,7 @@ async def test_what_discord_turns_away_is_sent_in_a_later_round(host, ann):
     assert not host.channel.bot_messages
     host.discord.rest.faults.clear()
     await host.tick()
-    assert [each.text[0] for each in host.channel.bot_messages] == ["☀", "🏁"]
+    assert [each.text[0] for each in host.channel.bot_messages] == ["☀", "🧩", "🏁"]
 
 
 async def test_one_message_follows_the_days_wins_and_drops_those_who_ask(host, ann, bob):

@@ -129,6 +129,8 @@ async def test_a_deleted_board_is_replaced(discord, channel, ann):
     await only_board(discord, channel, 1)
     discord.delete_message(channel.bot_messages[0])
     assert moves_shown(await ann.say(channel, "m 3 c")) == 2
+    # The bot's try at deleting it would otherwise be counted against the next test.
+    await discord.until(lambda: discord.refused)
 
 
 @pytest.mark.parametrize("trouble", ["deleted", "locked", "muted"])

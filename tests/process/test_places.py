@@ -102,7 +102,9 @@ async def test_the_daily_is_posted_at_midnight_even_in_an_archived_thread(compil
         next_clock.replace(clock)
 
         def posted(place):
-            return [each.text for each in place.bot_messages if each.id > before]
+            return [
+                each.text for each in place.bot_messages if each.id > before and "☀" in each.text
+            ]
 
         await discord.until(lambda: posted(german) and posted(thread))
         await asyncio.sleep(0.8)

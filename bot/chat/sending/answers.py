@@ -92,7 +92,11 @@ class MessageAnswers:
                     return
         elif reply.role is Role.BOARD:
             await self.live.board_left(player.id, channel, reply.order)
-        sent = "sent_by_dm_hidden" if reply.game and reply.game.open else "sent_by_dm"
+        sent = (
+            "sent_by_dm_hidden"
+            if reply.game and reply.game.open and reply.game.playing
+            else "sent_by_dm"
+        )
         key = sent if arrived else "no_dm" if reply.ok else "no_dm_refused"
         with rest.optional("leave a notice"):
             await self._leave_notice(player, channel, reply, reply.words(f"chat.{key}"))

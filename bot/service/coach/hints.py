@@ -77,6 +77,8 @@ async def check(player: Player) -> Advice:
 async def rescue(player: Player) -> Advice:
     """Undo to the advice's last winnable position, if it has one."""
     # Even a refusal gives the verdict away, so this is help as `check` is.
+    if player.game().is_puzzle:
+        raise RefusedError("no_puzzle_rescue")
     advice = await check(player)
     if advice.loss is None:
         raise RefusedError(f"rescue_{advice.verdict}")
@@ -95,10 +97,8 @@ async def note_help(player: Player, save: Save) -> None:
 
 async def _advise(player: Player, save: Save, *, short: bool) -> Advice:
     if save.origin.kind is Kind.PUZZLE:
-        if line := await solving.rest_of_answer(player, save):
-            return Advice(Verdict.WINNABLE, line)
-        await note_help(player, save)
-        raise RefusedError("puzzle_missed")
+        line = await solving.rest_of_answer(player, save)
+        return Advice(Verdict.WINNABLE if line else Verdict.LOST, line)
     solution = await _solve(player, save, short=short)
     if solution.verdict is not Verdict.LOST:
         return Advice(solution.verdict, solution.moves)

@@ -9,7 +9,7 @@ from functools import partial
 
 from bot.service.player import Player
 from bot.service.resources import Resources
-from data import attempts, codec, dailies
+from data import attempts, codec, dailies, shared_boards
 from data.records import Kind, Save
 from freecell.deals import deal
 from freecell.game import Step
@@ -31,6 +31,8 @@ async def were_played_elsewhere(player: Player, save: Save, coming: Sequence[Ste
     start, day = await player.start_of(save), save.origin.day
     async with player.database.read(slow=True) as tx:
         if day and await dailies.has_mark(tx, day, _mark(player.id, day, save.variant.key)):
+            return True
+        if await shared_boards.has_played(tx, player.id, save.origin.deal or 0):
             return True
         recent = await attempts.starts_since(tx, player.id, save.began_at - _RECENT_SECONDS)
         others = [each for each in recent if each[0] != save.attempt]

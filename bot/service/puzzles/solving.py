@@ -71,8 +71,8 @@ async def rest_of_answer(player: Player, save: Save) -> tuple[Move, ...]:
 
 async def reveal(player: Player) -> Game:
     """The current puzzle's answer. A win after this is not a solve."""
-    save = player.save()
-    if save.origin.kind is not Kind.PUZZLE:
+    save = player.saved
+    if not (isinstance(save, Save) and save.origin.kind is Kind.PUZZLE):
         raise RefusedError("no_puzzle_yet")
     player.charge(REPLAY_COST)
     start = await player.start_of(save)

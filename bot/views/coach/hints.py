@@ -9,6 +9,7 @@ from bot.views.viewer import Viewer
 from bot.views.words import Words
 from freecell.notation import format_move
 from freecell.reasons import Aim, Reason
+from freecell.solver import Verdict
 
 _MOST_NAMED = 4
 
@@ -23,6 +24,8 @@ def advice_lines(viewer: Viewer, game: VisibleGame, advice: Advice) -> list[str]
             "table.hint" if viewer.caller.at_table else "coach.hint", move=said, command=typed
         )
         return [hint, reason_in_words(words, advice.reasons)]
+    if game.is_puzzle and advice.verdict is Verdict.LOST:
+        return [words("puzzle.missed")]
     loss = advice.loss
     if loss is None:
         return [words(f"coach.{advice.verdict}")]

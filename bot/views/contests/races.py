@@ -36,13 +36,15 @@ def show_news(race: Race, event: Occasion) -> Reply:
     pings = tuple(racer.player for racer in race.racers if racer is not winner)
     mentions = " ".join(f"<@{player}>" for player in pings)
     if winner:
-        said = words("race.news_won", line=_line(words, race, winner), game=race.variant)
+        said = words(
+            "race.news_won", line=_line(words, race, winner), game=terms_in_words(words, race.terms)
+        )
         if race.stage is RaceStage.RUNNING:
             said += "\n" + words("race.news_limit", minutes=STRAGGLER_SECONDS // 60)
     else:
         said = words(
             "race.news_started" if event is Occasion.RACE_STARTED else "race.news_over",
-            game=race.variant,
+            game=terms_in_words(words, race.terms),
         )
     return Reply(f"{said}\n{mentions}", words, buttons=_buttons(words, race), pings=pings)
 

@@ -195,9 +195,6 @@ export class Commands {
 
 /** The key of what to say before a command is run, if anything. @param {string} name @param {Line | null} line */
 function warningFor(name, line) {
-  if (line?.game.kind === "shared" && (name === "restart" || name === "resign")) {
-    return "table.together_ask";
-  }
   if (!line?.game.open) return null;
   const { helpCostsRank, kind, resigned } = line.game;
   if (HELP.includes(name)) return helpCostsRank ? "daily.confirm_help" : null;

@@ -89,8 +89,9 @@ export class Menus {
         command("games", online),
         shared && command("play", online, "button.own_game"),
         game?.hasWayBack && command("return", online),
-        command("restart", moved),
-        game?.resigned ? command("resume", online) : command("resign", online && playing),
+        !shared && command("restart", moved),
+        !shared &&
+          (game?.resigned ? command("resume", online) : command("resign", online && playing)),
       ),
       section(
         "section.coach",
