@@ -86,7 +86,7 @@ def _credits(words: Words, together: Together) -> list[str]:
     board, players = together.board, _by_moves(together)
     score = descriptions.against_par(words, board.moves, board.par)
     score += f", {words('share.helped')}" if board.helped else ""
-    named = [f"{words.show(Name(name))} {moves}" for name, moves in players[:_MOST_CREDITED]]
+    named = [f"{words.show(Name(name))} ({moves})" for name, moves in players[:_MOST_CREDITED]]
     more = ["…"] if len(players) > _MOST_CREDITED else []
     said = [words("together.won", score=score), words("together.credits", names=named + more)]
     best = together.best_before
@@ -104,7 +104,7 @@ def _pictured(words: Words, name: str | None) -> str:
 
 def _celebration(words: Words, together: Together) -> tuple[list[str], list[Highlight]]:
     board = together.board
-    named = [f"{_pictured(words, name)} {moves}" for name, moves in _by_moves(together)]
+    named = [f"{_pictured(words, name)} ({moves})" for name, moves in _by_moves(together)]
     rows = [" · ".join(named[first : first + 3]) for first in range(0, min(len(named), 9), 3)]
     banner = [words("together.solved"), descriptions.against_par(words, board.moves, board.par)]
     best = Highlight(HighlightKind.SERVER_BEST, words("highlight.server_best"))

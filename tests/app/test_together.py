@@ -114,7 +114,7 @@ async def test_a_win_credits_everyone_and_sets_the_servers_best(ann, bob, seat):
     line, cy = winning_commands(deal(1), AutoPlay.SAFE), seat("**cy**")
     await ann.say("together 1")
     won = await take_turns([ann, bob, ann, cy], line)
-    assert f"Moves: ann {len(line[::2])}, bob {len(line[1::4])}, \\*\\*cy" in won.text
+    assert f"Moves: ann ({len(line[::2])}), bob ({len(line[1::4])}), \\*\\*cy" in won.text
     assert "server's best against par" in won.text
     assert won.picture.draw().startswith(b"\x89PNG")
     replay = await bob.tap("Replay", won)
