@@ -120,9 +120,8 @@ class Table:
             self._announce_a_win(before)
             repeated = message.actions[0].id < expected
             if stopped or repeated or not self._page_can_tell(before):
-                saved["state"] = state = await self._state()
-                if state is None:
-                    del saved["state"]
+                if state := await self._state():
+                    saved["state"] = state
                 if stopped:
                     # Without the state the page could not carry on, so it waits and asks again.
                     saved["stopped"] = stopped if state else stopped | {"wait": True}

@@ -156,7 +156,7 @@ async def test_a_win_in_a_dm_is_found_in_the_players_servers_only(host, ann, bob
     for player in (ann, bob):
         save = (await host.seat(player).elsewhere(server=None).say("daily halfcell")).game
         await player.say(player.dm, ", ".join(winning_commands(save.position, save.autoplay)))
-    await host.discord.until(lambda: host.results)
+    await host.discord.until(lambda: not host.clients[0].background.jobs)
     await host.tick()
     assert "1 played, 1 won\n🥇 ann" in host.results[0].text
 
