@@ -1,18 +1,28 @@
-"""How many interactions a move takes, along the lines that hints give: python -m benchmarks.taps"""
+"""How many interactions people's moves take on the controls, and how many moves Finish takes.
+
+python -m benchmarks.taps FILE
+
+FILE holds solutions as `import` reads them, with a blank line between two. The buttons' order was
+fitted to every other one, starting with the first, so the figures are for the rest.
+"""
 
 import argparse
+import re
 from collections import Counter
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
 
 from bot.views.play.move_buttons import MoveControls
 from bot.views.reply import Choice, Select, Tap
 from bot.views.words import words_for
-from freecell import solver
-from freecell.deals import deal
-from freecell.game import opening, position_after
+from freecell import formats
+from freecell.finishing import moves_home, shortest_finish
+from freecell.game import position_after
 from freecell.intents import parse_move
 from freecell.moves import PLACES_BY_NAME
-from freecell.rules import is_idle, legal_moves
-from freecell.variants import FREECELL, HALFCELL
+from freecell.rules import is_idle
+from freecell.variants import FREECELL, AutoPlay
 
 # The most that a board adds to the menu: Redo, Redo all, Type moves and Review.
 OTHER_CHOICES = [Choice("", "other")] * 4
@@ -41,43 +51,44 @@ def ways(position, words, source=None):
     return found
 
 
-def measure(variant, deals):
-    mode = variant.default_autoplay
-    counts = {name: Counter() for name in ("line", "line, text mode", "legal")}
-    natural = 0
-    for number in range(1, deals + 1):
-        position = opening(deal(number, variant), mode).position
-        for move in solver.solve(position, mode, short=True).moves:
-            offered, meant = ways(position, words_for()), meaning(position, move)
-            counts["line"][offered.get(meant, "more")] += 1
-            spoken = ways(position, words_for(spoken=True))
-            counts["line, text mode"][spoken.get(meant, "more")] += 1
-            legal = (each for each in legal_moves(position) if not is_idle(position, each))
-            for each in {meaning(position, each) for each in legal}:
-                counts["legal"][offered.get(each, "more")] += 1
-            natural += meaning(position, parse_move(position, f"m {move.source}")) == meant
-            position = position_after(position, move, mode)
-    for name, count in counts.items():
-        shares = (f"{way} {count[way] / count.total():.1%}" for way in ("button", "menu", "two"))
-        print(
-            f"{variant.name}, {name}: {count.total()} moves;",
-            *shares,
-            f"more {count['more']}",
-            sep="  ",
-        )
-    share = natural / counts["line"].total()
-    print(f"{variant.name}, line: one button a place, for its natural move, would make {share:.1%}")
-    return counts
+def won_games(file):
+    for text in re.split(r"\n\s*\n", file.read_text()):
+        with suppress(formats.FormatError):
+            game = formats.read(text, FREECELL).game
+            if game.position.won:
+                yield game
+
+
+def leftmost_first(position):
+    """How many moves it takes to send home whichever card is found first."""
+    moves = 0
+    while move := next(moves_home(position), None):
+        position, moves = position_after(position, move, AutoPlay.SAFE), moves + 1
+    return moves
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=200)
-    deals = parser.parse_args().deals
-    for counts in [measure(variant, deals) for variant in (FREECELL, HALFCELL)]:
-        line = counts["line"]
-        if line["button"] + line["menu"] < 0.9 * line.total() or counts["legal"]["more"]:
-            raise SystemExit("Too many moves take more than one interaction.")
+    parser.add_argument("file", type=Path)
+    games = list(won_games(parser.parse_args().file))[1::2]
+    counts, endings = {"pictures": Counter(), "text mode": Counter()}, []
+    for game in games:
+        for before, step in pairwise(game.steps):
+            if not is_idle(before.position, step.move):
+                for name, count in counts.items():
+                    offered = ways(before.position, words_for(spoken=name == "text mode"))
+                    count[offered[meaning(before.position, step.move)]] += 1
+        for position in (step.position for step in game.steps):
+            if finish := shortest_finish(position, AutoPlay.SAFE):
+                endings.append((len(finish), leftmost_first(position)))
+                break
+    for name, count in counts.items():
+        shares = (f"{way} {count[way] / count.total():.1%}" for way in ("button", "menu", "two"))
+        print(f"{name}: {count.total()} moves of {len(games)} games;", *shares, sep="  ")
+    fewest, plain = map(sum, zip(*endings, strict=True))
+    print(f"Finish: {fewest} moves in {len(endings)} endings, where leftmost first takes {plain}")
+    if counts["pictures"]["button"] < 0.98 * counts["pictures"].total():
+        raise SystemExit("Too few moves are on a button.")
 
 
 if __name__ == "__main__":

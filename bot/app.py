@@ -13,7 +13,7 @@ from bot.catalogues import DEFAULT_LANGUAGE, language_for
 from bot.commands import listening, together
 from bot.commands.arguments import Suggest
 from bot.commands.coach.tutorial import redirected, show_current_lesson
-from bot.commands.listening import Parsed
+from bot.commands.listening import Exchange, Parsed
 from bot.commands.parser import Call
 from bot.commands.request import Request
 from bot.service import accounts, saves
@@ -44,8 +44,8 @@ class Application:
         self.resources = resources
         self._on_command = on_command
         self._order = itertools.count(1)
-        # When each player was last answered in each channel. Only this process serves a channel.
-        self._answered: LRUCache[tuple[int, int | None], float] = LRUCache(20_000)
+        # By player and channel. Only this process serves a channel, so it cannot go stale.
+        self._answered: LRUCache[tuple[int, int | None], Exchange] = LRUCache(20_000)
 
     async def command(self, caller: Caller, text: str) -> Reply:
         """Text that is certainly for the bot: a slash command, a DM, a mention, the terminal."""
@@ -60,6 +60,7 @@ class Application:
 
     async def tap(self, caller: Caller, tap: Tap, typed: str | None = None) -> Reply:
         """`typed` is what the player wrote in the box that the tap opened."""
+        caller = replace(caller, tapped=typed is None and not caller.at_table)
         began, session = time.perf_counter(), Session(self.resources, caller)
         parsed = (
             listening.read(tap.command, tapped=True)
@@ -84,6 +85,19 @@ class Application:
         """A message in a server's chat; None if it is not for the bot."""
         if caller.server is None:
             return await self.command(caller, text)
+        reply = await self._answer_if_meant(caller, text, answering_bot=answering_bot)
+        if reply is None:
+            self.note_talk(caller)
+        return reply
+
+    def note_talk(self, caller: Caller) -> None:
+        """The player has said something that is not for the bot, and so may their next word be."""
+        if last := self._last_exchange(caller):
+            self._answered[caller.id, caller.channel] = last._replace(talked_since=True)
+
+    async def _answer_if_meant(
+        self, caller: Caller, text: str, *, answering_bot: bool
+    ) -> Reply | None:
         message = listening.overheard(text, answering_bot=answering_bot)
         if message is None:
             return None
@@ -92,8 +106,8 @@ class Application:
 
         async def choose(player: Player) -> Action[Reply] | None:
             nonlocal parsed
-            addressed = self._was_just_answered(caller)
-            parsed = await listening.meant_for_bot(Request(player), message, addressed=addressed)
+            last = self._last_exchange(caller)
+            parsed = await listening.meant_for_bot(Request(player), message, last)
             return _typed_action(parsed, player) if parsed else None
 
         outcome = await Session(self.resources, caller).run_chosen(choose)
@@ -101,7 +115,7 @@ class Application:
             return await self._reply(caller, parsed, outcome, began)
         # If the saves cannot be read, only a player who was just answered here is known to play.
         saves_down = isinstance(outcome, Refused) and outcome.error.code == "not_saved"
-        expected = self._was_just_answered(caller) and listening.is_plainly_a_command(message)
+        expected = self._last_exchange(caller) and listening.is_plainly_a_command(message)
         if outcome and saves_down and expected:
             return await self._reply(caller, None, outcome, began)
         return None
@@ -111,8 +125,9 @@ class Application:
         session = Session(self.resources, caller)
         return await session.peek(lambda player: suggest(Request(player), typed)) or []
 
-    def _was_just_answered(self, caller: Caller) -> bool:
-        return is_recent(self._answered.get((caller.id, caller.channel)), self.resources.clock())
+    def _last_exchange(self, caller: Caller) -> Exchange | None:
+        last = self._answered.get((caller.id, caller.channel))
+        return last if last and is_recent(last.at, self.resources.clock()) else None
 
     async def _reply(
         self, caller: Caller, parsed: Parsed | None, outcome: Outcome[Reply], began: float
@@ -131,7 +146,7 @@ class Application:
             # A bare `undo` after a move on the shared board must not reach the player's own game.
             self._answered.pop((caller.id, caller.channel), None)
         else:
-            self._answered[caller.id, caller.channel] = self.resources.clock()
+            self._answered[caller.id, caller.channel] = Exchange(self.resources.clock())
         log.debug("Player %d: %s, %s", caller.id, name, reply.code or "done")
         if self._on_command:
             self._on_command(name, reply, time.perf_counter() - began)

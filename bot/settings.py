@@ -78,6 +78,17 @@ class Preferences:
         return str(self.stored.get("seen_language") or "")
 
     @property
+    def last_level(self) -> str:
+        """The level that the player's last `new` named, which the buttons for another one keep."""
+        level = self.stored.get("last_level")
+        return str(level) if level in LEVEL.values else ""
+
+    @property
+    def taught(self) -> bool:
+        """Whether the player has been in the tutorial."""
+        return bool(self.stored.get("taught"))
+
+    @property
     def forget_asked(self) -> float:
         """When `forget` last asked for confirmation."""
         asked = self.stored.get("forget_asked")

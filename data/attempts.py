@@ -168,3 +168,12 @@ async def steps_of(tx: Transaction, attempt: int) -> list[str]:
 async def has_daily(tx: Transaction, player: int, day: str) -> bool:
     query = "SELECT 1 FROM attempts WHERE kind = 'daily' AND player = $1 AND day = $2 LIMIT 1"
     return await tx.one(query, player, day) is not None
+
+
+async def has_won(tx: Transaction, player: int, variant: str) -> bool:
+    """A puzzle or an import is no whole game, and does not count."""
+    query = """
+        SELECT 1 FROM attempts JOIN results ON results.attempt = attempts.id
+        WHERE player = $1 AND variant = $2 AND kind NOT IN ('puzzle', 'imported') LIMIT 1
+    """
+    return await tx.one(query, player, variant) is not None

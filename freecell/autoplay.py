@@ -31,6 +31,16 @@ def next_automatic(position: Position, mode: AutoPlay) -> Place | None:
     return None
 
 
+def is_safe_home(position: Position, source: Place) -> bool:
+    """Whether safe auto-play would send the open card of the source home."""
+    pile, variant = position.cards_at(source), position.variant
+    if not pile or pile[-1] not in position.fitting_cards:
+        return False
+    if variant.twin_foundations:
+        return _is_safe_twin(position, pile)
+    return variant.builds_in_suit or pile[-1] in _safe_cards(*map(len, position.foundations))
+
+
 @lru_cache(maxsize=4096)
 def _safe_cards(clubs: int, diamonds: int, hearts: int, spades: int) -> frozenset[Card]:
     """The cards that fit foundations of these heights, and that no card but an Ace could need."""

@@ -62,20 +62,22 @@ def reasons(position: Position, line: Sequence[Move], mode: AutoPlay) -> list[Re
     if not left:
         aim = Aim.FREES if move.source.area is Area.CELL else Aim.EMPTIES
         found.append(Reason(aim, place=move.source))
-    elif not found:
-        found.append(_uncovering(steps, move.source, left))
+    elif not found and (uncovering := _uncovering(steps, move.source, left)):
+        found.append(uncovering)
     if move.target.area is Area.CELL and first.position.cards_at(move.target):
         found.append(_way_out(steps, first.cards[0]))
     return found
 
 
-def _uncovering(steps: Sequence[Step], source: Place, left: Pile) -> Reason:
+def _uncovering(steps: Sequence[Step], source: Place, left: Pile) -> Reason | None:
+    """None if all that the card is uncovered for is the return of the one that covered it."""
     top = left[-1]
     later = next(n for n, step in enumerate(steps) if step.position.cards_at(source) != left)
     step = steps[later]
     assert step.move is not None
     if step.move.target == source:
-        return Reason(Aim.UNCOVERS_A_BASE, (top, step.cards[0]), later)
+        returns = step.cards[0] == steps[0].cards[0]
+        return None if returns else Reason(Aim.UNCOVERS_A_BASE, (top, step.cards[0]), later)
     if step.position.is_home(top):
         return Reason(Aim.UNCOVERS_FOR_HOME, (top,), later)
     for soon, each in enumerate(steps[: _HORIZON + 1]):

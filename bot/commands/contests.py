@@ -10,7 +10,6 @@ from bot.service.session import Audience
 from bot.views.contests.challenges import needs_playing, show_list, show_offer
 from bot.views.contests.races import show_race
 from bot.views.descriptions import terms_in_words
-from bot.views.play.beginnings import how_to_move
 from bot.views.reply import Reply
 from data.challenges import ChallengeStage
 from data.races import RaceStage
@@ -138,7 +137,7 @@ async def _play(request: Request, which: int) -> Reply:
     if game.started or not game.playing:
         return await show_again(request)
     opening = request.words("challenge.begin", title=request.title)
-    moving = how_to_move(request.viewer, game)
+    moving = await request.introduction()
     reply = await request.board(opening, moving, await request.way_back())
     reply.reopen = f"challenge play {which}"
     return reply

@@ -16,7 +16,6 @@ from bot.service.session import Audience
 from bot.views.daily.dailies import show_reminder_setting
 from bot.views.daily.leaderboards import Listing, Span, show_leaderboard
 from bot.views.daily.posts import show_winners_game, winners_replay
-from bot.views.play.beginnings import how_to_move
 from bot.views.reply import Reply
 from freecell.variants import Variant
 
@@ -59,7 +58,7 @@ async def daily(
     if player.game().started:
         return await show_again(request)
     opening = words("daily.begin_past", title=request.title)
-    moving = how_to_move(request.viewer, player.game())
+    moving = await request.introduction()
     return await request.board(opening, moving, await request.way_back())
 
 
@@ -69,7 +68,7 @@ async def show_daily(request: Request, variant: Variant) -> Reply:
     if game.started or not game.playing:
         return await show_again(request, await request.way_back())
     opening = words("daily.begin", title=request.title)
-    moving = how_to_move(request.viewer, game)
+    moving = await request.introduction()
     reply = await request.board(opening, moving, await request.way_back())
     reply.reopen = f"daily {variant.key}"
     return reply

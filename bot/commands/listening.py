@@ -1,9 +1,12 @@
 """Which messages in a server's chat are meant for the bot, and which are only talk."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 
+from bot.catalogues import phrases
 from bot.commands.coach.tutorial import redirected
 from bot.commands.parser import (
     Call,
@@ -12,18 +15,21 @@ from bot.commands.parser import (
     TypedMoves,
     UnknownCommandError,
     Wording,
+    is_only_a_name,
     parse,
 )
+from bot.commands.play.moves import could_be_talk
 from bot.commands.request import Request
 from bot.service import accounts, servers
 from bot.service.errors import RefusedError
 from bot.service.session import Refusal
 from freecell.errors import UnreadableMoveError
-from freecell.notation import plain
+from freecell.notation import plain, tidy
 from freecell.phrases import ChainError
 from freecell.variants import Variant
 
 _MOVE_SLIPS = {"no_such_column", "no_such_cell", "too_many_places"}
+_MOVE_WITHOUT_SPACES = re.compile(r"m?(?!(.)\1)(?:c[1-4]|10|[1-9a-dtjqk])(?:c[1-4]|[1-8a-dfhs])")
 
 # A command, or why the text is not one.
 Parsed = Call | Refusal
@@ -58,6 +64,7 @@ def without_prefix(text: str, prefix: str) -> str | None:
 class Overheard:
     """A message read without a prefix, and after each one that a server could have chosen."""
 
+    text: str
     by_prefix: dict[str, Parsed]
     answering_bot: bool
 
@@ -71,11 +78,20 @@ def overheard(text: str, *, answering_bot: bool) -> Overheard | None:
                 by_prefix[prefix] = read(rest)
     if all(isinstance(parsed, UnknownCommandError) for parsed in by_prefix.values()):
         return None
-    return Overheard(by_prefix, answering_bot)
+    return Overheard(text, by_prefix, answering_bot)
 
 
-async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool) -> Parsed | None:
-    """`addressed`: the bot has just answered this player here, perhaps with something to type."""
+class Exchange(NamedTuple):
+    """When the bot last answered a player in a channel, and whether they have talked since."""
+
+    at: float
+    talked_since: bool = False
+
+
+async def meant_for_bot(
+    request: Request, message: Overheard, last: Exchange | None
+) -> Parsed | None:
+    """`last` is None unless the bot has answered this player here just now."""
     player = request.player
     server = player.server()
     prefixed = bool(server.prefix) and server.prefix in message.by_prefix
@@ -85,9 +101,9 @@ async def meant_for_bot(request: Request, message: Overheard, *, addressed: bool
         anywhere or servers.is_allowed_channel(player)
     ):
         return None
-    if prefixed:
+    if prefixed or (last and not last.talked_since and _is_only_a_command(message.text, parsed)):
         return parsed
-    in_conversation = message.answering_bot or addressed or accounts.is_playing_here(player)
+    in_conversation = message.answering_bot or last is not None or accounts.is_playing_here(player)
     if isinstance(parsed, Refusal):
         return parsed if in_conversation and _is_near_miss(parsed) else None
     judge = redirected(parsed, player).command.is_meant
@@ -106,6 +122,22 @@ def is_plainly_a_command(message: Overheard) -> bool:
             moves = [value for value in parsed.values if isinstance(value, TypedMoves)]
             return all(each.after_m for each in moves)
     return False
+
+
+def _is_only_a_command(text: str, parsed: Parsed) -> bool:
+    """Whether it is nothing but a move, legal or not, or a command's name, or `help` and a word."""
+    match parsed:
+        case Call(values=[TypedMoves() as typed]):
+            return not (could_be_talk(typed) or _is_a_word(tidy(text)))
+        case RefusedError(code="no_such_topic", facts={"words": 1}):
+            return True
+    return is_only_a_name(text)
+
+
+def _is_a_word(move: str) -> bool:
+    """Whether a move only happens to be readable as one, as `ah`, `4th` and `420` are."""
+    listed = move in phrases("spelling.moves_that_are_words")
+    return listed or (move.isalnum() and not _MOVE_WITHOUT_SPACES.fullmatch(move))
 
 
 def _names_a_game(call: Call) -> bool:

@@ -27,6 +27,7 @@ _LEADING_WORDS = re.compile(r"[^\W\d_]+(?:['’ -]+[^\W\d_]+){0,3}")
 _WORD_END = re.compile(r"[^\W\d_]+")
 # A number or a mention that could not be read.
 _GARBLED = re.compile(r"-?[0-9]|@")
+_FROM_LETTERED_CELL = re.compile(r"[a-d][1-8a-dh](?:v[1-9a-d])?\b", re.IGNORECASE)
 _STARTS_LIKE_A_MOVE = re.compile(r"[0-9]|[a-dtjqk][0-9cdhs♣♦♥♠]\b|c ?[0-9]")
 
 
@@ -89,11 +90,22 @@ class Call:
 class _Head(NamedTuple):
     command: AnyCommand
     wording: Wording
+    is_name: bool = False
 
 
 def parse(text: str, *, tapped: bool = False) -> Call:
     """Raise one of `ParseError` unless all the text is a command. Buttons have a few more."""
-    return _parse(plain(text).lstrip("` \t\r\n¿¡"), tapped=tapped, suggesting=True)
+    return _parse(_trimmed(text), tapped=tapped, suggesting=True)
+
+
+def is_only_a_name(text: str) -> bool:
+    """Whether the text is a command's name or alias, and nothing else."""
+    head, rest = _split(_trimmed(text), tapped=False)
+    return head is not None and not tidy(rest)
+
+
+def _trimmed(text: str) -> str:
+    return plain(text).lstrip("` \t\r\n¿¡")
 
 
 def _parse(text: str, *, tapped: bool, suggesting: bool) -> Call:
@@ -121,9 +133,8 @@ def _heads(declared: tuple[AnyCommand, ...]) -> dict[str, _Head]:
         for each in declared:
             heads |= dict.fromkeys(phrases(f"{table}.{each.key}"), _Head(each, wording))
     for each in declared:
-        heads[each.name] = _Head(each, Wording.NAME)
-        if each.name in phrases(f"talk.{each.key}"):
-            heads[each.name] = _Head(each, Wording.TALK)
+        is_talk = each.name in phrases(f"talk.{each.key}")
+        heads[each.name] = _Head(each, Wording.TALK if is_talk else Wording.NAME, is_name=True)
     return heads
 
 
@@ -133,6 +144,9 @@ def _typed_heads() -> dict[str, _Head]:
 
 def _split(text: str, *, tapped: bool) -> tuple[_Head | None, str]:
     """The longest name or alias that the text begins with, and the rest as typed."""
+    # `b1` is a move from cell b, and not the alias `b` with a number.
+    if _FROM_LETTERED_CELL.match(text):
+        return None, ""
     heads = _heads(tuple(commands().values())) if tapped else _typed_heads()
     if leading := _LEADING_WORDS.match(text):
         for word in reversed(list(_WORD_END.finditer(leading[0]))):
@@ -182,7 +196,8 @@ def _bad_word(
 ) -> RefusedError:
     name = head.command.name
     if head.wording is Wording.TALK:
-        return UnknownCommandError("bad_word", word=Echo(unread[0]), command=name)
+        kind = RefusedError if head.is_name else UnknownCommandError
+        return kind("bad_word", word=Echo(unread[0]), command=name)
     known = [spelling for argument in arguments for spelling in argument.known()]
     mended = [nearest(word, known) if word in unread else word for word in words[:8]]
     complete = [word for word in mended if word]
@@ -197,8 +212,9 @@ def _bad_word(
     )
     if plainly_meant:
         return MistypedError("bad_word", word=Echo(unread[0]), command=name)
-    kind = RefusedError if head.wording is Wording.NAME else UnknownCommandError
-    return kind("bad_word", word=Echo(unread[0]), command=name)
+    if name == "help":
+        return RefusedError("no_such_topic", word=Echo(" ".join(words)), words=len(words))
+    return RefusedError("bad_word", word=Echo(unread[0]), command=name)
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

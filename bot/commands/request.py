@@ -7,7 +7,7 @@ from bot.service.caller import Caller
 from bot.service.play import boards
 from bot.service.player import Player
 from bot.views import descriptions
-from bot.views.play.beginnings import way_back
+from bot.views.play.beginnings import how_it_differs, how_to_move, way_back
 from bot.views.play.board import NO_FOCUS, Focus, show_board
 from bot.views.reply import Reply
 from bot.views.viewer import Viewer
@@ -37,6 +37,17 @@ class Request:
     def title(self) -> str:
         """That of the current game."""
         return descriptions.title(self.words, self.player.game().origin)
+
+    @property
+    def heading(self) -> str:
+        """The line above a board of which there is nothing else to say. A win has its own."""
+        return "" if self.player.game().position.won else f"**{self.title}**"
+
+    async def introduction(self) -> str:
+        """For a game that has just begun: what a player needs until their first win."""
+        game, won = self.player.game(), await boards.games_won(self.player)
+        twist = "" if game.variant.key in won else how_it_differs(self.words, game.variant)
+        return f"{twist}\n{'' if won else how_to_move(self.viewer, game)}".strip()
 
     async def way_back(self) -> str:
         """For a game that has just begun."""

@@ -14,9 +14,9 @@ from bot.service import accounts
 from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
 from bot.service.session import Audience
-from bot.settings import LANGUAGE, SETTINGS, Setting
+from bot.settings import LANGUAGE, PRIVATE, SETTINGS, Setting
 from bot.views.play.board import Focus
-from bot.views.reply import Reply
+from bot.views.reply import Reply, Role
 from bot.views.settings import (
     saved_line,
     settings_alone,
@@ -90,13 +90,16 @@ async def settings(request: Request, changes: dict[str, object]) -> Reply:
 @command("panel", None).taking(Text(str.split))
 async def panel(request: Request, asked: list[str]) -> Reply:
     """The settings, which stay open. A name alone offers that setting's values."""
-    line = await _apply(request, _read_changes(" ".join(asked)) if len(asked) > 1 else {})
+    changes = _read_changes(" ".join(asked)) if len(asked) > 1 else {}
+    line = await _apply(request, changes)
     named = SETTINGS.get(asked[0]) if asked else None
     if named and len(asked) == 1:
         line = request.words("settings.pick", name=request.words(f"setting.{named.name}"))
     if named and named.name == LANGUAGE.name:
         line = f"{line}\n{request.words('language.note')}".strip()
-    return await _show_panel(request, line, named if named and len(named.values) > 2 else None)
+    reply = await _show_panel(request, line, named if named and len(named.values) > 2 else None)
+    reply.made_public = reply.role is Role.BOARD and changes.get(PRIVATE.name) is False
+    return reply
 
 
 async def _apply(request: Request, changes: dict[str, object]) -> str:

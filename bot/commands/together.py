@@ -37,7 +37,14 @@ _ACTIONS = {
 _ACTION = keyword("action", *_ACTIONS, described_as="together_action")
 # What a player's usual commands mean when they are plainly said to the shared board.
 # To restart or end it for everyone takes `together`, or its own menu.
-_AS_ACTION = {"undo": "undo", "hint": "hint", "check": "hint", "rescue": "rescue", "board": "show"}
+_AS_ACTION = {
+    "undo": "undo",
+    "hint": "hint",
+    "check": "hint",
+    "rescue": "rescue",
+    "board": "show",
+    "home": "finish",
+}
 
 
 @(
@@ -114,6 +121,8 @@ async def _act(request: Request, found: Together, action: str) -> Reply:
         return show_together(await _ACTIONS[action](request.player, found))
     if source := action.startswith("pick ") and PLACES_BY_NAME.get(action.removeprefix("pick ")):
         return show_moves_from(request.words, found, source)
+    if action == "finish":
+        return show_together(await boards.finish(request.player, found))
     if action == "own":
         raise RefusedError("together_not_here")
     return show_together(await boards.move(request.player, found, read_moves(action).phrases))
@@ -138,4 +147,4 @@ def action_meant(text: str, *, tapped: bool = False) -> str | None:
         case _:
             return None
     # "I give up" or "oops" under the board is only talk.
-    return "" if parsed.wording is Wording.TALK else action
+    return "" if parsed.wording is Wording.TALK and action != "finish" else action

@@ -24,6 +24,7 @@ from data.errors import ConflictError
 from data.records import Terms
 from data.shared_boards import Deed, Made, SharedBoard, Stage
 from freecell.deals import deal
+from freecell.finishing import can_finish, steps_home
 from freecell.game import Game, Step, opening
 from freecell.phrases import Phrase, play_phrases
 from freecell.position import Position
@@ -118,9 +119,7 @@ def require_current(together: Together, version: int) -> None:
 
 
 async def move(player: Player, together: Together, phrases: Sequence[Phrase]) -> Together:
-    board, mode = _in_play(together), together.board.terms.autoplay
-    if board.turn_of == player.id and (wait := _seconds_until(player, board, TURN_SECONDS)):
-        raise RefusedError("together_wait", seconds=wait)
+    board, mode = _for_turn_of(player, together), together.board.terms.autoplay
     step, *others = play_phrases(together.position, phrases, mode)
     if others:
         raise RefusedError("together_one_move")
@@ -134,7 +133,25 @@ async def move(player: Player, together: Together, phrases: Sequence[Phrase]) ->
         lost=board.lost or verdict is Verdict.LOST,
         stage=Stage.WON if step.position.won else Stage.PLAYING,
     )
-    return await _store(player, changed, Deed.MOVED, step)
+    return await _store(player, changed, Deed.MOVED, [step])
+
+
+async def finish(player: Player, together: Together) -> Together:
+    """The moves home that are all that is left count as one turn."""
+    board, mode = _for_turn_of(player, together), together.board.terms.autoplay
+    if not can_finish(together.position, mode):
+        raise RefusedError("together_one_move")
+    steps = steps_home(together.position, mode)
+    player.charge_storage(len(steps))
+    changed = replace(_gone_to(player, board, board.moves + len(steps)), stage=Stage.WON)
+    return await _store(player, changed, Deed.MOVED, steps)
+
+
+def _for_turn_of(player: Player, together: Together) -> SharedBoard:
+    board = _in_play(together)
+    if board.turn_of == player.id and (wait := _seconds_until(player, board, TURN_SECONDS)):
+        raise RefusedError("together_wait", seconds=wait)
+    return board
 
 
 async def undo(player: Player, together: Together) -> Together:
@@ -238,7 +255,7 @@ async def _be_known(player: Player) -> None:
 
 
 async def _store(
-    player: Player, changed: SharedBoard, deed: Deed, step: Step | None = None
+    player: Player, changed: SharedBoard, deed: Deed, steps: Sequence[Step] = ()
 ) -> Together:
     """Of two changes at once, the second raises ConflictError, and is then judged again."""
     await _be_known(player)
@@ -246,8 +263,8 @@ async def _store(
     async with player.resources.change() as change:
         if not await shared_boards.update(change.tx, changed):
             raise ConflictError(f"Shared board {changed.id} has changed")
-        if step:
-            await shared_boards.add_step(change.tx, changed.id, changed.moves, step, player.id)
+        for number, step in enumerate(steps, changed.moves - len(steps) + 1):
+            await shared_boards.add_step(change.tx, changed.id, number, step, player.id)
         change.events.append(SharedBoardChanged())
         return await _with_history(change.tx, changed)
 

@@ -41,6 +41,11 @@ def against_par(words: Words, moves: int, par: int | None) -> str:
     return words(key, moves=moves, par=par, gap=abs(moves - par))
 
 
+def gap_to_par(words: Words, gap: int) -> str:
+    key = "daily.over_par" if gap > 0 else "daily.under_par" if gap else "daily.at_par"
+    return words(key, gap=abs(gap))
+
+
 def move_in_words(words: Words, position: Position, move: Move) -> str:
     """A move that is legal in the position, as "7♠ from column 3 onto 8♥"."""
     cards = position.cards_at(move.source)[-move.count :]

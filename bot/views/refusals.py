@@ -32,7 +32,9 @@ def explain(words: Words, error: Refusal) -> str:
         case RefusedError(code="bad_word" | "usage", facts=facts):
             usage = f"usage.{facts['command']}".replace(" ", "_")
             form = words(usage) if usage in words else f"`{facts['command']}`"
-            return words(f"refusal.{error.code}", **facts, usage=form)
+            # `server` alone stands for `server show`.
+            typed = str(facts["command"]).removesuffix(" show")
+            return words(f"refusal.{error.code}", **facts | {"command": typed}, usage=form)
         case AmbiguousMoveError(position=position):
             readings = [
                 f"• `{format_move(position, move)}`: {move_in_words(words, position, move)}"

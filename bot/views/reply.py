@@ -137,6 +137,8 @@ class Reply:
     private: bool = False
     # Others must not see it, so it goes by DM where there is no other private way.
     secret: bool = False
+    # The board has just stopped being private, so it must leave a message that others cannot see.
+    made_public: bool = False
     # The command for the public button that opens a secret reply privately.
     reopen: str = "board"
     # The only users whom the message may notify.

@@ -12,6 +12,7 @@ from bot.views.play.sharing import replay_picture
 from bot.views.reply import Button, Choice, Picture, Reply, Role, Rows, Style, Tap
 from bot.views.words import Words, words_for
 from data.shared_boards import Deed, SharedBoard, Stage
+from freecell.finishing import can_finish
 from freecell.moves import Place
 from render import (
     Badge,
@@ -93,8 +94,7 @@ def _credits(words: Words, together: Together) -> list[str]:
     if _is_best(together):
         said.append(words("together.new_best"))
     elif best is not None:
-        key = "daily.over_par" if best > 0 else "daily.under_par" if best else "daily.at_par"
-        said.append(words("together.best", score=words(key, gap=abs(best))))
+        said.append(words("together.best", score=descriptions.gap_to_par(words, best)))
     return said
 
 
@@ -150,10 +150,12 @@ def _controls(words: Words, together: Together) -> Rows:
     ending = [Choice(words(f"button.together_{x}"), tap(x).command) for x in ("restart", "end")]
     if board.lost:
         coach = Button(words("button.rescue"), tap("rescue"), Style.PRIMARY)
+    elif can_finish(together.position, board.terms.autoplay):
+        coach = Button(words("button.finish"), tap("finish"), Style.GOOD)
     else:
         coach = Button(words("button.hint"), tap("hint"), enabled=board.hint is None)
     undo = Button(words("button.undo"), tap("undo"), enabled=can_undo(together))
-    moves = MoveControls(words, together.position, tap, board.hint)
+    moves = MoveControls(words, together.position, tap, board.hint, "menu.restart_or_end")
     return [*moves.rows(after=ending), [undo, coach]]
 
 

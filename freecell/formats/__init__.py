@@ -10,6 +10,7 @@ counted from 1. A text of one line has none, and `bad_card` then has the column 
     no_game                                neither a board nor a deal number
     no_start                               moves, but neither a board nor a deal number
     several_games                          a second board or deal, and the first is not won
+    unknown_format    text                 a way of writing games that is not read here
     other_game        text                 a saved game of another solitaire
     broken_file                            a saved game that is cut short or damaged
     no_such_deal      last                 a deal number outside 1 to `last`
@@ -21,6 +22,7 @@ counted from 1. A text of one line has none, and `bad_card` then has the column 
     bad_label         text                 a column whose label is missing or doubled
     doubled_card      card, first_line
     doubled_in_line   card, first, second  the two Places
+    doubled_in_place  card, where
     missing_cards     cards                a tuple of Cards
     wrong_columns     count                not 8 columns; `line` is the last of them
     needs_colons                           a game in play on one line, with unmarked columns
@@ -35,6 +37,8 @@ An import that succeeds has a `Note` for whatever it left out or supplied:
     set_aside         text                 words that are neither title, board nor moves
     set_aside_more    text, more           the same, in `more` further places
     past_win          count                moves after the game was won
+    taken_back        count                moves that a saved game had undone
+    looks_like        game, taken          the board is another game's deal, and no title says which
     further_games     text                 the next game's title
     other_deal        deal                 the title's deal is not the board
     more_cells        cells                the moves win, but not with the title's cells

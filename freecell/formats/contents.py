@@ -24,6 +24,8 @@ class Contents:
     solutions: list[WrittenSolution] = field(default_factory=lambda: [WrittenSolution()])
     set_aside: list[Line] = field(default_factory=list)
     further_games: list[Line] = field(default_factory=list)
+    # Moves that a saved game holds only so that they can be redone.
+    taken_back: int = 0
     # What the format itself says of the rules. A title says it in words.
     variant: Variant | None = None
     cells: int | None = None

@@ -49,7 +49,7 @@ def recognise(lines: list[Line]) -> Contents | None:
     )
     solution = WrittenSolution(moves, (Convention(Dialect.BOARDS),), by_suit=True)
     return Contents(
-        above, boards=[saved.boards[0][1]], solutions=[solution], set_aside=saved.undone
+        above, boards=[saved.boards[0][1]], solutions=[solution], taken_back=saved.undone
     )
 
 
@@ -60,8 +60,8 @@ class _SavedGame:
         self.line = self.state_line = Line(0, "")
         self.boards: list[tuple[Line, WrittenBoard]] = []
         # The states after the current one, which are moves that were taken back.
-        self.undone: list[Line] = []
-        self._past_current = self._current = False
+        self.undone = 0
+        self._past_current = self._current = self._moved = False
         self._piles: dict[str, list[Card]] = {
             f"{kind}{slot}": [] for kind, count in _PILES.items() for slot in range(count)
         }
@@ -69,7 +69,7 @@ class _SavedGame:
 
     def start_tag(self, tag: str, values: dict[str, str]) -> None:
         if self._past_current:
-            self.undone += [self.line] * (tag == "state")
+            self.undone += tag == "state"
         elif tag == "kpat-game" and values.get("game-type") != "freecell":
             raise self._other_game(values.get("game-type", ""))
         elif tag == "state":
@@ -83,8 +83,9 @@ class _SavedGame:
 
     def end_tag(self, tag: str) -> None:
         if tag == "state" and not self._past_current:
-            self.boards.append((self.state_line, self._board()))
-            self._past_current = self._current
+            if self._moved:
+                self.boards.append((self.state_line, self._board()))
+            self._past_current, self._moved = self._current, False
 
     def _place(self, name: tuple[str, str]) -> None:
         if name not in _CARDS:
@@ -93,6 +94,7 @@ class _SavedGame:
             if _CARDS[name] in pile:
                 pile.remove(_CARDS[name])
         self._pile.append(_CARDS[name])
+        self._moved = True
 
     def _board(self) -> WrittenBoard:
         columns, cells, targets = (

@@ -18,7 +18,7 @@ from freecell.formats.text import Line, split_lines
 from freecell.formats.titles import find_deal, holds_play, stated_rules, states_only_rules
 from freecell.game import Game
 from freecell.position import Position
-from freecell.variants import MOST_CELLS, VARIANTS, Variant
+from freecell.variants import FORECELL, FREECELL, MOST_CELLS, VARIANTS, Variant
 
 # Each returns None for a text that is not its own.
 _FORMATS = (kpatience.recognise, solver_output.recognise, pasted.recognise)
@@ -104,10 +104,15 @@ def _import(contents: Contents, variant: Variant, max_moves: int) -> Imported:
     game, won_it = best.outcome.game, best.merit[0]
     if contents.deal_in_doubt and not won_it:
         raise without_start
-    if best.outcome.failure:
-        raise best.outcome.failure
+    if failure := best.outcome.failure:
+        if failure.code == "bad_move" and _is_other_notation(best.solution):
+            raise FormatError(
+                "unknown_format", line=failure.facts["line"], text=failure.facts["text"]
+            )
+        raise failure
     if contents.further_games and not won_it:
         raise FormatError("several_games", line=contents.further_games[0].number)
+    notes += _likeness(contents, game)
     others = (
         trial.outcome.game.start
         for trial in trials
@@ -121,6 +126,25 @@ def _import(contents: Contents, variant: Variant, max_moves: int) -> Imported:
         next(others, None),
         (*notes, *(best.board.notes if best.board else ()), *_left_out(contents, best)),
     )
+
+
+def _is_other_notation(solution: WrittenSolution) -> bool:
+    """A mistyped move is as long as a move, and stands among others that can be read."""
+    first, unread = solution.moves[0], sum(not move.readable for move in solution.moves)
+    odd_start = not first.readable and not len("3a") <= len(first.text) <= len("26v4")
+    return odd_start or unread > max(len(solution.moves) // 2, 1)
+
+
+def _likeness(contents: Contents, game: Game) -> list[Note]:
+    """ForeCell is dealt unlike the others, so a board can suggest a game that no title names."""
+    start = game.start
+    if stated_rules(contents.title).variant or start.cards_home or not contents.boards:
+        return []
+    for other in (FREECELL, FORECELL):
+        dealt_alike = [*map(len, start.columns)] == [*map(len, deal(1, other).columns)]
+        if dealt_alike and other.deals_to_cells != start.variant.deals_to_cells:
+            return [Note("looks_like", {"game": other, "taken": start.variant})]
+    return []
 
 
 def _games(contents: Contents, default: Variant) -> tuple[list[Variant], list[Variant]]:
@@ -175,6 +199,8 @@ def _left_out(contents: Contents, best: _Trial) -> list[Note]:
     unplayed = best.solution.moves[best.outcome.played :]
     if extra := sum(move.readable for move in unplayed):
         notes.append(Note("past_win", {"count": extra}))
+    if contents.taken_back:
+        notes.append(Note("taken_back", {"count": contents.taken_back}))
     if contents.further_games:
         notes.append(Note("further_games", {"text": quote(contents.further_games[0].text)}))
     lines = [

@@ -213,6 +213,9 @@ def _is_title(match: re.Match[str], *, has_moves: bool) -> bool:
     following = next(iter(after.split()), "")
     goes_on = following.isalpha() and not is_move(following)
     if match.re is _AT_START:
+        # In `37 1a 2b`, the number may as well be the first move.
+        if is_move(match[0].strip()) and is_move(following):
+            return False
         counts_things = not has_moves and _PLURAL.match(after)
         return not goes_on or not (counts_things or _SENTENCE_GOES_ON.match(after))
     if not match["word"] and _MOVING.search(before[-40:]):

@@ -8,7 +8,7 @@ from freecell.position import Position
 from freecell.solver import stages
 from freecell.solver.engine import Outcome, Stage, search
 from freecell.solver.solution import Effort, Solution, Verdict
-from freecell.solver.tidy import Line, with_first_empty_places, without_detours
+from freecell.solver.tidy import Line, with_first_empty_places, without_detours, without_round_trips
 from freecell.solver.weights import tuning_for
 from freecell.variants import MOST_CELLS, AutoPlay
 
@@ -114,7 +114,8 @@ class _Attempt:
     def _shorter(self, line: Line, beam: Stage) -> Line:
         line = min(self._run(beam).line or line, line, key=len)
         mode = AutoPlay.EAGER if self._eager else AutoPlay.SAFE
-        return without_detours(self._position, mode, line)
+        line = without_detours(self._position, mode, line)
+        return without_round_trips(self._position, mode, line)
 
     def _hunt(self, tries: tuple[Stage, ...]) -> Solution | None:
         """Look for a win with searches that leave moves out, and so can prove no loss."""

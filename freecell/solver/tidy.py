@@ -1,6 +1,6 @@
 """Making a winning line look like a player's. A change is kept only if the line still wins."""
 
-from freecell.game import play, wins
+from freecell.game import play, position_after, wins
 from freecell.moves import Area, Move, with_places_swapped
 from freecell.position import Position
 from freecell.variants import AutoPlay
@@ -17,6 +17,29 @@ def without_detours(position: Position, mode: AutoPlay, line: Line) -> Line:
             shorter = (*line[:index], direct, *line[index + 2 :])
             if wins(position, shorter, mode):
                 line = shorter
+    return line
+
+
+def without_round_trips(position: Position, mode: AutoPlay, line: Line) -> Line:
+    """Leave cards where they are, if the line takes them away only to put them back."""
+    now, index = position, 0
+    while index < len(line):
+        away, rest = line[index], line[index + 1 :]
+        touching = (n for n, move in enumerate(rest) if away.source in {move.source, move.target})
+        back = next(touching, None)
+        if back is not None and (rest[back].source, rest[back].target) == (
+            away.target,
+            away.source,
+        ):
+            # Whatever was built on them meanwhile is built on them where they stay.
+            shorter = (
+                *with_places_swapped(rest[:back], away.source, away.target),
+                *rest[back + 1 :],
+            )
+            if wins(now, shorter, mode):
+                line = line[:index] + shorter
+                continue
+        now, index = position_after(now, away, mode), index + 1
     return line
 
 

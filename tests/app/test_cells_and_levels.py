@@ -57,7 +57,7 @@ async def test_a_level_is_dealt_once_or_kept_as_the_default(ann, monkeypatch):
     assert winnable((await ann.say("new easy")).game.origin.deal, 1)
     await ann.say("settings level hard")
     hard = await ann.say("new")
-    assert "A hard deal" in hard.text
+    assert "** · hard" in hard.text
     assert not winnable(hard.game.origin.deal, 2)
     assert (await ann.say("new any")).game.origin.deal == 1
     assert winnable((await ann.say("new 1 cell")).game.origin.deal, 1)

@@ -102,7 +102,7 @@ async def test_a_spent_budget_is_admitted(ann, monkeypatch):
     monkeypatch.setattr(solver, "solve", lambda *_, **__: Solution(Verdict.UNKNOWN, ()))
     reply = await ann.say("hint")
     assert reply.facts["hint"] == {"verdict": "unknown", "command": None, "reason": None}
-    assert "could not tell" in reply.text
+    assert "cannot tell yet" in reply.text
     assert reply.game.hints == 0
 
 

@@ -309,3 +309,14 @@ async def test_only_a_winner_is_a_weeks_champion(ann, bob, clock):
     await standings.settle(ann.app.resources, "2027-03-08")
     assert "Champion: 1 week" in (await ann.say("stats")).picture.alt
     assert "Champion" not in (await bob.say("stats")).picture.alt
+
+
+async def test_a_share_has_the_squares_and_text_mode_says_them(ann):
+    await ann.say("daily")
+    (squares,) = re.findall("[🟥🟧🟨🟩]{8}", (await ann.win()).text)
+    assert squares in (await ann.say("share")).text
+    await ann.say("settings text on")
+    for command in ("board", "share"):
+        text = (await ann.say(command)).text
+        assert re.search(r"Empty cells as the game went on: (\d, ){7}\d", text)
+        assert not set(text) & set(squares)

@@ -40,18 +40,19 @@ async def test_each_unfinished_past_daily_can_be_gone_back_to(ann):
     second = await ann.say("daily 2027-02-20")
     assert "put away" not in second.text
     assert (await ann.say("daily yesterday")).game == first
-    assert "Daily 2027-02-28** is kept" in (await ann.say("new 1")).text
+    assert "Daily 2027-02-28**." in (await ann.say("new 1")).text
     assert (await ann.chat("switch past")).game.state == first.state
 
 
 async def test_the_tutorial_ends_with_a_word_that_works_in_a_servers_chat(ann):
     reply = await ann.say("tutorial")
-    assert await ann.chat("play") is None
+    assert [await ann.chat("hello"), await ann.chat("play")] == [None] * 2
     while "`play`" not in reply.text:
         shown = reply if "`m " in reply.text else await ann.say("hint")
         reply = await ann.chat(re.findall(r"`(m [^`]+)`", shown.text)[-1])
+    assert await ann.chat("well done") is None
     assert (await ann.chat("play")).game.playing
-    assert await ann.chat("play") is None
+    assert [await ann.chat("hello"), await ann.chat("play")] == [None] * 2
 
 
 async def test_a_move_copied_from_help_is_answered_before_any_game(ann, bob):

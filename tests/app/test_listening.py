@@ -4,7 +4,16 @@ from data.errors import UnavailableError
 
 CHATTER = [
     *("m not sure", "help me please", "new phone who dis", "server is down", "import taxes are up"),
-    *("settings are confusing", "hello", "!play some song", "hint hint", "mmm", "m", "steps ahead"),
+    *(
+        "settings are confusing",
+        "hello",
+        "!next song",
+        "hint hint",
+        "mmm",
+        "ah",
+        "3",
+        "steps ahead",
+    ),
     *(
         "new freecell is fun",
         "?hint",

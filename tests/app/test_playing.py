@@ -65,7 +65,7 @@ async def test_new_reads_its_words_in_any_order(ann, text, variant, number, mode
         ("hnit", "Did you mean `hint`?"),
         ("new 0", "Deals are numbered 1 to 8589934591."),
         ("new 8589934592", "Deals are numbered 1 to 8589934591."),
-        ("new spider", "I cannot read `spider`"),
+        ("new spider", "I do not understand `spider` after `new`"),
         ("undo", "nothing to undo"),
         ("undo 0", "1 or more"),
         ("redo", "nothing to redo"),
@@ -110,7 +110,7 @@ async def test_without_a_game_commands_say_how_to_start(ann):
 async def test_the_first_board_shows_a_move_that_is_legal_on_it(ann):
     for key in VARIANTS:
         text = (await ann.say(f"new {key} 2")).text
-        example = text.split("type `")[1].split("`")[0]
+        example = text.split("type, `")[1].split("`")[0]
         assert (await ann.say(example)).game.moves == 1
 
 
@@ -256,7 +256,7 @@ async def test_new_says_how_to_get_back_to_a_game_that_was_not_on_the_table(ann)
     assert "`resume` goes back to **FreeCell #1**" in (await ann.say("daily")).text
     await ann.say("m 1 c")
     dealt = await ann.say("new 2")
-    assert "**FreeCell #1** is kept: `resume`" in dealt.text
+    assert "`resume` goes back to **FreeCell #1**" in dealt.text
     await ann.say("resign")
     await ann.say("resume")
     assert (await ann.say("resume")).game.id == casual.id

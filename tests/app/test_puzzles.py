@@ -125,8 +125,8 @@ async def test_the_days_puzzle_is_private_and_grows_through_the_week(ann, bob, c
 
 async def test_a_win_offers_the_daily_and_then_the_puzzle(ann):
     await ann.say("new 1")
-    assert next(iter(taps_of(await ann.win()))) == "Today's daily"
-    await ann.tap("Today's daily")
+    assert next(iter(taps_of(await ann.win()))) == "FreeCell daily"
+    await ann.tap("FreeCell daily")
     assert next(iter(taps_of(await ann.win()))) == "A new puzzle"
 
 

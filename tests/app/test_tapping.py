@@ -93,10 +93,78 @@ async def test_a_control_names_the_card_that_moves_and_where_to(ann):
             assert not under or label.endswith(under[-1].label)
 
 
-async def test_the_first_instruction_names_a_button_that_does_what_it_says(ann):
-    board = await ann.say("new 1")
-    assert "**2♥›c1** or type `m 3 c1`: 2♥ in column 3 to cell 1" in board.text
-    assert "Moved 2♥ in column 3 to cell 1" in (await ann.tap("2♥›c1")).text
+async def test_how_to_move_names_no_card_and_goes_after_the_first_win(ann):
+    assert "`m 3 c1` means column 3 to cell 1" in (await ann.say("new 1")).text
+    await ann.win()
+    assert (await ann.say("new 2")).text == "**FreeCell #2**"
+    first = (await ann.say("new halfcell 1")).text
+    assert "two piles" in first
+    assert "eager" not in first
+    await ann.win()
+    assert "two piles" not in (await ann.say("new halfcell 2")).text
+    assert "auto-play `off`" in (await ann.say("new 2 off")).text
+
+
+async def test_the_text_above_a_tapped_board_stays_the_same_except_in_text_mode(ann):
+    await ann.say("new 1")
+    texts = {(await ann.tap(label)).text for label in ("2♥›c1", "Undo", "Redo", "More…", "Back")}
+    assert texts == {"**FreeCell #1**"}
+    await ann.say("settings text on")
+    assert "Moved 6 of spades" in (await ann.tap("6 of spades to cell 2")).text
+
+
+async def test_no_button_is_green_or_spent_on_parking_an_ace(ann):
+    board = await ann.say("new 2")
+    moves = [button for row in board.buttons[:3] for button in row]
+    assert [each.label for each in moves if each.label.startswith("A♠")] == ["A♠›🏠"]
+    assert {each.style for each in moves} == {Style.PLAIN}
+    assert "A♠ to cell 1" in taps_of(board)
+
+
+async def test_the_menu_lists_the_likelier_moves_first(ann):
+    await ann.say("settings text on")
+    (menu,) = (await ann.say(import_command(RUN_TO_SPLIT))).buttons[0]
+    labels = [choice.label for choice in menu.choices]
+    assert labels[0].endswith("home")
+    whole, split = (f"{run} to empty column 5" for run in ("8 of hearts (3 cards)", "6 of hearts"))
+    assert labels.index(whole) < labels.index(split)
+
+
+async def test_a_menu_of_one_choice_is_a_button(ann):
+    (control,) = (await ann.say("new 1")).buttons[3]
+    assert (control.label, isinstance(control, Select)) == ("Type moves…", False)
+
+
+async def test_the_new_game_panel_keeps_each_choice_when_another_changes(ann):
+    await ann.say("new 1")
+    for label in ("More…", "New game…", "Hard", "1 cell"):
+        panel = await ann.tap(label)
+    assert "needs more cells" in panel.text
+    assert "Deal" not in taps_of(panel)
+    for label in ("Easy", "3 cells", "ForeCell", "HalfCell", "FreeCell"):
+        panel = await ann.tap(label)
+    assert taps_of(panel)["Deal"].command == "new freecell 3 cells easy"
+    await ann.tap("Deal")
+    assert taps_of(await ann.say("resign"))["New deal"].command == "new 3 cells easy"
+    await ann.say("new 1")
+    assert taps_of(await ann.say("resign"))["New deal"].command == "new"
+
+
+async def test_the_daily_under_more_is_the_servers_featured_one(ann, seat):
+    await ann.say("new halfcell 1")
+    assert taps_of(await ann.tap("More…"))["FreeCell daily"].command == "daily freecell"
+    await seat(manages_server=True).say("server daily <#300>")
+    assert (await ann.say("daily")).game.variant == FREECELL
+
+
+async def test_the_first_deal_is_easy_and_the_tutorial_is_offered_only_before_it_is_taken(ann):
+    first = await ann.say("new")
+    assert "· easy" in first.text
+    await ann.tap("Tutorial")
+    assert "Tutorial" not in taps_of(await ann.tap("Leave"))
+    assert "· easy" not in (await ann.say("new")).text
+    await ann.say("tutorial halfcell")
+    assert "· easy" in (await ann.say("play halfcell")).text
 
 
 async def test_a_column_keeps_its_place_among_the_buttons(ann):
@@ -109,8 +177,8 @@ async def test_a_column_keeps_its_place_among_the_buttons(ann):
 async def test_a_run_is_split_into_an_empty_column_from_the_menu(ann):
     await ann.say(import_command(RUN_TO_SPLIT))
     await ann.say("autoplay off")
-    split = await ann.tap("7♠ (2 cards) to empty column 5")
-    move = parse_move(RUN_TO_SPLIT, "m 1 5 x2")
+    split = await ann.tap("6♥ to empty column 5")
+    move = parse_move(RUN_TO_SPLIT, "m 1 5 x1")
     assert split.game.position == play(RUN_TO_SPLIT, move, AutoPlay.OFF).position
     await ann.tap("Undo")
     assert (await ann.tap("Redo")).game.position == split.game.position
@@ -155,7 +223,8 @@ async def test_a_finished_game_has_only_a_menu_where_the_move_buttons_were(ann):
 async def test_what_posts_or_ends_a_game_is_not_a_button_under_more(ann):
     await ann.start()
     more = await ann.tap("More…")
-    guarded = {"share", "replay", "thread", "resign", "restart", "race", "challenge", "daily"}
+    guarded = {"share", "replay", "thread", "resign", "restart", "race", "challenge"}
+    guarded.add("daily freecell")
     assert guarded | {"leaderboard", "stats"} <= {tap.command for tap in taps_of(more).values()}
     assert not (guarded | {"new"}) & {control.tap.command for control in enabled(more)}
 

@@ -1,12 +1,13 @@
 """What people really type, and the talk that must stay unanswered."""
 
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from bot.catalogues import catalogue, fold, languages, phrases
 from bot.commands.declaration import commands
-from bot.commands.parser import parse
+from bot.commands.parser import is_only_a_name, parse
 from bot.views.reply import Tap
 from freecell.deals import deal
 from freecell.formats import read
@@ -178,7 +179,8 @@ async def test_what_the_bot_tells_a_newcomer_to_type_is_heard(ann, bob):
 async def test_ordinary_talk_stays_unanswered_even_from_a_player(ann, clock):
     await ann.say("new 1")
     assert len(CHATTER) > 300
-    assert [text for text in CHATTER if await ann.chat(text)] == []
+    assert await ann.chat("hello") is None
+    assert [text for text in CHATTER if await ann.chat(text)] == ["!play some song"]
 
 
 async def test_talk_is_a_command_with_the_prefix_or_in_a_reply(ann):
@@ -191,6 +193,7 @@ async def test_a_move_without_m_counts_only_here_and_only_if_legal(ann, bob, clo
     await ann.say("new 1")
     await bob.elsewhere(channel=201).say("new 1")
     await bob.say("help")
+    assert [await ann.chat("hello"), await bob.chat("hello")] == [None] * 2
     assert [await ann.chat("1 2"), await ann.chat("12"), await bob.chat("3a")] == [None] * 3
     assert (await ann.chat("3a")).game.moves == 1
     clock.advance(minutes=31)
@@ -203,3 +206,51 @@ async def test_advice_can_be_followed(ann):
     assert "• **13 cards** onto a card" in (await ann.say("limit 4 7")).text
     await ann.say("m 2 c")
     assert "nothing builds on a card in a cell" in await ann.refused("m 8c 9c")
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("a8", "2♥ goes on a black 3"),
+        ("1 5", "6♠ goes on a red 7"),
+        ("6a", "already holds 2♥"),
+        ("back", "Took back 1 move"),
+        ("I give up", "You resigned"),
+        ("help foo", "no help on `foo`"),
+        ("finish", "No free card can go home"),
+        ("move", "Which move?"),
+    ],
+)
+async def test_a_bare_move_or_name_is_answered_until_the_player_talks(ann, bob, text, answer):
+    for player in (ann, bob):
+        await player.say("new 1")
+        await player.tap("2♥›c1")
+    assert answer in (await ann.chat(text)).text
+    assert [await bob.chat("nice weather"), await bob.chat(text)] == [None] * 2
+
+
+async def test_talk_straight_after_a_move_is_answered_only_if_it_is_a_command(ann, clock):
+    answered = []
+    for text in CHATTER:
+        clock.advance(seconds=10)
+        await ann.say("stats")
+        answered += [text] if await ann.chat(text) else []
+    others = [text for text in answered if not is_only_a_name(text)]
+    assert others == ["!play some song", "help wanted"]
+    assert len(answered) < len(CHATTER) / 4
+
+
+async def test_quit_leaves_the_tutorial(ann):
+    await ann.say("tutorial")
+    assert "You left the tutorial" in (await ann.chat("quit")).text
+
+
+@pytest.mark.parametrize("text", ["server timezone", "undo everything I did", "lb xp", "play it"])
+async def test_a_command_after_the_prefix_is_answered_whatever_follows(ann, text):
+    assert (await ann.chat(f"!{text}")).code == "bad_word"
+
+
+def test_no_alias_in_any_language_hides_a_move_in_standard_notation():
+    for source, target in product("12345678abcd", "12345678abcdh"):
+        for text in (source + target, (source + target).upper(), f"{source}{target} 3a"):
+            assert parse(text).command.name == "move", text

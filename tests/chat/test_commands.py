@@ -115,11 +115,11 @@ async def test_without_the_intent_mentions_and_dms_work_and_players_are_told(cha
 
 async def test_the_box_takes_moves_even_across_a_restart(chat):
     await chat.ann.slash(chat.channel, "new", deal=1)
-    shown = await chat.ann.select(chat.newest, ["type en"])
+    shown = await chat.ann.click(chat.newest, label="Type moves…")
     await chat.restart()
     await chat.ann.submit_modal(shown, {"moves": "3 c1, 3 2"})
     assert ["Made 2 moves" in each.content for each in chat.bot_messages()] == [True]
-    stranger = await chat.bob.select(chat.newest, ["type en"])
+    stranger = await chat.bob.click(chat.newest, label="Type moves…")
     assert (stranger.modal, stranger.ephemeral) == (None, True)
 
 

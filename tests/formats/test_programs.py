@@ -194,7 +194,9 @@ def kpatience(game, current, kind="freecell"):
 def test_kpatience():
     assert read(kpatience(WON_1, 127), HALFCELL).game == WON_1
     undone = read(kpatience(WON_1, 125), FREECELL)
-    assert (undone.game.steps, notes(undone)[0][1]["more"]) == (WON_1.steps[:126], 1)
+    assert (undone.game.steps, notes(undone)) == (WON_1.steps[:126], [("taken_back", {"count": 2})])
+    padded = kpatience(WON_1, -1).replace("</kpat-game>", "<state/>" * 1000 + "</kpat-game>")
+    assert notes(read(padded, FREECELL)) == []
     assert refusal(kpatience(WON_1, 127)[:9000])[0] == "broken_file"
     assert refusal(kpatience(WON_1, 0, "spider")) == ("other_game", {"line": 2, "text": "spider"})
 

@@ -175,7 +175,7 @@ async def test_a_user_install_plays_where_the_bot_is_not(discord, ann):
     for channel in (abroad, discord.add_private_chat(ann.user)):
         board = await ann.slash(channel, "new", deal=1)
         board = await ann.click(board, SIX_OF_SPADES)
-        await ann.submit(channel, await ann.select(board, "Type moves…"), "3 c", message=board)
+        await ann.submit(channel, await ann.click(board, "Type moves…"), "3 c", message=board)
         await ann.slash(channel, "move", move="4 c")
         await only_board(discord, channel, 3)
         assert "only in a server" in (await ann.slash(channel, "race")).text

@@ -3,9 +3,11 @@ import pytest
 from freecell import solver
 from freecell.deals import deal
 from freecell.game import Game
-from freecell.moves import Area
+from freecell.moves import COLUMNS, Area, Move
 from freecell.reasons import Aim, reasons
+from freecell.solver.tidy import without_round_trips
 from freecell.variants import VARIANTS, AutoPlay
+from tests.tables import table
 
 
 def check(reason, line, tables):
@@ -61,3 +63,11 @@ def test_every_reason_is_what_then_happens():
                     check(reason, line[made:], tables[made:])
                     met.add(reason.aim)
     assert met == set(Aim)
+
+
+def test_a_card_is_not_said_to_be_uncovered_for_the_one_that_covered_it():
+    position = table("KC QH", "KS", "KD KH QS JH", home=(12, 12, 10, 11))
+    away, back = Move(COLUMNS[0], COLUMNS[1]), Move(COLUMNS[1], COLUMNS[0])
+    line = (away, back, *solver.solve(position, AutoPlay.OFF).moves)
+    assert reasons(position, line, AutoPlay.OFF) == []
+    assert without_round_trips(position, AutoPlay.OFF, line) == line[2:]

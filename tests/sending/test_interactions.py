@@ -36,3 +36,21 @@ async def test_a_replys_pings_are_notified_once(discord, app, channel, ann, monk
     ann.slash(channel, "new", deal=1)
     await discord.until(lambda: [each.pinged for each in channel.messages] == [{bob.id}])
     assert len(discord.pings) == 1
+
+
+async def test_turning_private_off_shows_the_board_to_the_channel(channel, ann):
+    await ann.slash(channel, "new", deal=1)
+    await ann.slash(channel, "settings", private="on")
+    panel = await ann.slash(channel, "settings")
+    assert panel.ephemeral
+    (turn_off,) = (value for value in panel.menus[0].options.values() if "private" in value)
+    board = await ann.select(panel, turn_off)
+    assert (board.ephemeral, len(board.attachments)) == (False, 1)
+
+
+async def test_a_reply_to_a_person_is_talk_even_straight_after_a_move(discord, channel, ann):
+    question = discord.add_player("bob").say(channel, "where are you?").message
+    await ann.slash(channel, "new", deal=1)
+    await ann.say(channel, "m 3 c1")
+    ann.say(channel, "back", reply_to=question)
+    assert "Move 2" in (await ann.say(channel, "m 3 2")).attachments[0].alt

@@ -47,7 +47,7 @@ CALLBACKS = {
 
 @pytest.mark.parametrize("trouble", CALLBACKS)
 async def test_by_slash_button_and_modal(discord, channel, public_board, ann, monkeypatch, trouble):
-    modal = await ann.select(public_board, "Type moves…")
+    modal = await ann.click(public_board, "Type moves…")
     if trouble == "deferred":
         monkeypatch.setattr(interactions, "DEFER_AFTER_SECONDS", 0)
     for act in (
@@ -165,7 +165,7 @@ async def test_an_open_daily_is_secret_without_the_setting(discord, channel, ann
 
 async def test_a_public_board_is_not_turned_into_the_daily(discord, channel, public_board, ann):
     await ann.slash(ann.dm, "settings", private="off")
-    modal = await ann.select(public_board, "Type moves…")
+    modal = await ann.click(public_board, "Type moves…")
     daily = await ann.submit(channel, modal, "daily freecell", message=public_board)
     assert daily.ephemeral
     channel.by_id[public_board.id] = public_board

@@ -3,7 +3,7 @@
 import json
 import random
 from collections import Counter
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 
 import pytest
@@ -12,6 +12,7 @@ from bot.web import views
 from bot.web.files import load_page
 from freecell.cards import DECK, SUIT_LETTERS
 from freecell.errors import IllegalMoveError
+from freecell.finishing import shortest_finish
 from freecell.game import play
 from freecell.intents import resolve
 from freecell.moves import HOME, SOURCES, Move
@@ -20,6 +21,7 @@ from freecell.position import Position, empty_foundations, foundation_wants
 from freecell.rules import apply_move, builds_on, is_stuck, legal_moves
 from freecell.runs import single_moves
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay
+from tests.tables import endgame
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -128,3 +130,24 @@ async def test_the_pages_rules_agree_on_100_000_positions(host, new_table):
     assert next(((theirs, ours) for theirs, ours in pairs if theirs != ours), None) is None
     assert min(seen[game] for game in GAMES) > 500
     assert len({said.split("|")[2].split()[0] for said in expected}) >= 15
+
+
+async def test_the_page_finishes_in_as_few_moves(host, new_table):
+    cases = [
+        (endgame(seed, variant, left=16, columns=6, cells=2), mode)
+        for variant, mode, seed in product(VARIANTS.values(), AutoPlay, range(100))
+    ]
+    page = (await new_table()).page
+    await page.goto(host.address)
+    found = await page.evaluate(
+        """async ([rules, cases]) => {
+            const { shortestFinish } = await import(rules);
+            return JSON.parse(cases).map((each) => shortestFinish(...each)?.length ?? 0);
+        }""",
+        [
+            f"{host.address}static/{load_page().release}/rules.js",
+            json.dumps([(views.position(position), mode) for position, mode in cases]),
+        ],
+    )
+    assert found == [len(shortest_finish(*case)) for case in cases]
+    assert {0, 1, 2, 3} <= set(found)

@@ -89,7 +89,9 @@ class InteractionResponder:
         if not (reply.in_place and tapped):
             return None
         public = not (tapped.flags.ephemeral or self._interaction.context.dm_channel)
-        return None if reply.secret and public else tapped
+        if reply.secret:
+            return None if public else tapped
+        return None if reply.made_public and tapped.flags.ephemeral else tapped
 
     def _is_private(self, reply: Reply) -> bool:
         if tapped := self._to_edit(reply):

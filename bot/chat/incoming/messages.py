@@ -33,6 +33,11 @@ def _is_board(reply: Reply) -> bool:
     return reply.role is Role.BOARD and reply.thread_name is None
 
 
+def _replies_to_a_person(message: discord.Message) -> bool:
+    replied = message.reference and message.reference.resolved
+    return isinstance(replied, discord.Message) and not replied.author.bot
+
+
 def _shared_board_replied_to(message: discord.Message) -> tuple[int, int] | None:
     """Its id and version, from its own buttons, so that ordinary replies cost no query."""
     replied = message.reference and message.reference.resolved
@@ -121,6 +126,8 @@ class TypedChat:
             reply = await self._app.command(caller, text.strip() or implied)
         else:
             answering = self._client.user in message.mentions
+            if _replies_to_a_person(message):
+                self._app.note_talk(caller)
             reply = await self._app.overhear(caller, text, answering_bot=answering)
         if reply:
             await self._queue(message, reply)

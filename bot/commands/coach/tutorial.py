@@ -13,13 +13,13 @@ from bot.commands.request import Request
 from bot.service.coach import tutorial
 from bot.service.coach.tutorial import COURSES, Progress
 from bot.service.errors import RefusedError
-from bot.service.play.moves import next_home
 from bot.service.player import Player
 from bot.service.session import Audience
 from bot.views.coach.tutorial import show_lesson
 from bot.views.refusals import explain
 from bot.views.reply import Button, Reply, Style, Tap
 from freecell.errors import IllegalMoveError
+from freecell.finishing import moves_home
 from freecell.variants import FREECELL, VARIANTS, AutoPlay, Variant
 
 _COURSE = replace(
@@ -78,7 +78,7 @@ async def _move(request: Request, typed: TypedMoves) -> Reply:
 
 async def _home(request: Request) -> Reply:
     progress = _unfinished(request)
-    fitting = next_home(progress.position)
+    fitting = next(moves_home(progress.position), None)
     if fitting is None:
         raise RefusedError("nothing_fits_home")
     return await _show(request, progress.after(fitting))

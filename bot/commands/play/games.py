@@ -24,13 +24,13 @@ from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
 from bot.service.play import games
 from bot.service.session import Audience
-from bot.views.play.beginnings import how_to_move, warning
+from bot.views.play.beginnings import warning
 from bot.views.play.board import Focus
 from bot.views.play.controls import NewGame, more_rows, new_game_rows
 from bot.views.play.game_list import show_games
 from bot.views.play.move_buttons import distinct_moves
 from bot.views.reply import Reply
-from data.records import Kind, Status, Terms
+from data.records import Kind, Terms
 from freecell.moves import Place
 from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
@@ -116,12 +116,14 @@ async def new(
 
 async def show_new(request: Request, begun: games.Begun) -> Reply:
     words, game = request.words, request.player.game()
+    terms = [words(f"level.dealt_{begun.level}")] if begun.level else []
+    if game.autoplay is not game.variant.default_autoplay:
+        terms.append(words("word.autoplay", mode=game.autoplay))
     return await request.board(
-        words("game.dealt", title=request.title, mode=game.autoplay),
-        words(f"level.dealt_{begun.level}") if begun.level else "",
+        " · ".join([f"**{request.title}**", *terms]),
         warning(words, begun),
         await request.way_back(),
-        how_to_move(request.viewer, game),
+        await request.introduction(),
     )
 
 
@@ -140,6 +142,8 @@ async def play(
     if kept and kept.playing and not kept.out_of_moves and {deal, mode, cells, level} == {None}:
         await saves.switch(player, [saves.slot_of(kept.origin)])
         return await show_again(request)
+    if tutorial.is_in(player) and deal is None and player.preferences[settings.LEVEL] == "any":
+        level = level or (Level.EASY if cells is None else None)
     return await new.run(request, game, deal, mode, cells, level)
 
 
@@ -153,14 +157,7 @@ async def _play_is_meant(request: Request, *_: object) -> bool | None:
 
 @command("board", Section.GAMES)
 async def board(request: Request) -> Reply:
-    return await request.board(heading(request))
-
-
-def heading(request: Request) -> str:
-    game = request.player.game()
-    if game.status is Status.WON:
-        return ""
-    return request.words("game.showing", title=request.title, moves=game.moves)
+    return await request.board(request.heading)
 
 
 @command("restart", Section.GAMES, moves_cards=True)
@@ -215,8 +212,9 @@ async def switch(request: Request, game: Variant | None, event: str | None) -> R
 
 async def show_again(request: Request, *lines: str) -> Reply:
     game = request.player.game()
-    key = "game.showing" if game.is_contest and not game.started else "game.back"
-    return await request.board(request.words(key, title=request.title, moves=game.moves), *lines)
+    first_sight = game.is_contest and not game.started
+    said = request.heading if first_sight else request.words("game.back", title=request.title)
+    return await request.board(said, *lines)
 
 
 @command("pick", None).taking(PLACE).taking(PLACE)
@@ -233,7 +231,7 @@ async def pick(request: Request, source: Place | None, _target: Place | None) ->
 async def menu(request: Request) -> Reply:
     challenges_on = request.player.preferences[settings.CHALLENGES]
     panel = partial(more_rows, in_server=request.caller.in_server, challenges_on=challenges_on)
-    return await request.board(heading(request), focus=Focus(panel=panel))
+    return await request.board(request.heading, focus=Focus(panel=panel))
 
 
 @command("choose", None).taking(GAME).taking(CELLS).taking(LEVEL)
@@ -241,16 +239,17 @@ async def choose(
     request: Request, game: Variant | None, cells: int | None, level: str | None
 ) -> Reply:
     player = request.player
-    variant = game or player.rules
-    variant = variant if cells is None else variant.with_cells(cells)
-    levels = levels_for(variant, player.autoplay_for(variant))
-    wanted = level or player.preferences[settings.LEVEL]
+    variant = VARIANTS[(game or player.variant).key]
+    cells = player.rules.cells if cells is None else cells
+    variant = variant if variant.deals_to_cells else variant.with_cells(cells)
+    level = level or player.preferences.last_level or player.preferences[settings.LEVEL]
     kept = await saves.in_slot(player, variant.key)
     chosen = NewGame(
         variant,
-        Level(wanted) if wanted in levels else None,
-        levels,
+        cells,
+        None if level == "any" else Level(level),
+        levels_for(variant, player.autoplay_for(variant)),
         kept=kept is not None and kept.playing and kept.id != player.game().id,
     )
-    panel = partial(new_game_rows, chosen=chosen)
-    return await request.board(request.words("game.choose"), focus=Focus(panel=panel))
+    said = request.words("game.choose" if chosen.possible else "game.choose_other")
+    return await request.board(said, focus=Focus(panel=partial(new_game_rows, chosen=chosen)))

@@ -1,6 +1,7 @@
 """Boards and solutions in other programs' formats."""
 
 import re
+from dataclasses import replace
 
 from bot.commands.arguments import Option, OptionType, Text, game_names, keyword, one_of
 from bot.commands.declaration import Section, command
@@ -68,6 +69,9 @@ async def import_game(request: Request, text: str) -> Reply:
         # Without the game's name, since the file's own title may name another.
         caption, text = rest, formats.decode(await upload.read())
     imported = await import_export.read(player, text, named or player.variant, caption)
+    if named:
+        notes = tuple(note for note in imported.notes if note.code != "looks_like")
+        imported = replace(imported, notes=notes)
     return await _begin(request, imported)
 
 

@@ -16,6 +16,7 @@ from bot.views.descriptions import move_in_words
 from bot.views.reply import Reply
 from freecell.cards import Card
 from freecell.errors import FreeCellError, IllegalMoveError
+from freecell.finishing import moves_home
 from freecell.game import play
 from freecell.intents import parse_move
 from freecell.moves import HOME, Area, Move
@@ -120,13 +121,19 @@ async def _move_is_meant(request: Request, typed: TypedMoves) -> bool | None:
     return False
 
 
-def is_plainly_a_move(typed: TypedMoves, position: Position, mode: AutoPlay) -> bool:
-    """Whether it is legal, and neither a lone number nor a card's name that is also a word."""
+def could_be_talk(typed: TypedMoves) -> bool:
+    """Whether it has a lone number, or a card's name that is also a word."""
     for phrase in typed.phrases:
         intent = phrase.readings[0].moves[0][1]
         lone_place = intent.target is None and not isinstance(intent.source, Card)
         if lone_place or phrase.text in phrases("spelling.not_a_card"):
-            return False
+            return not typed.after_m
+    return False
+
+
+def is_plainly_a_move(typed: TypedMoves, position: Position, mode: AutoPlay) -> bool:
+    if could_be_talk(typed):
+        return False
     with suppress(ChainError, IllegalMoveError):
         with suppress(AmbiguousMoveError):
             play_phrases(position, typed.phrases, mode)
@@ -142,7 +149,7 @@ async def home(request: Request) -> Reply:
 @home.meant_when
 async def _home_is_meant(request: Request) -> bool | None:
     game = request.player.current_game
-    return None if game and game.playing and moves.next_home(game.position) else False
+    return None if game and game.playing and any(moves_home(game.position)) else False
 
 
 async def _after(request: Request, moved: moves.Moved) -> Reply:
@@ -150,19 +157,25 @@ async def _after(request: Request, moved: moves.Moved) -> Reply:
     assert made is not None
     last, count = descriptions.move_in_words(words, moved.before_last, made), len(moved.steps)
     said = words("move.made" if count == 1 else "move.chain", move=last, count=count)
-    return await request.board(f"{said} {descriptions.sent_home(words, moved.steps)}".strip())
+    return await _narrated(request, f"{said} {descriptions.sent_home(words, moved.steps)}".strip())
+
+
+async def _narrated(request: Request, change: str) -> Reply:
+    """After a tap the picture shows the change, and words of varying length would shift it."""
+    in_words = request.words.spoken or not request.caller.tapped
+    return await request.board(change if in_words else request.heading)
 
 
 @command("undo", Section.PLAY, moves_cards=True).taking(COUNT).taking(ALL)
 async def undo(request: Request, count: int, everything: str | None) -> Reply:
     undone = await moves.undo(request.player, MAX_GAME_MOVES if everything else count)
-    return await request.board(request.words("move.undone", count=undone))
+    return await _narrated(request, request.words("move.undone", count=undone))
 
 
 @command("redo", Section.PLAY, moves_cards=True).taking(COUNT).taking(ALL)
 async def redo(request: Request, count: int, everything: str | None) -> Reply:
     redone = await moves.redo(request.player, MAX_GAME_MOVES if everything else count)
-    return await request.board(request.words("move.redone", count=redone))
+    return await _narrated(request, request.words("move.redone", count=redone))
 
 
 @(

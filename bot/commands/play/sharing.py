@@ -42,7 +42,7 @@ async def thread(request: Request) -> Reply:
         label = request.words("button.race_board")
         reply.buttons = [[Button(label, Tap(f"resume {game.id}", caller.id), Style.PRIMARY)]]
     else:
-        showing = request.words("game.showing", title=request.title, moves=game.moves)
+        showing = f"**{request.title}**"
         reply = await request.board(showing)
         # Asking for a thread overrides the player's own `private` setting, as `share` does.
         reply.secret = False

@@ -190,7 +190,8 @@ def progress_of(player: Player) -> Progress:
 async def keep(player: Player, progress: Progress) -> None:
     """A finished course is kept too: its table is still the one that the player sees."""
     place = {"game": _game_id(player), "channel": player.caller.channel, "at": player.now}
-    await player.prefer({_KEY: {"course": progress.course, "path": progress.path, **place}})
+    mark = {"course": progress.course, "path": progress.path, **place}
+    await player.prefer({_KEY: mark, "taught": True})
 
 
 async def leave(player: Player) -> bool:

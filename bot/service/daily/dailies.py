@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot.service import dealing, saves, streaks
+from bot.service import dealing, saves, servers, streaks
 from bot.service.daily import standings
 from bot.service.daily.standings import (
     DAY_ORDER,
@@ -29,7 +29,7 @@ from data.engines import Transaction
 from data.records import Kind, Origin, Result, Save, Status
 from freecell.deals import deal
 from freecell.game import Game
-from freecell.variants import VARIANTS, Variant
+from freecell.variants import Variant
 
 _SHAPE_LENGTH = 8
 
@@ -92,11 +92,12 @@ class DailyContest:
 
 
 def game_meant(player: Player) -> Variant:
-    """When none is named: the daily in hand, the one a manager chose, or the current game."""
+    """When none is named: the daily in hand, the server's featured one, or the current game."""
     game, server = player.current_game, player.stored.server
     if server is None or (game and game.open and game.origin.kind is Kind.DAILY):
         return player.variant
-    return VARIANTS.get(server.daily_game or "", player.variant)
+    features_one = server.daily_game or server.daily_channel
+    return servers.featured_game(server) if features_one else player.variant
 
 
 async def enter(player: Player, variant: Variant) -> None:
@@ -163,14 +164,14 @@ async def _rivals(player: Player, day: str, variant: Variant) -> DailyRivals:
 async def _rank(player: Player, day: str, variant: Variant, result: Result) -> Rank | None:
     """In this server, or else in the one played in last, or else among all players."""
     async with player.database.read() as tx:
-        servers = await members.servers_of(tx, player.id)
-    if not servers:
+        joined = await members.servers_of(tx, player.id)
+    if not joined:
         # A slow read, since it counts everyone's wins of the day and must hold up no move.
         async with player.database.read(slow=True) as tx:
             score = {name: getattr(result, name) for name in DAY_ORDER}
             ahead, wins = await dailies.count_below(tx, day, variant, score, helped=result.helped)
         return Rank(ahead + 1, wins, in_server=False) if wins > 1 else None
-    server = next((each for each in servers if each == player.caller.server), servers[0])
+    server = next((each for each in joined if each == player.caller.server), joined[0])
     async with player.database.read() as tx:
         board = await standings.read(tx, server, day_period(day), variant, player.today, player.id)
     alike = [each for each in board.standings if each.helped == result.helped]

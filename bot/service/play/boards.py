@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from bot.service import dealing, saves
+from bot.service import dealing, saves, servers
 from bot.service.contests import challenges
 from bot.service.contests.contest import ContestStanding, contest_of
 from bot.service.player import Player
@@ -12,9 +12,11 @@ from bot.settings import VERDICT
 from data import attempts
 from data.errors import StoreError
 from data.records import Kind, Save, Status
+from freecell.finishing import can_finish
 from freecell.rules import is_stuck
 from freecell.solver import Verdict
-from freecell.solver.difficulty import Rating
+from freecell.solver.difficulty import Rating, levels_for
+from freecell.variants import VARIANTS, Variant
 
 _UNFINISHED = (Status.PLAYING, Status.RESIGNED)
 
@@ -62,10 +64,16 @@ class Ending:
 class Board:
     game: VisibleGame
     stuck: bool
+    # Whether moves to the foundations alone would win.
+    can_finish: bool
+    # The daily that a button may open here.
+    daily: Variant
     # Whether `resume` has somewhere to go.
     can_resume: bool
-    # Whether this is the first board that the player has ever seen.
+    # Whether the player has neither played before nor been in the tutorial.
     first: bool = False
+    # The level that another deal keeps.
+    level: str = ""
     has_table: bool = False
     verdict: Verdict | None = None
     ending: Ending = Ending()
@@ -77,10 +85,13 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
     board = Board(
         game,
         stuck=game.out_of_moves or (game.playing and is_stuck(game.position)),
+        can_finish=game.playing and can_finish(game.position, game.autoplay),
+        daily=servers.featured_game(stored.server) if stored.server else player.variant,
         can_resume=game.has_way_back
         or game.status is Status.RESIGNED
         or stored.put_away_status in _UNFINISHED,
-        first=not (stored.has_other_attempts or game.started),
+        first=not (stored.has_other_attempts or game.started or player.preferences.taught),
+        level=_level_to_keep(player),
         has_table=player.resources.table_address is not None,
         verdict=verdict or await _running_verdict(player, game),
     )
@@ -88,6 +99,20 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
         with suppress(StoreError):
             return replace(board, ending=await ending(player))
     return board
+
+
+def _level_to_keep(player: Player) -> str:
+    level, rules = player.preferences.last_level, player.rules
+    possible = level and level in {"any", *levels_for(rules, player.autoplay_for(rules))}
+    return level if possible else ""
+
+
+async def games_won(player: Player) -> set[str]:
+    """The keys of the games that the player has ever won; none if that cannot be read."""
+    with suppress(StoreError):
+        async with player.database.read() as tx:
+            return {key for key in VARIANTS if await attempts.has_won(tx, player.id, key)}
+    return set()
 
 
 async def ending(player: Player) -> Ending:

@@ -1,5 +1,6 @@
 """Starting, leaving and going back to games."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.service import dealing, saves, streaks
@@ -12,6 +13,7 @@ from bot.service.workers.limits import DEAL_IN_MOVES
 from bot.settings import LEVEL
 from data import attempts, games, players
 from data import slots as stored_slots
+from data.errors import StoreError
 from data.records import Kind, Origin, Save, Status
 from freecell.deals import deal
 from freecell.game import Game, spelt_out
@@ -39,13 +41,27 @@ async def new(
     """`level` is one of the setting's values, and the player's own if None."""
     mode = mode or player.autoplay_for(variant)
     player.charge()
-    if number is not None:
-        if level in set(Level):
-            raise RefusedError("level_and_number")
+    if number is None:
+        begun = await _begin_random(player, variant, mode, level)
+    elif level in set(Level):
+        raise RefusedError("level_and_number")
+    else:
         game = Game.begin(deal(number, variant), mode)
-        return await begin_unchecked(player, Origin(Kind.CASUAL, variant, number), game, mode)
-    possible = levels_for(variant, mode)
-    wanted = next((each for each in possible if each == (level or player.preferences[LEVEL])), None)
+        begun = await begin_unchecked(player, Origin(Kind.CASUAL, variant, number), game, mode)
+    if (level or "") != player.preferences.last_level:
+        # The game is dealt by now, so this is no reason to refuse.
+        with suppress(StoreError):
+            await player.prefer({"last_level": level})
+    return begun
+
+
+async def _begin_random(
+    player: Player, variant: Variant, mode: AutoPlay, level: str | None
+) -> Begun:
+    """A player's very first deal is an easy one, unless they choose otherwise."""
+    usual = player.preferences[LEVEL]
+    usual = Level.EASY if usual == "any" and player.saved is None else usual
+    wanted = next((each for each in levels_for(variant, mode) if each == (level or usual)), None)
     if level in set(Level) and wanted is None:
         raise RefusedError("level_needs_cells", game=variant)
     number, par = await dealing.random_deal(player, variant, mode, wanted)

@@ -13,8 +13,9 @@ from bot.service.player import Player
 from bot.service.workers.limits import DEAL_IN_MOVES, MAX_GAME_MOVES
 from data import attempts, games, players, puzzles, undone
 from data.records import Kind, Save, Status
-from freecell.game import Step, play
-from freecell.moves import HOME, Move, with_places_swapped
+from freecell.finishing import steps_home
+from freecell.game import Step
+from freecell.moves import Move, with_places_swapped
 from freecell.phrases import Phrase, play_phrases
 from freecell.position import Position
 
@@ -34,23 +35,12 @@ async def move(player: Player, phrases: Sequence[Phrase]) -> Moved:
 
 
 async def send_home(player: Player) -> Moved:
-    """Every card that fits, each as a move of its own."""
+    """The fewest moves home that win, or else every card that fits, each as a move of its own."""
     save = player.save_in_play()
-    steps: list[Step] = []
-    position = save.position
-    while fitting := next_home(position):
-        steps.append(play(position, fitting, save.autoplay))
-        position = steps[-1].position
+    steps = steps_home(save.position, save.autoplay)
     if not steps:
         raise RefusedError("nothing_fits_home")
     return await append(player, save, steps)
-
-
-def next_home(position: Position) -> Move | None:
-    for source in position.sources:
-        if not position.fitting_cards.isdisjoint(position.cards_at(source)[-1:]):
-            return Move(source, HOME)
-    return None
 
 
 async def append(player: Player, save: Save, steps: Sequence[Step], undos: int = 0) -> Moved:

@@ -26,12 +26,20 @@ def result_lines(words: Words, variant: Variant, daily: DailyResult) -> list[str
         standing.insert(0, f"{said}, {words('daily.helped')}" if result.helped else said)
     parts = [
         words("daily.name", game=variant, day=daily.day),
-        "".join(_SQUARES[free] for free in daily.shape),
+        "" if words.spoken else squares(words, daily),
         words("daily.score", moves=result.moves, par=result.par),
         "💡" if result.helped else "",
         f"🔥{daily.streak}" if daily.streak > 1 else "",
     ]
-    return [" · ".join(standing), words("daily.result", line=" ".join(filter(None, parts)))]
+    line = words("daily.result", line=" ".join(filter(None, parts)))
+    return [" · ".join(standing), line, squares(words, daily) if words.spoken else ""]
+
+
+def squares(words: Words, daily: DailyResult) -> str:
+    """How many cells were empty as the game went on, which gives no card away."""
+    if words.spoken and daily.shape:
+        return words("daily.shape", counts=daily.shape)
+    return "".join(_SQUARES[free] for free in daily.shape)
 
 
 def under_board(words: Words, game: VisibleGame, rivals: DailyRivals) -> str:

@@ -11,6 +11,7 @@ from bot.service.daily.standings import (
     Standing,
 )
 from bot.service.days import day_after, monday_of
+from bot.views.descriptions import gap_to_par
 from bot.views.reply import Button, Choice, Control, Reply, Rows, Select, Style, Tap, rows_of
 from bot.views.viewer import Viewer
 from bot.views.words import Words, duration, escape
@@ -104,9 +105,8 @@ def medal_line(words: Words, standing: Standing) -> str:
     said = f"{escape(standing.name)} · {words.count('move', standing.moves)}"
     if standing.helped:
         return f"💡 {said}, {words('daily.helped')}"
-    gap = standing.moves - (standing.par or standing.moves)
-    against_par = f"{gap:+}" if gap else words("stats.par")
-    return f"{_MEDALS.get(standing.rank or 0) or _rank(standing)} {said} ({against_par})"
+    against_par = gap_to_par(words, standing.moves - (standing.par or standing.moves))
+    return f"{_MEDALS.get(standing.rank or 0) or _rank(standing)} {said}, {against_par}"
 
 
 def _rank(standing: Standing) -> str:

@@ -10,6 +10,7 @@ from bot.service.days import day_after
 from bot.views import descriptions
 from bot.views.daily.dailies import closing_time, remind_button
 from bot.views.daily.leaderboards import medal_line
+from bot.views.descriptions import gap_to_par
 from bot.views.play.sharing import replay_drawing, replay_picture
 from bot.views.reply import Button, Picture, Reply, Style, Tap
 from bot.views.viewer import Viewer
@@ -85,9 +86,7 @@ def _why_no_podium(board: Leaderboard) -> str:
 
 
 def _against_par(words: Words, standing: Standing) -> str:
-    gap = standing.moves - (standing.par or standing.moves)
-    key = "daily.over_par" if gap > 0 else "daily.under_par" if gap else "daily.at_par"
-    return words(key, gap=abs(gap))
+    return gap_to_par(words, standing.moves - (standing.par or standing.moves))
 
 
 def show_results(words: Words, results: Results) -> Reply:

@@ -2,8 +2,8 @@
 
 from bot.service.play.games import Begun
 from bot.service.visibility import VisibleGame
-from bot.views.descriptions import move_in_words, title
-from bot.views.play.move_buttons import BUTTON_PLACES, distinct_moves, move_label
+from bot.views.descriptions import title
+from bot.views.play.move_buttons import distinct_moves
 from bot.views.reply import Button, Rows, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Echo, Words
@@ -11,7 +11,7 @@ from freecell.formats import Imported, Note, Reading
 from freecell.moves import CELLS, COLUMNS, Move
 from freecell.notation import format_move
 from freecell.solver import Verdict
-from freecell.variants import MOST_CELLS
+from freecell.variants import MOST_CELLS, Variant
 
 _USUAL_EXAMPLE = Move(COLUMNS[2], CELLS[0])
 
@@ -30,25 +30,29 @@ def way_back(words: Words, game: VisibleGame, resumed: VisibleGame | None) -> st
     if resumed is None or not (resumed.recorded or resumed.open):
         return ""
     restarted = resumed.origin == game.origin
-    key = "game.kept_before" if restarted else "game.way_back" if game.has_way_back else "game.kept"
+    key = "game.kept_before" if restarted else "game.kept"
     return words(key, title=title(words, resumed.origin), moves=resumed.moves)
 
 
+def how_it_differs(words: Words, variant: Variant) -> str:
+    """From FreeCell, which is what most players know."""
+    key = f"twist.{variant.key}"
+    return words(key) if key in words else ""
+
+
 def how_to_move(viewer: Viewer, game: VisibleGame) -> str:
-    """For a new board, with an example that is on one of its buttons."""
+    """Its example is a legal move, but names no card, so that it is not taken for a hint."""
     position, words = game.position, viewer.words
-    moves = distinct_moves(position, position.sources)[:BUTTON_PLACES]
+    moves = distinct_moves(position, position.sources)
     if not moves or viewer.caller.at_table:
         return ""
     example = _USUAL_EXAMPLE if _USUAL_EXAMPLE in moves else moves[0]
-    command, move = format_move(position, example), move_in_words(words, position, example)
-    if viewer.caller.in_terminal:
-        return words("help.first_terminal", command=command, move=move)
+    way = "terminal" if viewer.caller.in_terminal else "menu" if words.spoken else "button"
     how = words(
-        "help.first_menu" if words.spoken else "help.first_button",
-        label=move_label(position, example),
-        command=viewer.how_to_type(command, hidden=game.open),
-        move=move,
+        f"help.first_{way}",
+        command=viewer.how_to_type(format_move(position, example), hidden=game.open),
+        source=example.source,
+        target=example.target,
     )
     unread = viewer.caller.in_server and not viewer.caller.bot_reads_chat
     return f"{how}\n{words('help.no_chat')}" if unread else how

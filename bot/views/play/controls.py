@@ -64,6 +64,11 @@ class Controls:
     def choice(self, name: str, command: str = "") -> Choice:
         return Choice(self.words(f"button.{name}"), command or self._asking_first(name))
 
+    def daily(self) -> Choice:
+        """It names its game, because opening a daily starts its clock."""
+        game = self.board.daily
+        return Choice(self.words("button.daily", game=game), f"daily {game.key}")
+
     def _asking_first(self, command: str) -> str:
         is_help = command in {"hint", "check", "rescue", "review"}
         return f"confirm {command}" if is_help and self._game.help_costs_rank else command
@@ -84,6 +89,10 @@ class Controls:
         after = [self.choice("type", f"{TYPE_BOX} {self.words.language}")]
         if is_lost(self.board) and can_rescue(self.board):
             after.append(self.choice("review"))
+        if self.board.can_finish:
+            # Finish and the hint share a button, so the menu has the other one.
+            after += [self.choice("finish", "home")] if hint else []
+            after += [self.choice("hint")] if self._game.coached and not hint else []
         moves = MoveControls(self.words, self._position, self.tap, hint)
         return [*moves.rows(source, redo, after), self.last_row(hint, back=source is not None)]
 
@@ -107,6 +116,8 @@ class Controls:
         if hint:
             command = format_move(self._position, hint)
             return self.button("play_hint", Style.PRIMARY, command=command)
+        if self.board.can_finish:
+            return self.button("finish", Style.GOOD, command="home")
         if is_lost(self.board) and can_rescue(self.board):
             return self.button("rescue", Style.PRIMARY)
         if can_review(self.board):
@@ -118,13 +129,13 @@ class Controls:
         """It lies where the last moves were, and so is a menu, which a double tap only opens."""
         game, ending = self._game, self.board.ending
         offered = {
-            "next_daily": ending.daily_waits and "daily",
             "next_puzzle": not (game.is_puzzle and game.status is Status.WON) and "puzzle",
             "next_daily_puzzle": not (game.is_puzzle and game.origin.day) and "puzzle daily",
             "next_challenge": ending.can_challenge and "challenge this",
             "return": game.is_puzzle and game.has_way_back and "return",
         }
-        choices = [self.choice(name, command) for name, command in offered.items() if command]
+        choices = [self.daily()] if ending.daily_waits else []
+        choices += [self.choice(name, command) for name, command in offered.items() if command]
         return [[self.select("what_next", choices)]] if game.position.won or game.is_puzzle else []
 
     def _ending_row(self) -> list[Button]:
@@ -135,7 +146,8 @@ class Controls:
         if game.is_puzzle:
             retry = self.button("try_again", Style.GOOD, command="restart")
             return [retry, self.button("answer", command="puzzle answer")]
-        again = f"new {game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
+        cells = f"{game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
+        again = " ".join(filter(None, ["new", cells, self.board.level]))
         row = [self.button("new", Style.GOOD, command=again)]
         if self.board.game.has_way_back:
             row = [self.button("return", Style.GOOD)]
@@ -153,14 +165,20 @@ class NewGame:
     """What is chosen so far. Nothing is stored: each control carries all of it."""
 
     variant: Variant
+    # They are kept while ForeCell, whose cells are fixed, is chosen.
+    cells: int
     level: Level | None
     # Those that can be won with the variant's cells.
     levels: tuple[Level, ...]
     # Whether the player has an unfinished game of this variant, besides the one on the board.
     kept: bool
 
+    @property
+    def possible(self) -> bool:
+        return self.level is None or self.level in self.levels
+
     def __str__(self) -> str:
-        return f"{self.variant.key} {self.variant.cells} cells {self.level or 'any'}"
+        return f"{self.variant.key} {self.cells} cells {self.level or 'any'}"
 
 
 def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Rows:
@@ -169,8 +187,9 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Ro
     challenge = ["challenge"] if challenges_on else []
     together = ["together", "race", *challenge, "leaderboard"] if in_server else []
     elsewhere = [
-        controls.choice(name)
-        for name in ("games", "daily", "puzzle", *together, "stats", "tutorial")
+        controls.choice("games"),
+        controls.daily(),
+        *map(controls.choice, ("puzzle", *together, "stats", "tutorial")),
     ]
     games = [button("choose", Style.GOOD)]
     if board.game.has_way_back:
@@ -226,17 +245,20 @@ def new_game_rows(controls: Controls, chosen: NewGame) -> Rows:
         choice(each.name, chosen if key == variant.key else replace(chosen, variant=each))
         for key, each in VARIANTS.items()
     ]
-    counts = [variant.cells] if variant.deals_to_cells else range(MOST_CELLS, -1, -1)
     cells = [
-        choice(words.count("cell", count), replace(chosen, variant=variant.with_cells(count)))
-        for count in counts
+        choice(words.count("cell", count), replace(chosen, cells=count))
+        for count in range(MOST_CELLS, -1, -1)
     ]
+    if variant.deals_to_cells:
+        cells = [choice(words.count("cell", variant.cells), chosen)]
     levels = [
         choice(words(f"menu.level_{level or 'any'}"), replace(chosen, level=level))
-        for level in (None, *chosen.levels)
+        for level in (None, *Level)
+        if level in {None, chosen.level, *chosen.levels}
     ]
+    deal = f"new {replace(chosen, cells=variant.cells)}"
     actions = [
-        controls.button("deal", Style.GOOD, command=f"new {chosen}"),
+        controls.button("deal", Style.GOOD, command=deal, enabled=chosen.possible),
         controls.button("rules", command=f"rules {variant.key}"),
     ]
     if chosen.kept:

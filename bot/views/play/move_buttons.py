@@ -1,6 +1,7 @@
 """The moves of a position as controls: nine buttons, and a menu of the rest.
 
-Only the kind of a move decides where it goes, never the solver, so the buttons give nothing away.
+Only what anyone can see of a move decides where it goes, never the solver, so the buttons give
+nothing away.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,43 +10,68 @@ from functools import lru_cache
 
 from bot.views.reply import MOST_CHOICES, Button, Choice, Control, Rows, Select, Style, Tap, rows_of
 from bot.views.words import Words
-from freecell.cards import Card
-from freecell.moves import COLUMNS, Area, Move, Place
+from freecell.autoplay import is_safe_home
+from freecell.cards import KING, Card
+from freecell.moves import COLUMNS, HOME, Area, Move, Place
 from freecell.notation import format_move
-from freecell.position import Position
+from freecell.position import Pile, Position
 from freecell.rules import is_idle, moves_from, run_length
 
 # One for each column, and one for the cells.
 BUTTON_PLACES = len(COLUMNS) + 1
 _BUTTONS_IN_ROW = 3
+_DIGS_FOR_HOME = 2
+_KING_TO_EMPTY_COLUMN = 3
+_WASTES_A_SPACE = -4
 
 
 def distinct_moves(position: Position, sources: Sequence[Place]) -> list[Move]:
-    """Commonest kinds first. The first empty cell or column stands for all of them."""
+    """Likeliest first. The first empty cell or column stands for all of them."""
     alike = {*position.empty_cells[1:], *position.empty_columns[1:]}
-    ranked = []
+    scored = []
     for source in sources:
-        pile = position.cards_at(source)
-        run = run_length(position.variant, pile)
-        ranked += [
-            (_rarity(position, move, run, len(pile)), move)
+        moves = [
+            move
             for move in moves_from(position, source)
             if move.target not in alike and not is_idle(position, move)
         ]
-    return [move for _, move in sorted(ranked, key=lambda pair: pair[0])]
+        pile = position.cards_at(source)
+        run = run_length(position.variant, pile)
+        built = {move.count for move in moves if position.cards_at(move.target)}
+        scored += [(_likelihood(position, move, pile, run, built), move) for move in moves]
+    return [move for _, move in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def _rarity(position: Position, move: Move, run: int, height: int) -> int:
+def _likelihood(position: Position, move: Move, pile: Pile, run: int, built: set[int]) -> int:
+    """Points fitted to how often people make each kind of move; see benchmarks/README.md.
+
+    `built` holds the numbers of cards that could go from this pile onto another card.
+    """
     splits_run = move.count < run
+    points = 0 if position.fitting_cards.isdisjoint(pile[: -move.count]) else _DIGS_FOR_HOME
     if move.target.area is Area.FOUNDATION:
-        return 0
+        return points + (2 if splits_run else 9)
     if position.cards_at(move.target):
-        return 4 if splits_run else 1
-    if splits_run:
-        return 7
+        return points + (-2 if splits_run else 7)
+    if move.count in built:
+        points += _WASTES_A_SPACE
     if move.target.area is Area.CELL:
-        return 3 if height > 1 else 6
-    return 5 if move.source.area is Area.CELL else 2
+        return points + (-10 if splits_run else 2)
+    if pile[-move.count].rank == KING:
+        points += _KING_TO_EMPTY_COLUMN
+    return points + (-8 if splits_run else 2)
+
+
+def split_for_buttons(position: Position, moves: Sequence[Move]) -> tuple[list[Move], list[Move]]:
+    """The moves that get a button, and those for the menu, with the pointless ones last."""
+    pointless = [move for move in moves if _is_pointless(position, move)]
+    useful = [move for move in moves if move not in pointless]
+    return useful[:BUTTON_PLACES], useful[BUTTON_PLACES:] + pointless
+
+
+def _is_pointless(position: Position, move: Move) -> bool:
+    """Whether a card is moved about that could go home, and that nothing could need."""
+    return move.count == 1 and move.target != HOME and is_safe_home(position, move.source)
 
 
 def arrange(moves: Sequence[Move]) -> list[Move | None]:
@@ -90,6 +116,8 @@ class MoveControls:
     # Makes the tap that carries a command.
     tap: Callable[[str], Tap]
     hint: Move | None = None
+    # The key of the menu's label for when every move is on a button.
+    menu_without_moves: str = "menu.type_or_more"
 
     def rows(
         self, source: Place | None = None, redo: Sequence[Choice] = (), after: Sequence[Choice] = ()
@@ -99,17 +127,17 @@ class MoveControls:
         The menu lists `redo` first, then the moves, then `after`.
         """
         moves = distinct_moves(self.position, [source] if source else self.position.sources)
-        if hint := self.hint:
-            # The hint is sure of a button, with the very cell or column that it names.
-            moves = [hint, *(move for move in moves if self._meaning(move) != self._meaning(hint))]
-        rows: list[Sequence[Control]] = []
+        first = [self.hint] if self.hint else []
+        # The hint is sure of a button, with the very cell or column that it names.
+        moves = [move for move in moves if self._meaning(move) not in map(self._meaning, first)]
+        likely, others = split_for_buttons(self.position, moves)
+        likely = first + likely
         # A move in words is too long for a button, so text mode has the menu alone.
-        if not self.words.spoken:
-            buttons = [self._button(move) for move in arrange(moves[:BUTTON_PLACES])]
-            rows += rows_of(buttons, _BUTTONS_IN_ROW)
-            moves = moves[BUTTON_PLACES:]
-        if moves or after:
-            rows.append([self._menu(moves, redo, after)])
+        room = 0 if self.words.spoken else BUTTON_PLACES
+        buttons = [self._button(move) for move in arrange(likely[:room])[:room]]
+        rows: list[Sequence[Control]] = [*rows_of(buttons, _BUTTONS_IN_ROW)]
+        if (listed := likely[room:] + others) or after:
+            rows.append([self._menu(listed, redo, after)])
         return rows
 
     def _meaning(self, move: Move) -> object:
@@ -119,26 +147,27 @@ class MoveControls:
     def _button(self, move: Move | None) -> Button:
         if move is None:
             return Button("·", self.tap("board"), enabled=False)
-        if self.hint:
-            style = Style.PRIMARY if move == self.hint else Style.PLAIN
-        else:
-            style = Style.GOOD if move.target.area is Area.FOUNDATION else Style.PLAIN
+        style = Style.PRIMARY if move == self.hint else Style.PLAIN
         tap = self.tap(format_move(self.position, move))
         return Button(move_label(self.position, move), tap, style)
 
     def _menu(
         self, moves: Sequence[Move], redo: Sequence[Choice], after: Sequence[Choice]
-    ) -> Select:
-        words = self.words
+    ) -> Control:
+        words, others = self.words, [*redo, *after]
+        if not moves and len(others) == 1:
+            return Button(others[0].label, self.tap("")._replace(command=others[0].command))
+        if not moves:
+            label = words("menu.redo_or_type" if redo else self.menu_without_moves)
+            return Select(label, self.tap(""), others)
         listed, sources = fit(moves, MOST_CHOICES - len(redo) - len(after))
-        by_source = sorted(listed, key=lambda move: (move.source, move.target, -move.count))
         more = [
             Choice(words("menu.more_from", place=source), self.tap(f"pick {source}").command)
             for source in sources
         ]
-        name = "moves" if words.spoken else "other_moves" if moves else "no_other_moves"
+        name = "moves" if words.spoken else "other_moves"
         label = words(f"menu.{name}_redo" if redo else f"menu.{name}")
-        return Select(label, self.tap(""), [*redo, *map(self._choice, by_source), *more, *after])
+        return Select(label, self.tap(""), [*redo, *map(self._choice, listed), *more, *after])
 
     def _choice(self, move: Move) -> Choice:
         position = self.position

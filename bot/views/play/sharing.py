@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from bot.service.daily.dailies import DailyResult
 from bot.service.play.boards import Board
 from bot.service.play.sharing import Offer, Shared
 from bot.service.visibility import VisibleGame
 from bot.views import descriptions
+from bot.views.daily import dailies
 from bot.views.play import endings
 from bot.views.reply import Button, Picture, Reply, Rows, Style, Tap
 from bot.views.viewer import Viewer
@@ -34,6 +36,8 @@ def show_share(viewer: Viewer, shared: Shared) -> Reply:
     said = words("share.won" if shared.won else "share.playing", title=title, score=score)
     if shared.won and playable and shared.origin.kind is not Kind.PUZZLE:
         said += f" {words('share.beat_it')}"
+    if isinstance(daily := shared.ending.contest, DailyResult) and daily.shape:
+        said += f"\n{dailies.squares(words, daily)}"
     # A win's rivals get its auto-play too, since that changes the count of moves.
     mode = shared.autoplay if shared.won else None
     (buttons,) = _post_buttons(viewer, shared.id, shared.origin, mode)

@@ -121,7 +121,12 @@ const buttons = {
   undo,
   redo,
   hint,
-  finish: () => (play.finishing ? play.finish() : messages.warn(say("table.cannot_finish"))),
+  finish() {
+    if (!play.finishing) messages.warn(say("table.cannot_finish"));
+    // A queued move is one turn on the shared board, so there the server makes them all.
+    else if (play.line?.game.kind === "shared") commands.run("home");
+    else play.finish();
+  },
   menu: () => menus.showMain(),
   limit: () => commands.run("limit"),
 };

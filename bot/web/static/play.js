@@ -12,14 +12,15 @@
 import { isOutOfMoves, movesIn, positionOf } from "./line.js";
 import {
   afterMove,
+  anyFinish,
   cardsAt,
-  finishingMoves,
   HOME,
   isCell,
   isIdle,
   locate,
   movesOf,
   naturalMove,
+  shortestFinish,
   whyIllegal,
   whyNotLifted,
 } from "./rules.js";
@@ -56,10 +57,8 @@ export class Play {
 
   get finishing() {
     const { line } = this;
-    // These are played a move at a time.
-    if (!line || line.game.resigned || ["puzzle", "shared"].includes(line.game.kind ?? ""))
-      return null;
-    return finishingMoves(positionOf(line), line.game.autoplay);
+    if (!line || line.game.resigned) return false;
+    return anyFinish(positionOf(line), line.game.autoplay) !== null;
   }
 
   /** Bring the board up to the game, whoever changed it. Returns whether any card moved. */
@@ -156,7 +155,8 @@ export class Play {
   }
 
   finish() {
-    const moves = this.#playable() && this.finishing;
+    const line = this.#playable() && this.line;
+    const moves = line && shortestFinish(positionOf(line), line.game.autoplay);
     if (moves) this.#make(moves);
   }
 

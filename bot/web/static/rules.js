@@ -331,16 +331,44 @@ function isSafe(position, pile) {
   return pile.length === 1 || buildsOn(rules, card, pile[pile.length - 2]);
 }
 
-/** Moves to the foundations alone that win, or null. @param {Position} position @param {AutoPlay} mode */
-export function finishingMoves(position, mode) {
-  const moves = [];
-  let now = position;
-  for (let source = nextAutomatic(now, "eager"); source; source = nextAutomatic(now, "eager")) {
-    moves.push(homeFrom(source));
-    now = afterMove(now, homeFrom(source));
-    now = sentHome(now, mode).map(homeFrom).reduce(afterMove, now);
+/** Each move home, with the position after it. @param {Position} position @param {AutoPlay} mode */
+function* waysHome(position, mode) {
+  for (const source of sourcesOf(position)) {
+    const pile = cardsAt(position, source);
+    if (!pile.length || !pilesWanting(position, topOf(pile)).length) continue;
+    const moved = afterMove(position, homeFrom(source));
+    const after = sentHome(moved, mode).map(homeFrom).reduce(afterMove, moved);
+    const sizes = [...after.columns, ...after.foundations].map((cards) => cards.length);
+    yield { move: homeFrom(source), after, key: `${after.cells} ${sizes}` };
   }
-  return moves.length && isWon(now) ? moves : null;
+}
+
+/** Some moves to the foundations alone that win, or null. @param {Position} position @param {AutoPlay} mode @returns {Move[] | null} */
+export function anyFinish(position, mode, seen = new Set()) {
+  for (const { move, after, key } of waysHome(position, mode)) {
+    if (seen.has(key)) continue;
+    const rest = isWon(after) ? [] : anyFinish(after, mode, seen.add(key));
+    if (rest) return [move, ...rest];
+    // With a pile for each suit, one card going home never keeps another from it.
+    if (!position.rules.twinFoundations) break;
+  }
+  return null;
+}
+
+/** The fewest such moves, or null. @param {Position} position @param {AutoPlay} mode */
+export function shortestFinish(position, mode) {
+  const found = anyFinish(position, mode);
+  if (!found || mode === "off") return found;
+  /** @type {Map<string, {now: Position, line: Move[]}>} */
+  const reached = new Map([["", { now: position, line: [] }]]);
+  // A Map is walked in the order of insertion, so shorter lines come first.
+  for (const { now, line } of reached.values()) {
+    for (const { move, after, key } of waysHome(now, mode)) {
+      if (isWon(after)) return [...line, move];
+      if (!reached.has(key)) reached.set(key, { now: after, line: [...line, move] });
+    }
+  }
+  return found;
 }
 
 /** A legal run move as the one-card moves that it stands for. @param {Position} position @param {Move} move */

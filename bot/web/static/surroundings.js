@@ -87,7 +87,7 @@ export class Surroundings {
     };
     // Not `disabled`, which would throw the focus off a button that was just pressed.
     for (const [id, enabled] of Object.entries(possible)) byId(id).ariaDisabled = String(!enabled);
-    byId("finish").classList.toggle("primary", Boolean(possible.finish));
+    byId("finish").classList.toggle("primary", possible.finish);
   }
 
   /** @param {Line} line */

@@ -5,7 +5,7 @@ import re
 from freecell.cards import DECK
 from freecell.formats.boards.headers import marks_empty
 from freecell.formats.boards.readings import FORECELL_CARDS, Reading, dealt_across, dealt_down
-from freecell.formats.boards.written_board import BoardText, WrittenBoard
+from freecell.formats.boards.written_board import BoardText, WrittenBoard, refuse_other_spelling
 from freecell.formats.errors import FormatError, Note, quote
 from freecell.formats.text import Line, Word, is_card
 from freecell.moves import COLUMNS
@@ -77,8 +77,10 @@ def recognise_plain(text: BoardText) -> list[WrittenBoard]:
     lines = without_padding(text.lines)
     if len(lines) != len(COLUMNS):
         # A stray word may be what kept the lines from being taken as rows.
-        for word in (word for line in lines for word in _column(line)):
-            if not is_card(word.text) and not marks_empty(word.text):
+        words = [word for line in lines for word in _column(line) if not marks_empty(word.text)]
+        refuse_other_spelling(words)
+        for word in words:
+            if not is_card(word.text):
                 raise FormatError("bad_card", line=word.line, text=quote(word.text))
         last = (lines or [header.line for header in text.headers])[-1]
         raise FormatError("wrong_columns", line=last.number, count=len(lines))

@@ -18,7 +18,7 @@ from freecell.formats.boards.headers import (
 )
 from freecell.formats.boards.rows import ROW_LABEL
 from freecell.formats.boards.written_board import BoardText
-from freecell.formats.errors import FormatError
+from freecell.formats.errors import FormatError, quote
 from freecell.formats.solutions.standard import count_only_cards, is_move, is_only_move
 from freecell.formats.text import (
     WORD,
@@ -76,6 +76,7 @@ def find_board(lines: list[Line], *, expect_moves: bool) -> Extent | None:
     lines, ruled = _without_decoration(lines)
     above, rest = _split_title(_with_columns_apart(lines))
     ruled = ruled or any(SAYS_ROWS.search(line.raw) for line in above)
+    _refuse_boards_of_one_game(rest)
     headers: list[Header] = []
     body: list[Line] = []
     for line in _with_headers_apart(rest):
@@ -100,6 +101,15 @@ def find_board(lines: list[Line], *, expect_moves: bool) -> Extent | None:
     if not headers and not board.filled:
         return None
     return Extent(above, board, list(filter(_is_remark, body)), below)
+
+
+def _refuse_boards_of_one_game(lines: list[Line]) -> None:
+    """A second board that differs from the first in a column or two is no second game."""
+    piles = [line for line in lines if count_only_cards(line) and not _is_header(line)]
+    first, second = piles[: len(COLUMNS)], piles[len(COLUMNS) : 2 * len(COLUMNS) + 1]
+    alike = [line for line in second if line.words in [each.words for each in first]]
+    if len(COLUMNS) // 2 < len(alike) < len(COLUMNS):
+        raise FormatError("unknown_format", line=second[0].number, text=quote(second[0].text))
 
 
 def _is_text(line: Line) -> bool:

@@ -12,6 +12,8 @@ from freecell.moves import CELLS, COLUMNS, HOME, Place
 from freecell.position import Pile, Position, empty_foundations
 from freecell.variants import Variant
 
+_MOST_SLIPS = 3
+
 
 class BoardText(NamedTuple):
     """What each format of board is asked about. `ruled`: a ruler or a title suggests rows."""
@@ -44,6 +46,7 @@ class WrittenBoard:
             for slot, pile in enumerate(header.piles)
             for card in pile
         ]
+        refuse_other_spelling([word for words in self.columns for word in words])
         columns = []
         for place, words in zip(COLUMNS, self.columns, strict=True):
             columns.append(tuple(_card(word, place) for word in words))
@@ -89,6 +92,13 @@ class WrittenBoard:
         return cells, foundations
 
 
+def refuse_other_spelling(words: list[Word]) -> None:
+    """A few words that are not cards are slips, but more are another program's way of writing."""
+    strange = [word for word in words if not is_card(word.text)]
+    if len({word.text for word in strange}) > _MOST_SLIPS:
+        raise FormatError("unknown_format", line=strange[0].line, text=quote(strange[0].text))
+
+
 def _card(word: Word, place: Place) -> Card:
     if not is_card(word.text):
         raise FormatError("bad_card", line=word.line, place=place, text=quote(word.text))
@@ -100,6 +110,8 @@ def _check_deck(placed: list[tuple[int, Place, Card]]) -> None:
     for line, place, card in sorted(placed, key=lambda entry: entry[0]):
         if card in seen:
             first_line, first_place = seen[card]
+            if (first_line, first_place) == (line, place):
+                raise FormatError("doubled_in_place", line=line, card=card, where=place)
             if first_line == line:
                 raise FormatError(
                     "doubled_in_line", line=line, card=card, first=first_place, second=place
