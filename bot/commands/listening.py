@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from bot.catalogues import phrases
+from bot.catalogues import fold, phrases
 from bot.commands.coach.tutorial import redirected
 from bot.commands.parser import (
     Call,
@@ -21,7 +21,9 @@ from bot.commands.parser import (
 from bot.commands.play.moves import could_be_talk
 from bot.commands.request import Request
 from bot.service import accounts, servers
+from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
+from bot.service.player import Player
 from bot.service.session import Refusal
 from freecell.errors import UnreadableMoveError
 from freecell.notation import plain, tidy
@@ -101,7 +103,8 @@ async def meant_for_bot(
         anywhere or servers.is_allowed_channel(player)
     ):
         return None
-    if prefixed or (last and not last.talked_since and _is_only_a_command(message.text, parsed)):
+    follows_on = last and not last.talked_since and not _is_an_aside(message.text, player)
+    if prefixed or (follows_on and _is_only_a_command(message.text, parsed)):
         return parsed
     in_conversation = message.answering_bot or last is not None or accounts.is_playing_here(player)
     if isinstance(parsed, Refusal):
@@ -122,6 +125,14 @@ def is_plainly_a_command(message: Overheard) -> bool:
             moves = [value for value in parsed.values if isinstance(value, TypedMoves)]
             return all(each.after_m for each in moves)
     return False
+
+
+def _is_an_aside(text: str, player: Player) -> bool:
+    """A question, or in the middle of a game a word such as `next`, is likelier said to others."""
+    word, game = fold(tidy(text)), player.current_game
+    mid_game = game is not None and game.playing and not tutorial.is_in(player)
+    is_question = bool(word) and text.rstrip().endswith("?")
+    return is_question or (mid_game and word in phrases("spelling.asides"))
 
 
 def _is_only_a_command(text: str, parsed: Parsed) -> bool:

@@ -11,7 +11,7 @@ counted from 1. A text of one line has none, and `bad_card` then has the column 
     no_start                               moves, but neither a board nor a deal number
     several_games                          a second board or deal, and the first is not won
     unknown_format    text                 a way of writing games that is not read here
-    other_game        text                 a saved game of another solitaire
+    other_game        text                 another solitaire's saved game or deal
     broken_file                            a saved game that is cut short or damaged
     no_such_deal      last                 a deal number outside 1 to `last`
     bad_cells         cells, reason        a number of cells that the game cannot have

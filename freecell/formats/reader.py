@@ -15,7 +15,13 @@ from freecell.formats.errors import FormatError, Note, quote
 from freecell.formats.replay import Replay, replay
 from freecell.formats.solutions.written_moves import Dialect, WrittenSolution
 from freecell.formats.text import Line, split_lines
-from freecell.formats.titles import find_deal, holds_play, stated_rules, states_only_rules
+from freecell.formats.titles import (
+    find_deal,
+    holds_play,
+    other_solitaire,
+    stated_rules,
+    states_only_rules,
+)
 from freecell.game import Game
 from freecell.position import Position
 from freecell.variants import FORECELL, FREECELL, MOST_CELLS, VARIANTS, Variant
@@ -65,6 +71,8 @@ def read(text: str, variant: Variant, *, max_moves: int = 5000, caption: str = "
     try:
         return _import(_with_caption(lines, caption), variant, max_moves)
     except FormatError as error:
+        if error.code in {"no_game", "no_start"} and text.lstrip().startswith(("{", "<")):
+            raise FormatError("unknown_format", text=quote(filled[0].text)) from None
         # In a text of one line, the column of the board says where to look.
         useless = "line" if one_line or not error.facts.get("line") else "place"
         facts = {name: fact for name, fact in error.facts.items() if name != useless}
@@ -92,6 +100,9 @@ def _import(contents: Contents, variant: Variant, max_moves: int) -> Imported:
     without_start = FormatError("no_start" if any(move.readable for move in moves) else "no_game")
     if not contents.boards and contents.deal is None:
         raise without_start
+    other_game = other_solitaire(contents.title)
+    if other_game and not any(move.readable for move in moves):
+        raise FormatError("other_game", text=other_game)
     games, with_all_cells = _games(contents, variant)
     boards, notes = _boards(contents, games[0])
     trials = _trials(contents, games, boards, max_moves)

@@ -73,6 +73,7 @@ def _names(variant: Variant) -> str:
 _GAME_GROUPS = "|".join(f"({_names(variant)})" for variant in VARIANTS.values())
 # "Freecell Solver" and "freecell-bot" name programs, not games.
 _GAME_NAMES = re.compile(rf"\b(?:{_GAME_GROUPS})\b(?![ -](?:solver|bot))", re.IGNORECASE)
+_OTHER_SOLITAIRES = re.compile(r"\b(?:klondike|spider|seahaven|eight[ -]off)\b", re.IGNORECASE)
 
 
 class StatedRules(NamedTuple):
@@ -91,6 +92,12 @@ def stated_rules(lines: list[Line]) -> StatedRules:
             cells = int(count) if count.isdigit() else _NUMBER_WORDS.index(count)
             return StatedRules(variant, cells, line.number)
     return StatedRules(variant)
+
+
+def other_solitaire(lines: list[Line]) -> str | None:
+    """The name of a well-known game that is not played here, unless one that is comes with it."""
+    found = next(filter(None, (_OTHER_SOLITAIRES.search(line.raw) for line in lines)), None)
+    return found[0] if found and not stated_rules(lines).variant else None
 
 
 def states_only_rules(line: Line) -> bool:

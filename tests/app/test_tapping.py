@@ -239,7 +239,6 @@ async def test_a_game_its_cells_and_its_difficulty_are_chosen_by_taps(ann):
     assert "easy" in dealt.text.lower()
     for label in ("More…", "New game…", "FreeCell", "2 cells"):
         await ann.tap(label)
-    assert "Hard" not in taps_of(ann.last)
     assert (await ann.tap("Carry on")).game.id == before.id
 
 

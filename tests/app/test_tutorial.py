@@ -95,7 +95,7 @@ async def test_a_wrong_move_gets_the_rules_own_reason(ann):
     await ann.say("tutorial")
     assert "5♥ goes on a black 6" in await ann.refused("m 2 5")
     assert "cannot go home yet" in await ann.refused("m 2 f")
-    assert "is allowed" in await ann.refused("m 2 c")
+    assert "is a legal move" in await ann.refused("m 2 c")
     await ann.say(UP_TO_THE_LIMIT)
     assert "with 1 empty cell and 0 spare columns you can move 2" in await ann.refused("m 5s 6d")
     assert "**2 cards** onto a card" in (await ann.say("limit")).text

@@ -254,3 +254,15 @@ def test_no_alias_in_any_language_hides_a_move_in_standard_notation():
     for source, target in product("12345678abcd", "12345678abcdh"):
         for text in (source + target, (source + target).upper(), f"{source}{target} 3a"):
             assert parse(text).command.name == "move", text
+
+
+@pytest.mark.parametrize("text", ["stop", "Next!", "again", "quit?", "back?"])
+async def test_a_question_or_an_aside_does_not_end_a_game(ann, text):
+    await ann.start()
+    assert await ann.chat(text) is None
+
+
+async def test_again_deals_after_a_win(ann):
+    await ann.say("new 1")
+    await ann.win()
+    assert (await ann.chat("again")).game.playing

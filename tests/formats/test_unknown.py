@@ -23,13 +23,22 @@ def untitled(position):
     [
         "deal #1\nmoves: 2a2b2h10{1}",
         "1, 2, 3a 32",
+        '<dealer id="3"><pile/></dealer>',
         "#1\n3a col3->col2 col7->cell col3->cell",
         json.dumps({"tableau piles": [list(map(str, pile)) for pile in START.columns]}),
         "\n".join(" ".join(f"{c.suit.name[0]}{c.rank - 1}" for c in p) for p in START.columns),
         f"{untitled(START)}==\nColumn 0 -> Freecell 0\n"
         + untitled(position_after(START, Move(COLUMNS[0], CELLS[0]), AutoPlay.OFF)),
     ],
-    ids=["packed from 0", "with a count", "arrows", "JSON", "ranks from 0", "board by board"],
+    ids=[
+        "packed from 0",
+        "with a count",
+        "XML",
+        "arrows",
+        "JSON",
+        "ranks from 0",
+        "board by board",
+    ],
 )
 def test_another_format_is_refused_as_that(text):
     assert refusal(text)[0] == "unknown_format"
@@ -53,3 +62,8 @@ def test_a_deal_of_another_game_says_which_was_assumed(dealt, played):
     text = untitled(deal(7, dealt))
     assert notes(read(text, played)) == [("looks_like", {"game": dealt, "taken": played})]
     assert notes(read(text, dealt)) == notes(read(f"{played.name}\n{text}", played)) == []
+
+
+def test_another_solitaire_is_not_taken_for_freecell():
+    assert refusal("Klondike #5") == ("other_game", {"text": "Klondike"})
+    assert read("#1 by Spider\n3a 32", FREECELL).game.moves == 2

@@ -195,7 +195,7 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Ro
     if board.game.has_way_back:
         games = [button("return", Style.GOOD)]
         elsewhere.insert(0, controls.choice("choose"))
-    elif board.can_resume:
+    elif board.can_resume and button("resume") not in controls.last_row():
         games.append(button("resume"))
     return [
         [controls.select("this_game", _this_game(controls, in_server=in_server))],
@@ -254,7 +254,6 @@ def new_game_rows(controls: Controls, chosen: NewGame) -> Rows:
     levels = [
         choice(words(f"menu.level_{level or 'any'}"), replace(chosen, level=level))
         for level in (None, *Level)
-        if level in {None, chosen.level, *chosen.levels}
     ]
     deal = f"new {replace(chosen, cells=variant.cells)}"
     actions = [
