@@ -10,6 +10,5 @@ RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[postgres]
 ENV FREECELL_DB=/data/freecell.db NUMBA_CACHE_DIR=/data/cache
 USER freecell
 WORKDIR /data
-VOLUME /data
 ENTRYPOINT ["freecell-bot"]
 CMD ["run"]

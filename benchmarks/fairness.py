@@ -58,7 +58,8 @@ SELECT id, started_at + 60, 60 + id % 997, 40 + id % 37, 40, 0, id % 5, 0, 40 FR
 INSERT INTO games (attempt, player, played_at, status, autoplay, moves, recorded)
 SELECT id, player, started_at, 'won', 'safe', {STEPS}, {STEPS}
 FROM attempts WHERE player = {VETERAN};
-INSERT INTO steps SELECT g.id, n.n, hex(zeroblob(40)) FROM games g CROSS JOIN n WHERE n <= {STEPS};
+INSERT INTO steps SELECT g.id, n.n, hex(zeroblob(40)), 0
+    FROM games g CROSS JOIN n WHERE n <= {STEPS};
 INSERT INTO periods (server, days, first_day)
 SELECT id, 1, {NOW // 86400:.0f} - n + 1 FROM servers CROSS JOIN n
 WHERE n <= iif(id = {BIG_SERVER}, 8, 3);

@@ -1,8 +1,10 @@
 """The command line. Each command imports what it needs, so that the others start quickly."""
 
 import asyncio
+import io
 import sys
 import tempfile
+from importlib import metadata
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -26,8 +28,14 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one line of JSON f
 
 
 @app.callback(invoke_without_command=True)
-def default(context: typer.Context) -> None:
+def default(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """FreeCell and HalfCell solitaire inside Discord. With no command, it runs the bot."""
+    if version:
+        typer.echo(f"freecell-bot {metadata.version('freecell-bot')}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         run()
 
@@ -147,11 +155,16 @@ def doctor(
 
 
 @app.command()
-def backup(file: Annotated[str, typer.Argument(help="Where the copy goes.")]) -> None:
+def backup(
+    file: Annotated[str, typer.Argument(help="Where the copy goes.")],
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace FILE even if it is not an earlier backup.")
+    ] = False,
+) -> None:
     """Copy the database to a SQLite file; safe while the bot runs."""
     from bot.hosting.copying import back_up
 
-    back_up(load_settings().db, file)
+    back_up(load_settings().db, file, force=force)
 
 
 @app.command()
@@ -171,6 +184,9 @@ def _fail(error: Exception, code: int) -> NoReturn:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, a pipe or a file would get an encoding that has no suit signs.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except (SetupError, StoreError) as error:

@@ -58,6 +58,7 @@ class Settings(BaseSettings):
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     health_port: int | None = Field(default=None, ge=1, le=65535)
     health_host: IPvAnyAddress = ipaddress.IPv4Address("127.0.0.1")
+    contact: str | None = Field(default=None, max_length=200)
     web_url: str | None = None
     web_port: int | None = Field(default=None, ge=1, le=65535)
     web_host: IPvAnyAddress = ipaddress.IPv4Address("127.0.0.1")

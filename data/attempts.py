@@ -68,13 +68,13 @@ async def add_help(tx: Transaction, attempt: int, hints: int = 0) -> None:
 
 async def store_result(tx: Transaction, attempt: int, result: Result) -> None:
     """Of a result that is there already, only the fewest moves and seconds change."""
-    *figures, helped, fewest_moves, fewest_seconds = astuple(result)
+    *figures, helped, fewest_moves, fewest_seconds, messages = astuple(result)
     await tx.execute(
         """INSERT INTO results (attempt, won_at, seconds, moves, par, hints, undos, helped,
-               fewest_moves, fewest_seconds)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (attempt) DO UPDATE
+               fewest_moves, fewest_seconds, messages)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (attempt) DO UPDATE
            SET fewest_moves = excluded.fewest_moves, fewest_seconds = excluded.fewest_seconds""",
-        *(attempt, *figures, int(helped), fewest_moves, fewest_seconds),
+        *(attempt, *figures, int(helped), fewest_moves, fewest_seconds, messages),
     )
 
 

@@ -38,6 +38,8 @@ class Challenger:
     seconds: float = 0
     helped: bool = False
     outcome: ChallengeOutcome | None = None
+    # How many messages the win came in.
+    messages: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,9 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
     if row is None:
         return None
     rows = await tx.all(
-        """SELECT player, name, side, status, moves, undos, seconds, helped, outcome
+        """SELECT player, name, side, status, moves, undos, seconds, helped, outcome,
+               (SELECT min(messages) FROM attempts a JOIN results r ON r.attempt = a.id
+                WHERE a.challenge = $1 AND a.player = challengers.player)
            FROM challengers WHERE challenge = $1 ORDER BY side""",
         challenge,
     )
@@ -91,8 +95,9 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
             seconds,
             bool(helped),
             ChallengeOutcome(outcome) if outcome else None,
+            messages,
         )
-        for player, name, side, status, moves, undos, seconds, helped, outcome in rows
+        for player, name, side, status, moves, undos, seconds, helped, outcome, messages in rows
     )
     server, channel, language, deal, par, invited, stage, closes_at, message, won_game = row[:10]
     return Challenge(

@@ -26,11 +26,13 @@ class Entry(NamedTuple):
     # As stored, for `players.decode_preferences`.
     preferences: str
     variant: str
+    day: str
     moves: int | None
     par: int | None
     undos: int | None
     seconds: float | None
     helped: int | None
+    messages: int | None
 
 
 class WinCount(NamedTuple):
@@ -72,14 +74,30 @@ async def days_won(tx: Transaction, player: int) -> set[str]:
     return {row[0] for row in await tx.all(query, player)}
 
 
+async def days_played(tx: Transaction, player: int) -> set[str]:
+    query = "SELECT day FROM attempts WHERE player = $1 AND kind = 'daily'"
+    return {row[0] for row in await tx.all(query, player)}
+
+
+async def late_wins(tx: Transaction, player: int) -> list[tuple[str, float]]:
+    """The day and the time of each win of a daily that had closed."""
+    wins = "SELECT a.day, r.won_at FROM attempts a JOIN results r ON r.attempt = a.id"
+    rows = await tx.all(
+        f"""{wins} WHERE a.player = $1 AND a.kind = 'daily' AND r.won_at >= a.closes_at
+            UNION {wins} WHERE a.player = $1 AND a.kind = 'past_daily'""",
+        player,
+    )
+    return [(day, won_at) for day, won_at in rows]
+
+
 async def entries(
     tx: Transaction, server: int, first: str, last: str, variant: Variant | None
 ) -> list[Entry]:
     """Of the server's members, from one day to another."""
     # CROSS JOIN makes SQLite start from the members, and not from everyone who played that day.
     rows = await tx.all(
-        """SELECT m.player, m.name, p.preferences, a.variant,
-               r.moves, r.par, r.undos, r.seconds, r.helped
+        """SELECT m.player, m.name, p.preferences, a.variant, a.day,
+               r.moves, r.par, r.undos, r.seconds, r.helped, r.messages
            FROM members m CROSS JOIN attempts a JOIN players p ON p.id = a.player
            LEFT JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
            WHERE m.server = $1 AND a.player = m.player AND a.kind = 'daily'
@@ -93,12 +111,14 @@ async def entries(
 async def win_counts(
     tx: Transaction, server: int, players: tuple[int, int], variant: Variant | None
 ) -> list[WinCount]:
-    """Of the server's members whose ids lie in that range."""
+    """Of the server's members whose ids lie in that range, without wins that are void there."""
     rows = await tx.all(
         f"""SELECT a.player, r.helped, count(*) FROM {WON_IN_TIME}
             WHERE a.player IN (
                     SELECT player FROM members WHERE server = $1 AND player BETWEEN $2 AND $3)
-                AND a.variant = coalesce($4, a.variant)
+                AND a.variant = coalesce($4, a.variant) AND NOT EXISTS (
+                    SELECT 1 FROM voids v WHERE v.server = $1
+                        AND (v.player, v.day, v.variant) = (a.player, a.day, a.variant))
             GROUP BY a.player, r.helped""",
         *(server, *players, variant.key if variant else None),
     )

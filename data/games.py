@@ -24,7 +24,7 @@ SAVE_COLUMNS = f"""
     CAST(s.step AS TEXT) AS step,
     r.won_at, r.seconds AS won_seconds, r.moves AS won_moves, r.par AS won_par,
     r.hints AS won_hints, r.undos AS won_undos, r.helped AS won_helped,
-    r.fewest_moves, r.fewest_seconds
+    r.fewest_moves, r.fewest_seconds, r.messages
 """
 SAVE_JOINS = """
     LEFT JOIN attempts a ON a.id = g.attempt
@@ -62,6 +62,7 @@ def save_from(row: Row) -> Save:
                 helped=bool(row["won_helped"]),
                 fewest_moves=row["fewest_moves"],
                 fewest_seconds=row["fewest_seconds"],
+                messages=row["messages"],
             )
         return Save(
             id=row["id"],
@@ -192,7 +193,7 @@ async def branch(tx: Transaction, save: Save) -> Save:
         save.id,
     )
     await tx.execute(
-        """INSERT INTO steps SELECT CAST($2 AS BIGINT), number, step FROM steps
+        """INSERT INTO steps SELECT CAST($2 AS BIGINT), number, step, chained FROM steps
            WHERE game = $1 AND number <= $3""",
         *(save.id, game, save.moves),
     )
@@ -215,11 +216,23 @@ async def set_visit(tx: Transaction, game: int, when: float | None, came_from: i
     await tx.execute(query, game, when, came_from)
 
 
-async def add_steps(tx: Transaction, game: int, first: int, steps: Sequence[Step]) -> None:
+async def add_steps(
+    tx: Transaction, game: int, first: int, steps: Sequence[Step], *, one_message: bool = False
+) -> None:
     await tx.many(
-        "INSERT INTO steps VALUES ($1, $2, $3)",
-        [(game, number, codec.encode_step(each)) for number, each in enumerate(steps, first)],
+        "INSERT INTO steps VALUES ($1, $2, $3, $4)",
+        [
+            (game, number, codec.encode_step(each), int(one_message and number > first))
+            for number, each in enumerate(steps, first)
+        ],
     )
+
+
+async def count_messages(tx: Transaction, save: Save) -> int:
+    """How many messages or taps the game's moves came in, without those that were taken back."""
+    query = "SELECT count(*) FROM steps WHERE game = $1 AND number BETWEEN 1 AND $2 AND chained = 0"
+    ((messages,),) = await tx.all(query, save.id, save.moves)
+    return int(messages)
 
 
 async def drop_steps_after(tx: Transaction, game: int, number: int) -> None:

@@ -26,8 +26,19 @@ async def note_win(tx: Transaction, player: int, period: Period, server: int | N
         """INSERT INTO periods (server, days, first_day)
            SELECT server, $2, $3 FROM members WHERE player = $1 AND server = coalesce($4, server)
            ORDER BY server
-           ON CONFLICT (server, days, first_day) DO UPDATE SET revision = periods.revision + 1""",
+           ON CONFLICT (server, days, first_day) DO UPDATE
+           SET revision = periods.revision + 1, settled = 0""",
         *(player, *period, server),
+    )
+
+
+async def note_day_made_up(tx: Transaction, player: int, period: Period) -> None:
+    """It counts for the streak of each of the player's servers, and changes no place."""
+    await tx.execute(
+        """INSERT INTO periods (server, days, first_day)
+           SELECT server, $2, $3 FROM members WHERE player = $1 ORDER BY server
+           ON CONFLICT DO NOTHING""",
+        *(player, *period),
     )
 
 
@@ -85,17 +96,19 @@ async def places(
     return {row[0]: row[1] for row in await tx.all(query, server, *period, variant)}
 
 
+async def entrants(tx: Transaction, server: int, period: Period) -> set[tuple[str, int]] | None:
+    """Each variant and player that the period was settled with; None if a win has come since."""
+    query = f"SELECT 1 FROM periods WHERE {ONE_PERIOD} AND settled > 0"
+    if await tx.one(query, server, *period) is None:
+        return None
+    query = f"SELECT variant, player FROM places WHERE {ONE_PERIOD}"
+    return {(row[0], row[1]) for row in await tx.all(query, server, *period)}
+
+
 async def weekly_places(tx: Transaction, player: int) -> list[tuple[int, str, int]]:
     """The first day, variant and place of each of the player's final places in a week."""
     query = "SELECT first_day, variant, place FROM places WHERE player = $1 AND days = 7"
     return [(day, variant, place) for day, variant, place in await tx.all(query, player)]
-
-
-class PostDue(NamedTuple):
-    server: int
-    channel: int
-    # The days of the last few posts, oldest first.
-    posted: tuple[str, ...]
 
 
 class ResultsDue(NamedTuple):
@@ -105,24 +118,6 @@ class ResultsDue(NamedTuple):
     revision: int
     # None if there is none in that channel yet.
     message: int | None
-
-
-async def posts_due(tx: Transaction, day: str) -> list[PostDue]:
-    rows = await tx.all(
-        """SELECT id, daily_channel, coalesce(daily_posted, '') FROM servers
-           WHERE daily_channel IS NOT NULL AND coalesce(daily_posted, '') NOT LIKE $1
-           ORDER BY id""",
-        f"%{day}%",
-    )
-    return [PostDue(server, channel, tuple(posted.split())) for server, channel, posted in rows]
-
-
-async def swap_posted(
-    tx: Transaction, server: int, before: tuple[str, ...], after: tuple[str, ...]
-) -> bool:
-    """True for one caller, however many processes ask."""
-    query = "UPDATE servers SET daily_posted = $3 WHERE id = $1 AND coalesce(daily_posted, '') = $2"
-    return await tx.execute(query, server, " ".join(before), " ".join(after)) == 1
 
 
 async def results_due(tx: Transaction, today: int) -> list[ResultsDue]:

@@ -68,6 +68,8 @@ class Result:
     helped: bool
     fewest_moves: int
     fewest_seconds: float
+    # How many messages or taps its moves came in; None if an earlier release recorded it.
+    messages: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

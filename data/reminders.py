@@ -3,7 +3,9 @@
 from data.dailies import WON_IN_TIME
 from data.engines import Transaction
 
-_WON_ON = f"SELECT 1 FROM {WON_IN_TIME} WHERE a.player = reminders.player AND a.day ="
+_WON_IN_TIME_ON = f"SELECT 1 FROM {WON_IN_TIME} WHERE a.player = reminders.player AND a.day ="
+_EVER_WON = """SELECT 1 FROM attempts a JOIN results r ON r.attempt = a.id
+    WHERE a.player = reminders.player AND a.day = $4 AND a.kind ="""
 
 
 async def hours_of(tx: Transaction, player: int) -> int | None:
@@ -25,17 +27,31 @@ async def delete(tx: Transaction, player: int) -> None:
 
 async def unsent(
     tx: Transaction, day: str, hours: int, most: int, *, won_on: str, not_won_on: str
-) -> list[int]:
-    """Players who asked for at least so many hours' notice, and have had none that day."""
+) -> list[tuple[int, int | None]]:
+    """Each with their DM's channel: those who asked for at least that notice, and have had none."""
     rows = await tx.all(
-        f"""SELECT player FROM reminders WHERE sent != $1 AND hours >= $2
-                AND EXISTS ({_WON_ON} $4) AND NOT EXISTS ({_WON_ON} $5) ORDER BY player LIMIT $3""",
+        f"""SELECT player, channel FROM reminders WHERE sent != $1 AND hours >= $2
+                AND (EXISTS ({_EVER_WON} 'daily') OR EXISTS ({_EVER_WON} 'past_daily'))
+                AND NOT EXISTS ({_WON_IN_TIME_ON} $5)
+            ORDER BY channel IS NULL, player LIMIT $3""",
         *(day, hours, most, won_on, not_won_on),
     )
-    return [row[0] for row in rows]
+    return [(player, channel) for player, channel in rows]
 
 
 async def mark_sent(tx: Transaction, player: int, day: str) -> bool:
     """False if it was so marked already, or the player wants no reminder."""
     query = "UPDATE reminders SET sent = $2 WHERE player = $1 AND sent != $2"
     return await tx.execute(query, player, day) == 1
+
+
+async def note_delivery(
+    tx: Transaction, player: int, channel: int | None, *, refused: bool
+) -> None:
+    query = "UPDATE reminders SET channel = coalesce($2, channel), refused = $3 WHERE player = $1"
+    await tx.execute(query, player, channel, int(refused))
+
+
+async def was_refused(tx: Transaction, player: int) -> bool:
+    query = "SELECT 1 FROM reminders WHERE player = $1 AND refused = 1"
+    return await tx.one(query, player) is not None

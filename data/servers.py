@@ -2,10 +2,15 @@
 
 import json
 from dataclasses import dataclass
+from typing import Literal
 
 from data.engines import Row, Transaction
 
-SERVER_COLUMNS = "v.prefix, v.channels, v.daily_channel, v.daily_game"
+SERVER_COLUMNS = "v.prefix, v.channels, v.daily_channel, v.daily_game, v.post_minute, v.post_zone"
+_TABLES = (
+    *("morning_posts", "puzzle_posts", "shared_boards", "periods", "members", "voids"),
+    "exclusions",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +21,9 @@ class Server:
     daily_channel: int | None = None
     # A variant's key, once a manager has chosen one.
     daily_game: str | None = None
+    # When the morning post comes: minutes after midnight, in that time zone.
+    post_minute: int = 0
+    post_zone: str = "UTC"
 
 
 def server_from(server: int, row: Row | None) -> Server:
@@ -23,7 +31,8 @@ def server_from(server: int, row: Row | None) -> Server:
     if row is None or row["prefix"] is None:
         return Server(server)
     channels = tuple(json.loads(row["channels"]))
-    return Server(server, row["prefix"], channels, row["daily_channel"], row["daily_game"])
+    daily = (row[name] for name in ("daily_channel", "daily_game", "post_minute", "post_zone"))
+    return Server(server, row["prefix"], channels, *daily)
 
 
 async def load(tx: Transaction, server: int) -> Server:
@@ -33,13 +42,27 @@ async def load(tx: Transaction, server: int) -> Server:
 
 async def store(tx: Transaction, server: Server) -> None:
     await tx.execute(
-        """INSERT INTO servers (id, prefix, channels, daily_channel, daily_game)
-           VALUES ($1, $2, $3, $4, $5)
+        """INSERT INTO servers (id, prefix, channels, daily_channel, daily_game, post_minute,
+               post_zone) VALUES ($1, $2, $3, $4, $5, $6, $7)
            ON CONFLICT (id) DO UPDATE SET prefix = excluded.prefix, channels = excluded.channels,
-               daily_channel = excluded.daily_channel, daily_game = excluded.daily_game""",
+               daily_channel = excluded.daily_channel, daily_game = excluded.daily_game,
+               post_minute = excluded.post_minute, post_zone = excluded.post_zone, warned = 0""",
         *(server.id, server.prefix, json.dumps(server.channels), server.daily_channel),
-        server.daily_game,
+        *(server.daily_game, server.post_minute, server.post_zone),
     )
+
+
+async def set_told(
+    tx: Transaction, server: int, notice: Literal["greeted", "warned"], *, told: bool
+) -> bool:
+    """True for the one caller who changes it."""
+    await tx.execute("INSERT INTO servers (id) VALUES ($1) ON CONFLICT DO NOTHING", server)
+    query = f"UPDATE servers SET {notice} = $2 WHERE id = $1 AND {notice} != $2"
+    return await tx.execute(query, server, int(told)) == 1
+
+
+async def has_players(tx: Transaction, server: int) -> bool:
+    return await tx.one("SELECT 1 FROM members WHERE server = $1 LIMIT 1", server) is not None
 
 
 async def with_data(tx: Transaction) -> list[Server]:
@@ -47,6 +70,7 @@ async def with_data(tx: Transaction) -> list[Server]:
     rows = await tx.all(
         f"""SELECT k.server, {SERVER_COLUMNS} FROM (SELECT id AS server FROM servers
                 UNION SELECT server FROM members UNION SELECT server FROM races WHERE server != 0
+                UNION SELECT server FROM exclusions
                 UNION SELECT server FROM periods UNION SELECT server FROM shared_boards
                 UNION SELECT server FROM challenges WHERE server IS NOT NULL) AS k
             LEFT JOIN servers v ON v.id = k.server"""
@@ -65,8 +89,6 @@ async def delete(tx: Transaction, server: int) -> None:
     await tx.execute(query, server)
     query = "UPDATE challenges SET server = NULL, channel = NULL, message = NULL WHERE server = $1"
     await tx.execute(query, server)
-    await tx.execute("DELETE FROM puzzle_posts WHERE server = $1", server)
-    await tx.execute("DELETE FROM shared_boards WHERE server = $1", server)
-    await tx.execute("DELETE FROM periods WHERE server = $1", server)
-    await tx.execute("DELETE FROM members WHERE server = $1", server)
+    for table in _TABLES:
+        await tx.execute(f"DELETE FROM {table} WHERE server = $1", server)
     await tx.execute("DELETE FROM servers WHERE id = $1", server)

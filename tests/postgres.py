@@ -12,10 +12,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+import pytest
 
 from tests.databases import run_sql
 
 PASSWORD = "scratch-password"
+POOLER = Path("/usr/sbin/pgbouncer")
 MISSING = "PostgreSQL's server programs are not installed (Debian: apt-get install postgresql)"
 
 
@@ -113,6 +115,31 @@ class PostgresServer:
             for process in processes:
                 with suppress(psutil.NoSuchProcess):
                     process.resume()
+
+    @contextmanager
+    def pooler(self):
+        """PgBouncer's port. Behind it, `postgres` is this server, and `down` is none."""
+        if not POOLER.exists():
+            (pytest.fail if os.environ.get("CI") else pytest.skip)("PgBouncer is not installed")
+        with (
+            socket.create_server(("127.0.0.1", 0)) as one,
+            socket.create_server(("127.0.0.1", 0)) as other,
+        ):
+            port, unused = one.getsockname()[1], other.getsockname()[1]
+        (self.folder / "users").write_text(f'"freecell" "{PASSWORD}"\n')
+        (self.folder / "pooler.ini").write_text(
+            f"[databases]\npostgres = host=127.0.0.1 port={self.port}\n"
+            f"down = host=127.0.0.1 port={unused}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\n"
+        )
+        with self._run(POOLER, "pooler.ini") as process:
+            try:
+                while process.poll() is None and f"listening on 127.0.0.1:{port}" not in self.log():
+                    time.sleep(0.01)
+                yield port
+            finally:
+                process.kill()
 
     def log(self):
         return (self.folder / "log").read_text()

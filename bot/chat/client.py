@@ -19,6 +19,8 @@ from bot.chat.incoming.messages import TypedChat
 from bot.chat.jobs.contests import ContestJobs
 from bot.chat.jobs.daily import DailyJobs
 from bot.chat.jobs.departures import Departures
+from bot.chat.jobs.notices import Notices
+from bot.chat.jobs.reminders import ReminderJobs
 from bot.chat.jobs.shared_boards import SharedBoardJobs
 from bot.chat.jobs.table_posts import TablePosts
 from bot.chat.sending import rest
@@ -94,12 +96,14 @@ class FreeCellClient(discord.AutoShardedClient):
         self.contests = ContestJobs(self, self.background, app.resources)
         self.daily = daily = DailyJobs(self, self.background, app.resources)
         self.shared_boards = shared = SharedBoardJobs(self, self.background, live, app.resources)
-        self._event_listeners = {self.contests.hear, daily.hear, shared.hear}
+        self.reminders = reminders = ReminderJobs(self.background, channels, app.resources)
+        self._notices = Notices(self.background, app.resources)
+        self._event_listeners = {self.contests.hear, daily.hear, shared.hear, reminders.hear}
         self.rounds = (
             self.contests.rounds,
             shared.rounds,
             daily.posts,
-            daily.reminders,
+            reminders.rounds,
             daily.upkeep,
         )
         self.intake = Intake(app.resources.clock)
@@ -163,6 +167,7 @@ class FreeCellClient(discord.AutoShardedClient):
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self.daily.permissions_changed(guild.id)
+        self._notices.server_arrived(guild)
         await self._departures.server_arrived(guild)
 
     on_guild_join = on_guild_available
@@ -224,7 +229,14 @@ class FreeCellClient(discord.AutoShardedClient):
     ) -> None:
         if self._ignores(interaction):
             return
-        await self._answer(interaction, partial(self._app.command, text=text), attachment)
+
+        async def run(caller: Caller) -> Reply:
+            guild = callers.joined_guild(interaction)
+            return await self._app.command(
+                await callers.with_threads_named(caller, guild, text), text
+            )
+
+        await self._answer(interaction, run, attachment)
 
     async def _on_autocomplete(
         self, interaction: discord.Interaction, suggest: Suggest, typed: str

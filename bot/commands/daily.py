@@ -35,29 +35,31 @@ async def _recent_days(request: Request, typed: str) -> list[tuple[str, str]]:
 
 
 DATE: Word[str | None] = Word(_read_date, None, Option("date", most=20, suggest=_recent_days))
-_DAY = keyword("day", "today", "yesterday", offered=())
+DAY = keyword("day", "today", "yesterday", offered=())
 _PERIOD = keyword("period", "today", "yesterday", "week", "all", "last week")
 
 
-def _day_meant(request: Request, word: str | None, named: str | None) -> str:
+def day_meant(request: Request, word: str | None, named: str | None) -> str:
     today = request.player.today
     if named and named > today:
         raise RefusedError("future_daily", today=today)
     return named or (day_after(today, -1) if word == "yesterday" else today)
 
 
-@command("daily", Section.TOGETHER).taking(GAME).taking(_DAY).taking(DATE)
+@command("daily", Section.TOGETHER).taking(GAME).taking(DAY).taking(DATE)
 async def daily(
     request: Request, game: Variant | None, word: str | None, named: str | None
 ) -> Reply:
     player, words = request.player, request.words
-    variant, day = game or dailies.game_meant(player), _day_meant(request, word, named)
+    variant, day = game or dailies.game_meant(player), day_meant(request, word, named)
     if day == player.today:
         return await show_daily(request, variant)
     await dailies.enter_past(player, variant, day)
     if player.game().started:
         return await show_again(request)
-    opening = words("daily.begin_past", title=request.title)
+    at_stake = await dailies.streak_at_stake(player) if day_after(day) == player.today else 0
+    key = "daily.begin_for_streak" if at_stake else "daily.begin_past"
+    opening = words(key, title=request.title, days=at_stake)
     moving = await request.introduction()
     return await request.board(opening, moving, await request.way_back())
 
@@ -69,7 +71,14 @@ async def show_daily(request: Request, variant: Variant) -> Reply:
         return await show_again(request, await request.way_back())
     opening = words("daily.begin", title=request.title)
     moving = await request.introduction()
-    reply = await request.board(opening, moving, await request.way_back())
+    at_stake = await dailies.streak_at_stake(request.player)
+    reply = await request.board(
+        opening,
+        words("daily.make_up", days=at_stake) if at_stake else "",
+        words("reminder.refused") if await reminders.was_refused(request.player) else "",
+        moving,
+        await request.way_back(),
+    )
     reply.reopen = f"daily {variant.key}"
     return reply
 
@@ -84,7 +93,7 @@ async def show_daily(request: Request, variant: Variant) -> Reply:
 async def leaderboard(
     request: Request, game: Variant | None, word: str | None, page: int, named: str | None
 ) -> Reply:
-    player, day = request.player, _day_meant(request, word, named)
+    player, day = request.player, day_meant(request, word, named)
     if word == "last week":
         word, day = "week", day_after(day, -7)
     resources, server = player.resources, player.server().id
@@ -103,7 +112,7 @@ async def leaderboard(
 
 @command("watch", None, Audience.ASKER).taking(GAME).taking(DATE)
 async def watch(request: Request, game: Variant | None, named: str | None) -> Reply:
-    player, day = request.player, _day_meant(request, "yesterday", named)
+    player, day = request.player, day_meant(request, "yesterday", named)
     won = await dailies.winners_game(player, game or dailies.game_meant(player), day)
     animation = await player.animate(winners_replay(request.viewer, won))
     return show_winners_game(request.words, won, animation)
@@ -122,4 +131,7 @@ async def reminder(request: Request, state: str | None, hours: int | None) -> Re
         await reminders.turn_off(player)
     elif state or hours is not None:
         await reminders.turn_on(player, hours)
-    return show_reminder_setting(request.words, player.id, await reminders.hours_of(player))
+    reply = show_reminder_setting(request.words, player.id, await reminders.hours_of(player))
+    if await reminders.was_refused(player):
+        reply.text += f"\n{request.words('reminder.refused')}"
+    return reply

@@ -3,27 +3,38 @@
 import re
 from dataclasses import replace
 
+from bot.catalogues import fold, phrases
 from bot.commands.arguments import GAME, Option, OptionType, Text, game_names
 from bot.commands.declaration import Section, Signature, command
 from bot.commands.parser import MistypedError
 from bot.commands.request import Request
 from bot.service import servers
+from bot.service.daily.schedule import zones_by_spelling
 from bot.service.session import Audience
 from bot.views.reply import Reply
-from bot.views.settings import show_server
+from bot.views.server import show_post_time, show_server
+from bot.views.words import Echo
+from data.servers import Server
+from freecell.notation import tidy
 from freecell.variants import Variant
 
 _CHANNEL = re.compile(r"<#([0-9]{1,18}|[1-8][0-9]{18})>")
+_TIME = re.compile(r"(?<!\S)([0-9]{1,2})(?:[:.h]?([0-9]{2}))? ?(?:([ap])\.?m\.?|h|uhr)?(?![^\s,])")
+_MOST_SUGGESTED = 25
 
 
-def _subcommand(name: str) -> Signature[()]:
+def subcommand(name: str) -> Signature[()]:
     return command(f"server {name}", Section.SERVER, Audience.ASKER, anywhere=True)
+
+
+def _panel(request: Request, server: Server) -> Reply:
+    return show_server(request.viewer, server, request.player.now)
 
 
 def _read_channels(text: str) -> list[int]:
     if channels := [int(number) for number in _CHANNEL.findall(text)]:
         return channels
-    raise MistypedError("usage", command="server show")
+    raise MistypedError("usage", command="server")
 
 
 def _read_daily_channel(text: str) -> int | None:
@@ -32,14 +43,14 @@ def _read_daily_channel(text: str) -> int | None:
     if words == ["off"]:
         return None
     if len(words) != 1:
-        raise MistypedError("usage", command="server show")
+        raise MistypedError("usage", command="server")
     return _read_channels(text)[0]
 
 
 def _read_prefix(text: str) -> str:
     words = text.replace("`", "").lower().split()
     if len(words) != 1:
-        raise MistypedError("usage", command="server show")
+        raise MistypedError("usage", command="server")
     return "" if words == ["off"] else words[0]
 
 
@@ -51,38 +62,71 @@ _GAME = replace(GAME, option=Option("game", required=True, choices=game_names))
 _PREFIX = Text(_read_prefix, lambda: [Option("prefix", required=True, least=1, most=5)])
 
 
-@_subcommand("show")
+@subcommand("show")
 async def show(request: Request) -> Reply:
-    return show_server(request.viewer, servers.managed_by(request.player))
+    return _panel(request, servers.managed_by(request.player))
 
 
-@_subcommand("allow").taking(_CHANNELS)
+@subcommand("allow").taking(_CHANNELS)
 async def allow(request: Request, channels: list[int]) -> Reply:
-    return show_server(request.viewer, await servers.allow(request.player, channels))
+    return _panel(request, await servers.allow(request.player, channels))
 
 
-@_subcommand("disallow").taking(_CHANNELS)
+@subcommand("disallow").taking(_CHANNELS)
 async def disallow(request: Request, channels: list[int]) -> Reply:
-    return show_server(request.viewer, await servers.disallow(request.player, channels))
+    return _panel(request, await servers.disallow(request.player, channels))
 
 
-@_subcommand("everywhere")
+@subcommand("everywhere")
 async def everywhere(request: Request) -> Reply:
-    return show_server(request.viewer, await servers.allow_everywhere(request.player))
+    return _panel(request, await servers.allow_everywhere(request.player))
 
 
-@_subcommand("daily").taking(_DAILY_CHANNEL)
+@subcommand("daily").taking(_DAILY_CHANNEL)
 async def daily(request: Request, channel: int | None) -> Reply:
-    return show_server(request.viewer, await servers.set_daily_channel(request.player, channel))
+    return _panel(request, await servers.set_daily_channel(request.player, channel))
 
 
-@_subcommand("game").taking(_GAME)
+@subcommand("game").taking(_GAME)
 async def game(request: Request, chosen: Variant | None) -> Reply:
     if chosen is None:
-        raise MistypedError("usage", command="server show")
-    return show_server(request.viewer, await servers.set_featured_game(request.player, chosen))
+        raise MistypedError("usage", command="server")
+    return _panel(request, await servers.set_featured_game(request.player, chosen))
 
 
-@_subcommand("prefix").taking(_PREFIX)
+@subcommand("prefix").taking(_PREFIX)
 async def prefix(request: Request, chosen: str) -> Reply:
-    return show_server(request.viewer, await servers.set_prefix(request.player, chosen))
+    return _panel(request, await servers.set_prefix(request.player, chosen))
+
+
+def _read_time(text: str) -> tuple[int | None, str | None]:
+    """The minute of the day and the zone, in either order. Each is None if it is left out."""
+    typed, minute = fold(tidy(text)), None
+    if found := _TIME.search(typed):
+        hour, minutes, half = int(found[1]), int(found[2] or 0), found[3]
+        if minutes > 59 or hour not in (range(1, 13) if half else range(24)):
+            raise MistypedError("bad_time", text=Echo(found[0].strip()))
+        minute = (hour % 12 + 12 * (half == "p") if half else hour) * 60 + minutes
+        typed = f"{typed[: found.start()]} {typed[found.end() :]}"
+    words = typed.replace("_", " ").replace(",", " ").split()
+    place = " ".join(word for word in words if word not in phrases("spelling.around_a_time"))
+    if place and place not in zones_by_spelling():
+        raise MistypedError("bad_zone", text=Echo(place))
+    return minute, zones_by_spelling().get(place)
+
+
+async def _suggest_zones(request: Request, typed: str) -> list[tuple[str, str]]:
+    wanted = fold(typed).replace("_", " ").strip()
+    known = zones_by_spelling()
+    spellings = sorted((each for each in known if wanted in each), key=lambda each: each != wanted)
+    zones = list(dict.fromkeys(known[each] for each in spellings))
+    return [(zone, zone) for zone in zones[:_MOST_SUGGESTED]]
+
+
+_WHEN = Text(_read_time, lambda: [Option("time"), Option("zone", suggest=_suggest_zones)])
+
+
+@subcommand("time").taking(_WHEN)
+async def post_time(request: Request, when: tuple[int | None, str | None]) -> Reply:
+    server = await servers.set_post_time(request.player, *when)
+    return show_post_time(request.viewer, server, request.player.now)

@@ -3,8 +3,10 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import sys
+import threading
 from contextlib import AsyncExitStack, closing, suppress
 
 import discord
@@ -26,7 +28,8 @@ from data.engines import open_database
 
 log = logging.getLogger(__name__)
 
-_FINISH_SECONDS = 20
+# After being told to stop: how long searches may go on, and how long until all is answered.
+_SEARCH_SECONDS, _FINISH_SECONDS = 5, 15
 # Left unused, for discord.py's own reconnections.
 _SPARE_LOGINS = 20
 _WEB_PORT_ADVICE = (
@@ -40,6 +43,18 @@ def run_bot(settings: Settings) -> None:
     with asyncio.Runner(loop_factory=fast_loop) as runner:
         runner.run(_serve_until_signalled(settings))
     log.info("Stopped")
+    if any(not thread.daemon for thread in _threads_still_running()):
+        # A search cannot be interrupted, and Python would wait for it. Everything is saved by now.
+        logging.shutdown()
+        os._exit(0)
+
+
+def _threads_still_running() -> list[threading.Thread]:
+    """Those that do not end within a moment."""
+    others = [each for each in threading.enumerate() if each is not threading.current_thread()]
+    for thread in others:
+        thread.join(0 if thread.daemon else 0.5)
+    return [thread for thread in others if thread.is_alive()]
 
 
 async def _serve_until_signalled(settings: Settings) -> None:
@@ -71,6 +86,7 @@ async def serve(settings: Settings) -> None:
         application = await _describe_application(settings)
         log.info("Saves are in %s", settings.db)
         app = Application(stack.enter_context(closing(Resources(database))), on_command)
+        app.resources.contact = settings.contact
         replays = DrawingPool(in_process=True, workload=REPLAYS)
         app.resources.animator = stack.enter_context(closing(replays)).draw
         if settings.web_url:
@@ -92,7 +108,7 @@ async def serve(settings: Settings) -> None:
                 shard_ids=settings.shard_ids,
                 on_answer=on_answer,
             )
-            await _run(health.client, settings.required_token())
+            await _run(health.client, app.resources, settings.required_token())
 
         with explained():
             try:
@@ -113,7 +129,7 @@ async def _describe_application(settings: Settings) -> discord.AppInfo:
     return application
 
 
-async def _run(client: FreeCellClient, token: str) -> None:
+async def _run(client: FreeCellClient, resources: Resources, token: str) -> None:
     async with client:
         await client.login(token)
         limits = await client.fetch_session_start_limits()
@@ -130,7 +146,9 @@ async def _run(client: FreeCellClient, token: str) -> None:
             # Shielded, so that the gateway stays open while the last answers go out.
             await asyncio.shield(connection)
         finally:
+            giving_up = asyncio.get_running_loop().call_later(_SEARCH_SECONDS, resources.close)
             await client.intake.finish(_FINISH_SECONDS)
+            giving_up.cancel()
             connection.cancel()
 
 

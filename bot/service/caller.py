@@ -1,7 +1,7 @@
 """Who is asking, and from where."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 async def _anyone(user: int) -> bool:
@@ -22,6 +22,8 @@ class Caller:
 
     id: int
     name: str = ""
+    # Discord keeps it to plain letters, so a picture can show it where it cannot show the name.
+    username: str = field(default="", kw_only=True)
     # The player's own locale where the request carries it, and otherwise the place's.
     locale: str | None = None
     local_locale: str = "en"
@@ -31,7 +33,10 @@ class Caller:
     parent_channel: int | None = None
     manages_server: bool = False
     may_start_threads: bool = False
-    bot_can_post_in: Callable[[int], bool] = lambda _: False
+    # None for a channel that the bot has not heard of, as an archived thread.
+    bot_can_post_in: Callable[[int], bool | None] = lambda _: False
+    # Whether this is a private thread to which the bot has not been added.
+    in_closed_thread: bool = False
     # The channel that holds a thread of this server.
     parent_of: Callable[[int], int | None] = lambda _: None
     # Whether the channel is a forum, in whose posts the bot may answer.

@@ -27,6 +27,8 @@ class Resources:
         self.animator: Callable[[Callable[[], bytes]], Awaitable[bytes | None]] | None = None
         # A host may set this to the table's public address, which ends in a slash.
         self.table_address: str | None = None
+        # A host may set this to how players can reach them.
+        self.contact: str | None = None
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
         # A server's wins of a daily. The key holds the revision that each change of them raises.
@@ -54,5 +56,6 @@ class Resources:
         }
 
     def close(self) -> None:
+        """Whoever still waits for a search or a slow job is refused."""
         self.solver_pool.close()
         self.slow_jobs.close()

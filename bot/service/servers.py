@@ -3,7 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Literal
 
+from bot.service.claims import Claim
 from bot.service.errors import ChannelId, RefusedError
 from bot.service.events import ServerChanged
 from bot.service.player import Player
@@ -31,6 +34,8 @@ def require_allowed_channel(player: Player) -> None:
 
 
 def require_posting(player: Player, channel: int) -> None:
+    if player.caller.in_closed_thread and channel == player.caller.channel:
+        raise RefusedError("closed_thread")
     if not player.caller.bot_can_post_in(channel):
         raise RefusedError("cannot_post", channel=ChannelId(channel))
 
@@ -94,6 +99,28 @@ async def set_daily_channel(player: Player, channel: int | None) -> Server:
 
 async def set_featured_game(player: Player, variant: Variant) -> Server:
     return await _manage(player, lambda server: replace(server, daily_game=variant.key))
+
+
+async def set_post_time(player: Player, minute: int | None, zone: str | None) -> Server:
+    """What is None stays as it is."""
+
+    def decide(server: Server) -> Server:
+        at = server.post_minute if minute is None else minute
+        return replace(server, post_minute=at, post_zone=zone or server.post_zone)
+
+    return await _manage(player, decide)
+
+
+def notice_claim(server: int, notice: Literal["greeted", "warned"]) -> Claim:
+    return Claim(
+        partial(servers.set_told, server=server, notice=notice, told=True),
+        partial(servers.set_told, server=server, notice=notice, told=False),
+    )
+
+
+async def has_players(resources: Resources, server: int) -> bool:
+    async with resources.database.read() as tx:
+        return await servers.has_players(tx, server)
 
 
 async def set_prefix(player: Player, prefix: str) -> Server:

@@ -99,14 +99,12 @@ async def stats_of(player: Player, whose: int) -> Stats:
         places = await periods.weekly_places(tx, whose)
         raced, races_won = await races.record_of(tx, whose)
         challenged = await challenges.outcomes(tx, whose)
+        streak = (await streaks.of_dailies(tx, whose)).on(today)
         solved = await puzzles.record_of(tx, whose)
     outcomes = await player.run_slow(lambda: list(stored))
     records = await player.run_slow(partial(_records, outcomes, player.now))
     days = await player.run_slow(partial(_days, outcomes))
     most_played = max(records, key=lambda each: records[each].played, default=player.rules)
-    streak = streaks.of_dailies(
-        today, {day for day, played in days.items() if played > DayPlayed.PLAYED}
-    )
     weeks_won = await player.run_slow(partial(_weeks_as_champion, outcomes, places))
     rivalry = Rivalry(raced, races_won, *(challenged[each] for each in ChallengeOutcome))
     variant = player.rules if own else most_played

@@ -1,10 +1,11 @@
 """What ends a player's streak of wins, and how long a streak of dailies is."""
 
 import itertools
+from dataclasses import dataclass
 
-from bot.service.days import day_after
+from bot.service.days import day_after, day_of
 from bot.service.visibility import CONTESTS, is_open
-from data import attempts, slots
+from data import attempts, dailies, slots
 from data.attempts import Outcome
 from data.engines import Transaction
 from data.records import Kind, Save
@@ -12,6 +13,8 @@ from data.slots import Slots, Summary
 
 # The kinds of game that count in stats and streaks.
 COUNTED_KINDS = CONTESTS | {Kind.CASUAL}
+# A missed daily can be made up on the next day, but only this often.
+MAKE_UP_EVERY_DAYS = 7
 
 
 async def leave(tx: Transaction, game: Summary, now: float) -> None:
@@ -48,6 +51,34 @@ def days_in_a_row(won: set[str], last: str) -> int:
     return next(days for days in itertools.count() if day_after(last, -days) not in won)
 
 
-def of_dailies(today: str, won: set[str]) -> int:
-    """The days won in a row up to today, or up to yesterday while today is not won yet."""
-    return days_in_a_row(won, today if today in won else day_after(today, -1))
+@dataclass(frozen=True, slots=True)
+class DailyStreak:
+    won: set[str]
+    # The days whose daily was won a day late, and that count all the same.
+    made_up: set[str]
+
+    def up_to(self, last: str) -> int:
+        return days_in_a_row(self.won | self.made_up, last)
+
+    def on(self, today: str) -> int:
+        """The days in a row up to today, or up to yesterday while today is not won yet."""
+        return self.up_to(today if today in self.won else day_after(today, -1))
+
+    def kept_by(self, day: str) -> int:
+        """The length of the streak that a late win of that day would keep; 0 if it would not."""
+        lately = {day_after(day, -back) for back in range(MAKE_UP_EVERY_DAYS)}
+        return 0 if day in self.won or lately & self.made_up else self.up_to(day_after(day, -1))
+
+
+async def of_dailies(tx: Transaction, player: int) -> DailyStreak:
+    streak = DailyStreak(await dailies.days_won(tx, player), set())
+    for day, won_at in sorted(await dailies.late_wins(tx, player)):
+        if day_of(won_at) == day_after(day) and streak.kept_by(day):
+            streak.made_up.add(day)
+    return streak
+
+
+async def day_made_up_by(tx: Transaction, won: Save) -> str | None:
+    day = won.origin.day if won.origin.kind in {Kind.DAILY, Kind.PAST_DAILY} else None
+    late = day and won.result and day_of(won.result.won_at) == day_after(day)
+    return day if late and day in (await of_dailies(tx, won.owner)).made_up else None

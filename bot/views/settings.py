@@ -1,16 +1,13 @@
-"""The panel of a player's settings, and a server's."""
+"""The panel of a player's settings."""
 
 from collections.abc import Iterable
 
 from bot.catalogues import languages
-from bot.service.errors import ChannelId
-from bot.service.servers import featured_game
 from bot.settings import LANGUAGE, SETTINGS, Setting
 from bot.views.play.controls import Controls
 from bot.views.reply import Button, Choice, Reply, Rows, Select, Style, Tap
 from bot.views.viewer import Viewer
-from bot.views.words import Echo, Words, words_for
-from data.servers import Server
+from bot.views.words import Words, words_for
 
 
 def saved_line(viewer: Viewer, names: Iterable[str]) -> str:
@@ -86,14 +83,3 @@ def show_forget_question(viewer: Viewer) -> Reply:
     confirm = button("button.forget", "confirm", Style.DANGER)
     reply.buttons = [[confirm, button("button.cancel", "cancel", Style.PLAIN)]]
     return reply
-
-
-def show_server(viewer: Viewer, server: Server) -> Reply:
-    off = viewer.words("value.off")
-    return viewer.note(
-        "server.settings",
-        channels=list(map(ChannelId, server.channels)) or viewer.words("server.all"),
-        daily=ChannelId(server.daily_channel) if server.daily_channel else off,
-        game=featured_game(server),
-        prefix=Echo(server.prefix) if server.prefix else off,
-    )

@@ -16,6 +16,9 @@ from freecell.variants import VARIANTS, Variant
 
 _ECHO_LENGTH = 40
 _NAME_LENGTH = 32
+_DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# Discord makes a link of `discord.gg/x` even with no scheme before it.
+_LINK = re.compile(r"(?<=:)(?=//)|(?<=\.)(?=\w+/)")
 _MARKDOWN = re.compile(r"[\\*_~`|>#\[\]<-]")
 
 
@@ -34,10 +37,18 @@ class Echo:
 
 def escape(name: str) -> str:
     """A name as plain text: no markdown, mention or link."""
-    return _MARKDOWN.sub(r"\\\g<0>", _one_line(name)).replace("://", ":\u200b//")
+    return _LINK.sub("\u200b", _MARKDOWN.sub(r"\\\g<0>", isolated(name)))
+
+
+def isolated(name: str) -> str:
+    """On one line. A right-to-left name is fenced in, or the figures after it would swap sides."""
+    shown = _one_line(name)
+    right_to_left = any(unicodedata.bidirectional(char) in {"R", "AL", "AN"} for char in shown)
+    return f"\u2068{shown}\u2069" if right_to_left else shown
 
 
 def _one_line(text: str) -> str:
+    text = _DIRECTION_CONTROLS.sub("", text)
     kept = (" " if unicodedata.category(char) in {"Cc", "Cs"} else char for char in text)
     return " ".join("".join(kept).split()).replace("@", "@\u200b")
 

@@ -46,6 +46,11 @@ Address = Path | PostgresAddress
 def parse_address(text: str) -> Address:
     """The StoreError for a wrong address never quotes it, since it may hold a password."""
     if not _NOT_A_FILE.search(text):
+        if re.search(r"[\x00-\x1f]", text):
+            raise StoreError(
+                "The database's path holds a control character. Between double quotes, .env reads "
+                r"\n or \f in a Windows path as one, so leave the quotes out."
+            )
         try:
             return Path(text).expanduser()
         except RuntimeError:

@@ -2,9 +2,8 @@
 
 import hashlib
 import sqlite3
-import tempfile
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
 
 Batch = Sequence[tuple[object, ...]]
 _BATCH_ROWS = 5000
+# No two databases deal a game to the same player in the same microsecond.
+_DEALT = Table("attempts", ("id", "player", "dealt_at"), "id")
 _NO_TIMEOUTS = "SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0"
 
 # Called with the work done and the work in all.
@@ -159,13 +160,12 @@ async def copy(source: Address, target: Address, progress: Progress) -> dict[str
     """Copy all or nothing into an empty target, at the latest schema. Returns rows per table."""
     await _require_empty(source, target)
     try:
-        async with AsyncExitStack() as stack:
-            reader = await stack.enter_async_context(snapshot(source))
-            if reader.version < migrations.latest():
-                migrated = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "migrated.db"
-                await _write_file(reader, migrated, progress)
-                sqlite_file.prepare(migrated, back_up=False)
-                reader = await stack.enter_async_context(snapshot(migrated))
+        async with snapshot(source) as found, _at_latest_schema(found, progress) as reader:
+            if isinstance(target, Path) and not target.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                rows = await _write_file(reader, target, progress)
+                sqlite_file.prepare(target)
+                return rows
             if isinstance(target, Path):
                 sqlite_file.prepare(target)
             async with loading(target) as writer:
@@ -175,8 +175,37 @@ async def copy(source: Address, target: Address, progress: Progress) -> dict[str
         raise StoreError(f"Cannot copy {source} to {target}: {error}.") from error
 
 
-async def backup(source: Address, file: Path, progress: Progress) -> None:
-    """One moment's state as a SQLite file, even while the bot runs. It is whole or absent."""
+@asynccontextmanager
+async def _at_latest_schema(reader: Bulk, progress: Progress) -> AsyncIterator[Bulk]:
+    scripts = migrations.scripts()
+    if reader.version == len(scripts):
+        yield reader
+        return
+    # With no name, SQLite uses a temporary file that goes even if the process is killed.
+    with closing(sqlite3.connect("", isolation_level=None)) as scratch:
+        sqlite_file.migrate(scratch, scripts[: reader.version])
+        scratch.execute("BEGIN")
+        await _transfer(reader, _Sqlite(scratch, reader.version), progress)
+        scratch.execute("COMMIT")
+        sqlite_file.migrate(scratch, scripts)
+        yield _Sqlite(scratch, len(scripts))
+
+
+async def backup(source: Address, file: Path, progress: Progress, *, force: bool = False) -> None:
+    """One moment's state as a SQLite file, even while the bot runs. It is whole or absent.
+
+    Without `force`, it replaces only an earlier backup of the same saves.
+    """
+    sqlite_file.refuse_as_target(file, source if isinstance(source, Path) else None)
+    if (
+        not force
+        and sqlite_file.holds_anything(file)
+        and not await _is_earlier_backup(source, file)
+    ):
+        raise StoreError(
+            f"{file} exists, and is not an earlier backup of these saves. It was left untouched. "
+            "Name another file, or add --force to replace it."
+        )
     if isinstance(source, Path):
         sqlite_file.backup(source, file)
         return
@@ -187,11 +216,25 @@ async def backup(source: Address, file: Path, progress: Progress) -> None:
         raise StoreError(f"Cannot back up {source} to {file}: {error}.") from error
 
 
-async def _write_file(reader: Bulk, file: Path, progress: Progress) -> None:
+async def _is_earlier_backup(source: Address, file: Path) -> bool:
+    """It is known by a game that both hold, and so needs no mark that earlier releases lacked."""
+    if not sqlite_file.is_backup(file):
+        return False
+    async with snapshot(file) as earlier, snapshot(source) as now:
+        if await earlier.counter(_DEALT) > await now.counter(_DEALT):
+            return False
+        some = set(await anext(earlier.read(_DEALT), ()))
+        async for batch in now.read(_DEALT):
+            if not some.isdisjoint(batch):
+                return True
+        return not some
+
+
+async def _write_file(reader: Bulk, file: Path, progress: Progress) -> dict[str, int]:
     with sqlite_file.replacing(file) as partial:
         sqlite_file.prepare(partial, reader.version)
         async with loading(partial) as writer:
-            await _transfer(reader, writer, progress)
+            return await _transfer(reader, writer, progress)
 
 
 async def _require_empty(source: Address, target: Address) -> None:

@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 # How long a write waits for a lock that another process holds.
 LOCK_SECONDS = 2.0
+# How long a migration waits for other processes to leave the database.
+ALONE_WITHIN_SECONDS = 4.0
 
 Value = int | float | str | None
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from importlib.resources import files
 
-from data.errors import StoreError
+from data.errors import StoreError, UnavailableError
 
 
 def scripts() -> list[str]:
@@ -37,6 +37,20 @@ def refuse_newer(database: object, version: int) -> None:
             f"knows {latest()}). It was left untouched. Upgrade freecell-bot, or "
             "restore the backup made before that upgrade."
         )
+
+
+def still_in_use(database: object) -> UnavailableError:
+    return UnavailableError(
+        f"The database {database} must be migrated for this release, but another process is using "
+        "it. It was left untouched. Stop every process of the earlier release, and start again."
+    )
+
+
+def moved_on() -> UnavailableError:
+    return UnavailableError(
+        "A newer release has migrated the database, so this process no longer writes to it. "
+        "Stop it, and start the newer release."
+    )
 
 
 @dataclass(frozen=True)

@@ -15,18 +15,18 @@ _WRITERS, _READERS, _SLOW_READERS = 6, 3, 1
 
 @asynccontextmanager
 async def connect(address: PostgresAddress) -> AsyncIterator["PostgresDatabase"]:
-    async with postgres_setup.session(address) as connection:
-        async with connection.transaction(isolation="read_committed"):
-            await postgres_setup.migrate(connection, address)
-            await connection.execute(
-                "DELETE FROM freecell_commits WHERE begun_at < now() - interval '1 day'"
-            )
-            backend, syncing = await connection.fetchrow(
-                "SELECT pg_backend_pid(), current_setting('synchronous_commit')"
-            )
-        # A pooler makes up the process id that it announces, and may lose prepared statements.
-        pooled = backend != connection.get_server_pid()
+    async with (
+        postgres_setup.session(address) as connection,
+        connection.transaction(isolation="read_committed"),
+    ):
+        await postgres_setup.migrate(connection, address)
+        await connection.execute(
+            "DELETE FROM freecell_commits WHERE begun_at < now() - interval '1 day'"
+        )
+        syncing = await connection.fetchval("SELECT current_setting('synchronous_commit')")
+        pooled = await postgres_setup.is_pooled(connection)
     arguments = postgres_setup.driver_arguments(address)
+    # A pooler may lose prepared statements.
     arguments["statement_cache_size"] = 0 if pooled else 256
     begin = (
         "BEGIN ISOLATION LEVEL READ COMMITTED;"

@@ -4,8 +4,10 @@ import asyncio
 import logging
 import re
 import ssl
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,6 +15,7 @@ import asyncpg
 
 from data.engines import migrations
 from data.engines.address import PostgresAddress
+from data.engines.interface import ALONE_WITHIN_SECONDS
 from data.errors import StoreError, UnavailableError
 
 log = logging.getLogger(__name__)
@@ -61,7 +64,7 @@ def driver_arguments(address: PostgresAddress) -> dict[str, Any]:
     known = {
         name: value for name, value in address.parameters.items() if name in _DRIVER_PARAMETERS
     }
-    known.setdefault("application_name", "freecell-bot")
+    known["application_name"] = _name_of(address)
     arguments: dict[str, Any] = {"dsn": f"postgresql://{address.hosts}?{urlencode(known)}"}
     authority = known.get("sslrootcert")
     if authority == "system" or (authority is None and known.get("sslmode") == "verify-full"):
@@ -71,13 +74,35 @@ def driver_arguments(address: PostgresAddress) -> dict[str, Any]:
     return arguments
 
 
+async def _connect(address: PostgresAddress) -> asyncpg.Connection:
+    # Under a name of its own, so that a migration does not take it for a running bot.
+    parameters = {**address.parameters, "application_name": f"{_name_of(address)} set-up"}
+    arguments = driver_arguments(replace(address, parameters=parameters))
+    async with asyncio.timeout(CONNECT_SECONDS):
+        connection = await asyncpg.connect(**arguments, statement_cache_size=0)
+        try:
+            # A pooler lets a client in while its server is down, and then keeps it waiting.
+            await connection.execute("SELECT 1")
+        except BaseException:
+            connection.terminate()
+            raise
+    return connection
+
+
+def _name_of(address: PostgresAddress) -> str:
+    return address.parameters.get("application_name", "freecell-bot")
+
+
+async def is_pooled(connection: asyncpg.Connection) -> bool:
+    """A pooler makes up the process id that it announces."""
+    return bool(await connection.fetchval("SELECT pg_backend_pid()") != connection.get_server_pid())
+
+
 @asynccontextmanager
 async def session(address: PostgresAddress) -> AsyncIterator[asyncpg.Connection]:
     """One connection, for work that a host waits for: its failures become advice."""
     try:
-        connection = await asyncpg.connect(
-            **driver_arguments(address), timeout=CONNECT_SECONDS, statement_cache_size=0
-        )
+        connection = await _connect(address)
     except (*FAILURES, *_BAD_ADDRESS) as error:
         raise _cannot_connect(address, error) from None
     # Logged only once connected: a password with a bare & leaves its end as a parameter's name.
@@ -128,9 +153,27 @@ async def migrate(connection: asyncpg.Connection, address: PostgresAddress) -> N
     if found == 0:
         _require_unicode(connection, address)
         await connection.execute(_OWN_TABLES)
+    elif found < migrations.latest():
+        await _require_alone(connection, address)
+        # Every write changes this table first, so none can overlap the migration.
+        await connection.execute("LOCK TABLE freecell_commits IN EXCLUSIVE MODE")
     for number, script in enumerate(migrations.scripts()[found:], start=found + 1):
         await connection.execute(respelled(script))
         await connection.execute("UPDATE freecell_schema SET version = $1", number)
+
+
+async def _require_alone(connection: asyncpg.Connection, address: PostgresAddress) -> None:
+    """A pooler keeps its connections after their client has gone, so there only use counts."""
+    query = """SELECT count(*) FROM pg_stat_activity
+               WHERE datname = current_database() AND usename = session_user
+                   AND application_name = $1
+                   AND (NOT $2 OR state_change > clock_timestamp() - interval '3 seconds')"""
+    pooled, deadline = await is_pooled(connection), time.monotonic() + ALONE_WITHIN_SECONDS
+    while await connection.fetchval(query, _name_of(address), pooled):
+        if time.monotonic() > deadline:
+            raise migrations.still_in_use(address)
+        await asyncio.sleep(0.2)
+        await connection.execute("SELECT pg_stat_clear_snapshot()")
 
 
 async def check(address: PostgresAddress) -> int:
@@ -159,6 +202,16 @@ def _cannot_connect(address: PostgresAddress, error: Exception) -> StoreError:
     match error:
         case asyncpg.InvalidAuthorizationSpecificationError():
             return StoreError(f"{problem} Check the user, the password and sslmode.")
+        # A pooler gives all of its refusals this one code.
+        case asyncpg.ProtocolViolationError() if "authentication failed" in str(error):
+            return StoreError(f"{problem} Check the user and the password.")
+        case asyncpg.ProtocolViolationError() if "startup parameter" in str(error):
+            return StoreError(
+                f"{problem} This pooler does not pass it on, so take it out of the address. "
+                "For a schema, use: ALTER ROLE name SET search_path = schema"
+            )
+        case PermissionError():
+            return StoreError(f"{problem} Let the bot's user read that file, or set HOME.")
         case asyncpg.InvalidCatalogNameError():
             return StoreError(f"{problem} Create that database, or mend its name in the address.")
         case ssl.SSLError() | FileNotFoundError():

@@ -11,6 +11,7 @@ from typing import Any
 
 import asyncpg
 
+from data.engines import migrations
 from data.engines.interface import Row, Transaction, Value
 from data.engines.postgres_setup import FAILURES, describe
 from data.errors import ConflictError, StoreError, UnavailableError, UncertainError
@@ -27,6 +28,7 @@ _FAULTY = (
     asyncpg.DataError,
     asyncpg.IntegrityConstraintViolationError,
 )
+_SCHEMA = migrations.latest()
 _CLOSING_SECONDS = 0.5
 # Work that has queued this long gives up when the work ahead fails, so that waits do not add up.
 _PATIENCE_SECONDS = 0.5
@@ -37,6 +39,8 @@ SETTLE_SECONDS = 15.0
 
 
 def translated(error: Exception) -> Exception:
+    if isinstance(error, asyncpg.NotNullViolationError) and "freecell_commits" in str(error):
+        return migrations.moved_on()
     if isinstance(error, _CONFLICTS):
         return ConflictError(describe(error))
     if isinstance(error, _FAULTY) and not isinstance(error, asyncpg.InsufficientPrivilegeError):
@@ -120,9 +124,11 @@ class Mark:
     number: int = 0
 
     def advance(self) -> str:
+        """Once the schema has moved on, the number is NULL, which fails the write."""
         self.number += 1
+        number = f"(SELECT {self.number} FROM freecell_schema WHERE version = {_SCHEMA})"
         return (
-            f"INSERT INTO freecell_commits VALUES ({self.writer}, {self.number}) "
+            f"INSERT INTO freecell_commits VALUES ({self.writer}, {number}) "
             f"ON CONFLICT (writer) DO UPDATE SET number = {self.number}, begun_at = now();"
         )
 

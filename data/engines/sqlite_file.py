@@ -1,13 +1,17 @@
 """Checks, migrations and backups of a SQLite file. Everything here blocks."""
 
+import glob
 import os
+import random
 import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from data.engines import migrations
+from data.engines.interface import ALONE_WITHIN_SECONDS
 from data.errors import StoreError
 
 # "FCEL", so that another program's database is never taken for ours.
@@ -19,12 +23,21 @@ WRITER_SETTINGS = (
     "PRAGMA foreign_keys = ON",
 )
 _PATIENCE_SECONDS = 30
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
 _RESTORE = "It was left untouched. Restore a backup, or point FREECELL_DB at another file."
 
 
 def check(path: Path) -> int:
     """The schema version of a sound database, 0 for none yet. Never writes to the file."""
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs 3.35 or newer. "
+            "Install a newer Python, or use Docker."
+        )
     try:
+        if path.is_dir():
+            raise StoreError(f"{path} is a folder. Name a file, such as {path / 'freecell.db'}.")
         if not path.exists():
             return 0
         with closing(read_only(path)) as connection:
@@ -70,19 +83,21 @@ def check_writable(path: Path) -> None:
         ) from error
 
 
-def prepare(path: Path, version: int | None = None, *, back_up: bool = True) -> None:
+def prepare(path: Path, version: int | None = None) -> None:
     """Create the database or migrate it, after a backup, to `version` or else the latest."""
     scripts = migrations.scripts()[:version]
     found = check(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _create_private(path)
+        if 0 < found < len(scripts):
+            _upgrade(path, scripts)
         with closing(
             sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
         ) as connection:
             _configure(connection)
-            if found < len(scripts):
-                _migrate(connection, scripts, path if back_up else None)
+            if not found:
+                migrate(connection, scripts)
     except (OSError, sqlite3.Error) as error:
         raise StoreError(
             f"Cannot set up the database {path}: {error}. "
@@ -96,23 +111,45 @@ def backup(path: Path, target: Path) -> None:
         raise StoreError(
             f"There is no database at {path}. Is FREECELL_DB set as it is for the bot?"
         )
-    if target.resolve() in {Path(f"{path.resolve()}{end}") for end in ("", "-wal", "-shm")}:
-        raise StoreError(f"{target} is the database itself. Name another file.")
     try:
-        with (
-            replacing(target) as partial,
-            closing(read_only(path)) as source,
-            closing(sqlite3.connect(partial)) as copy,
-        ):
-            source.backup(copy)
+        with closing(read_only(path)) as source:
+            _write_copy(source, target)
     except (OSError, sqlite3.Error) as error:
         raise StoreError(f"Cannot back up {path} to {target}: {error}.") from error
+
+
+def _write_copy(source: sqlite3.Connection, target: Path) -> None:
+    with replacing(target) as partial, closing(sqlite3.connect(partial)) as copy:
+        source.backup(copy)
+
+
+def refuse_as_target(target: Path, source: Path | None) -> None:
+    if target.is_dir():
+        raise StoreError(f"{target} is a folder. Name a file, such as {target / 'backup.db'}.")
+    ends = ("", "-wal", "-shm")
+    if source and target.resolve() in {Path(f"{source.resolve()}{end}") for end in ends}:
+        raise StoreError(f"{target} is the database itself. Name another file.")
+
+
+def holds_anything(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def is_backup(path: Path) -> bool:
+    """A backup has no write-ahead log, which the bot gives every database that it runs on."""
+    with suppress(StoreError):
+        if check(path):
+            with closing(read_only(path)) as connection:
+                return bool(connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal")
+    return False
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """An empty private file, which becomes `target` if the block builds a database in it."""
     partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    # A process that was killed had no chance to delete its own.
+    _delete_partials(target)
     _create_private(partial)
     try:
         yield partial
@@ -121,7 +158,12 @@ def replacing(target: Path) -> Iterator[Path]:
             connection.execute("PRAGMA journal_mode = DELETE")
         partial.replace(target)
     finally:
-        partial.unlink(missing_ok=True)
+        _delete_partials(target, str(os.getpid()))
+
+
+def _delete_partials(target: Path, process: str = "[0-9]*") -> None:
+    for each in target.parent.glob(f"{glob.escape(target.name)}.{process}.partial*"):
+        each.unlink(missing_ok=True)
 
 
 def empty_log(path: Path) -> None:
@@ -156,12 +198,44 @@ def _configure(connection: sqlite3.Connection) -> None:
         connection.execute(setting)
 
 
-def _migrate(connection: sqlite3.Connection, scripts: list[str], back_up: Path | None) -> None:
+def _upgrade(path: Path, scripts: list[str]) -> None:
+    """Back up and migrate, but only with the file to itself.
+
+    An open connection holds a shared lock, so this also notices a release that knows nothing of it.
+    """
+    deadline = time.monotonic() + ALONE_WITHIN_SECONDS
+    while time.monotonic() < deadline:
+        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as connection:
+            if _has_to_itself(connection):
+                (version,) = connection.execute("PRAGMA user_version").fetchone()
+                if version < len(scripts):
+                    _write_copy(connection, path.with_name(f"{path.name}.schema{version}.bak"))
+                    for setting in WRITER_SETTINGS:
+                        connection.execute(setting)
+                    migrate(connection, scripts)
+                return
+        # Processes of this release that start together are in each other's way too.
+        time.sleep(random.uniform(0.01, 0.1))
+        if check(path) == len(scripts):
+            return
+    raise migrations.still_in_use(path)
+
+
+def _has_to_itself(connection: sqlite3.Connection) -> bool:
+    """The lock is kept until the connection closes."""
+    try:
+        connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    return True
+
+
+def migrate(connection: sqlite3.Connection, scripts: list[str]) -> None:
     connection.execute("BEGIN IMMEDIATE")
-    # Read again under the lock: another process may have migrated meanwhile.
+    # Read under the lock: another process may have created the database meanwhile.
     (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if back_up and 0 < version < len(scripts):
-        backup(back_up, back_up.with_name(f"{back_up.name}.schema{version}.bak"))
     for number, script in enumerate(scripts[version:], start=version + 1):
         # `executescript` would commit first, and so give up the lock.
         for statement in migrations.statements(script):

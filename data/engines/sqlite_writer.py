@@ -9,8 +9,9 @@ from contextlib import asynccontextmanager, suppress
 
 import aiosqlite
 
+from data.engines import migrations
 from data.engines.interface import LOCK_SECONDS
-from data.errors import ConflictError, UnavailableError
+from data.errors import ConflictError, StoreError, UnavailableError
 
 # The first write of a commit waits no longer than this for others to join it.
 _SHARING_SECONDS = 0.025
@@ -47,6 +48,7 @@ class Writer:
 
     def __init__(self, connection: aiosqlite.Connection) -> None:
         self._connection = connection
+        self._version = migrations.latest()
         self._queue: deque[_Turn] = deque()
         self._serving: asyncio.Task[None] | None = None
         self._holder: asyncio.Task[object] | None = None
@@ -90,6 +92,9 @@ class Writer:
             kept: list[_Turn] = []
             failure = None
             try:
+                ((version,),) = await self._connection.execute_fetchall("PRAGMA user_version")
+                while version != self._version and self._queue:
+                    _settle(self._queue.popleft().started, migrations.moved_on())
                 await self._give_turns(kept)
                 await self._connection.execute_fetchall("COMMIT" if kept else "ROLLBACK")
             except (sqlite3.Error, ValueError) as error:
@@ -136,5 +141,7 @@ def _settle(future: asyncio.Future[Exception | None], error: Exception | None) -
 
 
 def _raise(error: Exception | None) -> None:
+    if isinstance(error, StoreError):
+        raise error
     if error:
         raise translated(error) from error

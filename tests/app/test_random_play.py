@@ -57,7 +57,8 @@ TYPED = """
     rules, reminder, server, server allow <#200>, server disallow <#201>, server everywhere,
     server daily <#200>, server game halfcell, server prefix ?, web, web signout, puzzle,
     puzzle halfcell 3, puzzle daily, puzzle answer, switch puzzle, together, together halfcell easy,
-    together hint, together end, challenge this, race 2 cells
+    together hint, together end, challenge this, race 2 cells, server time 9 Berlin,
+    server results, server watch <@2>, server void <@2>, server exclude <@3>, server include <@3>
 """
 LINES = [line.strip() for line in TYPED.split(",")]
 # Chance alone seldom gets a race started, so every hundredth step opens with these.

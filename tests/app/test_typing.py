@@ -245,7 +245,7 @@ async def test_quit_leaves_the_tutorial(ann):
     assert "You left the tutorial" in (await ann.chat("quit")).text
 
 
-@pytest.mark.parametrize("text", ["server timezone", "undo everything I did", "lb xp", "play it"])
+@pytest.mark.parametrize("text", ["server colour", "undo everything I did", "lb xp", "play it"])
 async def test_a_command_after_the_prefix_is_answered_whatever_follows(ann, text):
     assert (await ann.chat(f"!{text}")).code == "bad_word"
 

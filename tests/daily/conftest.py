@@ -50,7 +50,7 @@ class Host:
         for client in self.clients:
             client.daily.posts.now()
             if upkeep:
-                client.daily.reminders.now()
+                client.reminders.rounds.now()
                 client.daily.upkeep.now()
         await self.discord.until(lambda: not any(each.background.jobs for each in self.clients))
 

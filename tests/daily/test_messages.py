@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from bot.chat.jobs import reminders as reminder_jobs
 from bot.service.daily import posts
 from bot.service.daily.posts import Results
 from bot.service.daily.standings import Leaderboard, Standing
@@ -12,7 +13,7 @@ from bot.service.days import day_of
 from bot.views.daily.posts import show_morning_post, show_results
 from bot.views.reply import Button, Reply, Tap
 from bot.views.words import words_for
-from data.periods import PostDue
+from data.morning_posts import PostDue
 from freecell.variants import FREECELL
 from tests.databases import rows
 from tests.lines import winning_commands
@@ -150,9 +151,9 @@ async def test_those_who_left_are_dropped_before_they_are_named(host, ann, bob):
     assert re.findall(r"` (\w+)", listed) == ["bob", "other0", "other1"]
 
 
-async def test_a_win_in_a_dm_is_found_in_the_players_servers_only(host, ann, bob):
+async def test_a_win_in_a_dm_counts_only_where_the_player_has_used_the_bot(host, ann, bob):
     host.app.resources.listeners.add(host.clients[0].daily.hear)
-    host.channel.guild.departed.add(bob.id)
+    await host.seat(ann).say("new 1")
     for player in (ann, bob):
         save = (await host.seat(player).elsewhere(server=None).say("daily halfcell")).game
         await player.say(player.dm, ", ".join(winning_commands(save.position, save.autoplay)))
@@ -196,7 +197,7 @@ async def test_wins_without_a_podium_are_not_called_none(host, ann, clock, first
     assert "1 won" in host.posts[0].text
     due = PostDue(host.channel.guild.id, host.channel.id, ())
     post = await posts.morning_post(host.app.resources, due, day_of(clock.now))
-    assert said in show_morning_post(words_for(), post).picture.draw.keywords["empty"]
+    assert said in show_morning_post(words_for(), post, {}).picture.draw.keywords["empty"]
 
 
 async def test_the_mark_that_forget_leaves_goes_after_midnight(host, ann, clock, saves):
@@ -206,3 +207,39 @@ async def test_the_mark_that_forget_leaves_goes_after_midnight(host, ann, clock,
         await host.tick()
         assert rows(saves, "SELECT count(*) FROM seen_dailies") == [(marks,)]
         clock.advance(days=1)
+
+
+async def with_streaks(host, count):
+    """Players whose reminders are due."""
+    players = [host.discord.add_player(f"player{n}") for n in range(count)]
+    for player in players:
+        await host.win(player)
+        await host.seat(player).say("reminder 12 hours")
+    host.clock.advance(days=1)
+    return players
+
+
+async def test_reminders_open_dms_slowly_and_wait_when_discord_says_so(host, clock, monkeypatch):
+    monkeypatch.setattr(reminder_jobs, "OPENED_A_MINUTE", 2)
+    players = await with_streaks(host, 5)
+    host.discord.dm_openings_left = 3
+    for minutes, sent in ((0, 2), (1, 3), (5, 3), (6, 5)):
+        clock.advance(minutes=minutes)
+        await host.tick()
+        assert sum(len(each.dm.bot_messages) for each in players) == sent
+        if minutes == 1:
+            host.discord.dm_openings_left = 2
+    for player in players:
+        await host.win(player)
+    clock.advance(days=1)
+    await host.restart()
+    await host.tick()
+    assert [len(each.dm.bot_messages) for each in players] == [2] * 5
+
+
+async def test_a_player_whose_dms_are_closed_is_told_once_at_the_next_daily(host):
+    (player,) = await with_streaks(host, 1)
+    player.user.accepts_dms = False
+    await host.tick()
+    assert "DMs are closed" in (await host.seat(player).say("daily")).text
+    assert "DMs are closed" not in (await host.seat(player).say("reminder")).text

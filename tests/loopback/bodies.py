@@ -45,11 +45,17 @@ def need(channel, permission):
         raise ApiError(Code.MISSING_PERMISSIONS, permission.name)
 
 
+def need_for_files(channel, body):
+    """Only with the bot's token: an interaction's reply may attach files anyway."""
+    if body.files:
+        need(channel, Permission.ATTACH)
+
+
 def written(message, body, world):
     """The message with the body's fields set, once it has passed Discord's checks."""
     fields = body.json
-    if body.files:
-        need(message.channel, Permission.ATTACH)
+    if body.files and message.channel.guild and message.channel.guild.uploads_limited:
+        raise ApiError(Code.UPLOADS_LIMITED)
     if fields.get("embeds") and not message.ephemeral:
         need(message.channel, Permission.EMBED)
     changes = {key: tuple(fields[key] or ()) for key in ("components", "embeds") if key in fields}

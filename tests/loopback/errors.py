@@ -23,6 +23,7 @@ class Code(IntEnum):
     UNKNOWN_COMMAND = 10063, 404
     TOO_MANY_OLD_EDITS = 30046, 429
     UNAUTHORIZED = 40001, 401
+    OPENING_DMS_TOO_FAST = 40003, 403
     TOO_LARGE = 40005, 413
     ALREADY_ACKNOWLEDGED = 40060, 400
     TOO_MANY_FOLLOW_UPS = 40094, 400
@@ -39,6 +40,7 @@ class Code(IntEnum):
     ENTRY_POINT_REMOVED = 50240, 400
     NO_HISTORY = 160002, 403
     THREAD_LOCKED = 160005, 403
+    UPLOADS_LIMITED = 400001, 403
 
 
 # What a careful bot never causes. The rest can happen to anyone: things vanish, tokens die.

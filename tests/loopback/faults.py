@@ -21,6 +21,7 @@ class Fault:
     code: int = 0
     retry_after: float = 0.05
     scope: str = "user"
+    via: bool = True
     hang: bool = False
     cut: bool = False
     applied: bool = False

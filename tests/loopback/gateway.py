@@ -63,6 +63,8 @@ class Gateway:
         self.sessions = {}
         self.counts = Counter()
         self.heartbeat_seconds = 41.25
+        # How many of the next connections fail.
+        self.failures = 0
 
     @property
     def connected_shards(self):
@@ -86,6 +88,9 @@ class Gateway:
                 connection.transport.abort()
 
     async def serve(self, request):
+        if self.failures:
+            self.failures -= 1
+            return web.Response(status=503)
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
         connection = Connection(socket, request.transport)

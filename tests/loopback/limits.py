@@ -50,14 +50,18 @@ def json_response(payload, status=200, headers=None):
     )
 
 
-def too_many(seconds, scope="user", *, code=0, headers=None):
-    """A 429. `scope` is Discord's "user", "shared" or "global", or else "cloudflare"."""
-    retry_after = {"Retry-After": str(math.ceil(seconds))}
+def too_many(seconds, scope="user", *, code=0, headers=None, via=True):
+    """A 429. `scope` is Discord's "user", "shared" or "global", or else "cloudflare".
+
+    Cloudflare's may come with no `seconds`, and Discord's without the undocumented `Via`.
+    """
+    retry_after = {"Retry-After": str(math.ceil(seconds))} if seconds else {}
     if scope == "cloudflare":
         page = "<html><title>Access denied</title>Error 1015: You are being rate limited</html>"
         return web.Response(text=page, status=429, headers=retry_after, content_type="text/html")
     # `Via` is how discord.py tells Discord's own 429 from Cloudflare's.
-    headers = {**(headers or {}), **retry_after, "Via": "1.1 google", "X-RateLimit-Scope": scope}
+    headers = {**(headers or {}), **retry_after, "X-RateLimit-Scope": scope}
+    headers |= {"Via": "1.1 google"} if via else {}
     if scope == "global":
         headers["X-RateLimit-Global"] = "true"
     payload = {"message": "Rate limited", "retry_after": seconds, "global": scope == "global"}

@@ -47,6 +47,7 @@ class User:
     starts_threads: bool = True
     accepts_dms: bool = True
     locale: str = "en-US"
+    display_name: str | None = None
 
 
 @dataclass(eq=False)
@@ -62,6 +63,10 @@ class Guild:
     external_apps: bool = True
     locale: str = "en-US"
     available: bool = True
+    uploads_limited: bool = False
+    owner: int = 1
+    # When the bot was added.
+    joined_at: str = "2020-01-01T00:00:00+00:00"
     departed: set = field(default_factory=set, repr=False)
     channels: list = field(default_factory=list, repr=False)
 
@@ -78,6 +83,8 @@ class Channel:
     granted: Permission = Permission.INVITED
     has_bot: bool = True
     forum: bool = False
+    # A private thread has the bot only once it is added, but its interactions arrive anyway.
+    private: bool = False
     archived: bool = False
     locked: bool = False
     deleted: bool = False
@@ -86,6 +93,10 @@ class Channel:
     members: set = field(default_factory=set, repr=False)
     by_id: dict = field(default_factory=dict, repr=False)
     listeners: WeakSet = field(default_factory=WeakSet, repr=False)
+
+    @property
+    def shuts_bot_out(self):
+        return self.private and not self.members
 
     @property
     def permissions(self):

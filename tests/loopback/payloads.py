@@ -7,7 +7,7 @@ from tests.loopback.model import Permission
 _LONG_AGO = "2020-01-01T00:00:00+00:00"
 _EVERY_PERMISSION = sum(Permission)
 _MENTION = re.compile(r"<@!?([0-9]+)>")
-_TEXT, _DM, _PUBLIC_THREAD, _FORUM = 0, 1, 11, 15
+_TEXT, _DM, _PUBLIC_THREAD, _PRIVATE_THREAD, _FORUM = 0, 1, 11, 12, 15
 _EVERYONE = int(Permission.INVITED & ~Permission.CREATE_THREADS)
 _GRANTED = {"manager": Permission.MANAGE_GUILD, "starts_threads": Permission.CREATE_THREADS}
 _REPLY = 19
@@ -17,7 +17,7 @@ def user(person):
     return {
         "id": str(person.id),
         "username": person.name,
-        "global_name": None,
+        "global_name": person.display_name,
         "discriminator": "0",
         "avatar": None,
         "bot": person.bot,
@@ -34,7 +34,7 @@ def member(person, server):
         "user": user(person),
         "roles": roles,
         "permissions": str(permissions),
-        "joined_at": _LONG_AGO,
+        "joined_at": server.joined_at,
         "flags": 0,
     }
 
@@ -49,7 +49,7 @@ def guild(server, bot):
     return {
         "id": str(server.id),
         "name": "Card room",
-        "owner_id": "1",
+        "owner_id": str(server.owner),
         "preferred_locale": server.locale,
         "unavailable": False,
         "member_count": 1,
@@ -64,7 +64,7 @@ def guild(server, bot):
 
 
 def _is_open_thread(place):
-    return place.parent and not place.archived
+    return place.parent and not place.archived and not place.shuts_bot_out
 
 
 def channel(place, bot):
@@ -83,7 +83,7 @@ def channel(place, bot):
         return {**common, "type": kind, "position": 0, "permission_overwrites": [overwrite]}
     return {
         **common,
-        "type": _PUBLIC_THREAD,
+        "type": _PRIVATE_THREAD if place.private else _PUBLIC_THREAD,
         "parent_id": str(place.parent.id),
         "owner_id": str(bot.id),
         "message_count": len(place.by_id),

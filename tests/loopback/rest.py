@@ -65,7 +65,7 @@ class Rest:
         if fault.hang:
             await self.closing.wait()
         if fault.status == _TOO_MANY_REQUESTS:
-            return too_many(fault.retry_after, fault.scope, code=fault.code)
+            return too_many(fault.retry_after, fault.scope, code=fault.code, via=fault.via)
         if fault.status is None and request.transport:
             request.transport.abort()
         return json_response({"code": fault.code, "message": "Injected fault"}, fault.status or 500)

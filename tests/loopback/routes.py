@@ -41,6 +41,9 @@ def get_user(world, body, user_id):
 
 
 def create_dm(world, body):
+    if world.dm_openings_left <= 0:
+        raise ApiError(Code.OPENING_DMS_TOO_FAST)
+    world.dm_openings_left -= 1
     return payloads.channel(world.dm_with(_user(world, body.json["recipient_id"])), world.bot)
 
 
@@ -61,6 +64,7 @@ def create_message(world, body, channel_id):
     if channel.locked:
         raise ApiError(Code.THREAD_LOCKED)
     bodies.need(channel, Permission.SEND_IN_THREADS if channel.parent else Permission.SEND)
+    bodies.need_for_files(channel, body)
     nonce = str(fields["nonce"]) if "nonce" in fields else None
     if nonce and fields.get("enforce_nonce"):
         # A nonce belongs to its author, whatever the channel.
@@ -92,6 +96,7 @@ def edit_message(world, body, channel_id, message_id):
     channel = message.channel
     if message.id < channel.old_before and (seconds := world.limits.wait_for_old_edit(channel)):
         raise ApiError(Code.TOO_MANY_OLD_EDITS, retry_after=seconds)
+    bodies.need_for_files(channel, body)
     message = bodies.edited(message, body, world)
     custom_ids = " ".join(part.get("custom_id", "") for part in walk(message.components))
     for exchange in channel.listeners:
@@ -145,7 +150,7 @@ def _channel(world, channel_id):
     channel = world.channels.get(int(channel_id))
     if channel is None or channel.deleted:
         raise ApiError(Code.UNKNOWN_CHANNEL)
-    if not channel.has_bot or Permission.VIEW not in channel.permissions:
+    if not channel.has_bot or channel.shuts_bot_out or Permission.VIEW not in channel.permissions:
         raise ApiError(Code.MISSING_ACCESS)
     return channel
 

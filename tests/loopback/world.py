@@ -1,6 +1,8 @@
 """Guilds, channels and messages, and the events that their changes cause."""
 
+import math
 from collections import deque
+from datetime import UTC, datetime
 
 from cachetools import FIFOCache
 
@@ -36,6 +38,8 @@ class World:
         self.pings = deque(maxlen=_RECORDS_KEPT)
         self.message_content, self.shards, self.history = message_content, shards, history
         self.token = "loopback.bot.token"
+        # How many more DMs the bot may open before Discord stops it.
+        self.dm_openings_left = math.inf
         self.file_limit = 10 * 2**20
         self.url = None
         self.new_id = Snowflakes()
@@ -76,6 +80,15 @@ class World:
             self.gateway.dispatch(guild, "GUILD_CREATE", payloads.guild(guild, self.bot), GUILDS)
         return guild
 
+    def invite_bot(self, guild):
+        """To a guild that was made without it."""
+        guild.has_bot, guild.joined_at = True, datetime.now(UTC).isoformat()
+        for channel in guild.channels:
+            channel.has_bot = True
+        joined = payloads.guild(guild, self.bot)
+        del joined["unavailable"]
+        self.gateway.dispatch(guild, "GUILD_CREATE", joined, GUILDS)
+
     def remove_guild(self, guild):
         """The bot is kicked. A bot that is offline is not told."""
         guild.has_bot = False
@@ -97,10 +110,12 @@ class World:
             Channel(self.new_id(), guild, granted=permissions, has_bot=guild.has_bot, forum=forum)
         )
 
-    def add_thread(self, parent, name="thread", thread_id=None):
+    def add_thread(self, parent, name="thread", thread_id=None, *, private=False):
         thread_id = thread_id or self.new_id()
         return self._add(
-            Channel(thread_id, parent.guild, parent, name=name, has_bot=parent.has_bot)
+            Channel(
+                thread_id, parent.guild, parent, name=name, has_bot=parent.has_bot, private=private
+            )
         )
 
     def add_private_chat(self, user):
@@ -143,7 +158,7 @@ class World:
         return channel
 
     def _announce(self, channel, change):
-        if channel.has_bot:
+        if channel.has_bot and not channel.shuts_bot_out:
             name = f"{'THREAD' if channel.parent else 'CHANNEL'}_{change}"
             self.gateway.dispatch(channel.guild, name, payloads.channel(channel, self.bot), GUILDS)
 
@@ -175,7 +190,11 @@ class World:
     def tell_bot(self, name, message, payload):
         channel, guild = message.channel, message.channel.guild
         session = self.gateway.session_for(guild)
+        if channel.shuts_bot_out and f"<@{self.bot.id}>" in message.content:
+            channel.members.add(self.bot.id)
+            self._announce(channel, "CREATE")
         visible = channel.has_bot and Permission.VIEW in channel.permissions
+        visible = visible and not channel.shuts_bot_out
         if session is None or message.ephemeral or not visible:
             return
         if guild:

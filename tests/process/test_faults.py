@@ -125,8 +125,9 @@ async def test_a_dead_token_still_gets_the_board_to_the_channel(discord, channel
 async def test_a_deleted_board_is_replaced(discord, channel, ann):
     board = await ann.slash(channel, "new", deal=1)
     discord.delete_message(board)
-    ann.click(board, SIX_OF_SPADES)
+    tap = ann.click(board, SIX_OF_SPADES)
     await only_board(discord, channel, 1)
+    assert tap.interaction.acknowledged_after is not None
     discord.delete_message(channel.bot_messages[0])
     assert moves_shown(await ann.say(channel, "m 3 c")) == 2
 
@@ -146,10 +147,10 @@ async def test_a_move_whose_channel_closes_is_answered_by_dm(discord, channel, a
     assert moves_shown(await ann.say(ann.dm, "m 4 c")) == 2
 
 
-async def test_without_attach_files_the_board_is_text(discord, channel, ann):
+async def test_without_attach_files_only_a_typed_move_gets_its_board_as_text(discord, channel, ann):
     discord.set_permissions(channel, Permission.VIEW | Permission.SEND)
     board = await ann.slash(channel, "new", deal=1)
-    assert "c1 6 of spades" in (await ann.click(board, SIX_OF_SPADES)).text
+    assert moves_shown(await ann.click(board, SIX_OF_SPADES)) == 1
     assert "c2 2 of hearts" in (await ann.say(channel, "m 3 c")).text
     assert "may not start" in (await ann.slash(channel, "thread")).text
     # The bot may still be tidying up after an earlier test, in that test's channel.
@@ -237,3 +238,33 @@ async def test_in_a_channel_the_bot_cannot_see_slash_commands_leave_one_board(
     await ann.slash(channel, "move", move="3 c")
     await only_board(discord, channel, 1)
     assert not discord.refused
+
+
+async def test_where_uploads_are_limited_boards_are_text(discord, channel, ann):
+    channel.guild.uploads_limited = True
+    board = await ann.slash(channel, "new", deal=1)
+    assert "c1 6 of spades" in (await ann.click(board, SIX_OF_SPADES)).text
+    assert "c2 2 of hearts" in (await ann.say(channel, "m 3 c")).text
+    assert not discord.violations
+
+
+async def test_a_private_thread_works_by_taps_until_the_bot_is_added(discord, channel, ann):
+    thread = discord.add_thread(channel, private=True)
+    assert "`/move 3 c1`" in (await ann.slash(thread, "new", deal=1)).text
+    await ann.slash(thread, "move", move="3 c1")
+    await only_board(discord, thread, 1)
+    assert "Mention me" in (await ann.slash(thread, "race")).text
+    await ann.say(thread, f"<@{discord.bot.id}> board")
+    assert "race" in (await ann.slash(thread, "race")).buttons[0].custom_id
+    assert not discord.violations
+
+
+async def test_an_archived_thread_can_be_named_to_server_commands(discord, channel):
+    manager, thread = discord.add_player("mod", manager=True), discord.add_thread(channel)
+    discord.archive(thread)
+    for command in ("server allow", "server daily"):
+        assert f"<#{thread.id}>" in (await manager.slash(channel, command, channel=thread)).text
+        discord.archive(thread)
+    panel = await manager.say(channel, f"!server allow <#{channel.id}> <#{thread.id}>")
+    assert "This server" in panel.text
+    assert "⚠️" not in panel.text

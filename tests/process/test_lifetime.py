@@ -200,3 +200,17 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+async def test_sigterm_does_not_wait_for_a_search(saves):
+    """The search takes ten minutes, which is longer than the test waits for the exit."""
+    async with (
+        Loopback() as discord,
+        BotProcess(discord, saves, module="tests.process.endless_search") as bot,
+    ):
+        ann = discord.add_player()
+        dealing = ann.slash(ann.dm, "new")
+        await discord.until(lambda: dealing.interaction.acknowledged_after)
+        bot.terminate()
+        assert "restarting" in (await dealing).text
+        assert await bot.exit_code() == 0

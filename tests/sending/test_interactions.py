@@ -54,3 +54,11 @@ async def test_a_reply_to_a_person_is_talk_even_straight_after_a_move(discord, c
     await ann.say(channel, "m 3 c1")
     ann.say(channel, "back", reply_to=question)
     assert "Move 2" in (await ann.say(channel, "m 3 2")).attachments[0].alt
+
+
+async def test_after_a_failed_reconnect_play_goes_on_in_a_new_session(discord, channel, ann):
+    await ann.slash(channel, "new", deal=1)
+    identified, discord.gateway.failures = discord.gateway.counts["identify"], 1
+    discord.gateway.drop()
+    await discord.until(lambda: discord.gateway.counts["identify"] > identified)
+    assert moves_shown(await ann.say(channel, "m 3 c")) == 1

@@ -166,3 +166,16 @@ async def test_one_players_flood_leaves_room_for_others(discord, bot, channel, a
     release.set()
     await flood[0]
     assert (await ann.slash(channel, "new", deal=1)).attachments
+
+
+async def test_discords_own_429_is_no_ban_even_without_via(discord, bot, channel, ann):
+    discord.inject("POST", "/messages", status=429, via=False)
+    assert (await ann.say(channel, "new freecell 1")).attachments
+    assert bot.limiter.limited == {"route": 1}
+
+
+async def test_a_ban_that_names_no_time_is_taken_to_last(discord, bot, channel, ann):
+    discord.inject("POST", "/messages", status=429, scope="cloudflare", retry_after=0)
+    ann.say(channel, "new freecell 1")
+    await discord.until(lambda: bot.limiter.limited)
+    assert bot.limiter.blocked_seconds > 60

@@ -57,6 +57,7 @@ PLAY = {
         *("together halfcell 1", "shared 1 1 1 c1", "puzzle daily", "puzzle 3", "HINTED"),
         *("new freecell 5 3 cells", "WIN", "challenge this <@5>"),
     ],
+    8: ["daily forecell", "WIN", "server void <@8>", "server exclude <@9>", "server time 9 Berlin"],
     # Last, since the games are read by number until one is missing.
     6: ["daily bakers", "forget", "forget confirm"],
 }

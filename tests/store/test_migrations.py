@@ -1,10 +1,14 @@
 """What the migrations work out from rows that a release wrote."""
 
+import shutil
 from datetime import date, timedelta
+
+import pytest
 
 from bot.service.days import end_of
 from data.engines import sqlite_file
 from tests.databases import rows, run_sql
+from tests.store.releases import FOLDER, caller, opened
 
 
 def test_a_dailys_closing_time_is_its_midnight_across_leap_years(saves):
@@ -54,3 +58,16 @@ def test_a_shorter_second_win_becomes_the_shortest(saves):
     sqlite_file.prepare(saves)
     assert rows(saves, "SELECT moves, fewest_moves FROM results") == [(42, 40)]
     assert rows(saves, "SELECT seconds FROM games ORDER BY id") == [(300,), (None,), (None,)]
+
+
+@pytest.mark.usefixtures("compiled")
+async def test_a_daily_that_an_older_process_left_without_a_closing_time_is_mended(saves):
+    shutil.copy(FOLDER / "1.1.0.sqlite", saves)
+    run_sql(
+        saves, "UPDATE attempts SET closes_at = NULL WHERE challenge IS NULL; DELETE FROM periods"
+    )
+    async with opened(saves) as app:
+        assert "`1.` player 1" in (await app.command(caller(1), "leaderboard freecell")).text
+        assert (await app.command(caller(1), "daily freecell")).secret
+        assert (await app.command(caller(1), "switch race")).secret
+    assert rows(saves, "SELECT days FROM periods ORDER BY days") == [(1,), (7,)]

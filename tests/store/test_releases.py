@@ -20,7 +20,7 @@ from tests.store.releases import FOLDER, SESSION, caller, games_in, opened
 
 pytestmark = [
     pytest.mark.usefixtures("compiled"),
-    pytest.mark.parametrize("version", ["1.0.0", "1.1.0", "1.2.0"]),
+    pytest.mark.parametrize("version", sorted(each.stem for each in FOLDER.glob("*.sqlite"))),
 ]
 
 
@@ -147,3 +147,14 @@ async def test_what_1_4_added_is_still_there(version, saves):
         assert (await seat.stats())["puzzles_tried"] == added
         assert ("FreeCell (3 cells)" in (await seat.say("challenge list")).text) == added
         assert (await seat.say("race")).race.terms.autoplay == "safe"
+
+
+@pytest.mark.engines
+async def test_what_1_5_added_is_still_there(version, saves):
+    await restore(version, saves)
+    async with opened(saves) as app:
+        added, seat = version >= "1.5.0", Seat(app, caller(1))
+        assert ("Berlin" in (await seat.say("server")).text) == added
+        assert ("📋" in (await seat.say("leaderboard freecell")).text) == added
+        for member in (8, 9):
+            assert (await app.command(seat.caller, f"server include <@{member}>")).ok == added

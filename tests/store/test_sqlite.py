@@ -8,7 +8,7 @@ from contextlib import closing
 import aiosqlite
 import pytest
 
-from data.engines import latest_schema, open_database, sqlite_file, sqlite_writer
+from data.engines import copying, latest_schema, open_database, sqlite_file, sqlite_writer
 from data.errors import StoreError, UnavailableError
 from tests.databases import rows, run_sql
 
@@ -99,11 +99,11 @@ def test_a_migration_makes_a_backup_first(saves):
     assert rows(backup, "SELECT id FROM players") == rows(saves, "SELECT id FROM players") == [(7,)]
 
 
-def test_a_backup_cannot_overwrite_the_database(saves):
+async def test_a_backup_cannot_overwrite_the_database(saves):
     sqlite_file.prepare(saves)
     for name in ("saves.db", "saves.db-wal"):
         with pytest.raises(StoreError, match="the database itself"):
-            sqlite_file.backup(saves, saves.with_name(name))
+            await copying.backup(saves, saves.with_name(name), print, force=True)
 
 
 @pytest.fixture

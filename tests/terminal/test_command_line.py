@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 import urllib.request
 
 import pytest
@@ -11,7 +12,7 @@ from PIL import Image
 
 from freecell import Game, deal, formats, parse_move
 from freecell.variants import HALFCELL, AutoPlay
-from tests.loopback.process import environment
+from tests.loopback.process import ROOT, environment
 
 pytestmark = pytest.mark.usefixtures("compiled")
 COMMAND = [sys.executable, "-m", "bot"]
@@ -138,3 +139,12 @@ def test_the_demo_serves_a_page_on_loopback(saves):
         finally:
             demo.terminate()
     assert not saves.exists()
+
+
+def test_the_version_is_the_packages(run):
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert run("--version").stdout.decode().split() == ["freecell-bot", declared]
+
+
+def test_suit_signs_survive_an_output_encoding_that_lacks_them(run):
+    assert "♠" in run("play", typed=b"new 1\n", PYTHONIOENCODING="cp1252").stdout.decode()

@@ -1,6 +1,9 @@
 """What Discord knows about who is asking."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -12,6 +15,8 @@ from bot.service.errors import RefusedError
 
 _FETCH_SECONDS = 10
 _LOOK_UP_SECONDS = 2
+_MOST_THREADS = 5
+_CHANNEL = re.compile(r"<#([0-9]{1,19})>")
 
 
 def joined_guild(interaction: discord.Interaction) -> discord.Guild | None:
@@ -23,7 +28,34 @@ def bot_is_present(interaction: discord.Interaction) -> bool:
     """Whether the bot can reach the channel's messages without the interaction's token."""
     if joined_guild(interaction) is None:
         return interaction.context.dm_channel
-    return permissions_in(interaction.channel).view_channel
+    return permissions_in(interaction.channel).view_channel and not _in_closed_thread(interaction)
+
+
+def _in_closed_thread(interaction: discord.Interaction) -> bool:
+    """Interactions come from a private thread even if the bot has not been added to it."""
+    guild, channel = joined_guild(interaction), interaction.channel
+    private = isinstance(channel, discord.Thread) and channel.is_private()
+    return private and guild is not None and guild.get_thread(interaction.channel_id or 0) is None
+
+
+async def with_threads_named(caller: Caller, guild: discord.Guild | None, text: str) -> Caller:
+    """Ask Discord for the archived threads that a manager names, which are not in the cache."""
+    if guild is None or not caller.manages_server:
+        return caller
+    threads = {}
+    named = map(int, _CHANNEL.findall(text))
+    for channel in [each for each in named if not guild.get_channel_or_thread(each)][
+        :_MOST_THREADS
+    ]:
+        with rest.optional("look up a thread"), suppress(discord.InvalidData):
+            found = await rest.within(guild.fetch_channel(channel), _LOOK_UP_SECONDS)
+            if isinstance(found, discord.Thread):
+                threads[channel] = found
+    return replace(
+        caller,
+        bot_can_post_in=lambda n: can_post(threads[n]) if n in threads else _can_post_in(guild, n),
+        parent_of=lambda n: threads[n].parent_id if n in threads else _parent_of(guild, n),
+    )
 
 
 def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
@@ -31,6 +63,7 @@ def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
     return Caller(
         id=author.id,
         name=author.display_name,
+        username=author.name,
         local_locale=guild.preferred_locale.value if guild else "en",
         server=guild.id if guild else None,
         channel=message.channel.id,
@@ -54,10 +87,12 @@ def from_interaction(
     attachment: discord.Attachment | None = None,
 ) -> Caller:
     guild = joined_guild(interaction)
-    reads_guild = guild is not None and interaction.client.intents.message_content
+    closed = _in_closed_thread(interaction)
+    reads_guild = guild is not None and interaction.client.intents.message_content and not closed
     return Caller(
         id=interaction.user.id,
         name=interaction.user.display_name,
+        username=interaction.user.name,
         locale=interaction.locale.value,
         server=guild.id if guild else None,
         channel=interaction.channel_id,
@@ -68,14 +103,16 @@ def from_interaction(
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),
         is_person_here=partial(_is_person_in, guild),
+        in_closed_thread=closed,
         show_progress=show_progress,
         bot_reads_chat=reads_guild or interaction.context.dm_channel,
         upload=_upload(attachment) if attachment else None,
     )
 
 
-def _can_post_in(guild: discord.Guild | None, channel: int) -> bool:
-    return guild is not None and can_post(guild.get_channel_or_thread(channel))
+def _can_post_in(guild: discord.Guild | None, channel: int) -> bool | None:
+    found = guild and guild.get_channel_or_thread(channel)
+    return can_post(found) if found else None
 
 
 def _parent_of(guild: discord.Guild | None, channel: int) -> int | None:

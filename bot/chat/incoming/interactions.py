@@ -13,6 +13,7 @@ from bot.chat.incoming import callers
 from bot.chat.sending import rest
 from bot.chat.sending.answers import MessageAnswers
 from bot.chat.sending.building import OutgoingMessage
+from bot.chat.sending.channels import with_file_if_allowed
 from bot.chat.sending.live_boards import LiveBoard
 from bot.chat.sending.permissions import can_post
 from bot.views.reply import Reply, Role
@@ -55,7 +56,7 @@ class InteractionResponder:
         finally:
             timer.cancel()
         try:
-            shown = await self._respond(outgoing)
+            shown = await with_file_if_allowed(self._respond_even_if_deleted, outgoing)
         except rest.FAILURES as error:
             rest.note_failure("answer an interaction", error)
             await self._recover(outgoing)
@@ -77,8 +78,8 @@ class InteractionResponder:
             reply = await self._answers.in_new_thread(interaction.user, channel, reply)
         seen_by_others = not interaction.context.dm_channel and not self._is_private(reply)
         name = interaction.user.display_name if seen_by_others else ""
-        can_attach = guild is None or interaction.app_permissions.attach_files
-        return await self._answers.builder.build(reply, name=name, can_attach=can_attach)
+        # An interaction's reply may have a file even where the bot lacks Attach Files.
+        return await self._answers.builder.build(reply, name=name)
 
     def _to_edit(self, reply: Reply) -> discord.Message | None:
         """The tapped message, if the reply replaces it.
@@ -120,6 +121,18 @@ class InteractionResponder:
             # That code means that an earlier try got through, though its answer did not come back.
             if rest.code_of(error) != _ALREADY_ACKNOWLEDGED:
                 rest.note_failure("defer", error)
+
+    async def _respond_even_if_deleted(self, outgoing: OutgoingMessage) -> Shown | None:
+        """The tapped board may have gone since the tap, and then the answer is a new message."""
+        try:
+            return await self._respond(outgoing)
+        except discord.NotFound as error:
+            tapped = self._to_edit(outgoing.reply)
+            if error.code != rest.UNKNOWN_MESSAGE or tapped is None:
+                raise
+        outgoing.reply.in_place = False
+        outgoing.reply.private |= tapped.flags.ephemeral
+        return await self._respond(outgoing)
 
     async def _respond(self, outgoing: OutgoingMessage) -> Shown | None:
         if self._deferral is None and len(outgoing.data) <= _LARGE_UPLOAD:
@@ -184,7 +197,8 @@ class InteractionResponder:
         interaction, reply = self._interaction, outgoing.reply
         tapped, in_dm = self._to_edit(reply), interaction.context.dm_channel
         edit = LiveBoard(tapped.id, reply.order) if tapped and not tapped.flags.ephemeral else None
-        may_post = callers.joined_guild(interaction) and can_post(interaction.channel)
+        present = callers.joined_guild(interaction) and callers.bot_is_present(interaction)
+        may_post = present and can_post(interaction.channel)
         if may_post and not self._is_private(reply):
             channel = interaction.channel_id or 0
             await self._answers.in_channel(interaction.user, channel, outgoing, edit)

@@ -117,6 +117,7 @@ class TypedChat:
             self._answers.channels.note_dm_from(message.author.id, message.channel.id)
         caller = callers.from_message(message, reads_chat=self._client.intents.message_content)
         caller = replace(caller, show_progress=lambda *_: self._show_typing(message.channel))
+        caller = await callers.with_threads_named(caller, message.guild, text)
         reply: Reply | None
         board = _shared_board_replied_to(message)
         if board and (action := together.action_meant(text)) is not None:

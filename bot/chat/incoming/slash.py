@@ -21,8 +21,12 @@ _MOST_CHOICES = 25
 _TYPES: dict[OptionType, Any] = {
     OptionType.TEXT: str,
     OptionType.NUMBER: int,
+    # `discord.Thread` would be looked up in the cache, which has no archived or private threads.
     OptionType.CHANNEL: (
-        discord.TextChannel | discord.VoiceChannel | discord.ForumChannel | discord.Thread
+        discord.TextChannel
+        | discord.VoiceChannel
+        | discord.ForumChannel
+        | app_commands.AppCommandThread
     ),
     OptionType.USER: discord.User,
     OptionType.FILE: discord.Attachment,

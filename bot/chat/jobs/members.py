@@ -13,8 +13,6 @@ from bot.service.resources import Resources
 _UNKNOWN_MEMBER = 10007
 _UNKNOWN_USER = 10013
 _CHECKS_AT_ONCE = 60
-# A player's servers can be found only by asking each, which a large bot cannot afford.
-_MOST_SERVERS_SEARCHED = 25
 
 
 class MembershipChecks:
@@ -22,16 +20,16 @@ class MembershipChecks:
         self._client = client
         self._resources = resources
 
-    async def check(self, guild: discord.Guild, player: int) -> bool:
-        """Drop the player from the server's standings if they have left. False if so."""
+    async def check(self, guild: discord.Guild, player: int) -> str | None:
+        """Their username, or "" if Discord cannot say. None if they have left, and are dropped."""
         try:
-            await _fetch(guild, player)
+            return (await _fetch(guild, player)).name
         except rest.FAILURES as error:
             if _has_left(error):
                 await memberships.remove(self._resources, guild.id, player)
-                return False
+                return None
             rest.note_failure("look up a member", error)
-        return True
+        return ""
 
     async def check_some(self) -> bool:
         """Check a batch of those who have not been checked today. True if more remain."""
@@ -44,22 +42,6 @@ class MembershipChecks:
         if due:
             await memberships.note_checked(self._resources, due)
         return len(due) == _CHECKS_AT_ONCE
-
-    async def find_servers(self, player: int) -> None:
-        """For someone who has won a daily without ever using the bot in a server."""
-        guilds = self._client.guilds
-        if len(guilds) > _MOST_SERVERS_SEARCHED:
-            return
-        if await memberships.servers_of(self._resources, player):
-            return
-        for guild in guilds:
-            try:
-                member = await _fetch(guild, player)
-            except rest.FAILURES as error:
-                if not _has_left(error):
-                    rest.note_failure("look up a member", error)
-            else:
-                await memberships.add(self._resources, guild.id, player, member.display_name)
 
 
 async def _fetch(guild: discord.Guild, player: int) -> discord.Member:

@@ -13,6 +13,11 @@ ALONE_SECONDS = 60 * 60
 SHARED_SECONDS = 15
 
 
+def until_next_hour(now: float) -> float:
+    """Days close, reminders fall due and places become final on the hour."""
+    return 3600 - now % 3600
+
+
 class Rounds:
     """Calls `look`, which starts the work that is due and returns the seconds until more is."""
 

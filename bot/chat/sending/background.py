@@ -201,4 +201,5 @@ def _nonce(key: str | None) -> str | None:
 
 def _failed(purpose: str, error: Exception) -> Delivery:
     rest.note_failure(purpose, error)
-    return Delivery(None, retry=not (rest.is_lasting(error) or rest.may_have_arrived(error)))
+    hopeless = rest.is_lasting(error) and rest.code_of(error) != rest.OPENING_DMS_TOO_FAST
+    return Delivery(None, retry=not (hopeless or rest.may_have_arrived(error)))

@@ -34,6 +34,8 @@ _INVALID_STATUSES = {401, 403, 429}
 # A request fails at once if its route is closed for longer.
 _LONGEST_WAIT_SECONDS = 120
 _CALLBACK_SECONDS = 3
+# How long to hold everything for a ban that does not say how long it lasts.
+_BAN_SECONDS = 120
 _TIGHT_QUEUE_SECONDS, _TIGHT_FOR_SECONDS = 0.25, 3
 _MESSAGE_ID = re.compile(r"(?<=/messages/)\d+")
 
@@ -198,7 +200,8 @@ class RateLimiter:
         seconds = _seconds(body.get("retry_after")) or _seconds(headers.get("Retry-After"))
         scope = None
         if sent.response.status == 429:
-            scope, seconds = _scope(sent.response, body), seconds or 1
+            scope = _scope(sent.response, body)
+            seconds = seconds or (_BAN_SECONDS if scope == "cloudflare" else 1)
             self.limited[scope] += 1
             log.warning("Discord asked for a wait of %.1f s (%s limit)", seconds, scope)
         if scope == "cloudflare":
@@ -226,11 +229,13 @@ def _route(sent: _Request) -> str:
 
 
 def _scope(response: aiohttp.ClientResponse, body: dict[str, Any]) -> str:
-    if "Via" not in response.headers or not body:
+    """Discord's own 429 has the documented header or body. Cloudflare's ban has neither."""
+    named = response.headers.get("X-RateLimit-Scope")
+    if named is None and "retry_after" not in body:
         return "cloudflare"
-    if body.get("global"):
+    if named == "global" or body.get("global"):
         return "global"
-    return "shared" if response.headers.get("X-RateLimit-Scope") == "shared" else "route"
+    return "shared" if named == "shared" else "route"
 
 
 def _set_timeout(attempt: rest.Attempt | None, extra: float | None) -> None:

@@ -19,6 +19,10 @@ T = TypeVar("T")
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 TIMEOUT_SECONDS = 10.0
 TOO_MANY_OLD_EDITS = 30046
+OPENING_DMS_TOO_FAST = 40003
+UNKNOWN_MESSAGE = 10008
+# The bot lacks Attach Files, or Discord has limited the server's uploads.
+_FILE_REFUSED = {50013, 400001}
 MOST_TRIES = 4
 FIRST_PAUSE_SECONDS = 0.25
 
@@ -117,6 +121,10 @@ async def persist(
 
 def code_of(error: Exception) -> int:
     return error.code if isinstance(error, discord.HTTPException) else 0
+
+
+def may_be_about_a_file(error: Exception) -> bool:
+    return code_of(error) in _FILE_REFUSED
 
 
 def is_lasting(error: Exception) -> bool:

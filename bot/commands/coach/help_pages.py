@@ -175,6 +175,8 @@ async def show_help(request: Request, topic: Topic) -> Reply:
     reply = Reply(page_of(words, topic), words)
     if caller.server and not caller.bot_reads_chat and topic.subject is Subject.PAGE:
         reply.text += f"\n{words('help.no_chat')}"
+    if (contact := request.player.resources.contact) and topic.subject is Subject.PAGE:
+        reply.text += f"\n{words('help.contact', contact=contact)}"
     course = topic.name if topic.name in COURSES else FREECELL.key
     starts = [_tutorial_button(words, course)]
     if request.player.current_game is None:

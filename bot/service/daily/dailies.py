@@ -15,7 +15,7 @@ from bot.service.daily.standings import (
     preferences_in,
     week_period,
 )
-from bot.service.days import end_of
+from bot.service.days import day_after, end_of
 from bot.service.errors import RefusedError
 from bot.service.events import Change, DailyWon
 from bot.service.player import Player
@@ -84,11 +84,17 @@ class DailyContest:
         if not is_open(save.origin, result.won_at):
             return DailyResult(day, result, in_time=False)
         async with player.database.read() as tx:
-            streak = streaks.of_dailies(player.today, await dailies.days_won(tx, player.id))
-            won = await _winning_game(tx, player.id, day, save.variant)
+            streak = (await streaks.of_dailies(tx, player.id)).on(player.today)
+            won = await winning_game(tx, player.id, day, save.variant)
             shape = await _shape(tx, won) if won else ()
         rank = await _rank(player, day, save.variant, result)
         return DailyResult(day, result, in_time=True, streak=streak, rank=rank, shape=shape)
+
+
+async def streak_at_stake(player: Player) -> int:
+    """The length of the streak that a win of yesterday's daily would keep."""
+    async with player.database.read() as tx:
+        return (await streaks.of_dailies(tx, player.id)).kept_by(day_after(player.today, -1))
 
 
 def game_meant(player: Player) -> Variant:
@@ -179,7 +185,7 @@ async def _rank(player: Player, day: str, variant: Variant, result: Result) -> R
     return Rank(place, max(len(alike), place), in_server=True) if place else None
 
 
-async def _winning_game(tx: Transaction, player: int, day: str, variant: Variant) -> Save | None:
+async def winning_game(tx: Transaction, player: int, day: str, variant: Variant) -> Save | None:
     """The game that made the result, at its last step, even if its moves were undone since."""
     for game in await dailies.games_as_long_as_win(tx, player, day, variant):
         save = await stored_games.fetch(tx, game)
@@ -206,7 +212,7 @@ async def winners_game(player: Player, variant: Variant, day: str) -> WinnersGam
         raise RefusedError("no_winners_game")
     async with player.database.read() as tx:
         member = await members.find(tx, server, winner.player)
-        save = await _winning_game(tx, winner.player, day, variant)
+        save = await winning_game(tx, winner.player, day, variant)
     hidden = member is None or preferences_in(member.preferences)[PRIVATE]
     if hidden or save is None or is_open(save.origin, player.now):
         raise RefusedError("no_winners_game")

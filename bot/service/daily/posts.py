@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.service.claims import Claim
 from bot.service.daily import standings
+from bot.service.daily.schedule import seconds_until_due
 from bot.service.daily.standings import (
     Leaderboard,
     Standing,
@@ -12,14 +13,15 @@ from bot.service.daily.standings import (
     preferences_in,
     week_period,
 )
-from bot.service.days import day_after, day_numbered, monday_of, number_of
+from bot.service.days import day_after, day_numbered, day_of, monday_of, number_of
 from bot.service.resources import Resources
 from bot.service.servers import featured_game
 from bot.service.streaks import days_in_a_row
 from bot.settings import PRIVATE
-from data import members, periods, servers
+from data import members, morning_posts, periods, servers
 from data.engines import Transaction
-from data.periods import PostDue, ResultsDue
+from data.morning_posts import Outdated, PostDue
+from data.periods import ResultsDue
 
 PODIUM = 3
 # Several days are remembered, so that a clock that jumps and returns doubles no post.
@@ -46,10 +48,29 @@ class Results:
     streak: int
 
 
-async def due(resources: Resources, day: str) -> tuple[list[PostDue], list[ResultsDue]]:
+@dataclass(frozen=True, slots=True)
+class Due:
+    mornings: list[PostDue]
+    outdated: list[Outdated]
+    results: list[ResultsDue]
+    # By server, the seconds until its morning post. Nothing new is posted there before that.
+    waiting: dict[int, float]
+
+
+async def due(resources: Resources, now: float) -> Due:
+    day = day_of(now)
     async with resources.database.read(slow=True) as tx:
-        posts = await periods.posts_due(tx, day)
-        return posts, await periods.results_due(tx, number_of(day))
+        missing = await morning_posts.missing(tx, day)
+        outdated = await morning_posts.outdated(tx)
+        results = await periods.results_due(tx, number_of(day))
+    waits = {each.server: seconds_until_due(each.minute, each.zone, now) for each in missing}
+    waiting = {server: seconds for server, seconds in waits.items() if seconds}
+    return Due(
+        [each for each in missing if each.server not in waiting],
+        outdated,
+        [each for each in results if each.message or each.server not in waiting],
+        waiting,
+    )
 
 
 async def morning_post(resources: Resources, post: PostDue, day: str) -> MorningPost:
@@ -85,9 +106,20 @@ async def _streak(tx: Transaction, server: int, last: str) -> int:
 def post_claim(post: PostDue, day: str) -> Claim:
     before, after = post.posted, (*post.posted, day)[-_POSTS_REMEMBERED:]
     return Claim(
-        lambda tx: periods.swap_posted(tx, post.server, before, after),
-        lambda tx: periods.swap_posted(tx, post.server, after, before),
+        lambda tx: morning_posts.swap_posted(tx, post.server, before, after),
+        lambda tx: morning_posts.swap_posted(tx, post.server, after, before),
     )
+
+
+async def note_posted(resources: Resources, post: PostDue, day: str, message: int) -> None:
+    async with resources.database.write() as tx:
+        await morning_posts.note_sent(tx, post, day, message)
+        await servers.set_told(tx, post.server, "warned", told=False)
+
+
+async def note_rewritten(resources: Resources, shown: Outdated) -> None:
+    async with resources.database.write() as tx:
+        await morning_posts.note_rewritten(tx, shown)
 
 
 def results_claim(wanted: ResultsDue) -> Claim:

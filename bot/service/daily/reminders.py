@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass
 
+from bot.service import streaks
 from bot.service.claims import Claim
 from bot.service.days import day_after, day_of, end_of
 from bot.service.errors import RefusedError
 from bot.service.events import ReminderSet
 from bot.service.player import Player
 from bot.service.resources import Resources
-from bot.service.streaks import days_in_a_row
 from bot.settings import Preferences
-from data import dailies, players, reminders
+from data import players, reminders
 
 DEFAULT_HOURS = 4
 MOST_HOURS = 23
@@ -46,8 +46,8 @@ async def hours_of(player: Player) -> int | None:
         return await reminders.hours_of(tx, player.id)
 
 
-async def due(resources: Resources, most: int) -> list[int]:
-    """Those whose streak ends at midnight, and who asked to be told by now."""
+async def due(resources: Resources, most: int) -> list[tuple[int, int | None]]:
+    """Those whose streak ends at midnight and who asked to be told by now, with their DMs."""
     now = resources.clock()
     today = day_of(now)
     hours_left = math.ceil((end_of(today) - now) / 3600)
@@ -60,9 +60,25 @@ async def due(resources: Resources, most: int) -> list[int]:
 async def reminder_for(resources: Resources, player: int, day: str) -> Reminder | None:
     """None if the player has won a daily since they were found due."""
     async with resources.database.read() as tx:
-        chosen, won = await players.preferences(tx, player), await dailies.days_won(tx, player)
-    streak = days_in_a_row(won, day_after(day, -1))
-    return Reminder(player, Preferences(chosen), day, streak) if streak and day not in won else None
+        chosen, streak = await players.preferences(tx, player), await streaks.of_dailies(tx, player)
+    days = 0 if day in streak.won else streak.on(day)
+    return Reminder(player, Preferences(chosen), day, days) if days else None
+
+
+async def note_delivery(
+    resources: Resources, player: int, channel: int | None, *, refused: bool
+) -> None:
+    async with resources.database.write() as tx:
+        await reminders.note_delivery(tx, player, channel, refused=refused)
+
+
+async def was_refused(player: Player) -> bool:
+    """Whether their DMs were closed to the last reminder. True only once, to tell them once."""
+    async with player.database.read() as tx:
+        refused = await reminders.was_refused(tx, player.id)
+    if refused:
+        await note_delivery(player.resources, player.id, None, refused=False)
+    return refused
 
 
 def claim(reminder: Reminder) -> Claim:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.service.days import day_numbered, day_of, monday_of, number_of
 from bot.service.resources import Resources
 from bot.settings import LEADERBOARD, Preferences
-from data import dailies, members, periods
+from data import dailies, members, periods, rulings
 from data.dailies import Entry
 from data.engines import Transaction
 from data.members import Member
@@ -44,6 +44,8 @@ class Standing:
     par: int | None = None
     undos: int = 0
     seconds: float = 0
+    # How many messages a day's win came in.
+    messages: int | None = None
 
 
 class Rank(NamedTuple):
@@ -79,6 +81,7 @@ def _rank_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standi
             par=each.par,
             undos=each.undos or 0,
             seconds=each.seconds or 0,
+            messages=each.messages,
         )
         for each in entries
         if each.moves is not None and each.player in names
@@ -148,14 +151,17 @@ async def read(
     closed = period.first_day + period.days <= number_of(today)
     if closed and (final := await periods.places(tx, server, period, variant.key)) is not None:
         for each in board.standings:
-            each.rank = final.get(each.player)
+            each.rank = final.get(each.player) or None
     return board
 
 
 async def of_every_game(resources: Resources, server: int, period: Period) -> list[Leaderboard]:
     """Ranked afresh from the results, even where the places are final."""
     async with resources.database.read(slow=True) as tx:
-        entries = await _entries(tx, server, period, None)
+        return _of_each_game(period, await _entries(tx, server, period, None))
+
+
+def _of_each_game(period: Period, entries: Sequence[Entry]) -> list[Leaderboard]:
     return [
         _leaderboard(period, variant, [each for each in entries if each.variant == key])
         for key, variant in VARIANTS.items()
@@ -165,7 +171,9 @@ async def of_every_game(resources: Resources, server: int, period: Period) -> li
 async def of_all_time(resources: Resources, server: int, variant: Variant | None) -> list[Standing]:
     async with resources.database.read(slow=True) as tx:
         everyone = await members.of_server(tx, server)
-    names = {player: each.name for player, each in everyone.items() if _is_listed(each)}
+        for player in await rulings.excluded(tx, server, everyone):
+            del everyone[player]
+    names = {player: each.name for player, each in everyone.items() if is_listed(each)}
     ids, counts = list(names), []
     for start in range(0, len(ids), _MEMBERS_AT_ONCE):
         some = ids[start : start + _MEMBERS_AT_ONCE]
@@ -189,33 +197,58 @@ async def settle(resources: Resources, today: str, server: int | None = None) ->
 
 
 async def _settle(resources: Resources, due: Unsettled) -> None:
-    placed = [
-        (board.variant.key, each.player, each.rank)
-        for board in await of_every_game(resources, due.server, due.period)
+    """After a ruling a period is settled again, but only among those it was first settled with.
+
+    So someone who is ruled out keeps a row, with the place 0.
+    """
+    async with resources.database.read(slow=True) as tx:
+        counted, ruled_out = await _judged(tx, due.server, due.period, None)
+        entrants = await periods.entrants(tx, due.server, due.period)
+    if entrants is None:
+        entrants = {(each.variant, each.player) for each in ruled_out}
+    else:
+        counted = [each for each in counted if (each.variant, each.player) in entrants]
+    places = dict.fromkeys(entrants, 0) | {
+        (board.variant.key, each.player): each.rank or 0
+        for board in _of_each_game(due.period, counted)
         for each in board.standings
-        if each.rank
-    ]
+    }
     async with resources.database.write() as tx:
-        await periods.settle(tx, due, placed)
+        await periods.settle(tx, due, [(*entrant, place) for entrant, place in places.items()])
 
 
 async def _entries(
     tx: Transaction, server: int, period: Period, variant: Variant | None
 ) -> list[Entry]:
+    return (await _judged(tx, server, period, variant))[0]
+
+
+async def _judged(
+    tx: Transaction, server: int, period: Period, variant: Variant | None
+) -> tuple[list[Entry], list[Entry]]:
+    """The entries that count, and those that a manager has ruled out."""
     first, last = day_numbered(period.first_day), day_numbered(period.first_day + period.days - 1)
-    return await dailies.entries(tx, server, first, last, variant)
+    entries = await dailies.entries(tx, server, first, last, variant)
+    excluded = await rulings.excluded(tx, server, {each.player for each in entries})
+    voids = set(await rulings.voids(tx, server, first, last))
+    counted: list[Entry] = []
+    ruled_out: list[Entry] = []
+    for each in entries:
+        out = each.player in excluded or (each.player, each.day, each.variant) in voids
+        (ruled_out if out else counted).append(each)
+    return counted, ruled_out
 
 
 def _leaderboard(
     period: Period, variant: Variant, entries: Sequence[Entry], own: int = 0
 ) -> Leaderboard:
-    names = {each.player: each.name for each in entries if each.player == own or _is_listed(each)}
+    names = {each.player: each.name for each in entries if each.player == own or is_listed(each)}
     standings = (_rank_day if period.days == 1 else _rank_week)(entries, names)
     won = sum(each.moves is not None for each in entries)
     return Leaderboard(variant, standings, len(entries), won)
 
 
-def _is_listed(player: Member | Entry) -> bool:
+def is_listed(player: Member | Entry) -> bool:
     return preferences_in(player.preferences)[LEADERBOARD]
 
 

@@ -3,9 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from bot.service import dealing, saves, servers
+from bot.service import dealing, saves, servers, streaks
 from bot.service.contests import challenges
 from bot.service.contests.contest import ContestStanding, contest_of
+from bot.service.days import day_after
 from bot.service.player import Player
 from bot.service.visibility import VisibleGame
 from bot.settings import VERDICT
@@ -58,6 +59,9 @@ class Ending:
     # After a win: whether today's daily is still to be played, and a rival could be set this deal.
     daily_waits: bool = False
     can_challenge: bool = False
+    # Whether this win made up for a missed daily, and whether winning yesterday's still would.
+    kept_streak: bool = False
+    can_keep_streak: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,10 +128,14 @@ async def ending(player: Player) -> Ending:
     if game.status is Status.WON:
         async with player.database.read() as tx:
             daily_waits = not await attempts.has_daily(tx, player.id, player.today)
+            made_up = await streaks.day_made_up_by(tx, save)
+            streak = await streaks.of_dailies(tx, player.id)
         found = replace(
             found,
             bests=await bests_beaten(player, save),
             daily_waits=daily_waits,
+            kept_streak=made_up is not None,
+            can_keep_streak=streak.kept_by(day_after(player.today, -1)) > 0,
             can_challenge=challenges.can_offer_win(player),
         )
     # These start in the middle of a deal, so a rating would not be the deal's.

@@ -4,10 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+from bot.service import streaks
 from bot.service.contests.contest import contest_of
+from bot.service.daily.standings import day_period
 from bot.service.events import Change, DailyWon
 from bot.service.player import Player
-from data import attempts, games, members, puzzles
+from data import attempts, games, members, periods, puzzles
 from data.records import Kind, Result, Save, Status
 
 # Outside contests, a longer pause between two moves is a break, and counts as only this long.
@@ -31,6 +33,8 @@ async def follow_up(change: Change, save: Save) -> Save:
         for server in sorted(await members.servers_of(change.tx, save.owner)):
             await puzzles.note_change(change.tx, server, save.origin.day)
         change.events.append(DailyWon(save.owner))
+    if first_win and (day := await streaks.day_made_up_by(change.tx, save)):
+        await periods.note_day_made_up(change.tx, save.owner, day_period(day))
     contest = contest_of(save.origin)
     if contest is None:
         return save
@@ -60,7 +64,14 @@ async def _record_win(change: Change, game: int) -> Save:
     save = await games.fetch(change.tx, game)
     seconds = clock_reading(save, change.now) if save.seconds is None else save.seconds
     figures = (save.moves, save.par, save.hints, save.undos, save.helped)
-    first = save.result or Result(change.now, seconds, *figures, save.moves, seconds)
+    first = save.result or Result(
+        change.now,
+        seconds,
+        *figures,
+        save.moves,
+        seconds,
+        await games.count_messages(change.tx, save),
+    )
     result = replace(
         first,
         fewest_moves=min(first.fewest_moves, save.moves),

@@ -43,7 +43,9 @@ async def send_home(player: Player) -> Moved:
     return await append(player, save, steps)
 
 
-async def append(player: Player, save: Save, steps: Sequence[Step], undos: int = 0) -> Moved:
+async def append(
+    player: Player, save: Save, steps: Sequence[Step], undos: int = 0, *, one_message: bool = True
+) -> Moved:
     """Make moves, in place of whatever could have been redone. `undos` came before them."""
     moves, last = save.moves + len(steps), steps[-1]
     if moves > MAX_GAME_MOVES:
@@ -53,7 +55,9 @@ async def append(player: Player, save: Save, steps: Sequence[Step], undos: int =
         raise RefusedError("puzzle_too_long", moves=save.par)
     another_try = is_puzzle and save.recorded > save.moves and save.result is None
     over_a_win = await _leads_to_a_win(player, save)
-    player.charge_storage(len(steps) + (DEAL_IN_MOVES + save.moves if over_a_win else 0))
+    # Moves that are played over are kept for the review, with the step that they start from.
+    kept = 1 if save.recorded > save.moves else 0
+    player.charge_storage(len(steps) + kept + (DEAL_IN_MOVES + save.moves if over_a_win else 0))
     positions, line = [save.position, *(step.position for step in steps[:-1])], save.line
     for position, step in zip(positions, steps, strict=True):
         line = rest_of_line(line, position, step.move)
@@ -76,7 +80,7 @@ async def append(player: Player, save: Save, steps: Sequence[Step], undos: int =
         if save.recorded > save.moves:
             await undone.keep(tx, save)
             await games.drop_steps_after(tx, save.id, save.moves)
-        await games.add_steps(tx, save.id, save.moves + 1, steps)
+        await games.add_steps(tx, save.id, save.moves + 1, steps, one_message=one_message)
         if not save.started:
             await attempts.set_started(tx, save.attempt, change.now)
         if helped:

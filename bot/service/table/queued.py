@@ -114,7 +114,7 @@ async def _keep(player: Player, deed: Keep) -> None:
             clock = save.began_at, save.active_seconds
             save = await stored_games.add(tx, save.attempt, start, save.autoplay, save.par, *clock)
     current = player.saved
-    await moves.append(player, save, made[shared:], deed.undos)
+    await moves.append(player, save, made[shared:], deed.undos, one_message=False)
     if not (isinstance(current, Save) and current.id == save.id):
         player.saved = current
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bot.service.errors import RefusedError
 
@@ -58,6 +58,8 @@ class Workers:
     ) -> None:
         self._pool = ThreadPoolExecutor(threads, name, setup)
         self.turns = Turns(most_each, most_in_all)
+        self._awaited: set[asyncio.Future[Any]] = set()
+        self._closed = False
 
     @property
     def depth(self) -> int:
@@ -65,7 +67,22 @@ class Workers:
 
     async def run(self, player: int, job: Callable[[], T]) -> T:
         async with self.turns.take(player):
-            return await asyncio.get_running_loop().run_in_executor(self._pool, job)
+            if self._closed:
+                raise RefusedError("stopping")
+            running = asyncio.get_running_loop().run_in_executor(self._pool, job)
+            self._awaited.add(running)
+            try:
+                await asyncio.wait([running])
+            finally:
+                self._awaited.discard(running)
+                running.cancel()
+            if running.cancelled():
+                raise RefusedError("stopping")
+            return running.result()
 
     def close(self) -> None:
+        """A job that has begun runs on, but nobody waits for it."""
+        self._closed = True
+        for running in self._awaited:
+            running.cancel()
         self._pool.shutdown(wait=False, cancel_futures=True)

@@ -1,7 +1,7 @@
 """A challenge's messages."""
 
 from bot.service.contests.challenges import Entrant, VisibleChallenge
-from bot.views.descriptions import as_typed, terms_in_words
+from bot.views.descriptions import as_typed, how_entered, terms_in_words
 from bot.views.reply import Button, Reply, Style, Tap, rows_of
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
@@ -100,6 +100,7 @@ def _result(words: Words, entrant: Entrant) -> str:
         time = duration(result.seconds)
         figures = words("challenge.figures", moves=result.moves, undos=result.undos, time=time)
         figures += f" · {words('share.helped')}" if result.helped else ""
+        figures += how_entered(words, result.messages)
     else:
         figures = words(f"challenge.{result.status}")
     return words(f"challenge.line_{result.outcome}", name=_name(entrant), figures=figures)

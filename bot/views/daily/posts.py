@@ -1,6 +1,6 @@
 """What a server sees of the daily. Nothing here shows a card until that daily has closed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from bot.service.daily.dailies import WinnersGame
@@ -16,7 +16,7 @@ from bot.views.reply import Button, Picture, Reply, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, escape
 from freecell.variants import Variant
-from render import Champion, Winner, draw_podium
+from render import Champion, Winner, draw_podium, drawable_name
 
 _FEATURED_NAMES = 10
 _OTHER_NAMES = 3
@@ -24,8 +24,13 @@ _OTHER_NAMES = 3
 _RESULTS_LENGTH = 1800
 
 
-def show_morning_post(words: Words, post: MorningPost) -> Reply:
-    """It shows no board, since a player's clock starts when the cards are first seen."""
+def show_morning_post(
+    words: Words, post: MorningPost, usernames: Mapping[int, str | None]
+) -> Reply:
+    """It shows no board, since a player's clock starts when the cards are first seen.
+
+    The picture has a player's username where its font cannot draw their name.
+    """
     board, before = post.yesterday, day_after(post.day, -1)
     variant, helped = board.variant, [each for each in board.standings if each.helped]
     lines = [
@@ -45,7 +50,7 @@ def show_morning_post(words: Words, post: MorningPost) -> Reply:
     if post.can_watch:
         rows.insert(1, [Button(words("button.watch"), Tap(f"watch {variant.key} {before}"))])
     alt = words("post.alt", game=variant, day=before)
-    picture = Picture("podium.png", _podium(words, post), alt, str)
+    picture = Picture("podium.png", _podium(words, post, usernames), alt, str)
     return Reply("\n".join(lines), words, picture=picture, buttons=rows, for_others=True)
 
 
@@ -56,16 +61,21 @@ def _turnout(words: Words, board: Leaderboard) -> str:
     return words(key, played=board.played, won=board.won)
 
 
-def _podium(words: Words, post: MorningPost) -> Callable[[], bytes]:
+def _podium(
+    words: Words, post: MorningPost, usernames: Mapping[int, str | None]
+) -> Callable[[], bytes]:
+    def name(standing: Standing) -> str:
+        return drawable_name(standing.name, usernames.get(standing.player) or "")
+
     board = post.yesterday
     winners = [
         Winner(
-            each.name, each.rank or 0, words.count("move", each.moves), _against_par(words, each)
+            name(each), each.rank or 0, words.count("move", each.moves), _against_par(words, each)
         )
         for each in post.podium
     ]
     counts = {"played": board.played, "won": board.won} if board.played else {}
-    champions = " & ".join(each.name for each in post.champions)
+    champions = " & ".join(map(name, post.champions))
     return partial(
         draw_podium,
         title=words("post.title", game=board.variant),

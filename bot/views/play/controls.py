@@ -129,6 +129,7 @@ class Controls:
         """It lies where the last moves were, and so is a menu, which a double tap only opens."""
         game, ending = self._game, self.board.ending
         offered = {
+            "keep_streak": ending.can_keep_streak and "daily yesterday",
             "next_puzzle": not (game.is_puzzle and game.status is Status.WON) and "puzzle",
             "next_daily_puzzle": not (game.is_puzzle and game.origin.day) and "puzzle daily",
             "next_challenge": ending.can_challenge and "challenge this",

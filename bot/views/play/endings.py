@@ -67,6 +67,8 @@ def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
             said += dailies.result_lines(words, game.variant, daily)
         case DailyRivals() as rivals:
             said.append(dailies.under_board(words, game, rivals))
+    if ending.kept_streak:
+        said.append(words("daily.streak_kept"))
     if ending.rating:
         said.append(_difficulty(words, game.variant, ending.rating))
     if ending.way_back and not (game.playing or game.is_puzzle):

@@ -17,7 +17,7 @@ from data.records import Kind, Origin
 from freecell.cards import DECK
 from freecell.game import Game
 from freecell.variants import VARIANTS, AutoPlay
-from render import Highlight, draw_progress, draw_replay, draw_share
+from render import Highlight, draw_progress, draw_replay, draw_share, drawable_name
 
 
 def show_share(viewer: Viewer, shared: Shared) -> Reply:
@@ -52,6 +52,7 @@ def show_share(viewer: Viewer, shared: Shared) -> Reply:
 
 def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Picture:
     words, cards = viewer.words, shared.cards
+    pictured_name = drawable_name(viewer.caller.name, viewer.caller.username)
     figures: dict[str, object] = {"moves": shared.moves, "par": shared.par or "–"}
     if shared.won:
         figures |= {"hints": shared.hints, "undos": shared.undos}
@@ -64,7 +65,7 @@ def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Pictur
         draw = partial(
             draw_progress,
             title=title,
-            player=viewer.caller.name,
+            player=pictured_name,
             cards_home=shared.cards_home,
             caption=words("picture.cards_home"),
             facts=facts,
@@ -77,7 +78,7 @@ def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Pictur
         draw_share,
         cards.step.position,
         title=title,
-        player=viewer.caller.name,
+        player=pictured_name,
         facts=facts,
         headline=headline,
         last=cards.step,

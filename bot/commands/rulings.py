@@ -1,0 +1,73 @@
+"""A manager's rulings on members' dailies."""
+
+from dataclasses import replace
+
+from bot.commands.arguments import GAME, PLAYER, Option, OptionType
+from bot.commands.daily import DATE, DAY, day_meant
+from bot.commands.request import Request
+from bot.commands.server import subcommand
+from bot.service import servers
+from bot.service.daily import rulings
+from bot.service.errors import RefusedError
+from bot.views.daily.rulings import show_case, show_overview, show_watched, watched_replay
+from bot.views.reply import Reply
+from freecell.variants import Variant
+
+_MEMBER = replace(PLAYER, option=Option("player", OptionType.USER, required=True))
+
+
+def _named(request: Request, member: int | None) -> int:
+    servers.managed_by(request.player)
+    if member is None:
+        raise RefusedError("which_member")
+    return member
+
+
+def _day(request: Request, word: str | None, named: str | None) -> str | None:
+    return day_meant(request, word, named) if word or named else None
+
+
+@subcommand("results")
+async def results(request: Request) -> Reply:
+    return show_overview(request.viewer, await rulings.overview(request.player))
+
+
+@replace(subcommand("member"), section=None, slash=False).taking(_MEMBER).taking(DATE)
+async def show_member(request: Request, member: int | None, day: str | None) -> Reply:
+    return show_case(
+        request.viewer, await rulings.case_of(request.player, _named(request, member), day)
+    )
+
+
+@subcommand("watch").taking(_MEMBER).taking(DAY).taking(DATE).taking(GAME)
+async def watch(
+    request: Request, member: int | None, word: str | None, named: str | None, game: Variant | None
+) -> Reply:
+    day = day_meant(request, word or "yesterday", named)
+    win, origin, played = await rulings.watch(request.player, _named(request, member), day, game)
+    animation = await request.player.animate(watched_replay(request.viewer, win, origin, played))
+    return show_watched(request.words, win, animation)
+
+
+@subcommand("void").taking(_MEMBER).taking(DAY).taking(DATE).taking(GAME)
+async def void(
+    request: Request, member: int | None, word: str | None, named: str | None, game: Variant | None
+) -> Reply:
+    day = _day(request, word, named)
+    case = await rulings.void(request.player, _named(request, member), day, game)
+    return show_case(request.viewer, case, "voided")
+
+
+@subcommand("exclude").taking(_MEMBER)
+async def exclude(request: Request, member: int | None) -> Reply:
+    case = await rulings.exclude(request.player, _named(request, member))
+    return show_case(request.viewer, case, "excluded")
+
+
+@subcommand("include").taking(_MEMBER).taking(DAY).taking(DATE)
+async def include(
+    request: Request, member: int | None, word: str | None, named: str | None
+) -> Reply:
+    day = _day(request, word, named)
+    case = await rulings.take_back(request.player, _named(request, member), day)
+    return show_case(request.viewer, case, "taken_back")

@@ -1,0 +1,44 @@
+"""When a server's morning post comes, by the clock on its members' wall."""
+
+from datetime import datetime, time, timedelta
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from bot.service.days import day_of
+
+_REGIONS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
+# As zones of their own, most of these would not follow summer time.
+_ABBREVIATIONS = {
+    "America/Los_Angeles": "pt pst pdt pacific california",
+    "America/Denver": "mt mst mdt mountain",
+    "America/Chicago": "ct cst cdt central",
+    "America/New_York": "et est edt eastern",
+    "Europe/London": "bst uk",
+    "Europe/Berlin": "cet cest mez mesz",
+    "Australia/Sydney": "aest aedt",
+    "UTC": "utc gmt",
+}
+
+
+@cache
+def zones_by_spelling() -> dict[str, str]:
+    """In small letters, with spaces for underscores: a zone's name, its city, or a short form."""
+    zones = sorted(zone for zone in available_timezones() if "/" in zone)
+    cities = {zone.rpartition("/")[2]: zone for zone in zones if zone.startswith(_REGIONS)}
+    short = {word: zone for zone, words in _ABBREVIATIONS.items() for word in words.split()}
+    spelt = {zone: zone for zone in zones} | cities | short
+    return {word.lower().replace("_", " "): zone for word, zone in spelt.items()}
+
+
+def around(minute: int, zone: str, now: float) -> tuple[float, float]:
+    """The last time that the wall clock showed that minute of the day, and the next."""
+    local = ZoneInfo(zone)
+    today, at = datetime.fromtimestamp(now, local).date(), time(*divmod(minute, 60))
+    times = [datetime.combine(today + timedelta(n), at, local).timestamp() for n in range(-2, 3)]
+    return max(each for each in times if each <= now), min(each for each in times if each > now)
+
+
+def seconds_until_due(minute: int, zone: str, now: float) -> float:
+    """0 once that time has come since today's daily opened."""
+    last, following = around(minute, zone, now)
+    return 0 if day_of(last) == day_of(now) else following - now
