@@ -69,5 +69,7 @@ async def include(
     request: Request, member: int | None, word: str | None, named: str | None
 ) -> Reply:
     day = _day(request, word, named)
-    case = await rulings.take_back(request.player, _named(request, member), day)
-    return show_case(request.viewer, case, "taken_back")
+    member = _named(request, member)
+    if day is None and (await rulings.case_of(request.player, member)).excluded:
+        return show_case(request.viewer, await rulings.include(request.player, member), "included")
+    return show_case(request.viewer, await rulings.unvoid(request.player, member, day), "unvoided")

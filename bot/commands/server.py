@@ -101,7 +101,8 @@ async def prefix(request: Request, chosen: str) -> Reply:
 
 def _read_time(text: str) -> tuple[int | None, str | None]:
     """The minute of the day and the zone, in either order. Each is None if it is left out."""
-    typed, minute = fold(tidy(text)), None
+    typed, minute = fold(tidy(text)).replace("midnight", "0:00"), None
+    typed = re.sub(r"\bnoon\b", "12:00", typed)
     if found := _TIME.search(typed):
         hour, minutes, half = int(found[1]), int(found[2] or 0), found[3]
         if minutes > 59 or hour not in (range(1, 13) if half else range(24)):

@@ -82,7 +82,11 @@ class SamplePlayers:
             line = await asyncio.to_thread(self._line, game.position, game.autoplay)
             wins = all_win or turn == 0 or self._chance.random() < _WINS_PER_DAY
             self._now += self._chance.randint(150, 600)
-            await self._app.command(caller, "m " + ", ".join(line if wins else line[:5]))
+            line = line if wins else line[:5]
+            # One sample pastes its whole line, so that a manager has something to look into.
+            apart = 0 if caller is self.callers[-1] else 3
+            for moves in (*line[:apart], ", ".join(line[apart:])):
+                await self._app.command(caller, moves)
 
     async def solve_puzzle(self, day: str, players: int) -> None:
         """The first at the first try, the second at the second, and so on."""

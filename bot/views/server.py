@@ -12,6 +12,7 @@ from bot.views.words import Echo, Words, relative_time
 from data.servers import Server
 from freecell.variants import VARIANTS
 
+_FEW_HOURS = 4
 _PREFIXES = ("!", "?", ".", "fc!")
 # From west to east, one for each set of clocks that many people share. Others can be typed.
 _ZONES = (
@@ -103,9 +104,11 @@ def _controls(viewer: Viewer, server: Server) -> list[list[Control]]:
         for key, game in VARIANTS.items()
         if game != featured_game(server)
     ]
+    # A message of its own, for the manager alone: a typed `server` leaves its panel in public.
+    results = Button(words("button.results"), Tap("server results", viewer.caller.id))
     return [
         [daily],
-        [panel_button(viewer, "post_time", "time"), panel_button(viewer, "results", "results")],
+        [panel_button(viewer, "post_time", "time"), results],
         panel_menu(viewer, "featured_game", games),
         panel_menu(viewer, "channels_and_prefix", others),
     ]
@@ -117,13 +120,16 @@ def _clock_time(minute: int) -> str:
 
 def _post_time(words: Words, server: Server, now: float) -> str:
     _, coming = schedule.around(server.post_minute, server.post_zone, now)
-    return words(
+    hours = round((end_of(day_of(coming)) - coming) / 3600)
+    said = words(
         "server.post_time",
         time=_clock_time(server.post_minute),
         zone=server.post_zone.replace("_", " "),
         coming=relative_time(coming),
-        hours=round((end_of(day_of(coming)) - coming) / 3600),
+        hours=hours,
     )
+    closing = f"<t:{end_of(day_of(coming)):.0f}:t>"
+    return f"{said}\n{words('server.late_post', closing=closing)}" if hours < _FEW_HOURS else said
 
 
 def show_post_time(viewer: Viewer, server: Server, now: float) -> Reply:

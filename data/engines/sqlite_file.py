@@ -126,6 +126,8 @@ def _write_copy(source: sqlite3.Connection, target: Path) -> None:
 def refuse_as_target(target: Path, source: Path | None) -> None:
     if target.is_dir():
         raise StoreError(f"{target} is a folder. Name a file, such as {target / 'backup.db'}.")
+    if not target.parent.is_dir():
+        raise StoreError(f"There is no folder {target.parent}. Create it first.")
     ends = ("", "-wal", "-shm")
     if source and target.resolve() in {Path(f"{source.resolve()}{end}") for end in ends}:
         raise StoreError(f"{target} is the database itself. Name another file.")

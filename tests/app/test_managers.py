@@ -176,3 +176,21 @@ def test_a_name_neither_reorders_its_line_nor_becomes_a_link():
     assert escape("שרה\u2069") == "\u2068שרה\u2069"
     assert "discord.gg" not in escape("discord.gg/x")
     assert escape("J.R. Ewing") == "J.R. Ewing"
+
+
+async def test_leaving_the_leaderboards_does_not_save_a_place_from_a_void(
+    app, ann, bob, manager, clock
+):
+    await win_daily(ann)
+    await win_daily(bob, wasted=5)
+    clock.advance(days=1)
+    await standings.settle(app.resources, day_of(clock.now))
+    await ann.say("settings leaderboard off")
+    await manager.refused(f"server watch {mention(ann)}")
+    await manager.say(f"server void {mention(ann)}")
+    assert await ranked(bob, "yesterday") == [("1.", "bob")]
+
+
+async def test_a_post_that_leaves_little_time_to_play_is_warned_of(manager):
+    assert "That is little" in (await manager.say("server time 9 Sydney")).text
+    assert "That is little" not in (await manager.say("server time noon")).text

@@ -46,9 +46,16 @@ class Overview:
 
 
 async def _wins(tx: Transaction, server: int, first: str, last: str) -> list[Entry]:
-    """Someone who keeps off the leaderboards is not ranked, and a manager sees nothing of them."""
+    """Of someone who keeps off the leaderboards, only a win that had taken its place before."""
+
+    async def is_ranked(win: Entry) -> bool:
+        if standings.is_listed(win):
+            return True
+        placed = await periods.entrants(tx, server, day_period(win.day))
+        return (win.variant, win.player) in (placed or ())
+
     entries = await stored.entries(tx, server, first, last, None)
-    return [each for each in entries if each.moves is not None and standings.is_listed(each)]
+    return [each for each in entries if each.moves is not None and await is_ranked(each)]
 
 
 async def overview(manager: Player) -> Overview:
@@ -103,7 +110,7 @@ async def watch(
     win = _wins_in(case, variant)[0]
     async with manager.database.read() as tx:
         save = await dailies.winning_game(tx, player, day, VARIANTS[win.variant])
-    if save is None:
+    if save is None or not standings.is_listed(win):
         raise RefusedError("no_winners_game")
     manager.charge(REPLAY_COST)
     game = await manager.history(save)
@@ -121,10 +128,12 @@ async def exclude(manager: Player, player: int) -> Case:
     return await _set_excluded(manager, player, in_force=True)
 
 
-async def take_back(manager: Player, player: int, day: str | None) -> Case:
-    """That day's voids. With no day: the exclusion, or else the latest day's voids."""
-    if day is None and (await case_of(manager, player)).excluded:
-        return await _set_excluded(manager, player, in_force=False)
+async def include(manager: Player, player: int) -> Case:
+    return await _set_excluded(manager, player, in_force=False)
+
+
+async def unvoid(manager: Player, player: int, day: str | None) -> Case:
+    """With no day, the latest that has a void."""
     async with manager.database.read() as tx:
         voids = await rulings.voids(tx, managed_by(manager).id)
     day = next(

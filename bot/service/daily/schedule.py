@@ -7,14 +7,17 @@ from zoneinfo import ZoneInfo, available_timezones
 from bot.service.days import day_of
 
 _REGIONS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
-# As zones of their own, most of these would not follow summer time.
-_ABBREVIATIONS = {
-    "America/Los_Angeles": "pt pst pdt pacific california",
+# Other names that people use. As a zone of its own, `EST` would not follow summer time.
+_OTHER_NAMES = {
+    "America/Los_Angeles": "pt pst pdt pacific california seattle",
     "America/Denver": "mt mst mdt mountain",
     "America/Chicago": "ct cst cdt central",
-    "America/New_York": "et est edt eastern",
+    "America/New_York": "et est edt eastern boston miami",
     "Europe/London": "bst uk",
-    "Europe/Berlin": "cet cest mez mesz",
+    "Europe/Berlin": "cet cest mez mesz germany deutschland munich",
+    "Asia/Kolkata": "ist india delhi mumbai",
+    "Asia/Shanghai": "china beijing",
+    "Asia/Tokyo": "jst japan",
     "Australia/Sydney": "aest aedt",
     "UTC": "utc gmt",
 }
@@ -25,7 +28,7 @@ def zones_by_spelling() -> dict[str, str]:
     """In small letters, with spaces for underscores: a zone's name, its city, or a short form."""
     zones = sorted(zone for zone in available_timezones() if "/" in zone)
     cities = {zone.rpartition("/")[2]: zone for zone in zones if zone.startswith(_REGIONS)}
-    short = {word: zone for zone, words in _ABBREVIATIONS.items() for word in words.split()}
+    short = {word: zone for zone, words in _OTHER_NAMES.items() for word in words.split()}
     spelt = {zone: zone for zone in zones} | cities | short
     return {word.lower().replace("_", " "): zone for word, zone in spelt.items()}
 

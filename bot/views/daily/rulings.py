@@ -6,7 +6,7 @@ from bot.service.daily.rulings import Case, Overview
 from bot.service.errors import Name
 from bot.views import descriptions
 from bot.views.play.sharing import replay_drawing, replay_picture
-from bot.views.reply import MOST_CHOICES, Choice, Control, Reply, Select, Style, Tap
+from bot.views.reply import MOST_CHOICES, Button, Choice, Control, Reply, Select, Style, Tap
 from bot.views.server import panel_button, panel_menu
 from bot.views.viewer import Viewer
 from bot.views.words import Words, duration, isolated
@@ -100,6 +100,7 @@ def show_watched(words: Words, win: Entry, animation: bytes) -> Reply:
         text,
         words,
         picture=replay_picture(words, title, animation),
+        buttons=[[Button(words("button.rule"), Tap(f"server member <@{win.player}> {win.day}"))]],
         secret=True,
         for_others=True,
         reopen=f"server watch <@{win.player}> {win.variant} {win.day}",
