@@ -1,4 +1,11 @@
+FROM node:22-slim AS sdk
+WORKDIR /sdk
+COPY package.json package-lock.json ./
+RUN npm ci --omit=dev --ignore-scripts
+
 FROM python:3.12-slim
+COPY --from=sdk /sdk/node_modules/@discord/embedded-app-sdk /opt/embedded-app-sdk
+ENV FREECELL_ACTIVITY_SDK=/opt/embedded-app-sdk
 
 COPY . /src
 RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[postgres]" \

@@ -32,6 +32,13 @@ def _default_database() -> Path:
     return user_data_path("freecell-bot", appauthor=False) / "freecell.db"
 
 
+def _default_sdk() -> Path:
+    """Where npm puts it: beside the source if that is run in place, or else in this folder."""
+    package = Path("node_modules/@discord/embedded-app-sdk")
+    beside_source = Path(__file__).parents[1] / package
+    return beside_source if beside_source.is_dir() else package
+
+
 def _database_address(given: str | Address) -> Address:
     try:
         return given if isinstance(given, PostgresAddress) else parse_address(str(given))
@@ -50,6 +57,8 @@ class Settings(BaseSettings):
     )
 
     token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
+    client_secret: SecretStr | None = Field(default=None, validation_alias="DISCORD_CLIENT_SECRET")
+    activity_sdk: Path = Field(default_factory=_default_sdk)
     db: Annotated[Address, NoDecode, PlainValidator(_database_address)] = Field(
         default_factory=_default_database
     )

@@ -149,3 +149,35 @@ async def stamps(tx: Transaction, ids: Sequence[int], now: float, day: int) -> d
         *(now, day, *ids),
     )
     return {sign_in: Stamp(game, version, tuple(rest)) for sign_in, game, version, *rest in rows}
+
+
+class Present(NamedTuple):
+    player: int
+    name: str
+    # As stored, for `players.decode_preferences`.
+    preferences: str
+    # Of their current game.
+    game: int | None
+    version: int | None
+    closes_at: float | None
+
+
+async def set_instance(tx: Transaction, sign_in: int, instance: str | None) -> None:
+    await tx.execute("UPDATE sign_ins SET instance = $2 WHERE id = $1", sign_in, instance)
+
+
+async def leave_instance(tx: Transaction, instance: str, player: int) -> None:
+    query = "UPDATE sign_ins SET instance = NULL WHERE instance = $1 AND player = $2"
+    await tx.execute(query, instance, player)
+
+
+async def in_instance(tx: Transaction, instance: str) -> list[Present]:
+    """Each player once."""
+    rows = await tx.all(
+        """SELECT s.player, s.name, p.preferences, g.id, g.version, a.closes_at
+           FROM sign_ins s JOIN players p ON p.id = s.player
+           LEFT JOIN games g ON g.id = p.current_game LEFT JOIN attempts a ON a.id = g.attempt
+           WHERE s.instance = $1 ORDER BY s.name, s.player""",
+        instance,
+    )
+    return list({row[0]: Present(*row) for row in rows}.values())

@@ -59,5 +59,6 @@ def test_every_command_and_setting_is_documented():
     hosting = PAGES[ROOT / "docs/hosts/hosting.md"]
     assert [name for name in SETTINGS if f"| `{name}` |" not in playing] == []
     assert [name for name in COMMAND_NAMES if not re.search(f"`/?{name}\\b", playing)] == []
-    names = [f"FREECELL_{name.upper()}" for name in Settings.model_fields if name != "token"]
+    names = [f"FREECELL_{name.upper()}" for name in Settings.model_fields]
+    names = [re.sub("FREECELL(?=_TOKEN|_CLIENT)", "DISCORD", name) for name in names]
     assert [name for name in names if name not in hosting] == []

@@ -31,7 +31,7 @@ from bot.chat.sending.channels import Channels
 from bot.chat.sending.live_boards import LiveBoards
 from bot.chat.sending.rate_limits import RateLimiter
 from bot.chat.shards import own_shards
-from bot.chat.startup.registration import keep_registering
+from bot.chat.startup.registration import ENTRY_POINT, keep_registering
 from bot.commands.arguments import Suggest
 from bot.service.caller import Caller
 from bot.service.workers.drawing import DrawingPool
@@ -47,6 +47,12 @@ _TAPS = {discord.InteractionType.component, discord.InteractionType.modal_submit
 
 
 class Commands(app_commands.CommandTree["FreeCellClient"]):
+    async def interaction_check(
+        self, interaction: discord.Interaction["FreeCellClient"], /
+    ) -> bool:
+        """The tree knows nothing of the Activity's own command, which `on_interaction` answers."""
+        return not _is_entry_point(interaction)
+
     async def on_error(
         self,
         interaction: discord.Interaction["FreeCellClient"],
@@ -205,6 +211,8 @@ class FreeCellClient(discord.AutoShardedClient):
             await self._typed.answer(message)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if _is_entry_point(interaction):
+            await self._on_slash(interaction, "web", None)
         if interaction.type not in _TAPS or interaction.data is None:
             return
         if self._ignores(interaction):
@@ -281,6 +289,13 @@ class FreeCellClient(discord.AutoShardedClient):
             self._registering.cancel()
         await super().close()
         self.drawing.close()
+
+
+def _is_entry_point(interaction: discord.Interaction) -> bool:
+    """It arrives only if the host has set its handler to the application, in place of Discord."""
+    is_command = interaction.type is discord.InteractionType.application_command
+    data: Mapping[str, Any] = interaction.data or {}
+    return is_command and data.get("type") == ENTRY_POINT
 
 
 def _tap_in(data: Mapping[str, Any]) -> Tap | None:

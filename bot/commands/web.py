@@ -1,12 +1,15 @@
-"""The way from chat to the table in a browser."""
+"""The way from chat to the table in a browser, or inside Discord."""
 
-from bot.commands.arguments import keyword
+from bot.commands.arguments import GAME, keyword
+from bot.commands.daily import daily
 from bot.commands.declaration import Section, command
+from bot.commands.puzzles import puzzle
 from bot.commands.request import Request
 from bot.service import servers
 from bot.service.session import Audience
 from bot.service.table import sign_ins
 from bot.views.reply import Reply
+from freecell.variants import Variant
 
 _ACTION = keyword("action", "link", "signout", described_as="web_action")
 
@@ -20,5 +23,22 @@ async def web(request: Request, action: str | None) -> Reply:
     servers.require_allowed_channel(request.player)
     link = await sign_ins.new_link(request.player)
     reply = request.viewer.note("web.link", link=link, minutes=sign_ins.LINK_SECONDS // 60)
-    reply.secret, reply.reopen = True, "web"
+    reply.secret, reply.reopen = True, f"web {action or ''}".strip()
+    reply.launches = request.player.resources.has_activity and action is None
     return reply
+
+
+@command("launch daily", None).taking(GAME)
+async def launch_daily(request: Request, game: Variant | None) -> Reply:
+    return _at_the_table(request, await daily.run(request, game, None, None))
+
+
+@command("launch puzzle", None).taking(GAME)
+async def launch_puzzle(request: Request, game: Variant | None) -> Reply:
+    return _at_the_table(request, await puzzle.run(request, game, None, "daily"))
+
+
+def _at_the_table(request: Request, board: Reply) -> Reply:
+    """The button may outlive the host's Activity, and then gives the board in chat."""
+    board.launches = request.player.resources.has_activity
+    return board

@@ -67,12 +67,16 @@ async def examine(channel: int | None = None) -> AsyncIterator[Finding]:
             assert client.application is not None
             for finding in _application(client.application):
                 yield finding
+            for finding in _activity(settings, client.application):
+                yield finding
             if channel is not None:
                 async for finding in try_channel(client, channel):
                     yield finding
     except (SetupError, UnreachableError) as error:
         yield Finding("FAIL", "token", str(error))
         yield Finding("note", "intent", "Not checked, nor the rest: that needs a working token.")
+        for finding in _activity(settings, None):
+            yield finding
 
 
 def _versions() -> Finding:
@@ -120,6 +124,16 @@ def _application(application: discord.AppInfo) -> Iterator[Finding]:
             yield Finding("FAIL" if problem.serious else "note", subject, problem.advice)
         else:
             yield Finding("ok", subject, sound)
+
+
+def _activity(settings: Settings, application: discord.AppInfo | None) -> list[Finding]:
+    """The secret is what asks for the Activity, so only with it is a lack a failure."""
+    if not (settings.client_secret or (application and application.flags.embedded)):
+        return []
+    lacking = list(portal.lacking_for_activity(settings, application))
+    if application and not lacking:
+        return [Finding("ok", "activity", "It has the flag, the secret, the SDK and the address.")]
+    return [Finding("FAIL" if settings.client_secret else "note", "activity", x) for x in lacking]
 
 
 async def try_channel(client: discord.Client, channel_id: int) -> AsyncIterator[Finding]:

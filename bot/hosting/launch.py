@@ -12,6 +12,7 @@ from contextlib import AsyncExitStack, closing, suppress
 import discord
 
 from bot.app import Application
+from bot.chat.activity import ActivityRequests, Credentials
 from bot.chat.client import FreeCellClient
 from bot.chat.shards import own_shards
 from bot.chat.startup import portal
@@ -23,6 +24,7 @@ from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.workers.drawing import REPLAYS, DrawingPool
 from bot.views.reply import Tap
+from bot.web.activity import Activity
 from bot.web.server import serving_table
 from data.engines import open_database
 
@@ -89,6 +91,8 @@ async def serve(settings: Settings) -> None:
         app.resources.contact = settings.contact
         replays = DrawingPool(in_process=True, workload=REPLAYS)
         app.resources.animator = stack.enter_context(closing(replays)).draw
+        activity = _activity(settings, application, health)
+        app.resources.has_activity = activity is not None
         if settings.web_url:
             app.resources.table_address = settings.web_url
             listener = listen(str(settings.web_host), settings.table_port, _WEB_PORT_ADVICE)
@@ -97,7 +101,7 @@ async def serve(settings: Settings) -> None:
                 client = health.client
                 return bool(client and client.user and await client.table_posts.post(caller, tap))
 
-            await stack.enter_async_context(serving_table(app, listener, post))
+            await stack.enter_async_context(serving_table(app, listener, post, activity))
 
         async def run(*, reads_chat: bool) -> None:
             health.client = FreeCellClient(
@@ -116,6 +120,18 @@ async def serve(settings: Settings) -> None:
             except discord.PrivilegedIntentsRequired:
                 log.warning(portal.NO_INTENT)
                 await run(reads_chat=False)
+
+
+def _activity(settings: Settings, application: discord.AppInfo, health: Health) -> Activity | None:
+    if settings.client_secret is None:
+        return None
+    if lacking := list(portal.lacking_for_activity(settings, application)):
+        log.warning("The table will not open inside Discord. %s", " ".join(lacking))
+        return None
+    secret = settings.client_secret.get_secret_value().strip()
+    credentials = Credentials(application.id, secret, settings.required_token())
+    requests = ActivityRequests(credentials, lambda: health.client)
+    return Activity(application.id, settings.activity_sdk, requests)
 
 
 async def _describe_application(settings: Settings) -> discord.AppInfo:

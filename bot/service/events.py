@@ -30,6 +30,11 @@ class SharedBoardChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class CompanyChanged:
+    """Somebody has joined or left an instance of the Activity."""
+
+
+@dataclass(frozen=True, slots=True)
 class AnnouncementAdded:
     pass
 
@@ -57,6 +62,7 @@ Event = (
     PlayerChanged
     | RaceChanged
     | SharedBoardChanged
+    | CompanyChanged
     | AnnouncementAdded
     | DailyWon
     | ServerChanged

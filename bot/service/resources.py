@@ -27,6 +27,8 @@ class Resources:
         self.animator: Callable[[Callable[[], bytes]], Awaitable[bytes | None]] | None = None
         # A host may set this to the table's public address, which ends in a slash.
         self.table_address: str | None = None
+        # Whether the table also opens inside Discord.
+        self.has_activity = False
         # A host may set this to how players can reach them.
         self.contact: str | None = None
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)

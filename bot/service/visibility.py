@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from data.attempts import Outcome
 from data.records import Kind, Origin, Result, Save, Status
+from data.sign_ins import Present
 from freecell.game import Step
 from freecell.position import Position
 from freecell.variants import AutoPlay, Variant
@@ -17,7 +18,7 @@ def has_fixed_autoplay(origin: Origin) -> bool:
     return origin.kind in CONTESTS or origin.kind is Kind.PUZZLE
 
 
-def is_open(origin: Origin | Outcome, now: float) -> bool:
+def is_open(origin: Origin | Outcome | Present, now: float) -> bool:
     """Whether others may still be competing on these cards, which are secret until then."""
     return origin.closes_at is not None and now < origin.closes_at
 

@@ -63,6 +63,8 @@ def show_puzzle_post(words: Words, post: PuzzlePost) -> Reply:
     variant, name = start.variant, words("puzzle.name", par=len(answer))
     lines = [words("puzzle.post", game=variant, par=len(answer)), _solvers(words, post)]
     rows = [[Button(words("button.solve"), Tap(f"puzzle daily {variant.key}"), Style.GOOD)]]
+    if post.has_activity:
+        rows.append([Button(words("button.play_at_table"), Tap(f"launch puzzle {variant.key}"))])
     if post.yesterday:
         moves = _moves_in_words(words, played_out(post.yesterday))
         lines.append(words("puzzle.yesterday", moves=moves))

@@ -139,6 +139,8 @@ class Reply:
     secret: bool = False
     # The board has just stopped being private, so it must leave a message that others cannot see.
     made_public: bool = False
+    # It opens the table inside Discord where that can be done, and is shown only where not.
+    launches: bool = False
     # The command for the public button that opens a secret reply privately.
     reopen: str = "board"
     # The only users whom the message may notify.

@@ -3,12 +3,16 @@
 import gzip
 import hashlib
 from dataclasses import dataclass
+from functools import partial
 from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
 from string import Template
 
 import orjson
 
 from bot.catalogues import DEFAULT_LANGUAGE, catalogue, languages
+from bot.web.activity import Activity
 from render.parts.for_browsers import svg_symbols
 
 _TYPES = {
@@ -16,6 +20,7 @@ _TYPES = {
     "html": "text/html; charset=utf-8",
     "js": "text/javascript; charset=utf-8",
     "json": "application/json",
+    "mjs": "text/javascript; charset=utf-8",
     "svg": "image/svg+xml",
     "woff2": "font/woff2",
 }
@@ -23,10 +28,11 @@ _TYPES = {
 _WORDED_THERE = (
     *("table.", "keys.", "rule.", "refusal.", "button.", "menu.", "section.", "picture.", "move."),
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
-    *("daily.confirm_help", "review.working", "puzzle.name"),
+    *("daily.confirm_help", "review.working", "puzzle.name", "activity."),
 )
 WORKER = "worker.js"
 INDEX = "index.html"
+ACTIVITY_INDEX = "activity/index.html"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,27 +50,46 @@ class Page:
     files: dict[str, File]
 
 
-def load_page() -> Page:
-    found = {
-        entry.name: entry.read_bytes()
-        for entry in (files("bot.web") / "static").iterdir()
-        if entry.name.rpartition(".")[2] in _TYPES
-    }
+def load_page(activity: Activity | None = None) -> Page:
+    static = files("bot.web") / "static"
+    found = _files_in(static)
     found |= {f"words/{language}.json": _words(language) for language in languages()}
     symbols = svg_symbols()
-    everything = b"".join([symbols.encode(), *(found[name] for name in sorted(found))])
+    # The plain table neither loads nor stores these.
+    inside_discord = _activity_files(static, activity.sdk) if activity else {}
+    contents = (content for _, content in sorted((found | inside_discord).items()))
+    everything = b"".join([symbols.encode(), *contents])
     release = hashlib.sha256(everything).hexdigest()[:12]
     addresses = [f"static/{release}/{name}" for name in sorted(found) if name != WORKER]
     # Without these, each level of imports would cost another round trip.
     preloads = [f'<link rel="modulepreload" href="{a}">' for a in addresses if a.endswith(".js")]
-    index = Template(found[INDEX].decode()).substitute(
+    index = partial(
+        Template(found[INDEX].decode()).substitute,
         release=release,
         languages=" ".join(languages()),
         symbols=symbols,
         preloads="".join(preloads),
     )
-    found |= {INDEX: index.encode(), "files.json": orjson.dumps(addresses)}
+    found |= {INDEX: index(application="").encode(), "files.json": orjson.dumps(addresses)}
+    if activity:
+        found |= inside_discord | {ACTIVITY_INDEX: index(application=activity.application).encode()}
     return Page(release, {name: _file(name, content) for name, content in found.items()})
+
+
+def _files_in(folder: Traversable, prefix: str = "") -> dict[str, bytes]:
+    return {
+        prefix + entry.name: entry.read_bytes()
+        for entry in folder.iterdir()
+        if entry.name.rpartition(".")[2] in _TYPES
+    }
+
+
+def _activity_files(static: Traversable, sdk: Path) -> dict[str, bytes]:
+    modules = sdk / "output"
+    return _files_in(static / "activity", "activity/") | {
+        f"sdk/{each.relative_to(modules).as_posix()}": each.read_bytes()
+        for each in modules.rglob("*.mjs")
+    }
 
 
 def _words(language: str) -> bytes:

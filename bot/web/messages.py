@@ -132,6 +132,9 @@ class Hello(_Message):
     type: Literal["hello"]
     link: _Secret | None = None
     session: _Secret | None = None
+    # In Discord's Activity: its instance, and on the first connection the code from `authorize`.
+    instance: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,200}$")] | None = None
+    code: str | None = Field(None, max_length=500)
     locale: str = Field("en", max_length=40)
     # The shared board that the page was showing when it lost its connection.
     shared: _Number | None = None
@@ -163,7 +166,13 @@ class SignOut(_Message):
     type: Literal["signout"]
 
 
-Question = Ask | Ahead | SignOut
+class Watch(_Message):
+    type: Literal["watch"]
+    # As text, since JavaScript's numbers cannot hold a Discord id. None stops watching.
+    player: Annotated[str, Field(pattern=r"^[0-9]{1,19}$")] | None
+
+
+Question = Ask | Ahead | SignOut | Watch
 FROM_TABLE: TypeAdapter[Act | Question] = TypeAdapter(
     Annotated[Act | Question, Field(discriminator="type")]
 )

@@ -4,12 +4,22 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 
-from bot.service.events import DailyWon, Event, PlayerChanged, RaceChanged, SharedBoardChanged
-from bot.service.table import sign_ins
+from bot.service.errors import RefusedError
+from bot.service.events import (
+    CompanyChanged,
+    DailyWon,
+    Event,
+    PlayerChanged,
+    RaceChanged,
+    SharedBoardChanged,
+)
+from bot.service.table import company, sign_ins
+from bot.web.activity import Discord
 from bot.web.table import Shared, Table, refuse
 from data.errors import StoreError
 
 MOST_EACH = 5
+CHECK_INSTANCES_SECONDS = 30.0
 # Another process publishes no event here, so its changes are looked for this often.
 _LOOK_SECONDS = 1.0
 # A race publishes an event for every move, and one look can serve many of them.
@@ -37,12 +47,21 @@ class OpenTables:
         player = table.sign_in.player
         if others := [each for each in self._by_player.pop(player, []) if each is not table]:
             self._by_player[player] = others
+        if table.instance and not any(each.instance == table.instance for each in others):
+            self._shared.start(self._leave(table))
+
+    async def _leave(self, table: Table) -> None:
+        # If this fails, or the process dies first, the next check of the instance mends it.
+        with suppress(StoreError):
+            await company.leave(self._shared.app.resources, table.sign_in)
 
     def hear(self, event: Event) -> None:
         if isinstance(event, PlayerChanged):
             for table in self._by_player.get(event.player, ()):
                 self._refresh(table)
-        elif isinstance(event, RaceChanged | SharedBoardChanged | DailyWon):
+                if table.instance:
+                    self._look_now.set()
+        elif isinstance(event, RaceChanged | SharedBoardChanged | DailyWon | CompanyChanged):
             self._look_now.set()
 
     async def watch(self) -> None:
@@ -55,6 +74,36 @@ class OpenTables:
             self._look_now.clear()
             with suppress(StoreError):
                 await self._look()
+                await self._look_at_company()
+
+    def _by_instance(self) -> dict[str, list[Table]]:
+        found: dict[str, list[Table]] = {}
+        for table in self:
+            if table.instance:
+                found.setdefault(table.instance, []).append(table)
+        return found
+
+    async def _look_at_company(self) -> None:
+        for instance, tables in self._by_instance().items():
+            resources, channel = self._shared.app.resources, tables[0].sign_in.seat.channel
+            now = await company.of_instance(resources, instance, channel)
+            for table in tables:
+                if table.is_behind(now):
+                    self._refresh(table)
+
+    async def check_instances(self, discord: Discord) -> None:
+        """Run until cancelled. A socket that stays open does not show that its player is there."""
+        while True:
+            await asyncio.sleep(CHECK_INSTANCES_SECONDS)
+            for instance, tables in self._by_instance().items():
+                with suppress(RefusedError, StoreError):
+                    found = await discord.instance(instance)
+                    await company.note_who_is_in(
+                        self._shared.app.resources,
+                        instance,
+                        found.users if found else (),
+                        [table.sign_in for table in tables],
+                    )
 
     async def _look(self) -> None:
         known = {table: table.stamp for table in self if not table.busy}

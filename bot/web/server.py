@@ -15,10 +15,12 @@ from yarl import URL
 
 from bot.app import Application
 from bot.service.errors import RefusedError
-from bot.service.table import sign_ins
+from bot.service.table import company, sign_ins
+from bot.service.table.sign_ins import Admitted
 from bot.service.workers.drawing import DrawingPool
 from bot.service.workers.limits import Allowance
-from bot.web.files import INDEX, WORKER, load_page
+from bot.web.activity import Activity, Door
+from bot.web.files import ACTIVITY_INDEX, INDEX, WORKER, load_page
 from bot.web.messages import FROM_TABLE, MOST_BYTES, Act, Hello
 from bot.web.open_tables import OpenTables
 from bot.web.table import Post, Shared, Table, refuse, send
@@ -34,12 +36,16 @@ MESSAGE_BURST, MESSAGES_PER_SECOND = 400, 20.0
 _HEARTBEAT_SECONDS = 30.0
 _CLOSE_SECONDS = 2.0
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+    "img-src 'self' data:; connect-src 'self'; worker-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors "
+)
+_DISCORDS_PAGES = (
+    "'self' https://discord.com https://*.discord.com https://discordapp.com "
+    "https://*.discordapp.com"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
-        "img-src 'self' data:; connect-src 'self'; worker-src 'self'; base-uri 'none'; "
-        "form-action 'none'; frame-ancestors 'none'"
-    ),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Vary": "Accept-Encoding",
@@ -50,12 +56,15 @@ class _Server:
     def __init__(self, shared: Shared, address: URL, *, on_loopback: bool) -> None:
         self.tables = OpenTables(shared)
         self._shared = shared
-        self._page = load_page()
+        activity = shared.activity
+        self._page = load_page(activity)
+        self._door = Door(activity.discord, shared.app.resources) if activity else None
         self._strangers = 0
         self._messages = Allowance(MESSAGE_BURST, MESSAGES_PER_SECOND, time.monotonic)
         self._hosts = {address.raw_host, *_LOOPBACK_NAMES} if on_loopback else None
         aliases = _LOOPBACK_NAMES if address.raw_host in _LOOPBACK_NAMES else ()
         self._origins = {str(each.origin()) for each in (address, *map(address.with_host, aliases))}
+        self._origins |= {activity.origin} if activity else set()
 
     def application(self) -> web.Application:
         app = web.Application(middlewares=[self._check_host])
@@ -77,7 +86,9 @@ class _Server:
         return await handler(request)
 
     async def _unversioned_file(self, request: web.Request) -> web.Response:
-        return self._file(request, request.path.removeprefix("/") or INDEX, "no-cache")
+        # Discord opens the same address, with this in its query.
+        index = ACTIVITY_INDEX if self._door and "frame_id" in request.query else INDEX
+        return self._file(request, request.path.removeprefix("/") or index, "no-cache")
 
     async def _versioned_file(self, request: web.Request) -> web.Response:
         return self._file(request, request.match_info["name"], "max-age=31536000, immutable")
@@ -87,6 +98,8 @@ class _Server:
         if file is None:
             raise web.HTTPNotFound
         headers = _HEADERS | {"Content-Type": file.content_type, "Cache-Control": caching}
+        framing = _DISCORDS_PAGES if name == ACTIVITY_INDEX else "'none'"
+        headers["Content-Security-Policy"] = _POLICY + framing
         if "gzip" in request.headers.get(hdrs.ACCEPT_ENCODING, ""):
             return web.Response(body=file.gzipped, headers=headers | {"Content-Encoding": "gzip"})
         return web.Response(body=file.plain, headers=headers)
@@ -123,7 +136,7 @@ class _Server:
             async with asyncio.timeout(HELLO_SECONDS):
                 text = await socket.receive_str()
             hello = Hello.model_validate_json(text)
-            admitted = await sign_ins.admit(self._shared.app.resources, hello.link, hello.session)
+            admitted = await self._sign_in(hello)
         except RefusedError as error:
             await refuse(socket, error.code)
         except StoreError:
@@ -142,6 +155,17 @@ class _Server:
             await send(socket, welcome)
             return Table(self._shared, socket, admitted.sign_in, hello)
         return None
+
+    async def _sign_in(self, hello: Hello) -> Admitted:
+        resources = self._shared.app.resources
+        if hello.instance is None:
+            return await sign_ins.admit(resources, hello.link, hello.session)
+        if self._door is None:
+            raise RefusedError("activity_refused")
+        admitted, found = await self._door.admit(hello, hello.instance)
+        if found:
+            await company.note_who_is_in(resources, hello.instance, found.users, [admitted.sign_in])
+        return admitted
 
     async def _converse(self, table: Table) -> None:
         """A page that breaks the protocol is told why and cut off, and may connect again."""
@@ -169,19 +193,24 @@ def _without_port(host: str) -> str:
 
 @asynccontextmanager
 async def serving_table(
-    app: Application, listener: sockets.socket, post: Post | None = None
+    app: Application,
+    listener: sockets.socket,
+    post: Post | None = None,
+    activity: Activity | None = None,
 ) -> AsyncIterator[None]:
     """Serve on the bound socket, for pages at `app.resources.table_address`."""
     resources, (host, port, *_) = app.resources, listener.getsockname()
     assert resources.table_address is not None
     with closing(DrawingPool()) as drawing:
-        shared = Shared(app, drawing, post)
+        shared = Shared(app, drawing, post, activity)
         on_loopback = ipaddress.ip_address(host).is_loopback
         server = _Server(shared, URL(resources.table_address), on_loopback=on_loopback)
         runner = web.AppRunner(server.application(), access_log=None, shutdown_timeout=1)
         await runner.setup()
         resources.listeners.add(server.tables.hear)
         shared.start(server.tables.watch())
+        if activity:
+            shared.start(server.tables.check_instances(activity.discord))
         try:
             await web.SockSite(runner, listener).start()
             log.info("Serving the table on %s, port %d", host, port)

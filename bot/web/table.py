@@ -16,7 +16,8 @@ from bot.commands.parser import Call
 from bot.commands.together import action_meant
 from bot.service.caller import Caller
 from bot.service.session import Done, Refused, Session, Stale
-from bot.service.table import queued, showing, sign_ins
+from bot.service.table import company, queued, showing, sign_ins
+from bot.service.table.company import Company
 from bot.service.visibility import GameVersion, VisibleGame
 from bot.service.workers.drawing import DrawingPool
 from bot.settings import VERDICT, Preferences
@@ -25,7 +26,8 @@ from bot.views.reply import Reply, Role, Tap
 from bot.views.together import command_on
 from bot.views.viewer import Viewer
 from bot.web import views
-from bot.web.messages import Act, Ahead, Ask, Hello, Question, SignOut
+from bot.web.activity import Activity
+from bot.web.messages import Act, Ahead, Ask, Hello, Question, SignOut, Watch
 from bot.web.views import Json
 from data.errors import StoreError
 from data.sign_ins import Receipt, SignIn, Stamp
@@ -40,6 +42,9 @@ _PASSING = frozenset(
     {"busy", "too_fast", "not_saved", "uncertain", "broken", "daily_limit", "wrong_channel"}
 )
 _POSTED = frozenset({"share", "replay"})
+# In the Activity these can be begun too. They are refused with such a code until they have been.
+_BEGUN_IN_CHANNEL = frozenset({"race", "together"})
+_NOT_BEGUN = frozenset({"cannot_post", "table_none_shared"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,7 @@ class Shared:
     drawing: DrawingPool
     # None where there is no Discord to post to.
     post: Post | None
+    activity: Activity | None = None
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
 
     def start(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
@@ -84,6 +90,11 @@ class Table:
         self.sign_in = sign_in
         # What the stored rows looked like when the page was last brought up to date.
         self.stamp: Stamp | None = None
+        # That of Discord's Activity, if the table is open there.
+        self.instance = hello.instance
+        self._company: Company | None = None
+        # The player whose game is on the table, in front of this one's own.
+        self._watching: int | None = None
         self._shared = shared
         self._resources = shared.app.resources
         self._caller = sign_ins.caller_for(sign_in, hello.locale)
@@ -105,6 +116,14 @@ class Table:
     @property
     def _viewer(self) -> Viewer:
         return Viewer(self._caller, self._preferences)
+
+    def is_behind(self, now: Company) -> bool:
+        """Whether the page would show something else of its company now."""
+        before, watched = self._company, self._watching
+        return before is None or (
+            (views.company(self._viewer, before), before.person(watched))
+            != (views.company(self._viewer, now), now.person(watched))
+        )
 
     async def refresh(self) -> None:
         async with self._turn:
@@ -191,6 +210,9 @@ class Table:
         try:
             stamps = await sign_ins.stamps(self._resources, [self.sign_in.id])
             stored = await sign_ins.reread(self._resources, self.sign_in.id)
+            if self.instance:
+                channel = self.sign_in.seat.channel
+                self._company = await company.of_instance(self._resources, self.instance, channel)
         except StoreError:
             return None
         if not (stamps and stored):
@@ -198,18 +220,29 @@ class Table:
             return None
         self._caller = sign_ins.caller_for(stored, self._caller.local_locale)
         shown = await Session(self._resources, self._caller).peek(
-            partial(showing.showing, shared_board=self._shared_board)
+            partial(
+                showing.showing,
+                shared_board=self._shared_board,
+                company=self._company,
+                watching=self._watching,
+            )
         )
         if shown is None:
             return None
         if self._game and shown.game and shown.game.board.game.id != self._game.id:
             # Another game has become current, as when a race starts, and that is the one to see.
-            self._shared_board, shown = None, replace(shown, together=None)
+            self._shared_board, shown = None, replace(shown, together=None, watched=None)
         self.stamp, self._preferences = stamps[self.sign_in.id], shown.preferences
         self._game = shown.game.board.game if shown.game else None
         viewer = self._viewer
         state: Json = {"game": shown.game and views.game(viewer.words, shown.game)}
         state["together"] = shown.together and views.together(viewer.words, shown.together)
+        if self._company:
+            state["company"] = views.company(viewer, self._company)
+        if shown.watched:
+            state["together"] = views.watched(viewer.words, shown.watched)
+        else:
+            self._watching = None
         if viewer != self._profile_of:
             self._profile_of = viewer
             can_post = self._shared.post is not None and self._caller.in_server
@@ -232,6 +265,8 @@ class Table:
                     answer = await self._run(question)
                 case Ahead():
                     answer = await self._deal_ahead(question)
+                case Watch():
+                    answer = await self._watch(question)
                 case SignOut():
                     await sign_ins.end(self._resources, self.sign_in)
                     answer = views.plain_answer("", ok=True)
@@ -243,6 +278,15 @@ class Table:
 
     def _refusal(self, code: str) -> Json:
         return views.plain_answer(self._viewer.words(f"refusal.{code}"), ok=False)
+
+    async def _watch(self, question: Watch) -> Json:
+        async with self._turn:
+            self._shared_board = None
+            self._watching = int(question.player) if question.player else None
+        await self.refresh()
+        if question.player and self._watching is None:
+            return self._refusal("not_watchable")
+        return views.plain_answer("", ok=True)
 
     async def _deal_ahead(self, question: Ahead) -> Json:
         session = Session(self._resources, self._caller)
@@ -257,7 +301,8 @@ class Table:
         parsed = (
             listening.read_addressed(text) if question.typed else listening.read(text, tapped=True)
         )
-        if isinstance(parsed, Call) and not views.is_offered(parsed):
+        name = parsed.command.name if isinstance(parsed, Call) else None
+        if name and not (views.is_offered(parsed) or (self.instance and name == "race")):
             return self._refusal("chat_only")
         # A sign-out in another process may not have been noticed yet.
         if await sign_ins.reread(self._resources, self.sign_in.id) is None:
@@ -268,7 +313,10 @@ class Table:
         typed = text if question.typed else None
         if question.shared and (action := action_meant(text, tapped=typed is None)) is not None:
             tap, typed = Tap(command_on(*question.state, action or "show")), None
+        self._watching = None
         reply = await self._shared.app.tap(self._caller, tap, typed)
+        if self.instance and name in _BEGUN_IN_CHANNEL and reply.code in _NOT_BEGUN:
+            return await self._begin_in_channel(Tap(text), name)
         if reply.shared:
             self._shared_board = reply.shared.id
         elif (
@@ -278,11 +326,22 @@ class Table:
         ):
             self._shared_board = None
         await self.refresh()
-        if reply.shared:
+        if reply.shared or reply.race:
             return views.plain_answer("", ok=True) | {"onBoard": True}
         if reply.ok and isinstance(parsed, Call) and parsed.command.signature.moves_cards:
             self._announce_a_win(before)
         return views.answer(reply, await self._drawn(reply))
+
+    async def _begin_in_channel(self, tap: Tap, name: str) -> Json:
+        """A race or a shared board needs its message there, so it is begun as a post."""
+        answer = await self._post_for_a_price(tap, "not_begun")
+        if not answer["ok"]:
+            return answer
+        if name == "together":
+            board = (await self._shared.app.tap(self._caller, Tap(name))).shared
+            self._shared_board = board.id if board else None
+        await self.refresh()
+        return views.plain_answer("", ok=True) | {"onBoard": True}
 
     async def _drawn(self, reply: Reply) -> bytes | None:
         if reply.picture is None or (reply.words.spoken and not reply.for_others):
@@ -290,12 +349,15 @@ class Table:
         return await self._shared.drawing.draw(reply.picture.draw)
 
     async def _post(self, tap: Tap, parsed: listening.Parsed) -> Json:
-        post, words = self._shared.post, self._viewer.words
-        if not (post and isinstance(parsed, Call) and parsed.command.name in _POSTED):
+        if not (isinstance(parsed, Call) and parsed.command.name in _POSTED):
             return self._refusal("not_posted")
+        return await self._post_for_a_price(tap, "not_posted")
+
+    async def _post_for_a_price(self, tap: Tap, refusal: str) -> Json:
+        post, words = self._shared.post, self._viewer.words
         allowed = await Session(self._resources, self._caller).run(showing.ASK_TO_POST)
         if isinstance(allowed, Refused):
             return views.plain_answer(explain(words, allowed.error), ok=False)
-        if await post(self._caller, tap):
+        if post and await post(self._caller, tap):
             return views.plain_answer(words("table.posted"), ok=True)
-        return self._refusal("not_posted")
+        return self._refusal(refusal)

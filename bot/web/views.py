@@ -1,12 +1,14 @@
 """What a page is sent. static/protocol.d.ts describes each shape."""
 
 import base64
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from bot import settings
 from bot.commands import listening
 from bot.commands.parser import Call
 from bot.service.contests.races import closing_time
+from bot.service.table.company import Company, Watched
+from bot.service.table.queued import WrittenStep
 from bot.service.table.showing import DealAhead, Playable
 from bot.service.together import Together
 from bot.views import descriptions
@@ -16,7 +18,7 @@ from bot.views.play.board import status_lines
 from bot.views.reply import Button, Control, Reply, Role, Style
 from bot.views.settings import value_label
 from bot.views.viewer import Viewer
-from bot.views.words import Words, relative_time
+from bot.views.words import Words, isolated, relative_time
 from data.races import Race, RaceStage
 from data.records import Kind, Origin, Status
 from data.shared_boards import Stage
@@ -85,10 +87,7 @@ def game(words: Words, playable: Playable) -> Json:
     return _deal(words, shown.origin, shown.autoplay, playable.opening, shown.par) | {
         "id": shown.id,
         "version": shown.version,
-        "steps": [
-            _move(move) | {"automatic": list(map(str, automatic))}
-            for move, automatic in playable.steps
-        ],
+        "steps": _steps(playable.steps),
         "moves": shown.moves,
         "resigned": resigned,
         "kind": shown.origin.kind,
@@ -132,6 +131,46 @@ def together(words: Words, shared: Together) -> Json:
     }
 
 
+def watched(words: Words, other: Watched) -> Json:
+    shown = other.game
+    title = f"👁 {isolated(other.name)} · {descriptions.title(words, shown.origin)}"
+    return _deal(words, shown.origin, shown.autoplay, other.opening, shown.par) | {
+        "id": shown.id,
+        "version": shown.version,
+        "title": title,
+        "kind": "watched",
+        "steps": _steps(other.steps),
+        "moves": shown.moves,
+        "resigned": shown.status is Status.RESIGNED,
+    }
+
+
+def company(viewer: Viewer, present: Company) -> Json:
+    """Nothing, for someone whom Discord does not count among them."""
+    if present.person(viewer.caller.id) is None:
+        return {"people": [], "race": None}
+    people = [
+        {
+            "id": str(each.id),
+            "name": isolated(each.name),
+            "you": each.id == viewer.caller.id,
+            "watchable": each.game is not None,
+        }
+        for each in present.people
+    ]
+    return {"people": people, "race": present.race and _race(viewer, present.race)}
+
+
+def _race(viewer: Viewer, race: Race) -> Json:
+    return {
+        "id": race.id,
+        "game": descriptions.terms_in_words(viewer.words, race.terms),
+        "racers": sorted(isolated(racer.name) for racer in race.racers),
+        "joined": race.racer(viewer.caller.id) is not None,
+        "started": race.stage is RaceStage.RUNNING,
+    }
+
+
 def deal_ahead(words: Words, ahead: DealAhead) -> Json:
     unplayed = {"id": 0, "version": 0, "steps": [], "moves": 0, "coached": True}
     return _deal(words, ahead.origin, ahead.autoplay, ahead.opening, ahead.par) | unplayed
@@ -160,6 +199,10 @@ def position(cards: Position) -> Json:
         "cells": [card and str(card) for card in cards.cells],
         "foundations": [list(map(str, pile)) for pile in cards.foundations],
     }
+
+
+def _steps(steps: Sequence[WrittenStep]) -> list[Json]:
+    return [_move(move) | {"automatic": list(map(str, automatic))} for move, automatic in steps]
 
 
 def _move(move: Move) -> Json:

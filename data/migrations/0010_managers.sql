@@ -66,3 +66,7 @@ UPDATE attempts SET closes_at = (
     SELECT CASE WHEN stage = 'running' THEN races.started_at + 7200 ELSE active_at END
     FROM races WHERE races.id = attempts.race
 ) WHERE race IS NOT NULL AND closes_at IS NULL;
+
+-- The instance of Discord's Activity in which this browser's table is open.
+ALTER TABLE sign_ins ADD COLUMN instance TEXT;
+CREATE INDEX sign_ins_by_instance ON sign_ins (instance) WHERE instance IS NOT NULL;

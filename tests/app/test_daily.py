@@ -86,7 +86,9 @@ async def test_the_first_win_is_the_result(ann, clock):
     await ann.say("restart")
     await ann.say("hint")
     assert line in (await ann.win()).text
-    assert await board_lines(ann) == [f"`1.` ann · {first.game.moves} moves · 0 undos · 4:12"]
+    assert await board_lines(ann) == [
+        f"`1.` ann · {first.game.moves} moves · 0 undos · 4:12 · 📋 in 1 message"
+    ]
 
 
 async def test_ranking_is_by_moves_then_undos_then_time(seat, clock):
@@ -148,7 +150,7 @@ async def test_the_streak_counts_days_in_a_row_won_in_time(ann, clock):
     assert "Daily streak: 2 days" in reply.text
     await ann.say("daily halfcell")
     assert (await ann.stats())["daily_streak"] == 2
-    clock.advance(days=1)
+    clock.advance(days=2)
     late = await ann.win()
     assert (late.game.status, "not ranked" in late.text) == (Status.WON, True)
     assert (await ann.stats())["daily_streak"] == 0

@@ -28,7 +28,7 @@ from bot.service.table.queued import Keep, MakeMoves, action_for
 from bot.settings import LEADERBOARD, Preferences
 from bot.views.reply import Role
 from bot.web import views as web_views
-from data import players
+from data import players, rulings
 from data.records import Kind, Status
 from freecell import solver
 from freecell.game import play
@@ -40,7 +40,11 @@ from tests.lines import COMMAND_NAMES, commands
 from tests.web.driving import link_in
 
 STEPS = 400
-DEALS = "SELECT g.id, deal FROM games g JOIN attempts a ON a.id = g.attempt"
+# A challenge on a game just won has no secret to keep, since that game showed its number.
+HIDDEN_DEALS = """
+    SELECT g.id, deal FROM games g JOIN attempts a ON a.id = g.attempt WHERE closes_at > {now}
+    AND NOT EXISTS (SELECT 1 FROM attempts WHERE id < a.id AND kind = 'casual' AND deal = a.deal)
+"""
 DECIDED = "SELECT id FROM challenges WHERE stage = 'decided'"
 # Late positions of different games can be alike.
 MOST_HOME = 26
@@ -107,7 +111,9 @@ def advice_in(reply):
     """The commands that the text names in full. Of two that go together, only the first."""
     text = re.sub(r"(then|dann|luego) `[^`]+`", "", reply.text)
     quoted = [each.removeprefix("/") for each in re.findall(r"(?<!`)`([^`\n@#]+)`", text)]
-    return [each for each in quoted if name_of(each) and each[0].isalpha() and each != "off"]
+    named = [each for each in quoted if name_of(each) and each[0].isalpha()]
+    # These are the values of settings.
+    return [each for each in named if each not in {"off", "fc!"}]
 
 
 def line_for(game):
@@ -181,7 +187,7 @@ class Table:
         session = Session(resources, sign_ins.caller_for(sign_in, "en"))
         shown = (await session.peek(showing.showing)).game
         sent = repr(web_views.game(link.words, shown))
-        hidden = rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}")
+        hidden = rows(self.saves, HIDDEN_DEALS.format(now=self.clock.now))
         assert not [deal for _, deal in hidden if deal and str(deal) in sent]
         line = line_for(game)
         if not (line := line[: self.chance.choice([3, None])]):
@@ -202,12 +208,12 @@ class Table:
         await self.do(caller, "board")
 
     def check_nothing_leaks(self, reply, *, own):
-        hidden = dict(rows(self.saves, f"{DEALS} WHERE closes_at > {self.clock.now}"))
+        hidden = dict(rows(self.saves, HIDDEN_DEALS.format(now=self.clock.now)))
         game = reply.game
         if game and game.open and not game.is_puzzle and game.position.cards_home < MOST_HOME:
             self.game_with[game.position.columns] = game.id
             self.open_kinds.add(game.origin.kind)
-        assert not [deal for deal in hidden.values() if deal and str(deal) in all_text(reply)]
+        assert not [n for n in hidden.values() if n and str(n) in all_text(reply)], reply.text
         if not reply.secret:
             drawn = positions_in(reply.picture and reply.picture.draw)
             assert hidden.keys().isdisjoint(self.game_with.get(each.columns) for each in drawn)
@@ -261,6 +267,9 @@ class Table:
             table = await say(f"leaderboard {game.variant.key} {game.origin.day}")
             async with self.app.resources.database.read() as tx:
                 listed = Preferences(await players.preferences(tx, caller.id))[LEADERBOARD]
+                listed &= not await rulings.excluded(tx, caller.server, {caller.id})
+                voids = await rulings.voids(tx, caller.server, game.origin.day, game.origin.day)
+                listed &= (caller.id, game.origin.day, game.variant.key) not in voids
             assert (f"{caller.name} · {counted} " in table.text) == listed
 
     async def check_games_are_in_reach(self, caller, *, opening=False):

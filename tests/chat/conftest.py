@@ -41,8 +41,10 @@ class Discord:
         return await stored_save(self.database, member.id)
 
     def bot_messages(self, channel=None):
+        """Without the greeting, which a new server gets at a moment of the bot's choosing."""
         history = (channel or self.channel).history()
-        return [each for each in history if each.author.bot and not each.flags.ephemeral]
+        public = [each for each in history if each.author.bot and not each.flags.ephemeral]
+        return [each for each in public if "Hello! I deal" not in each.content]
 
     @property
     def newest(self):

@@ -24,6 +24,8 @@ async def test_every_command_has_a_slash_form_that_answers(chat):
         "server prefix": {"prefix": "?"},
     }
     needed |= {"server allow": room, "server disallow": room}
+    for ruling in ("watch", "void", "exclude", "include"):
+        needed[f"server {ruling}"] = {"player": chat.bob}
     for name in offered:
         await ann.slash(channel, "new", deal=1)
         await ann.slash(channel, "move", move="3 c1")

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 import orjson
 
@@ -21,10 +23,13 @@ class Body(NamedTuple):
     json: dict | list
     files: dict
     query: Mapping
+    form: Mapping = MappingProxyType({})
 
 
 def parse(content_type, raw, query):
     """Split the bytes by hand: aiohttp's streaming reader would be a load test's bottleneck."""
+    if content_type == "application/x-www-form-urlencoded":
+        return Body({}, {}, query, dict(parse_qsl(raw.decode())))
     if not content_type.startswith("multipart/"):
         return Body(orjson.loads(raw) if raw else {}, {}, query)
     boundary = content_type.partition("boundary=")[2].strip('"').encode()

@@ -38,6 +38,10 @@ class Code(IntEnum):
     INVALID_FORM = 50035, 400
     THREAD_ARCHIVED = 50083, 400
     ENTRY_POINT_REMOVED = 50240, 400
+    # Discord's documentation gives these three no number.
+    INVALID_GRANT = -1, 400
+    UNKNOWN_INSTANCE = -2, 404
+    CANNOT_LAUNCH = -3, 400
     NO_HISTORY = 160002, 403
     THREAD_LOCKED = 160005, 403
     UPLOADS_LIMITED = 400001, 403

@@ -11,6 +11,7 @@ from tests.loopback.model import EPHEMERAL, LOADING, Message
 
 COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 2, 3, 4, 5
 _REPLY, _DEFER, _DEFER_UPDATE, _UPDATE, _CHOICES, _MODAL = range(4, 10)
+_LAUNCH = 12
 _TOKEN_SECONDS = 15 * 60
 _TOKENS_KEPT = 30_000
 _USER_INSTALL_FOLLOW_UPS = 5
@@ -39,7 +40,9 @@ class Interaction:
             return response == _CHOICES
         if response in {_UPDATE, _DEFER_UPDATE}:
             return self.source_id is not None
-        return response in {_REPLY, _DEFER} or (response == _MODAL and self.kind != MODAL_SUBMIT)
+        return response in {_REPLY, _DEFER, _LAUNCH} or (
+            response == _MODAL and self.kind != MODAL_SUBMIT
+        )
 
 
 class Interactions:
@@ -95,6 +98,12 @@ class Interactions:
         event.acknowledged_after = time.monotonic() - event.created
         event.alarm.cancel()
         summary, resource = {"id": str(event.id), "type": event.kind}, {"type": response}
+        if response == _LAUNCH:
+            instance = world.activities.join(event.channel, event.user)
+            summary["activity_instance_id"], resource["activity_instance"] = (
+                instance,
+                {"id": instance},
+            )
         if message:
             event.original_id = message.id
             resource["message"] = self._publish(event, message)
@@ -114,7 +123,11 @@ class Interactions:
         if response == _DEFER:
             blank = self._blank(event, body)
             return blank._replace(flags=blank.flags | LOADING)
-        if response == _DEFER_UPDATE:
+        if response == _LAUNCH:
+            if not (world.activities.enabled and world.activities.launchable):
+                raise ApiError(Code.CANNOT_LAUNCH)
+            event.deliver(world.activities.join(event.channel, event.user))
+        elif response == _DEFER_UPDATE:
             event.original_id = event.source_id
         elif response == _CHOICES:
             validation.check_choices(body.json["choices"])

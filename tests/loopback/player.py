@@ -15,7 +15,8 @@ _LABEL = 18
 class Exchange:
     """One act of a player's, already sent. Each `await` gives the bot's next answer to it.
 
-    An answer is a Message, or the JSON of a modal or of autocomplete choices; deferring is none.
+    An answer is a Message, the JSON of a modal or of autocomplete choices, or the id of a launched
+    Activity's instance; deferring is none.
     A typed `message` is answered by any new message of the bot's in that channel, unless it is a
     reply to another, and by an edit there whose buttons carry the player's id. `repeat()`
     delivers the act's event again.
@@ -133,7 +134,7 @@ class Player:
         spec = self._server.commands[name]
         if not channel.has_bot and 1 not in (spec.get("integration_types") or ()):
             raise LookupError(f"/{name} is not offered to user installs")
-        data = level = {"id": spec["id"], "name": name, "type": 1, "resolved": {}}
+        data = level = {"id": spec["id"], "name": name, "type": spec["type"], "resolved": {}}
         for word in subcommands:
             spec = _options(spec)[word]
             level["options"] = [{"name": word, "type": spec["type"]}]

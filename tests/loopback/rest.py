@@ -7,12 +7,13 @@ from functools import partial
 
 from aiohttp import web
 
-from tests.loopback import application, bodies, routes
+from tests.loopback import activities, application, bodies, routes
 from tests.loopback.errors import VIOLATIONS, ApiError, Code, Refusal
 from tests.loopback.limits import json_response, too_many
 
 PREFIX = "/api/v10"
 _TOO_MANY_REQUESTS = 429
+_WITHOUT_TOKEN = ("/interactions/", "/webhooks/", "/oauth2/token")
 
 
 class Rest:
@@ -22,7 +23,12 @@ class Rest:
         self.closing = asyncio.Event()
         self._routes = [
             (re.compile(pattern), handler)
-            for pattern, handler in (*interactions.routes, *routes.ROUTES, *application.ROUTES)
+            for pattern, handler in (
+                *interactions.routes,
+                *routes.ROUTES,
+                *application.ROUTES,
+                *activities.ROUTES,
+            )
         ]
 
     async def serve(self, request):
@@ -74,8 +80,11 @@ class Rest:
         line, headers, limits = f"{request.method} {path}", {}, self._world.limits
         try:
             limited = limits.blocked("cloudflare")
-            if limited is None and not path.startswith(("/interactions/", "/webhooks/")):
-                if request.headers.get("Authorization") != f"Bot {self._world.token}":
+            authorization = request.headers.get("Authorization", "")
+            if limited is None and line == "GET /users/@me" and authorization.startswith("Bearer"):
+                return json_response(activities.bearer(self._world, authorization))
+            if limited is None and not path.startswith(_WITHOUT_TOKEN):
+                if authorization != f"Bot {self._world.token}":
                     raise ApiError(Code.UNAUTHORIZED)
                 limited = limits.check(request.method, path, headers)
             if limited is not None:

@@ -7,12 +7,14 @@ from datetime import UTC, datetime
 from cachetools import FIFOCache
 
 from tests.loopback import application, payloads
+from tests.loopback.activities import Activities
 from tests.loopback.errors import ApiError, Code
 from tests.loopback.gateway import DIRECT_MESSAGES, GUILD_MESSAGES, GUILDS, MESSAGE_CONTENT, Gateway
 from tests.loopback.limits import CHANNEL_RATE, GLOBAL_RATE, Limits
 from tests.loopback.model import Channel, Guild, Permission, Snowflakes, User
 
 _MESSAGE_CONTENT_LIMITED = 1 << 19
+_EMBEDDED = 1 << 17
 _RECORDS_KEPT = 10_000
 
 
@@ -33,6 +35,7 @@ class World:
         global_rate=GLOBAL_RATE,
     ):
         self.portal = portal or application.Portal()
+        self.activities = Activities()
         self.limits = Limits(channel_rate, global_rate)
         self.nonces = FIFOCache(_RECORDS_KEPT)
         self.pings = deque(maxlen=_RECORDS_KEPT)
@@ -59,10 +62,12 @@ class World:
 
     @property
     def application_flags(self):
-        return _MESSAGE_CONTENT_LIMITED if self.message_content else 0
+        embedded = _EMBEDDED if self.activities.enabled else 0
+        return embedded | (_MESSAGE_CONTENT_LIMITED if self.message_content else 0)
 
     def enable_activities(self):
         """This gives the application an Entry Point command, `launch`."""
+        self.activities.enabled = True
         application.add_entry_point(self)
 
     def expire_nonces(self):

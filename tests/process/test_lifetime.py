@@ -212,5 +212,5 @@ async def test_sigterm_does_not_wait_for_a_search(saves):
         dealing = ann.slash(ann.dm, "new")
         await discord.until(lambda: dealing.interaction.acknowledged_after)
         bot.terminate()
-        assert "restarting" in (await dealing).text
+        await discord.until(lambda: any("restarting" in each.text for each in dealing.unread))
         assert await bot.exit_code() == 0

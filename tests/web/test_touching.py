@@ -209,7 +209,7 @@ async def test_the_menu_leads_to_other_games_and_the_rules(ann, sit):
         await table.menu(item)
         await table.says(text, "dialog")
         await table.press("Close")
-    await table.menu("Daily")
+    await table.menu("Today's daily")
     await table.says("Closes", "#standing")
     await table.press("Hint")
     await table.says("This counts as help", "dialog")

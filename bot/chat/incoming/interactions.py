@@ -23,6 +23,7 @@ from bot.views.reply import Reply, Role
 DEFER_AFTER_SECONDS = 1.5
 _ANSWER_BY_SECONDS = 2.3
 _LEAST_UPLOAD_SECONDS = 0.8
+_LAUNCH_SECONDS = 1.2
 _LARGE_UPLOAD = 200_000
 _ALREADY_ACKNOWLEDGED = 40060
 
@@ -52,6 +53,10 @@ class InteractionResponder:
                 await self._defer()
                 await rest.persist("remove a post", self._interaction.delete_original_response)
                 return
+            if reply.launches and self._deferral is None:
+                timer.cancel()
+                if await self._launch():
+                    return
             outgoing = await self._build(reply)
         finally:
             timer.cancel()
@@ -62,6 +67,13 @@ class InteractionResponder:
             await self._recover(outgoing)
         else:
             await self._record(outgoing.reply, shown)
+
+    async def _launch(self) -> bool:
+        """False if Discord will not open the Activity here."""
+        with rest.optional("launch the Activity"):
+            await rest.within(self._interaction.response.launch_activity(), _LAUNCH_SECONDS)
+            return True
+        return False
 
     def show_progress(self, text: str, secret: bool) -> None:
         """Show "thinking" at once, also for a tap, which is otherwise deferred without a sign."""

@@ -1,4 +1,4 @@
-"""Wins and shares from the table, posted in the channel where the player asked for their link."""
+"""What a table posts, such as a win or a share, in the channel that it belongs to."""
 
 from dataclasses import dataclass, replace
 
@@ -27,7 +27,14 @@ class TablePosts:
             member = await rest.within(self._member_who_may_post(caller))
         if member is None or caller.channel is None:
             return False
-        reply = await self.app.tap(replace(caller, name=member.display_name, at_table=False), tap)
+        in_channel = replace(
+            caller,
+            name=member.display_name,
+            username=member.name,
+            at_table=False,
+            bot_can_post_in=self.background.may_post,
+        )
+        reply = await self.app.tap(in_channel, tap)
         if not reply.ok or reply.secret:
             return False
         if reply.role is Role.BOARD:

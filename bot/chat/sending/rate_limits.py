@@ -215,7 +215,7 @@ class RateLimiter:
 
 
 def _uses_token(sent: _Request) -> bool:
-    return "Authorization" in sent.headers
+    return sent.headers.get("Authorization", "").startswith("Bot ")
 
 
 def _is_api(sent: _Request) -> bool:

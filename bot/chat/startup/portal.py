@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import discord
 
+from bot.config import Settings
+
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -89,3 +91,18 @@ def _default_install_lacks_bot(application: discord.AppInfo) -> bool:
     config = application.guild_integration_config
     default = (config.oauth2_install_params if config else None) or application.install_params
     return not application.custom_install_url and bool(default and "bot" not in default.scopes)
+
+
+def lacking_for_activity(settings: Settings, application: discord.AppInfo | None) -> Iterator[str]:
+    """How to mend each thing. Without the `application`, its flag is not checked."""
+    if application and not application.flags.embedded:
+        yield "Activities are off. Turn them on under Activities, Settings in the Developer Portal."
+    if settings.client_secret is None:
+        yield "DISCORD_CLIENT_SECRET is not set. Copy it from OAuth2 in the Developer Portal."
+    if not (settings.activity_sdk / "output/index.mjs").is_file():
+        yield (
+            f"Discord's SDK is not in {settings.activity_sdk}. In the project's folder, run: "
+            "npm ci --omit=dev. To start the bot from another folder, set FREECELL_ACTIVITY_SDK."
+        )
+    if settings.web_url is None:
+        yield "FREECELL_WEB_URL is not set. The Activity needs the table's public HTTPS address."

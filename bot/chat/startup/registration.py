@@ -23,7 +23,7 @@ Payload = dict[str, Any]
 FIRST_RETRY_SECONDS = 2.0
 _LAST_RETRY_SECONDS = 3600.0
 _PATH = "/applications/{application_id}/commands"
-_ENTRY_POINT = 4
+ENTRY_POINT = 4
 _SERVER_INSTALL, _ACCOUNT_INSTALL = 0, 1
 _OTHER_PEOPLES_DMS = 2
 _ASSIGNED_BY_DISCORD = {"application_id", "version", "name_localized", "description_localized"}
@@ -70,7 +70,7 @@ async def _register(tree: app_commands.CommandTree[Any]) -> None:
             params={"with_localizations": "true"},
         )
     )
-    entry_points = [each for each in existing if each.get("type") == _ENTRY_POINT]
+    entry_points = [each for each in existing if each.get("type") == ENTRY_POINT]
     if same_commands(wanted, [each for each in existing if each not in entry_points]):
         log.info("The slash commands are up to date")
         return

@@ -38,6 +38,7 @@ class MorningPost:
     # Last week's, in the first post of a week.
     champions: list[Standing]
     can_watch: bool
+    has_activity: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,9 @@ async def morning_post(resources: Resources, post: PostDue, day: str) -> Morning
         winner = await members.find(tx, server, podium[0].player) if podium else None
         streak = await _streak(tx, server, before)
     shown = winner and podium[0].rank == 1 and not preferences_in(winner.preferences)[PRIVATE]
-    return MorningPost(day, board, podium[:PODIUM], streak, champions[:PODIUM], bool(shown))
+    return MorningPost(
+        day, board, podium[:PODIUM], streak, champions[:PODIUM], bool(shown), resources.has_activity
+    )
 
 
 async def results(resources: Resources, wanted: ResultsDue) -> Results:

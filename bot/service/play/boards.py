@@ -79,6 +79,7 @@ class Board:
     # The level that another deal keeps.
     level: str = ""
     has_table: bool = False
+    has_activity: bool = False
     verdict: Verdict | None = None
     ending: Ending = Ending()
 
@@ -97,6 +98,7 @@ async def current(player: Player, verdict: Verdict | None = None) -> Board:
         first=not (stored.has_other_attempts or game.started or player.preferences.taught),
         level=_level_to_keep(player),
         has_table=player.resources.table_address is not None,
+        has_activity=player.resources.has_activity,
         verdict=verdict or await _running_verdict(player, game),
     )
     if game.is_contest or not game.playing:

@@ -38,6 +38,7 @@ class PuzzlePost:
     solvers: list[tuple[str | None, int]]
     # The one that was posted here the day before.
     yesterday: Puzzle | None
+    has_activity: bool
 
 
 async def puzzle_of(resources: Resources, day: str, variant: Variant) -> Puzzle:
@@ -109,7 +110,7 @@ async def post_for(resources: Resources, post: Post) -> PuzzlePost:
         (name if preferences_in(chosen)[LEADERBOARD] else None, tries)
         for name, chosen, tries in found
     ]
-    return PuzzlePost(post.day, puzzle, solvers, yesterday)
+    return PuzzlePost(post.day, puzzle, solvers, yesterday, resources.has_activity)
 
 
 def post_claim(post: Post) -> Claim:

@@ -8,6 +8,7 @@ from bot.service.play import boards
 from bot.service.play.boards import Board
 from bot.service.player import Player
 from bot.service.session import Action
+from bot.service.table.company import Company, Watched, watched
 from bot.service.table.queued import WrittenStep
 from bot.service.together import Together
 from bot.service.workers.limits import POST_COST
@@ -35,6 +36,7 @@ class Showing:
     preferences: Preferences
     game: Playable | None
     together: Together | None
+    watched: Watched | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,15 +47,23 @@ class DealAhead:
     par: int
 
 
-async def showing(player: Player, shared_board: int | None = None) -> Showing:
+async def showing(
+    player: Player,
+    shared_board: int | None = None,
+    company: Company | None = None,
+    watching: int | None = None,
+) -> Showing:
     """The player's own game is always part of it, so that the page can play on without a server."""
     wanted = shared_board and player.caller.in_server
     shared = await together.here(player, shared_board) if wanted else None
+    other = await watched(player, company, watching) if company else None
     if player.current_game is None:
-        return Showing(player.preferences, None, shared)
+        return Showing(player.preferences, None, shared, other)
     async with player.database.read() as tx:
         first, steps = await games.recorded_moves(tx, player.save())
-    return Showing(player.preferences, Playable(await boards.current(player), first, steps), shared)
+    return Showing(
+        player.preferences, Playable(await boards.current(player), first, steps), shared, other
+    )
 
 
 def deal_ahead(variant: Variant) -> Action[DealAhead]:

@@ -12,6 +12,7 @@ from bot.service.errors import RefusedError
 from bot.service.events import PlayerChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
+from bot.service.session import Action, Audience, Done, Refused, Session
 from data import players, sign_ins
 from data.sign_ins import Seat, SignIn, Stamp
 
@@ -35,9 +36,14 @@ class Admitted:
 
 async def new_link(player: Player) -> str:
     """The address that signs the player in. Its fragment never reaches a server's log."""
-    address, caller = player.resources.table_address, player.caller
+    address = player.resources.table_address
     if address is None:
-        raise RefusedError("no_table_here" if caller.in_terminal else "no_table")
+        raise RefusedError("no_table_here" if player.caller.in_terminal else "no_table")
+    return f"{address}#{await _new_secret(player)}"
+
+
+async def _new_secret(player: Player) -> str:
+    caller = player.caller
     player.charge()
     secret = secrets.token_urlsafe(_SECRET_BYTES)
     seat = Seat(caller.name, caller.server, caller.channel, caller.parent_channel)
@@ -47,7 +53,20 @@ async def new_link(player: Player) -> str:
         await sign_ins.add_link(tx, player.id, _hashed(secret), player.now + LINK_SECONDS, seat)
         await sign_ins.keep_newest(tx, player.id, MOST_LINKS, opened=False)
     await memberships.note_presence(player)
-    return f"{address}#{secret}"
+    return secret
+
+
+async def admit_known(resources: Resources, caller: Caller, secret: str | None) -> Admitted:
+    """Let in someone whom Discord has vouched for, as if they had asked for a link there.
+
+    The browser keeps its session if that is theirs. Another account's is replaced.
+    """
+    outcome = await Session(resources, caller).run(Action(_new_secret, audience=Audience.ASKER))
+    if not isinstance(outcome, Done):
+        raise RefusedError(outcome.error.code if isinstance(outcome, Refused) else "busy")
+    session = await _find(resources, secret, opened=True)
+    own = session is not None and session.player == caller.id
+    return await admit(resources, outcome.value, secret if own else None)
 
 
 async def admit(resources: Resources, link_secret: str | None, secret: str | None) -> Admitted:

@@ -49,6 +49,8 @@ def show_morning_post(
     rows = [[_play_button(words, variant)], _standings_row(words, variant, before)]
     if post.can_watch:
         rows.insert(1, [Button(words("button.watch"), Tap(f"watch {variant.key} {before}"))])
+    if post.has_activity:
+        rows.insert(1, [Button(words("button.play_at_table"), Tap(f"launch daily {variant.key}"))])
     alt = words("post.alt", game=variant, day=before)
     picture = Picture("podium.png", _podium(words, post, usernames), alt, str)
     return Reply("\n".join(lines), words, picture=picture, buttons=rows, for_others=True)

@@ -192,6 +192,9 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Ro
         controls.daily(),
         *map(controls.choice, ("puzzle", *together, "stats", "tutorial")),
     ]
+    if board.has_activity:
+        # Table opens inside Discord then, which not everyone can do.
+        elsewhere.append(controls.choice("table_link", "web link"))
     games = [button("choose", Style.GOOD)]
     if board.game.has_way_back:
         games = [button("return", Style.GOOD)]

@@ -9,7 +9,7 @@
  * @import { Server } from "./server.js"
  */
 
-import { button, make } from "./dom.js";
+import { APPLICATION, button, make } from "./dom.js";
 import { positionOf } from "./line.js";
 import { fromMarkup } from "./markup.js";
 import { isWon } from "./rules.js";
@@ -183,8 +183,12 @@ export class Commands {
       href: dataAddress(picture),
       download: file.name,
     };
+    const canPost = this.#server.queue?.profile?.canPost;
+    const posting = canPost && button(say("table.post"), post, "primary");
+    // Discord's frame allows no downloads.
+    if (APPLICATION) return row(posting);
     return row(
-      this.#server.queue?.profile?.canPost && button(say("table.post"), post, "primary"),
+      posting,
       make("a", download, say("table.save_picture")),
       navigator.canShare?.({ files: [file] }) &&
         // Closing the phone's share sheet rejects the promise, and is no error.

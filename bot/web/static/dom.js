@@ -39,4 +39,7 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** The id of the bot's application if the page is open inside Discord, and otherwise empty. */
+export const APPLICATION = document.documentElement.dataset.application ?? "";
+
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

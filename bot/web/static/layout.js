@@ -13,6 +13,7 @@ import { COLUMNS, cardsAt, cellsOf, sourcesOf } from "./rules.js";
 
 const LABEL = 16;
 const MARGIN = 3;
+const GAP = 4;
 const WIDEST_SLOT = 150;
 
 /**
@@ -31,9 +32,11 @@ export function layOut(room, position, sideways) {
   );
   const width = Math.floor(slot * 0.93);
   const tall = !sideways && board.height / slot > 8.5;
-  const height = Math.round(width * (tall ? 1.42 : 1.2));
-  const left = (board.width - slot * across + slot - width) / 2;
   const label = Math.max(LABEL, Math.round(slot / 4.5));
+  // Sideways, two rows of cells and two of foundations stand one above another.
+  const highest = sideways ? (board.height - 3 * label - GAP - MARGIN) / 4 : board.height;
+  const height = Math.round(Math.min(width * (tall ? 1.42 : 1.2), highest));
+  const left = (board.width - slot * across + slot - width) / 2;
   /** @type {Map<string, Box>} */
   const piles = new Map();
   /** @param {string} pile @param {number} slotsIn @param {number} y */
@@ -51,7 +54,7 @@ export function layOut(room, position, sideways) {
     else put(cell, index, label);
   }
   for (const index of position.foundations.keys()) {
-    const below = 3 * label + 2 * height + (index >> 1) * (height + 4);
+    const below = 3 * label + 2 * height + (index >> 1) * (height + GAP);
     if (sideways) put(`f${index}`, index % 2, below);
     else put(`f${index}`, 4 + inset + index, label);
   }

@@ -7,7 +7,7 @@
 import { Board } from "./board.js";
 import { celebrate, stopCelebrating } from "./celebration.js";
 import { Commands } from "./commands.js";
-import { button, byId, make } from "./dom.js";
+import { APPLICATION, button, byId, make } from "./dom.js";
 import { listenToKeys } from "./keyboard.js";
 import { positionOf } from "./line.js";
 import { refreshTimes } from "./markup.js";
@@ -38,8 +38,21 @@ const commands = new Commands(board, server, play, messages);
 const menus = new Menus(server, commands);
 const surroundings = new Surroundings(server, play, commands, menus);
 const stock = new DealStock(server);
+const inDiscord = APPLICATION ? await loadActivity() : null;
 let firstGameAsked = false;
 let shownGame = "";
+
+/** The plain table never loads these. */
+async function loadActivity() {
+  const [{ SignIn }, { People }] = await Promise.all([
+    import("./activity/sign_in.js"),
+    import("./activity/people.js"),
+  ]);
+  return {
+    signIn: new SignIn(APPLICATION, server, commands),
+    people: new People(server, commands, messages),
+  };
+}
 
 function draw() {
   const { line } = play;
@@ -65,6 +78,7 @@ function draw() {
       .ask("new")
       .then((answer) => messages.show(answer?.ok ? say("table.how") : (answer?.text ?? "")));
   }
+  inDiscord?.people.draw();
   stock.topUp();
 }
 
@@ -92,6 +106,7 @@ function afterDrawing(show) {
 
 /** @param {string} code */
 function shutOut(code) {
+  if (inDiscord && code !== "other_tab") return inDiscord.signIn.fail(code);
   const here = button(say("table.play_here"), () => location.reload(), "primary");
   const name = server.queue?.profile?.name ?? "";
   /** @type {Record<string, HTMLElement[] | undefined>} */
@@ -116,7 +131,7 @@ await loadWords(server.queue?.profile?.language ?? navigator.language);
 
 const undo = () => play.go(-1);
 const redo = () => play.go(1);
-const hint = () => commands.run("hint");
+const hint = () => server.watching || commands.run("hint");
 const buttons = {
   undo,
   redo,
@@ -127,7 +142,8 @@ const buttons = {
     else if (play.line?.game.kind === "shared") commands.run("home");
     else play.finish();
   },
-  menu: () => menus.showMain(),
+  // The menu's commands are about the player's own game, which is out of sight while watching.
+  menu: () => (server.watching ? inDiscord?.people.show() : menus.showMain()),
   limit: () => commands.run("limit"),
 };
 for (const [id, run] of Object.entries(buttons)) byId(id).addEventListener("click", run);
@@ -153,8 +169,11 @@ addEventListener("hashchange", () => location.reload());
 setInterval(refreshTimes, 5000);
 
 draw();
-server.start();
-storePage(release).then(() => {
-  surroundings.availableOffline = true;
-  surroundings.draw();
-});
+if (inDiscord) inDiscord.signIn.begin();
+else {
+  server.start();
+  storePage(release).then(() => {
+    surroundings.availableOffline = true;
+    surroundings.draw();
+  });
+}

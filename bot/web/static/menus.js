@@ -5,7 +5,7 @@
  * @import { Server } from "./server.js"
  */
 
-import { button, make } from "./dom.js";
+import { APPLICATION, button, make } from "./dom.js";
 import { positionOf } from "./line.js";
 import { isWon } from "./rules.js";
 import { choiceField, closeSheet, openSheet, row, warnInSheet } from "./sheet.js";
@@ -18,6 +18,7 @@ const COMMANDS_BY_LABEL = {
   next_puzzle: "puzzle",
   next_daily: "daily",
   own_game: "play",
+  back: "board",
 };
 const KEYS = ["arrows", "space", "enter", "notation", "hint", "undo", "fullscreen"];
 
@@ -82,7 +83,7 @@ export class Menus {
         "section.games",
         this.commandButton("new", "primary"),
         item("table.choose", () => this.#showNewGame(), online),
-        command("daily", online),
+        command("daily", online, "button.next_daily"),
         command("puzzle", online),
         command("puzzle daily", online, "button.next_daily_puzzle"),
         queue?.profile?.canPost && !shared && command("together", online),
@@ -111,7 +112,7 @@ export class Menus {
         item("button.type", () => this.#showTyping(), online),
         item("table.keys", showKeys),
         document.fullscreenEnabled && item("table.fullscreen", fullscreen),
-        item("table.sign_out", () => this.#confirmSignOut(), online),
+        !APPLICATION && item("table.sign_out", () => this.#confirmSignOut(), online),
       ),
     );
   }

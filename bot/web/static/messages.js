@@ -32,6 +32,13 @@ export class Messages {
     this.announce(withoutMarkup(text));
   }
 
+  /** As `show`, for text with players' names, which must not be read as markup. @param {string} text @param {HTMLElement[]} buttons */
+  showPlain(text, ...buttons) {
+    this.clear();
+    this.#element.append(make("p", {}, text), ...buttons);
+    this.announce(text);
+  }
+
   /** It goes away by itself. @param {string} text */
   warn(text) {
     this.show(text);

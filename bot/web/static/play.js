@@ -57,7 +57,7 @@ export class Play {
 
   get finishing() {
     const { line } = this;
-    if (!line || line.game.resigned) return false;
+    if (!line || line.game.resigned || this.#server.watching) return false;
     return anyFinish(positionOf(line), line.game.autoplay) !== null;
   }
 
@@ -210,6 +210,10 @@ export class Play {
     if (this.#drawn !== this.line) this.#changed();
     const { line, interlude } = this;
     interlude?.();
+    if (this.#server.watching) {
+      this.#messages.warn(say("activity.watching"));
+      return null;
+    }
     const why = line?.game.kind === "shared" ? "refusal.together_over" : "refusal.game_resigned";
     if (line?.game.resigned) this.#messages.warn(say(why));
     return line && !line.game.resigned && !interlude ? positionOf(line) : null;

@@ -79,10 +79,32 @@ export interface Profile {
   canPost: boolean;
 }
 
+export interface Person {
+  id: string;
+  name: string;
+  you: boolean;
+  watchable: boolean;
+}
+
+export interface Lobby {
+  id: number;
+  game: string;
+  racers: string[];
+  joined: boolean;
+  started: boolean;
+}
+
+/** Who is in the same instance of Discord's Activity, and their channel's race. */
+export interface Company {
+  people: Person[];
+  race: Lobby | null;
+}
+
 export interface State {
   game: Game | null;
-  /** The shared board that is shown in front of it. */
+  /** What is shown in front of it: the shared board, or another's game, of `kind` "watched". */
   together?: Game | null;
+  company?: Company;
   profile?: Profile;
 }
 

@@ -1,7 +1,7 @@
 /**
  * The conversation with the server: signing in, sending the queue, and asking for commands.
  *
- * @import { Answer, Deed, FromServer, Saved, Welcome } from "./protocol.js"
+ * @import { Answer, Company, Deed, FromServer, Saved, Welcome } from "./protocol.js"
  * @import { Line } from "./line.js"
  * @typedef {object} Listener
  * @property {() => void} changed The game, the profile or the connection has.
@@ -11,6 +11,7 @@
  */
 
 import { Connection } from "./connection.js";
+import { APPLICATION } from "./dom.js";
 import { lineAfter, lineOf } from "./line.js";
 import { Queue } from "./queue.js";
 import { loadSignIn, storeSignIn } from "./storage.js";
@@ -18,13 +19,23 @@ import { loadSignIn, storeSignIn } from "./storage.js";
 const RETRY_MS = 3000;
 const LONGEST_THOUGHT_SECONDS = 600;
 const SIGNED_OUT = ["signed_out", "link_unknown"];
-const FINAL = [...SIGNED_OUT, "other_player", "too_many_tables"];
+const FINAL = [
+  ...SIGNED_OUT,
+  "other_player",
+  "too_many_tables",
+  "activity_not_there",
+  "activity_refused",
+];
 
 export class Server {
   #signIn = loadSignIn();
-  /** Null while nobody is signed in. */
-  queue = this.#signIn && new Queue(this.#signIn.player);
-  /** The shared board on the table. Its moves need the server, so none is queued. @type {Line | null} */
+  /** Null while nobody is signed in. In Discord, the last to play here may be another account. */
+  queue = this.#signIn && !APPLICATION ? new Queue(this.#signIn.player) : null;
+  /** @type {Company | null} */
+  company = null;
+  /** In Discord. The code works once. @type {{instance: string, code?: string, admitted?: () => void} | null} */
+  #activity = null;
+  /** The shared board or a watched game. A move there needs the server, so none is queued. @type {Line | null} */
   together = null;
   online = false;
   /** False until the first try to connect has ended, so that opening does not say "offline". */
@@ -59,6 +70,21 @@ export class Server {
   start() {
     if (this.#signIn || linkSecret()) this.#connection.start();
     else this.#listener.shutOut("signed_out");
+  }
+
+  /** @param {string} instance @param {string} code @param {() => void} admitted */
+  startInDiscord(instance, code, admitted) {
+    this.#activity = { instance, code, admitted };
+    this.#connection.start();
+  }
+
+  get watching() {
+    return this.together?.game.kind === "watched";
+  }
+
+  /** Null goes back to the player's own game. @param {string | null} player */
+  watch(player) {
+    return this.#question(() => ({ type: "watch", player }));
   }
 
   stop() {
@@ -105,8 +131,8 @@ export class Server {
   /** Run a command of the bot's, after the waiting actions. Null without a connection. @param {string} command */
   ask(command, { post = false, typed = false } = {}) {
     return this.#question(() => {
-      const { id = 0, version = 0 } = this.line?.game ?? {};
-      const shared = this.together !== null;
+      const shared = this.together !== null && !this.watching;
+      const { id = 0, version = 0 } = (shared ? this.together : this.queue?.shown)?.game ?? {};
       return { type: "ask", command, post, typed, shared, game: id, version };
     });
   }
@@ -141,8 +167,10 @@ export class Server {
   #greet() {
     const session = this.#signIn?.session;
     const locale = navigator.language;
-    const shared = this.together?.game.id;
-    this.#connection.send({ type: "hello", link: linkSecret(), session, locale, shared });
+    const shared = this.watching ? undefined : this.together?.game.id;
+    const { instance, code } = this.#activity ?? {};
+    const link = linkSecret();
+    this.#connection.send({ type: "hello", link, session, locale, shared, instance, code });
   }
 
   /** @param {FromServer} message */
@@ -155,7 +183,8 @@ export class Server {
       if (!this.online) this.#connection.answered();
       this.online = this.tried = true;
       this.queue?.take(message.state);
-      const { together } = message.state;
+      const { together, company } = message.state;
+      this.company = company ?? null;
       this.together = together ? lineOf(together) : null;
     }
     this.#sendNext();
@@ -169,11 +198,17 @@ export class Server {
       this.queue?.forgetUnlessWaiting();
       this.#signIn = { player, session };
       storeSignIn(this.#signIn);
-      this.queue = new Queue(player);
+    }
+    if (session || !this.queue) this.queue = new Queue(player);
+    if (this.#activity) {
+      this.#activity.admitted?.();
+      this.#activity = { instance: this.#activity.instance };
     }
     if (linkRefused) this.#listener.remark("table.link_spent");
     // Once for each release, or two servers of different releases would keep it reloading.
-    if (release !== this.#release && sessionStorage.getItem("reloaded for") !== release) {
+    // Discord's client greets a frame only once, so there the page waits for its next launch.
+    const outdated = release !== this.#release && !APPLICATION;
+    if (outdated && sessionStorage.getItem("reloaded for") !== release) {
       sessionStorage.setItem("reloaded for", release);
       this.stop();
       location.reload();
@@ -197,7 +232,9 @@ export class Server {
 
   /** @param {string} code */
   #refused(code) {
-    if (!FINAL.includes(code)) return this.#listener.remark(`refusal.${code}`);
+    const final = FINAL.includes(code) || this.#activity?.code;
+    if (!final) return this.#listener.remark(`refusal.${code}`);
+    this.#activity = null;
     this.stop();
     if (SIGNED_OUT.includes(code)) {
       dropLink();
@@ -217,6 +254,8 @@ export class Server {
     this.online = this.#sending = false;
     this.tried = true;
     this.#dropQuestions(() => true);
+    // The code may be spent by now, so trying again needs a new one.
+    if (this.#activity?.code) this.#refused("no_server");
     this.#listener.changed();
   }
 

@@ -28,6 +28,11 @@ export function lockSheet(title, ...content) {
   locked = byId("sheet-close").hidden = true;
 }
 
+export function unlockSheet() {
+  locked = byId("sheet-close").hidden = false;
+  dialog.close();
+}
+
 export const hasOpenForm = () => dialog.open && dialog.querySelector("form") !== null;
 
 /** In place of the last warning. @param {HTMLElement} warning */

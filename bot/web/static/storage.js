@@ -15,14 +15,28 @@ const PREFIX = `freecell-table-1 ${location.pathname}`;
 const SIGN_IN = `${PREFIX} sign-in`;
 const TAB = `${PREFIX} tab`;
 
+const store = usableStorage();
+
+/** A browser may deny it to a frame such as Discord's. Then all is kept until the page closes. */
+function usableStorage() {
+  try {
+    return localStorage;
+  } catch {
+    /** @type {Map<string, string>} */
+    const kept = new Map();
+    const [getItem, setItem] = [kept.get.bind(kept), kept.set.bind(kept)];
+    return { getItem, setItem, removeItem: kept.delete.bind(kept) };
+  }
+}
+
 /** @param {string} key */
-const read = (key) => JSON.parse(localStorage.getItem(key) ?? "null");
+const read = (key) => JSON.parse(store.getItem(key) ?? "null");
 
 /** @returns {{player: string, session: string} | null} */
 export const loadSignIn = () => read(SIGN_IN);
 
 /** @param {{player: string, session: string} | null} signIn */
-export const storeSignIn = (signIn) => localStorage.setItem(SIGN_IN, JSON.stringify(signIn));
+export const storeSignIn = (signIn) => store.setItem(SIGN_IN, JSON.stringify(signIn));
 
 /** @param {string} player @returns {Kept} */
 export const loadKept = (player) =>
@@ -36,16 +50,16 @@ export const loadKept = (player) =>
 
 /** @param {string} player @param {Kept} kept */
 export const storeKept = (player, kept) =>
-  localStorage.setItem(`${PREFIX} player ${player}`, JSON.stringify(kept));
+  store.setItem(`${PREFIX} player ${player}`, JSON.stringify(kept));
 
 /** @param {string} player */
-export const dropKept = (player) => localStorage.removeItem(`${PREFIX} player ${player}`);
+export const dropKept = (player) => store.removeItem(`${PREFIX} player ${player}`);
 
 /**
  * Two tabs would overwrite each other's queue, so only the newest may play.
  * @param {() => void} onReplaced
  */
 export function claimForThisTab(onReplaced) {
-  localStorage.setItem(TAB, String(Math.random()));
+  store.setItem(TAB, String(Math.random()));
   addEventListener("storage", ({ key }) => key === TAB && onReplaced());
 }

@@ -41,6 +41,7 @@ export class Surroundings {
     if (this.#hasChanged("labels", language)) translateLabels();
     this.#drawSaving();
     this.#drawButtons(line);
+    byId("limit").hidden = this.#server.watching;
     byId("board").classList.toggle("bare", !line);
     if (!line) return;
     const { title, kind, moves, par, verdict } = line.game;
@@ -77,7 +78,7 @@ export class Surroundings {
 
   /** @param {Line | null} line */
   #drawButtons(line) {
-    const game = line && !line.game.resigned ? line.game : null;
+    const game = line && !line.game.resigned && !this.#server.watching ? line.game : null;
     const playing = line && game && !isWon(positionOf(line));
     const possible = {
       undo: game?.moves,
@@ -130,6 +131,7 @@ export class Surroundings {
 /** The buttons under an ending, the likeliest first. @param {Game} game @param {boolean} won @param {boolean} stuck */
 function waysOn(game, won, stuck) {
   const { kind, moves, coached, hasWayBack } = game;
+  if (kind === "watched") return { back: true };
   if (kind === "shared") return { rescue: stuck, own_game: true };
   if (kind === "puzzle") {
     return { try_again: !won, answer: !won, next_puzzle: true, share: won, return: hasWayBack };

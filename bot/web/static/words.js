@@ -38,6 +38,9 @@ export function say(key, facts = {}) {
   });
 }
 
+/** @param {string} key */
+export const knows = (key) => key in messages;
+
 /** @param {string} unit @param {number} n @returns {string} */
 export function counted(unit, n) {
   const key = `unit.${unit}.${plurals.select(n)}`;

@@ -1,0 +1,105 @@
+"""The people in one instance of Discord's Activity, and what they may see of each other."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from bot.service.contests import races
+from bot.service.daily.standings import preferences_in
+from bot.service.events import CompanyChanged
+from bot.service.player import Player
+from bot.service.resources import Resources
+from bot.service.table.queued import WrittenStep
+from bot.service.visibility import GameVersion, VisibleGame, is_open, visible
+from bot.settings import LEADERBOARD, PRIVATE
+from data import games, sign_ins
+from data import races as stored_races
+from data.races import Race
+from data.sign_ins import Present, SignIn
+from freecell.position import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """As Discord describes it."""
+
+    users: frozenset[int]
+    server: int | None
+    channel: int
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    name: str
+    # None if they have no game, or it is not for others to see.
+    game: GameVersion | None
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    people: tuple[Person, ...]
+    # The one that is open in their channel.
+    race: Race | None
+
+    def person(self, player: int | None) -> Person | None:
+        return next((each for each in self.people if each.id == player), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    """Another's game, up to its present move."""
+
+    name: str
+    game: VisibleGame
+    opening: Position
+    steps: Sequence[WrittenStep]
+
+
+async def of_instance(resources: Resources, instance: str, channel: int | None) -> Company:
+    async with resources.database.read() as tx:
+        present = await sign_ins.in_instance(tx, instance)
+        race = await stored_races.open_in(tx, channel) if channel else None
+    people = tuple(_person(each, resources.clock()) for each in present)
+    return Company(people, await races.by_id(resources, race) if race else None)
+
+
+def _person(present: Present, now: float) -> Person:
+    chosen = preferences_in(present.preferences)
+    hidden = is_open(present, now) or chosen[PRIVATE] or not chosen[LEADERBOARD]
+    shown = not hidden and present.game is not None
+    game = GameVersion(present.game or 0, present.version or 0) if shown else None
+    return Person(present.player, present.name, game)
+
+
+async def watched(player: Player, company: Company, other: int | None) -> Watched | None:
+    """None unless both are in the company, and the other's game is not private."""
+    person = company.person(other)
+    if not (person and person.game and company.person(player.id)):
+        return None
+    async with player.database.read() as tx:
+        save = await games.find(tx, person.game.game)
+        if save is None:
+            return None
+        opening, steps = await games.recorded_moves(tx, save)
+    game = visible(save, player.now, always_private=False)
+    return None if game.private else Watched(person.name, game, opening, steps[: save.moves])
+
+
+async def note_who_is_in(
+    resources: Resources, instance: str, users: Collection[int], tables: Sequence[SignIn]
+) -> None:
+    """`users` is Discord's word on who is there, and `tables` are those open in this process."""
+    async with resources.change() as change:
+        for each in await sign_ins.in_instance(change.tx, instance):
+            if each.player not in users:
+                await sign_ins.leave_instance(change.tx, instance, each.player)
+        for table in tables:
+            if table.player in users:
+                await sign_ins.set_instance(change.tx, table.id, instance)
+        change.events.append(CompanyChanged())
+
+
+async def leave(resources: Resources, sign_in: SignIn) -> None:
+    async with resources.change() as change:
+        await sign_ins.set_instance(change.tx, sign_in.id, None)
+        change.events.append(CompanyChanged())

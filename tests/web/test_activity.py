@@ -1,0 +1,362 @@
+"""The table inside Discord: the real bot and Discord's real SDK, under stand-ins on loopback."""
+
+import asyncio
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import expect
+
+from data.engines import open_database
+from freecell.deals import deal
+from tests.databases import stored_save
+from tests.loopback import Loopback
+from tests.loopback.process import ROOT, BotProcess
+from tests.web.conftest import require
+from tests.web.discord_proxy import launch, proxying
+from tests.web.driving import PHONE, Sockets, free_port, link_in
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+SDK = ROOT / "node_modules/@discord/embedded-app-sdk"
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="session")
+async def running(compiled, tmp_path_factory):
+    require(SDK.is_dir(), "Discord's SDK is not installed; run npm ci")
+    saves, address = tmp_path_factory.mktemp("bot") / "saves.db", f"http://127.0.0.1:{free_port()}/"
+    async with Loopback(channel_rate=None) as discord:
+        discord.enable_activities()
+        activities = discord.activities
+        settings = {"FREECELL_WEB_URL": address, "DISCORD_CLIENT_SECRET": activities.client_secret}
+        options = {"module": "tests.web.quick_checks", "FREECELL_LOG_LEVEL": "debug"}
+        async with (
+            BotProcess(discord, saves, **options, **settings) as bot,
+            proxying(address, discord.bot.id) as discord.proxy,
+            open_database(saves) as discord.database,
+        ):
+            discord.address = address
+            await discord.until(lambda: "web" in discord.commands)
+            yield discord
+        kept = bot.output + "".join(f.read_text("latin-1") for f in saves.parent.iterdir())
+        assert activities.tokens
+        assert [
+            each for each in (*activities.tokens, activities.client_secret) if each in kept
+        ] == []
+        assert "Traceback" not in bot.output, bot.output
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def discord(running):
+    yield running
+    running.rest.faults.clear()
+    running.activities.launchable = True
+    assert not running.violations
+
+
+@pytest.fixture
+def channel(discord):
+    return discord.add_channel(discord.add_guild())
+
+
+@pytest.fixture
+def ann(discord):
+    return discord.add_player("ann")
+
+
+@pytest.fixture
+def bob(discord):
+    return discord.add_player("bob")
+
+
+@pytest.fixture
+def enter(discord, channel, new_table):
+    """Open the Activity in a browser of the player's own. By default they authorise it."""
+
+    async def enter(player, authorize=None, where=channel, window=None, **claimed):
+        instance = discord.activities.join(where, player.user)
+        authorize = authorize or (lambda _: discord.activities.authorize(player.user))
+        window = window or (await new_table(PHONE)).page
+        return await launch(window, discord.proxy, instance, authorize, **claimed)
+
+    return enter
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def hello(discord):
+    """A socket that has said hello as the page would, with the server's first word in `welcome`."""
+    async with Sockets() as sockets:
+
+        async def hello(**claims):
+            origin = f"https://{discord.bot.id}.discordsays.com"
+            socket = await sockets.connect(discord.address, origin)
+            await socket.send(type="hello", **claims)
+            socket.welcome = await socket.next("welcome", "refused")
+            if socket.welcome["type"] == "welcome":
+                await socket.next("state")
+            return socket
+
+        yield hello
+
+
+async def people(table):
+    await table.page.locator("#people").click()
+    return table.page.locator("dialog")
+
+
+async def test_each_way_in_launches_it_and_a_link_remains(discord, channel, ann):
+    board = await ann.slash(channel, "new", deal=1)
+    for way in (ann.slash(channel, "web"), ann.click(board, "Table"), ann.slash(channel, "launch")):
+        assert await way in discord.activities.instances
+    more = await ann.click(board, "More…")
+    links = [await ann.slash(channel, "web", action="link")]
+    links.append(await ann.select(more, "The table in a browser"))
+    discord.activities.launchable = False
+    links.append(await ann.slash(channel, "web"))
+    assert all(each.ephemeral and discord.address in each.text for each in links)
+
+
+async def test_the_morning_posts_buttons_open_the_daily_and_the_puzzle(
+    discord, channel, ann, enter
+):
+    await discord.add_player(manager=True).slash(channel, "server daily", channel=channel)
+    await discord.until(lambda: len(channel.bot_messages) == 2)
+    daily, puzzle = channel.bot_messages
+    assert await ann.click(daily, "Play it at the table") in discord.activities.instances
+    table = await enter(ann)
+    await table.says("Daily", "#title")
+    await ann.click(puzzle, "Play it at the table")
+    await table.says("Puzzle", "#title")
+    discord.activities.launchable = False
+    assert (await ann.click(daily, "Play it at the table")).ephemeral
+
+
+async def test_it_is_the_players_game_and_shares_to_the_channel_that_discord_names(
+    discord, channel, ann, enter
+):
+    elsewhere = discord.add_channel(channel.guild)
+    await ann.slash(elsewhere, "new", deal=1)
+    table = await enter(ann, channel_id=elsewhere.id)
+    await table.shows(deal(1))
+    await table.card("2H").tap()
+    await table.saved()
+    assert (await stored_save(discord.database, ann.id)).moves == 1
+    await table.menu("Share")
+    await table.press("Post in the channel")
+    await table.says("Posted")
+    assert [each.attachments[0].filename for each in channel.bot_messages] == ["board.png"]
+
+
+async def test_the_plain_table_never_loads_the_sdk_and_cannot_be_framed(channel, ann, new_table):
+    table, asked = await new_table(), []
+    table.page.context.on("request", lambda request: asked.append(request.url))
+    link = link_in((await ann.slash(channel, "web", action="link")).text)
+    await table.open(link)
+    await table.says("Available offline", "#offline")
+    assert [each for each in asked if "/sdk/" in each or "/activity/" in each] == []
+    headers = (await table.page.request.get(link)).headers
+    assert headers["content-security-policy"].endswith("frame-ancestors 'none'")
+
+
+async def test_a_forged_user_a_reused_code_and_another_instance_get_nothing(
+    discord, channel, ann, bob, hello
+):
+    activities = discord.activities
+    here = activities.join(channel, ann.user)
+    there = activities.join(discord.add_channel(channel.guild), bob.user)
+    code = activities.authorize(ann.user)
+    welcome = (await hello(instance=here, code=code, player=str(bob.id), user=bob.id)).welcome
+    assert welcome["player"] == str(ann.id)
+    for claims, refusal in (
+        ({"instance": here, "code": code}, "activity_refused"),
+        ({"instance": here, "code": "made-up", "session": welcome["session"]}, "activity_refused"),
+        ({"instance": here}, "signed_out"),
+        ({"instance": there, "code": activities.authorize(ann.user)}, "activity_not_there"),
+        ({"instance": "i-none", "code": activities.authorize(ann.user)}, "activity_not_there"),
+        ({"instance": there, "session": welcome["session"]}, "activity_not_there"),
+        ({"instance": "../../users/@me", "session": welcome["session"]}, "bad_message"),
+    ):
+        assert (await hello(**claims)).received == [{"type": "refused", "code": refusal}]
+    assert (await hello(instance=here, session=welcome["session"])).welcome["session"] is None
+
+
+@pytest.mark.parametrize(
+    ("path", "fault", "said"),
+    [
+        (None, {}, "did not allow"),
+        ("/oauth2/token", {"status": 400}, "did not confirm"),
+        ("/oauth2/token", {"status": 429}, "slow down"),
+        ("/oauth2/token", {"status": 503}, "cannot reach Discord"),
+        ("activity-instances", {"status": 429}, "slow down"),
+        ("/members/", {"status": 500}, "cannot reach Discord"),
+    ],
+)
+async def test_each_failure_has_a_screen_and_a_way_on(
+    discord, channel, ann, enter, path, fault, said
+):
+    await ann.slash(channel, "new", deal=1)
+    answers = [] if path else [None]
+    if path:
+        discord.inject("*", f"{path}.*{channel.id}" if "instances" in path else path, **fault)
+    table = await enter(
+        ann, lambda _: answers.pop() if answers else discord.activities.authorize(ann.user)
+    )
+    await table.says(said, "dialog")
+    await table.says("/web link", "dialog")
+    await expect(table.page.locator("[data-card]:visible")).to_have_count(0)
+    if fault.get("status") == 429:
+        # The fake asks for a second's wait.
+        await asyncio.sleep(1)
+    await table.press("Try again")
+    await table.shows(deal(1))
+    await expect(table.page.locator("dialog")).to_be_hidden()
+
+
+async def test_a_servers_allowed_channels_hold(discord, channel, ann, enter):
+    allowed = discord.add_channel(channel.guild)
+    await discord.add_player(manager=True).slash(allowed, "server allow", channel=allowed)
+    await (await enter(ann)).says("other channels", "dialog")
+    await (await enter(ann, where=discord.add_thread(allowed))).saved()
+
+
+async def test_another_account_in_the_same_browser_sees_its_own_game(channel, ann, bob, enter):
+    await ann.slash(channel, "new", deal=1)
+    await bob.slash(channel, "new", deal=2)
+    first = await enter(ann)
+    await first.shows(deal(1))
+    second = await enter(bob, window=await first.window.context.new_page())
+    await second.shows(deal(2))
+    await bob.slash(channel, "web", action="signout")
+    await second.says("signed out", "dialog")
+    await second.press("Try again")
+    await second.saved()
+
+
+async def test_people_see_each_other_and_watch_only_what_is_not_private(
+    discord, channel, ann, bob, enter
+):
+    await ann.slash(channel, "new", deal=1)
+    await bob.slash(channel, "new", deal=2)
+    anns, bobs = await enter(ann), await enter(bob)
+    await anns.says("2", "#people")
+    await people(anns)
+    await anns.press("Watch: bob")
+    await anns.shows(deal(2))
+    await anns.press("My own game", "#message")
+    await anns.shows(deal(1))
+    await people(anns)
+    await anns.press("Watch: bob")
+    await anns.shows(deal(2))
+    await anns.card("AS").tap()
+    await anns.says("only watching")
+    await bobs.card("AS").tap()
+    await bobs.saved()
+    await anns.shows((await stored_save(discord.database, bob.id)).position)
+    await bob.slash(channel, "daily")
+    await anns.shows(deal(1))
+    await anns.says("no longer on show")
+    await expect((await people(anns)).get_by_role("button", name="Private: bob")).to_be_disabled()
+    await bobs.window.close()
+    await anns.says("1", "#people")
+    assert (await stored_save(discord.database, ann.id)).moves == 0
+
+
+async def test_a_socket_cannot_watch_a_private_game_a_stranger_or_once_it_has_left(
+    discord, channel, ann, bob, hello
+):
+    activities, cat = discord.activities, discord.add_player("cat")
+    sockets = []
+    for player, where in (
+        (ann, channel),
+        (bob, channel),
+        (cat, discord.add_channel(channel.guild)),
+    ):
+        await player.slash(where, "new", deal=1)
+        instance = activities.join(where, player.user)
+        sockets.append(await hello(instance=instance, code=activities.authorize(player.user)))
+
+    async def watches(player):
+        await sockets[0].send(type="watch", player=str(player.id))
+        return (await sockets[0].next("answer"))["ok"]
+
+    assert [await watches(bob), await watches(cat)] == [True, False]
+    for setting, hiding, usual in (("private", "on", "off"), ("leaderboard", "off", "on")):
+        await bob.slash(channel, "settings", **{setting: hiding})
+        assert not await watches(bob)
+        await bob.slash(channel, "settings", **{setting: usual})
+    assert await watches(bob)
+    activities.leave(activities.join(channel, ann.user), ann.user)
+    while (await sockets[0].next("state"))["state"]["together"]:
+        pass
+    assert not await watches(bob)
+
+
+async def test_people_race_and_play_the_shared_board_without_leaving(
+    discord, channel, ann, bob, enter
+):
+    for player in (ann, bob):
+        await player.slash(player.dm, "new", deal=1)
+    anns, bobs = await enter(ann), await enter(bob)
+    await people(anns)
+    await anns.press("Open a race")
+    await bobs.press("Join", "#message")
+    await anns.press("Start", "dialog")
+    for table in (anns, bobs):
+        await table.says("Race", "#title")
+    assert await anns.piles() == await bobs.piles()
+    await discord.until(lambda: any("race: go!" in each.text for each in channel.bot_messages))
+    for table in (anns, bobs):
+        await people(table)
+        await table.press("Shared board")
+        await table.says("Together", "#title")
+    await anns.card((await anns.piles())["1"][-1]).tap()
+    await bobs.says("ann moved", "#standing")
+    await discord.until(lambda: any("**ann** moved" in each.text for each in channel.bot_messages))
+
+
+async def test_in_a_chat_without_the_bot_it_is_still_the_players_game(discord, ann, enter):
+    await ann.slash(ann.dm, "new", deal=1)
+    for where in (
+        discord.add_private_chat(ann.user),
+        discord.add_channel(discord.add_guild(has_bot=False)),
+    ):
+        table = await enter(ann, where=where)
+        await table.shows(deal(1))
+        await expect(await people(table)).to_contain_text("need a server")
+
+
+async def test_it_keeps_out_of_the_safe_areas_and_is_legible_as_a_tile(channel, ann, enter):
+    await ann.slash(channel, "new", deal=1)
+    table = await enter(ann)
+    await table.shows(deal(1))
+    insets = """(pixels) => ["top", "right", "bottom", "left"].forEach((side) => document
+        .documentElement.style.setProperty(`--discord-safe-area-inset-${side}`, `${pixels}px`))"""
+    clearance = """(these) => Math.min(...[...document.querySelectorAll(these)].flatMap(each => {
+        const { top, right, bottom, left } = each.getBoundingClientRect();
+        return [top, innerWidth - right, innerHeight - bottom, left];
+    }))"""
+    await table.page.evaluate(insets, 30)
+    await people(table)
+    await table.page.wait_for_function(
+        f"({clearance})('h1, #people, nav button, [data-card], dialog button') >= 30"
+    )
+    await table.press("Close")
+    await table.page.evaluate(insets, 0)
+    await table.window.set_viewport_size({"width": 320, "height": 180})
+    await expect(table.page.locator("nav")).to_be_hidden()
+    await table.page.wait_for_function(f"({clearance})('[data-card], [data-place]') >= 0")
+    sizes = await table.page.locator(".index").evaluate_all(
+        "(all) => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
+    )
+    assert min(sizes) >= 11
+
+
+async def test_doctor_names_what_the_activity_lacks(saves, tmp_path):
+    async with Loopback() as discord:
+        settings = {"DISCORD_CLIENT_SECRET": "x", "FREECELL_ACTIVITY_SDK": str(tmp_path)}
+        asked = BotProcess(discord, saves, **settings)
+        assert await asked.run("doctor") == 1
+        discord.enable_activities()
+        unasked = BotProcess(discord, saves, FREECELL_WEB_URL="cards.example.org")
+        assert await unasked.run("doctor") == 0
+    for lack in ("Activities are off", "npm ci --omit=dev", "FREECELL_WEB_URL is not set"):
+        assert [lack in each.output for each in (asked, unasked)] == [True, False]
+    assert ["SECRET is not set" in each.output for each in (asked, unasked)] == [False, True]
