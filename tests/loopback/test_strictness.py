@@ -88,7 +88,7 @@ async def test_a_token_reaches_only_its_own_messages(client, ann, board):
 
 
 async def test_a_server_can_force_a_user_installs_replies_to_be_ephemeral(server, client, ann):
-    server.commands["new"] = {"id": "1", "integration_types": [1]}
+    server.commands["new"] = {"id": "1", "type": 1, "integration_types": [1]}
     abroad = server.add_channel(server.add_guild(has_bot=False, external_apps=False))
     exchange = ann.slash(abroad, "new")
     await (await client.hear()).response.send_message("public", view=view("tap"))

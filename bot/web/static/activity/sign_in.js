@@ -11,8 +11,6 @@ import { lockSheet, row, unlockSheet } from "../sheet.js";
 import { knows, say } from "../words.js";
 
 const READY_MS = 10_000;
-// These have the same words as at the plain table.
-const REFUSALS = ["too_many_tables", "not_saved"];
 
 export class SignIn {
   #application;
@@ -51,11 +49,12 @@ export class SignIn {
 
   /** @param {string} code */
   fail(code) {
-    const key = REFUSALS.includes(code) ? `refusal.${code}` : `activity.${code}`;
+    // A few refusals have words of their own inside Discord.
+    const key = [`activity.${code}`, `refusal.${code}`].find(knows) ?? "activity.no_server";
     byId("status").hidden = true;
     lockSheet(
       say("table.name"),
-      make("p", { role: "alert" }, say(knows(key) ? key : "activity.no_server")),
+      make("p", { role: "alert" }, say(key)),
       row(button(say("activity.try_again"), () => this.begin(), "primary")),
       this.#commands.prose(say("activity.other_way")),
     );
