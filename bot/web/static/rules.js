@@ -30,7 +30,7 @@ const ACE = 1;
 const KING = 13;
 
 /** @param {string} card */
-export const rankOf = (card) => RANKS.indexOf(card[0]) + 1;
+const rankOf = (card) => RANKS.indexOf(card[0]) + 1;
 /** @param {string} card */
 const isRed = (card) => card[1] === "D" || card[1] === "H";
 /** @param {string} place */
