@@ -162,7 +162,7 @@ class Present(NamedTuple):
     closes_at: float | None
 
 
-async def set_instance(tx: Transaction, sign_in: int, instance: str | None) -> None:
+async def set_instance(tx: Transaction, sign_in: int, instance: str) -> None:
     await tx.execute("UPDATE sign_ins SET instance = $2 WHERE id = $1", sign_in, instance)
 
 
@@ -172,9 +172,12 @@ async def leave_instance(tx: Transaction, instance: str, player: int) -> None:
 
 
 async def in_instance(tx: Transaction, instance: str) -> list[Present]:
-    """Each player once."""
+    """Each player once. A game whose deal is in a challenge of theirs closes when that does."""
     rows = await tx.all(
-        """SELECT s.player, s.name, p.preferences, g.id, g.version, a.closes_at
+        """SELECT s.player, s.name, p.preferences, g.id, g.version, COALESCE(a.closes_at, (
+               SELECT MAX(c.closes_at) FROM challengers side JOIN challenges c ON c.id = challenge
+               WHERE side.player = s.player AND c.deal = a.deal
+                   AND c.stage IN ('offered', 'taken')))
            FROM sign_ins s JOIN players p ON p.id = s.player
            LEFT JOIN games g ON g.id = p.current_game LEFT JOIN attempts a ON a.id = g.attempt
            WHERE s.instance = $1 ORDER BY s.name, s.player""",

@@ -7,7 +7,7 @@ from bot.commands.puzzles import puzzle
 from bot.commands.request import Request
 from bot.service import servers
 from bot.service.session import Audience
-from bot.service.table import sign_ins
+from bot.service.table import company, sign_ins
 from bot.views.reply import Reply
 from freecell.variants import Variant
 
@@ -24,8 +24,7 @@ async def web(request: Request, action: str | None) -> Reply:
     link = await sign_ins.new_link(request.player)
     reply = request.viewer.note("web.link", link=link, minutes=sign_ins.LINK_SECONDS // 60)
     reply.secret, reply.reopen = True, f"web {action or ''}".strip()
-    reply.launches = request.player.resources.has_activity and action is None
-    return reply
+    return reply if action else _at_the_table(request, reply)
 
 
 @command("launch daily", None).taking(GAME)
@@ -38,7 +37,8 @@ async def launch_puzzle(request: Request, game: Variant | None) -> Reply:
     return _at_the_table(request, await puzzle.run(request, game, None, "daily"))
 
 
-def _at_the_table(request: Request, board: Reply) -> Reply:
-    """The button may outlive the host's Activity, and then gives the board in chat."""
-    board.launches = request.player.resources.has_activity
-    return board
+def _at_the_table(request: Request, otherwise: Reply) -> Reply:
+    """The reply is sent only if the Activity cannot be launched."""
+    otherwise.launches = request.player.resources.has_activity
+    company.show_own_game(request.player)
+    return otherwise

@@ -132,7 +132,7 @@ def _activity(settings: Settings, application: discord.AppInfo | None) -> list[F
         return []
     lacking = list(portal.lacking_for_activity(settings, application))
     if application and not lacking:
-        return [Finding("ok", "activity", "It has the flag, the secret, the SDK and the address.")]
+        return [Finding("ok", "activity", "It is on, with a secret, the SDK and an address.")]
     return [Finding("FAIL" if settings.client_secret else "note", "activity", x) for x in lacking]
 
 

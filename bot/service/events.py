@@ -35,6 +35,13 @@ class CompanyChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnGameWanted:
+    """They have launched the Activity, which may be open already. Nothing of this is stored."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
 class AnnouncementAdded:
     pass
 
@@ -63,6 +70,7 @@ Event = (
     | RaceChanged
     | SharedBoardChanged
     | CompanyChanged
+    | OwnGameWanted
     | AnnouncementAdded
     | DailyWon
     | ServerChanged

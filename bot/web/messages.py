@@ -33,6 +33,8 @@ def _place(name: object) -> Place:
 
 _Place = Annotated[Place, PlainValidator(_place)]
 _Number = Annotated[int, Field(ge=0, lt=2**53)]
+# As text, since JavaScript's numbers cannot hold a Discord id.
+_Player = Annotated[str, Field(pattern=r"^[0-9]{1,19}$")]
 _Secret = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,100}$")]
 
 
@@ -136,8 +138,9 @@ class Hello(_Message):
     instance: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,200}$")] | None = None
     code: str | None = Field(None, max_length=500)
     locale: str = Field("en", max_length=40)
-    # The shared board that the page was showing when it lost its connection.
+    # The shared board, or whose game, the page was showing when it lost its connection.
     shared: _Number | None = None
+    watching: _Player | None = None
 
 
 class Act(_OnGame):
@@ -168,8 +171,8 @@ class SignOut(_Message):
 
 class Watch(_Message):
     type: Literal["watch"]
-    # As text, since JavaScript's numbers cannot hold a Discord id. None stops watching.
-    player: Annotated[str, Field(pattern=r"^[0-9]{1,19}$")] | None
+    # None stops watching.
+    player: _Player | None
 
 
 Question = Ask | Ahead | SignOut | Watch

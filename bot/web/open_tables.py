@@ -9,17 +9,19 @@ from bot.service.events import (
     CompanyChanged,
     DailyWon,
     Event,
+    OwnGameWanted,
     PlayerChanged,
     RaceChanged,
     SharedBoardChanged,
 )
 from bot.service.table import company, sign_ins
-from bot.web.activity import Discord
 from bot.web.table import Shared, Table, refuse
 from data.errors import StoreError
 
 MOST_EACH = 5
 CHECK_INSTANCES_SECONDS = 30.0
+# Time for Discord to notice that an Activity has been closed.
+_LEAVING_SECONDS = 2.0
 # Another process publishes no event here, so its changes are looked for this often.
 _LOOK_SECONDS = 1.0
 # A race publishes an event for every move, and one look can serve many of them.
@@ -47,13 +49,9 @@ class OpenTables:
         player = table.sign_in.player
         if others := [each for each in self._by_player.pop(player, []) if each is not table]:
             self._by_player[player] = others
-        if table.instance and not any(each.instance == table.instance for each in others):
-            self._shared.start(self._leave(table))
-
-    async def _leave(self, table: Table) -> None:
-        # If this fails, or the process dies first, the next check of the instance mends it.
-        with suppress(StoreError):
-            await company.leave(self._shared.app.resources, table.sign_in)
+        if table.instance:
+            # The player may have left, or only lost their connection.
+            self._shared.start(self._check(table.instance, after=_LEAVING_SECONDS))
 
     def hear(self, event: Event) -> None:
         if isinstance(event, PlayerChanged):
@@ -61,6 +59,10 @@ class OpenTables:
                 self._refresh(table)
                 if table.instance:
                     self._look_now.set()
+        elif isinstance(event, OwnGameWanted):
+            for table in self._by_player.get(event.player, ()):
+                if table.instance:
+                    self._shared.start(table.put_in_front(None))
         elif isinstance(event, RaceChanged | SharedBoardChanged | DailyWon | CompanyChanged):
             self._look_now.set()
 
@@ -91,19 +93,21 @@ class OpenTables:
                 if table.is_behind(now):
                     self._refresh(table)
 
-    async def check_instances(self, discord: Discord) -> None:
+    async def check_instances(self) -> None:
         """Run until cancelled. A socket that stays open does not show that its player is there."""
         while True:
             await asyncio.sleep(CHECK_INSTANCES_SECONDS)
-            for instance, tables in self._by_instance().items():
-                with suppress(RefusedError, StoreError):
-                    found = await discord.instance(instance)
-                    await company.note_who_is_in(
-                        self._shared.app.resources,
-                        instance,
-                        found.users if found else (),
-                        [table.sign_in for table in tables],
-                    )
+            for instance in self._by_instance():
+                await self._check(instance)
+
+    async def _check(self, instance: str, after: float = 0) -> None:
+        assert self._shared.activity is not None
+        await asyncio.sleep(after)
+        tables = [table.sign_in for table in self if table.instance == instance]
+        with suppress(RefusedError, StoreError):
+            found = await self._shared.activity.discord.instance(instance)
+            users = found.users if found else ()
+            await company.note_who_is_in(self._shared.app.resources, instance, users, tables)
 
     async def _look(self) -> None:
         known = {table: table.stamp for table in self if not table.busy}

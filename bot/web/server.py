@@ -45,6 +45,8 @@ _DISCORDS_PAGES = (
     "'self' https://discord.com https://*.discord.com https://discordapp.com "
     "https://*.discordapp.com"
 )
+# Discord offers its Launch command whether or not the bot is set up for it.
+_NO_ACTIVITY = "This table does not open inside Discord. Use /web in the chat for a link to it."
 _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -87,7 +89,10 @@ class _Server:
 
     async def _unversioned_file(self, request: web.Request) -> web.Response:
         # Discord opens the same address, with this in its query.
-        index = ACTIVITY_INDEX if self._door and "frame_id" in request.query else INDEX
+        in_discord = "frame_id" in request.query
+        if in_discord and not self._door:
+            return web.Response(text=_NO_ACTIVITY, headers=_HEADERS)
+        index = ACTIVITY_INDEX if in_discord else INDEX
         return self._file(request, request.path.removeprefix("/") or index, "no-cache")
 
     async def _versioned_file(self, request: web.Request) -> web.Response:
@@ -210,7 +215,7 @@ async def serving_table(
         resources.listeners.add(server.tables.hear)
         shared.start(server.tables.watch())
         if activity:
-            shared.start(server.tables.check_instances(activity.discord))
+            shared.start(server.tables.check_instances())
         try:
             await web.SockSite(runner, listener).start()
             log.info("Serving the table on %s, port %d", host, port)

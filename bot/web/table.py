@@ -94,7 +94,7 @@ class Table:
         self.instance = hello.instance
         self._company: Company | None = None
         # The player whose game is on the table, in front of this one's own.
-        self._watching: int | None = None
+        self._watching = int(hello.watching) if hello.watching else None
         self._shared = shared
         self._resources = shared.app.resources
         self._caller = sign_ins.caller_for(sign_in, hello.locale)
@@ -129,6 +129,12 @@ class Table:
         async with self._turn:
             if state := await self._state():
                 await send(self.socket, {"type": "state", "state": state})
+
+    async def put_in_front(self, watched: int | None) -> None:
+        """Show that player's game, or with None this one's own."""
+        async with self._turn:
+            self._shared_board, self._watching = None, watched
+        await self.refresh()
 
     async def act(self, message: Act) -> None:
         async with self._turn:
@@ -280,10 +286,7 @@ class Table:
         return views.plain_answer(self._viewer.words(f"refusal.{code}"), ok=False)
 
     async def _watch(self, question: Watch) -> Json:
-        async with self._turn:
-            self._shared_board = None
-            self._watching = int(question.player) if question.player else None
-        await self.refresh()
+        await self.put_in_front(int(question.player) if question.player else None)
         if question.player and self._watching is None:
             return self._refusal("not_watchable")
         return views.plain_answer("", ok=True)

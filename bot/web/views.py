@@ -13,6 +13,7 @@ from bot.service.table.showing import DealAhead, Playable
 from bot.service.together import Together
 from bot.views import descriptions
 from bot.views import together as together_views
+from bot.views.contests.races import standings
 from bot.views.play import endings
 from bot.views.play.board import status_lines
 from bot.views.reply import Button, Control, Reply, Role, Style
@@ -148,7 +149,7 @@ def watched(words: Words, other: Watched) -> Json:
 def company(viewer: Viewer, present: Company) -> Json:
     """Nothing, for someone whom Discord does not count among them."""
     if present.person(viewer.caller.id) is None:
-        return {"people": [], "race": None}
+        return {"people": [], "race": None, "sharedBoard": None}
     people = [
         {
             "id": str(each.id),
@@ -158,16 +159,19 @@ def company(viewer: Viewer, present: Company) -> Json:
         }
         for each in present.people
     ]
-    return {"people": people, "race": present.race and _race(viewer, present.race)}
+    race = present.race and _race(viewer, present.race)
+    return {"people": people, "race": race, "sharedBoard": present.shared_board}
 
 
 def _race(viewer: Viewer, race: Race) -> Json:
+    started = race.stage is RaceStage.RUNNING
     return {
         "id": race.id,
         "game": descriptions.terms_in_words(viewer.words, race.terms),
         "racers": sorted(isolated(racer.name) for racer in race.racers),
         "joined": race.racer(viewer.caller.id) is not None,
-        "started": race.stage is RaceStage.RUNNING,
+        "started": started,
+        "standings": standings(viewer.words, race) if started else [],
     }
 
 

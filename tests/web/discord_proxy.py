@@ -19,9 +19,23 @@ _CLIENT = """<!doctype html><meta name="viewport" content="width=device-width, i
 <script>{script}</script><script>frame.src = "/" + location.search</script>"""
 
 
+class Proxy:
+    def __init__(self, address):
+        self.address, self.sockets, self.is_cut = address, set(), False
+
+    async def cut(self):
+        """Close every page's socket, and take no new one until `mend`."""
+        self.is_cut = True
+        while self.sockets:
+            await self.sockets.pop().close()
+
+    def mend(self):
+        self.is_cut = False
+
+
 @asynccontextmanager
 async def proxying(target, application):
-    """The proxy's address. To the bot, its requests come from the application's own origin."""
+    """To the bot, the proxy's requests come from the application's own origin."""
     script = Path(__file__).with_name("discord_client.js").read_text()
 
     async def client(request):
@@ -41,9 +55,12 @@ async def proxying(target, application):
                     await sink.send_str(message.data)
             await sink.close()
 
+        if proxy.is_cut:
+            raise web.HTTPBadGateway
         page, origin = web.WebSocketResponse(), f"https://{application}.discordsays.com"
         async with http.ws_connect(f"{target}socket", origin=origin) as bot:
             await page.prepare(request)
+            proxy.sockets.add(page)
             await asyncio.gather(pass_on(page, bot), pass_on(bot, page))
         return page
 
@@ -52,11 +69,12 @@ async def proxying(target, application):
         [web.get("/client", client), web.get("/socket", socket), web.get("/{_:.*}", file)]
     )
     runner, listener = web.AppRunner(app, shutdown_timeout=0.1), listen(LOOPBACK, 0, "")
+    proxy = Proxy(address_of(listener))
     async with aiohttp.ClientSession() as http:
         await runner.setup()
         await web.SockSite(runner, listener).start()
         try:
-            yield address_of(listener)
+            yield proxy
         finally:
             await runner.cleanup()
 

@@ -147,6 +147,12 @@ class Table:
             while await self.piles() != piles_of(position):  # noqa: ASYNC110
                 await asyncio.sleep(0.02)
 
+    async def until(self, expression, seconds=15):
+        """Playwright's own wait polls with `eval`, which the page's policy forbids."""
+        async with asyncio.timeout(seconds):
+            while not await self.page.evaluate(expression):  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+
     async def says(self, text, where="#message"):
         await expect(self.page.locator(where)).to_contain_text(text)
 

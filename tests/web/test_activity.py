@@ -48,6 +48,7 @@ async def running(compiled, tmp_path_factory):
 async def discord(running):
     yield running
     running.rest.faults.clear()
+    running.proxy.mend()
     running.activities.launchable = True
     assert not running.violations
 
@@ -75,7 +76,7 @@ def enter(discord, channel, new_table):
         instance = discord.activities.join(where, player.user)
         authorize = authorize or (lambda _: discord.activities.authorize(player.user))
         window = window or (await new_table(PHONE)).page
-        return await launch(window, discord.proxy, instance, authorize, **claimed)
+        return await launch(window, discord.proxy.address, instance, authorize, **claimed)
 
     return enter
 
@@ -102,6 +103,12 @@ async def people(table):
     return table.page.locator("dialog")
 
 
+async def watch(table, name, position):
+    await people(table)
+    await table.press(f"Watch: {name}")
+    await table.shows(position)
+
+
 async def test_each_way_in_launches_it_and_a_link_remains(discord, channel, ann):
     board = await ann.slash(channel, "new", deal=1)
     for way in (ann.slash(channel, "web"), ann.click(board, "Table"), ann.slash(channel, "launch")):
@@ -115,7 +122,7 @@ async def test_each_way_in_launches_it_and_a_link_remains(discord, channel, ann)
 
 
 async def test_the_morning_posts_buttons_open_the_daily_and_the_puzzle(
-    discord, channel, ann, enter
+    discord, channel, ann, bob, enter
 ):
     await discord.add_player(manager=True).slash(channel, "server daily", channel=channel)
     await discord.until(lambda: len(channel.bot_messages) == 2)
@@ -125,8 +132,9 @@ async def test_the_morning_posts_buttons_open_the_daily_and_the_puzzle(
     await table.says("Daily", "#title")
     await ann.click(puzzle, "Play it at the table")
     await table.says("Puzzle", "#title")
+    await table.says("Going back counts as another try")
     discord.activities.launchable = False
-    assert (await ann.click(daily, "Play it at the table")).ephemeral
+    assert (await bob.click(daily, "Play it at the table")).ephemeral
 
 
 async def test_it_is_the_players_game_and_shares_to_the_channel_that_discord_names(
@@ -237,14 +245,13 @@ async def test_people_see_each_other_and_watch_only_what_is_not_private(
     await bob.slash(channel, "new", deal=2)
     anns, bobs = await enter(ann), await enter(bob)
     await anns.says("2", "#people")
-    await people(anns)
-    await anns.press("Watch: bob")
-    await anns.shows(deal(2))
-    await anns.press("My own game", "#message")
+    await watch(anns, "bob", deal(2))
+    await anns.press("My own game", "nav")
     await anns.shows(deal(1))
-    await people(anns)
-    await anns.press("Watch: bob")
-    await anns.shows(deal(2))
+    await watch(anns, "bob", deal(2))
+    await ann.slash(channel, "web")
+    await anns.shows(deal(1))
+    await watch(anns, "bob", deal(2))
     await anns.card("AS").tap()
     await anns.says("only watching")
     await bobs.card("AS").tap()
@@ -252,11 +259,87 @@ async def test_people_see_each_other_and_watch_only_what_is_not_private(
     await anns.shows((await stored_save(discord.database, bob.id)).position)
     await bob.slash(channel, "daily")
     await anns.shows(deal(1))
-    await anns.says("no longer on show")
+    await anns.says("game is private now")
     await expect((await people(anns)).get_by_role("button", name="Private: bob")).to_be_disabled()
+    await bob.slash(channel, "new", deal=3)
+    await anns.press("Watch: bob")
+    await anns.shows(deal(3))
+    discord.activities.leave(discord.activities.join(channel, bob.user), bob.user)
     await bobs.window.close()
     await anns.says("1", "#people")
+    await anns.says("has left")
     assert (await stored_save(discord.database, ann.id)).moves == 0
+
+
+async def test_watching_outlasts_a_lost_connection_and_can_be_left_without_one(
+    discord, channel, ann, bob, enter
+):
+    await ann.slash(channel, "new", deal=1)
+    await bob.slash(channel, "new", deal=2)
+    anns, bobs = await enter(ann), await enter(bob)
+    await watch(anns, "bob", deal(2))
+    await discord.proxy.cut()
+    await bobs.card("AS").tap()
+    await bobs.says("Move 1", "#progress")
+    discord.proxy.mend()
+    await bobs.saved()
+    await anns.shows((await stored_save(discord.database, bob.id)).position)
+    await discord.proxy.cut()
+    await expect(anns.page.locator("#saving")).to_have_attribute("data-state", "offline")
+    await anns.press("My own game", "nav")
+    await anns.shows(deal(1))
+    await anns.card("2H").tap()
+    await anns.says("Move 1", "#progress")
+    discord.proxy.mend()
+    await anns.saved()
+    assert (await stored_save(discord.database, ann.id)).moves == 1
+
+
+async def test_a_win_that_is_offered_as_a_challenge_cannot_be_watched(
+    discord, channel, ann, bob, hello
+):
+    activities, sockets = discord.activities, []
+    for player in (ann, bob):
+        await player.slash(channel, "new", deal=1)
+        instance = activities.join(channel, player.user)
+        sockets.append(await hello(instance=instance, code=activities.authorize(player.user)))
+    anns, bobs = sockets
+
+    async def watchable():
+        await bobs.send(type="watch", player=str(ann.id))
+        return (await bobs.next("answer"))["ok"]
+
+    await anns.win(await stored_save(discord.database, ann.id))
+    assert await watchable()
+    await ann.slash(channel, "challenge", action="this")
+    assert not await watchable()
+    await ann.slash(channel, "restart")
+    assert not await watchable()
+    await ann.slash(channel, "challenge", action="decline")
+    assert await watchable()
+
+
+async def test_an_onlooker_is_invited_only_while_a_race_is_open_and_sees_it_run(
+    discord, channel, ann, bob, enter
+):
+    await ann.slash(channel, "new", deal=1)
+    table, cat = await enter(ann), discord.add_player("cat")
+    await table.shows(deal(1))
+    lobby = await bob.slash(channel, "race")
+    await table.says("race is open")
+    await bob.click(lobby, "Leave")
+    await expect(table.page.locator("#message")).to_be_empty()
+    lobby = await bob.slash(channel, "race")
+    await table.says("race is open")
+    await table.card("2H").tap()
+    await table.says("🏁", "#people")
+    await cat.slash(channel, "race")
+    await bob.say(channel, "race start")
+    await expect(await people(table)).to_contain_text("/52")
+    await table.press("Close")
+    await bob.slash(channel, "together")
+    await table.press("Shared board", "#message")
+    await table.says("Together", "#title")
 
 
 async def test_a_socket_cannot_watch_a_private_game_a_stranger_or_once_it_has_left(
@@ -320,6 +403,9 @@ async def test_in_a_chat_without_the_bot_it_is_still_the_players_game(discord, a
     ):
         table = await enter(ann, where=where)
         await table.shows(deal(1))
+        await table.menu("Share")
+        await table.says("need a server", "dialog")
+        await table.press("Close")
         await expect(await people(table)).to_contain_text("need a server")
 
 
@@ -335,18 +421,23 @@ async def test_it_keeps_out_of_the_safe_areas_and_is_legible_as_a_tile(channel, 
     }))"""
     await table.page.evaluate(insets, 30)
     await people(table)
-    await table.page.wait_for_function(
-        f"({clearance})('h1, #people, nav button, [data-card], dialog button') >= 30"
-    )
+    everything = "h1, #people, nav button:not(#own-game), [data-card], dialog button"
+    await table.until(f"({clearance})('{everything}') >= 30")
     await table.press("Close")
     await table.page.evaluate(insets, 0)
     await table.window.set_viewport_size({"width": 320, "height": 180})
     await expect(table.page.locator("nav")).to_be_hidden()
-    await table.page.wait_for_function(f"({clearance})('[data-card], [data-place]') >= 0")
+    await table.until(f"({clearance})('[data-card], [data-place]') >= 0")
     sizes = await table.page.locator(".index").evaluate_all(
         "(all) => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
     )
     assert min(sizes) >= 11
+
+
+async def test_without_the_setting_a_launch_points_to_the_link(host, new_table):
+    async with proxying(host.address, 1) as proxy:
+        table = await launch((await new_table(PHONE)).page, proxy.address, "i-1", lambda _: None)
+        await table.says("/web in the chat", "body")
 
 
 async def test_doctor_names_what_the_activity_lacks(saves, tmp_path):

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from bot.service.contests import races
 from bot.service.daily.standings import preferences_in
-from bot.service.events import CompanyChanged
+from bot.service.events import CompanyChanged, OwnGameWanted
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.table.queued import WrittenStep
 from bot.service.visibility import GameVersion, VisibleGame, is_open, visible
 from bot.settings import LEADERBOARD, PRIVATE
-from data import games, sign_ins
+from data import games, shared_boards, sign_ins
 from data import races as stored_races
 from data.races import Race
 from data.sign_ins import Present, SignIn
@@ -38,8 +38,9 @@ class Person:
 @dataclass(frozen=True, slots=True)
 class Company:
     people: tuple[Person, ...]
-    # The one that is open in their channel.
+    # Those that are open in their channel.
     race: Race | None
+    shared_board: int | None
 
     def person(self, player: int | None) -> Person | None:
         return next((each for each in self.people if each.id == player), None)
@@ -59,8 +60,9 @@ async def of_instance(resources: Resources, instance: str, channel: int | None) 
     async with resources.database.read() as tx:
         present = await sign_ins.in_instance(tx, instance)
         race = await stored_races.open_in(tx, channel) if channel else None
+        board = await shared_boards.open_in(tx, channel) if channel else None
     people = tuple(_person(each, resources.clock()) for each in present)
-    return Company(people, await races.by_id(resources, race) if race else None)
+    return Company(people, await races.by_id(resources, race) if race else None, board)
 
 
 def _person(present: Present, now: float) -> Person:
@@ -99,7 +101,6 @@ async def note_who_is_in(
         change.events.append(CompanyChanged())
 
 
-async def leave(resources: Resources, sign_in: SignIn) -> None:
-    async with resources.change() as change:
-        await sign_ins.set_instance(change.tx, sign_in.id, None)
-        change.events.append(CompanyChanged())
+def show_own_game(player: Player) -> None:
+    """In the player's Activity, in place of a watched game or the shared board."""
+    player.resources.publish(OwnGameWanted(player.id))

@@ -24,7 +24,7 @@ def show_race(race: Race) -> Reply:
     elif race.stage is RaceStage.CANCELLED:
         lines = []
     else:
-        lines = [_line(words, race, racer) for racer in race.racers]
+        lines = standings(words, race)
     text = "\n".join([heading, *lines])
     return Reply(text, words, role=Role.RACE, buttons=_buttons(words, race), race=race)
 
@@ -51,6 +51,10 @@ def show_news(race: Race, event: Occasion) -> Reply:
 
 def _winner(race: Race) -> Racer | None:
     return next((racer for racer in race.racers if racer.place == 1), None)
+
+
+def standings(words: Words, race: Race) -> list[str]:
+    return [_line(words, race, racer) for racer in race.racers]
 
 
 def under_board(words: Words, race: Race, player: int, *, playing: bool) -> list[str]:

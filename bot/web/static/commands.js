@@ -58,6 +58,7 @@ export class Commands {
       steps: () => showLastRun(board, play, messages) || this.#ask("steps"),
       restart: () => (server.online ? this.#ask("restart") : play.go(-Infinity)),
       new: () => this.deal(),
+      play: () => (server.together && !server.online ? server.showOwnGame() : this.#ask("play")),
     };
   }
 
@@ -186,7 +187,7 @@ export class Commands {
     const canPost = this.#server.queue?.profile?.canPost;
     const posting = canPost && button(say("table.post"), post, "primary");
     // Discord's frame allows no downloads.
-    if (APPLICATION) return row(posting);
+    if (APPLICATION) return posting ? row(posting) : make("p", {}, say("activity.needs_server"));
     return row(
       posting,
       make("a", download, say("table.save_picture")),

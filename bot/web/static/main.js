@@ -68,8 +68,11 @@ function draw() {
       messages.announce(say("picture.solved"));
     }
   }
-  if (line && shownGame && line.game.id && nameOf(line.game) !== shownGame)
-    noteAnotherGame(line.game);
+  if (line?.game.id && nameOf(line.game) !== shownGame) {
+    // Whatever a sheet offered was about the game before.
+    if (shownGame) closeSheet();
+    introduce(line.game);
+  }
   shownGame = line?.game.id ? nameOf(line.game) : "";
   if (!line && server.online && !firstGameAsked) {
     firstGameAsked = true;
@@ -87,10 +90,12 @@ function nameOf({ kind, id }) {
   return kind === "shared" ? `shared ${id}` : `game ${id}`;
 }
 
-/** Whatever a sheet offered was about the game before. @param {Game} game */
-function noteAnotherGame({ kind, open, moves }) {
-  closeSheet();
-  if (kind === "race" && open && !moves) messages.show(say("table.race_go"));
+/** It may have been begun in chat, or by somebody else. @param {Game} game */
+function introduce({ kind, open, moves, par, resigned }) {
+  if (moves || resigned) return;
+  if (kind === "race" && open) messages.show(say("table.race_go"));
+  const task = open ? "puzzle.begin_daily" : "puzzle.begin";
+  if (kind === "puzzle") messages.show(say(task, { par: par ?? 0 }));
 }
 
 function translate() {
@@ -142,8 +147,7 @@ const buttons = {
     else if (play.line?.game.kind === "shared") commands.run("home");
     else play.finish();
   },
-  // The menu's commands are about the player's own game, which is out of sight while watching.
-  menu: () => (server.watching ? inDiscord?.people.show() : menus.showMain()),
+  menu: () => menus.showMain(),
   limit: () => commands.run("limit"),
 };
 for (const [id, run] of Object.entries(buttons)) byId(id).addEventListener("click", run);

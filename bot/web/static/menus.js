@@ -18,7 +18,6 @@ const COMMANDS_BY_LABEL = {
   next_puzzle: "puzzle",
   next_daily: "daily",
   own_game: "play",
-  back: "board",
 };
 const KEYS = ["arrows", "space", "enter", "notation", "hint", "undo", "fullscreen"];
 
@@ -88,7 +87,7 @@ export class Menus {
         command("puzzle daily", online, "button.next_daily_puzzle"),
         queue?.profile?.canPost && !shared && command("together", online),
         command("games", online),
-        shared && command("play", online, "button.own_game"),
+        shared && command("play", true, "button.own_game"),
         game?.hasWayBack && command("return", online),
         !shared && command("restart", moved),
         !shared &&

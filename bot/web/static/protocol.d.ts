@@ -92,12 +92,15 @@ export interface Lobby {
   racers: string[];
   joined: boolean;
   started: boolean;
+  /** Once it has started: a line of markup for each racer. */
+  standings: string[];
 }
 
-/** Who is in the same instance of Discord's Activity, and their channel's race. */
+/** Who is in the same instance of Discord's Activity, and what is open in their channel. */
 export interface Company {
   people: Person[];
   race: Lobby | null;
+  sharedBoard: number | null;
 }
 
 export interface State {

@@ -37,6 +37,8 @@ export class Server {
   #activity = null;
   /** The shared board or a watched game. A move there needs the server, so none is queued. @type {Line | null} */
   together = null;
+  /** Whose game was last asked for. @type {string | null} */
+  #watched = null;
   online = false;
   /** False until the first try to connect has ended, so that opening does not say "offline". */
   tried = false;
@@ -82,9 +84,17 @@ export class Server {
     return this.together?.game.kind === "watched";
   }
 
-  /** Null goes back to the player's own game. @param {string | null} player */
+  /** @param {string | null} player */
   watch(player) {
+    if (this.online) this.#watched = player;
     return this.#question(() => ({ type: "watch", player }));
+  }
+
+  /** Leave a watched game or the shared board. That needs no connection. */
+  async showOwnGame() {
+    if (await this.watch(null)) return;
+    this.together = null;
+    this.#listener.changed();
   }
 
   stop() {
@@ -167,10 +177,12 @@ export class Server {
   #greet() {
     const session = this.#signIn?.session;
     const locale = navigator.language;
-    const shared = this.watching ? undefined : this.together?.game.id;
+    const inFront = this.watching
+      ? { watching: this.#watched }
+      : { shared: this.together?.game.id };
     const { instance, code } = this.#activity ?? {};
     const link = linkSecret();
-    this.#connection.send({ type: "hello", link, session, locale, shared, instance, code });
+    this.#connection.send({ type: "hello", link, session, locale, instance, code, ...inFront });
   }
 
   /** @param {FromServer} message */

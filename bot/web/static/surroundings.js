@@ -41,7 +41,7 @@ export class Surroundings {
     if (this.#hasChanged("labels", language)) translateLabels();
     this.#drawSaving();
     this.#drawButtons(line);
-    byId("limit").hidden = this.#server.watching;
+    document.body.classList.toggle("watching", this.#server.watching);
     byId("board").classList.toggle("bare", !line);
     if (!line) return;
     const { title, kind, moves, par, verdict } = line.game;
@@ -131,7 +131,7 @@ export class Surroundings {
 /** The buttons under an ending, the likeliest first. @param {Game} game @param {boolean} won @param {boolean} stuck */
 function waysOn(game, won, stuck) {
   const { kind, moves, coached, hasWayBack } = game;
-  if (kind === "watched") return { back: true };
+  if (kind === "watched") return {};
   if (kind === "shared") return { rescue: stuck, own_game: true };
   if (kind === "puzzle") {
     return { try_again: !won, answer: !won, next_puzzle: true, share: won, return: hasWayBack };

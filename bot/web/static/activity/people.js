@@ -17,11 +17,15 @@ export class People {
   #messages;
   /** The sheet's content, which is kept up to date while it is open. */
   #content = make("div", { className: "people" });
+  /** Apart from the rest, so that a racer's move does not replace a button under a finger. */
+  #standings = make("div");
   /** @type {Company | null} */
   #drawn = null;
   #drawnFrom = "";
-  /** Whether another's game is on the table, and the player has not asked to leave it. */
-  #watching = false;
+  /** Whose game is on the table. @type {Person | null} */
+  #watched = null;
+  /** The button of the last news, which goes when that is no longer true. @type {HTMLElement | undefined} */
+  #offer;
 
   /** @param {Server} server @param {Commands} commands @param {Messages} messages */
   constructor(server, commands, messages) {
@@ -29,6 +33,7 @@ export class People {
     this.#commands = commands;
     this.#messages = messages;
     byId("people").addEventListener("click", () => this.show());
+    byId("own-game").addEventListener("click", () => this.#showOwnGame());
   }
 
   show() {
@@ -37,19 +42,20 @@ export class People {
 
   draw() {
     const { company, line, watching } = this.#server;
-    if (this.#watching && !watching && line?.game.kind !== "race") {
-      this.#messages.show(say("activity.watching_ended"));
-    }
-    this.#watching &&= watching;
-    const facts = JSON.stringify([company, line?.game.kind, language]);
-    if (!company || facts === this.#drawnFrom) return;
+    if (!company) return;
+    if (!watching) this.#tellWhyWatchingEnded(company);
+    const { people, race, sharedBoard } = company;
+    this.#standings.replaceChildren(...(race?.standings ?? []).map((x) => this.#commands.prose(x)));
+    const lobby = race && { ...race, standings: null };
+    const facts = JSON.stringify([people, lobby, sharedBoard, line?.game.kind, language]);
+    if (facts === this.#drawnFrom) return;
     const count = byId("people");
-    count.hidden = !company.people.length;
-    count.ariaLabel = `${say("activity.people")}: ${company.people.length}`;
-    setText(count, `👥 ${company.people.length}`);
+    count.hidden = !people.length;
+    count.ariaLabel = `${say("activity.people")}: ${people.length}`;
+    setText(count, `${race && !race.started ? "🏁" : ""}👥 ${people.length}`);
     this.#content.replaceChildren(
-      ...company.people.map((person) => this.#line(person)),
-      ...this.#together(company.race),
+      ...people.map((person) => this.#line(person)),
+      ...this.#together(company),
       make("small", {}, say("activity.others_watch")),
     );
     this.#tellNews(this.#drawn, company);
@@ -57,39 +63,63 @@ export class People {
     this.#drawnFrom = facts;
   }
 
+  /** Nothing, if the watcher turned to something else, or a race has drawn both in. @param {Company} company */
+  #tellWhyWatchingEnded({ people }) {
+    const watched = this.#watched;
+    this.#watched = null;
+    const now = people.find(({ id }) => id === watched?.id);
+    if (!watched || now?.watchable || this.#server.line?.game.kind === "race") return;
+    const key = now ? "activity.watched_private" : "activity.watched_left";
+    this.#messages.showPlain(say(key, { name: watched.name }));
+  }
+
   /** @param {Company | null} before @param {Company} now */
-  #tellNews(before, { people, race }) {
+  #tellNews(before, { people, race, sharedBoard }) {
     const arrived = before && people.find(({ id }) => !before.people.some((p) => p.id === id));
-    const racers = race?.racers.length;
-    const isNews = race && (race.id !== before?.race?.id || racers !== before.race.racers.length);
-    if (isNews && !race.started) {
-      this.#messages.showPlain(raceInWords(race), ...this.#raceButtons(race).slice(0, 1));
+    /** @param {Lobby | null} [lobby] */
+    const stateOf = (lobby) => lobby && [lobby.id, lobby.started, lobby.racers.length].join();
+    const raceChanged = stateOf(race) !== stateOf(before?.race ?? null);
+    const boardChanged = before && sharedBoard !== before.sharedBoard;
+    if ((raceChanged || boardChanged) && this.#offer?.isConnected) this.#messages.clear();
+    if (raceChanged && race && !race.started) {
+      [this.#offer] = this.#raceButtons(race);
+      this.#messages.showPlain(raceInWords(race), this.#offer);
+    } else if (boardChanged && sharedBoard && this.#server.line?.game.kind !== "shared") {
+      this.#offer = this.#command("button.together", "together", "primary");
+      this.#messages.showPlain(say("activity.shared_open"), this.#offer);
     } else if (arrived && !arrived.you && !byId("message").hasChildNodes()) {
       this.#messages.showPlain(say("activity.arrived", { name: arrived.name }));
     }
   }
 
   /** @param {Person} person */
-  #line({ id, name, you, watchable }) {
+  #line(person) {
+    const { name, you, watchable } = person;
     const label = make("span", {}, you ? say("activity.you", { name }) : name);
     const watch = button(say(watchable ? "activity.watch" : "activity.private"), () =>
-      this.#watch(id),
+      this.#watch(person),
     );
     watch.disabled = !watchable;
     watch.ariaLabel = `${watch.textContent}: ${name}`;
     return make("div", { className: "field" }, label, ...(you ? [] : [watch]));
   }
 
-  /** @param {Lobby | null} race */
-  #together(race) {
+  /** @param {Company} company */
+  #together({ race, sharedBoard }) {
     const { line, queue } = this.#server;
     const kind = line?.game.kind;
     const away = kind === "watched" || kind === "shared";
-    const own = away && this.#ownGameButton();
+    const own = away && button(say("button.own_game"), () => this.#showOwnGame(), "primary");
     if (!queue?.profile?.canPost) return [row(own), make("p", {}, say("activity.needs_server"))];
     const shared = kind !== "shared" && this.#command("button.together", "together");
-    if (!race) return [row(own, this.#command("activity.open_race", "race"), shared)];
-    return [make("p", {}, raceInWords(race)), row(...this.#raceButtons(race)), row(own, shared)];
+    const racing = race
+      ? [make("p", {}, raceInWords(race)), this.#standings, row(...this.#raceButtons(race))]
+      : [];
+    return [
+      ...racing,
+      ...(sharedBoard ? [make("p", {}, say("activity.shared_open"))] : []),
+      row(own, !race && this.#command("activity.open_race", "race"), shared),
+    ];
   }
 
   /** The likeliest first. @param {Lobby} race */
@@ -105,7 +135,6 @@ export class People {
   /** @param {string} label @param {string} command */
   #command(label, command, className = "") {
     const run = async () => {
-      this.#watching = false;
       await this.#commands.run(command);
       const race = this.#server.company?.race;
       // The command's own answer is empty, and has cleared the news of its result.
@@ -114,19 +143,21 @@ export class People {
     return button(say(label), run, className);
   }
 
-  /** @param {string | null} player */
-  async #watch(player) {
+  /** @param {Person} person */
+  async #watch(person) {
     closeSheet();
-    this.#watching = false;
-    const answer = await this.#server.watch(player);
-    this.#watching = this.#server.watching;
-    if (!answer?.ok) this.#messages.warn(answer?.text ?? say("table.needs_connection"));
-    else if (this.#watching) this.#messages.show(say("activity.watching"), this.#ownGameButton());
-    else this.#messages.clear();
+    const answer = await this.#server.watch(person.id);
+    if (!answer?.ok) return this.#messages.warn(answer?.text ?? say("table.needs_connection"));
+    this.#watched = person;
+    this.#messages.show(say("activity.watching"));
   }
 
-  #ownGameButton() {
-    return button(say("button.own_game"), () => this.#watch(null), "primary");
+  async #showOwnGame() {
+    closeSheet();
+    await this.#server.showOwnGame();
+    this.#messages.clear();
+    // The button that had the focus has gone.
+    byId("people").focus();
   }
 }
 
