@@ -8,7 +8,8 @@ from data.engines import Transaction
 from data.records import Status, Terms
 from freecell.variants import Variant
 
-_OPEN = "stage IN ('offered', 'taken')"
+# As a condition in SQL.
+IS_OPEN = "stage IN ('offered', 'taken')"
 
 
 class ChallengeStage(StrEnum):
@@ -161,8 +162,8 @@ async def open_for(tx: Transaction, player: int) -> list[int]:
     """Those that the player is in or is invited to, oldest first."""
     rows = await tx.all(
         f"""SELECT id FROM challengers JOIN challenges ON id = challenge
-            WHERE player = $1 AND {_OPEN}
-            UNION SELECT id FROM challenges WHERE invited = $1 AND {_OPEN} ORDER BY id""",
+            WHERE player = $1 AND {IS_OPEN}
+            UNION SELECT id FROM challenges WHERE invited = $1 AND {IS_OPEN} ORDER BY id""",
         player,
     )
     return [row[0] for row in rows]
@@ -186,12 +187,12 @@ async def has_invited(tx: Transaction, player: int, invited: int, closing_after:
 
 
 async def open_until(tx: Transaction, when: float) -> list[int]:
-    query = f"SELECT id FROM challenges WHERE {_OPEN} AND closes_at <= $1 ORDER BY id"
+    query = f"SELECT id FROM challenges WHERE {IS_OPEN} AND closes_at <= $1 ORDER BY id"
     return [row[0] for row in await tx.all(query, when)]
 
 
 async def first_closing(tx: Transaction) -> float | None:
-    ((when,),) = await tx.all(f"SELECT min(closes_at) FROM challenges WHERE {_OPEN}")
+    ((when,),) = await tx.all(f"SELECT min(closes_at) FROM challenges WHERE {IS_OPEN}")
     return None if when is None else float(when)
 
 

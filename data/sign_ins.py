@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from data import challenges
 from data.engines import Transaction
 
 _COLUMNS = """id, player, expires_at, name, server, channel, parent_channel,
@@ -174,10 +175,9 @@ async def leave_instance(tx: Transaction, instance: str, player: int) -> None:
 async def in_instance(tx: Transaction, instance: str) -> list[Present]:
     """Each player once. A game whose deal is in a challenge of theirs closes when that does."""
     rows = await tx.all(
-        """SELECT s.player, s.name, p.preferences, g.id, g.version, COALESCE(a.closes_at, (
+        f"""SELECT s.player, s.name, p.preferences, g.id, g.version, COALESCE(a.closes_at, (
                SELECT MAX(c.closes_at) FROM challengers side JOIN challenges c ON c.id = challenge
-               WHERE side.player = s.player AND c.deal = a.deal
-                   AND c.stage IN ('offered', 'taken')))
+               WHERE side.player = s.player AND c.deal = a.deal AND {challenges.IS_OPEN}))
            FROM sign_ins s JOIN players p ON p.id = s.player
            LEFT JOIN games g ON g.id = p.current_game LEFT JOIN attempts a ON a.id = g.attempt
            WHERE s.instance = $1 ORDER BY s.name, s.player""",
