@@ -45,7 +45,12 @@ export class People {
     if (!company) return;
     if (!watching) this.#tellWhyWatchingEnded(company);
     const { people, race, sharedBoard } = company;
-    this.#standings.replaceChildren(...(race?.standings ?? []).map((x) => this.#commands.prose(x)));
+    const before = this.#drawn;
+    this.#drawn = company;
+    if (company !== before) {
+      const lines = race?.standings ?? [];
+      this.#standings.replaceChildren(...lines.map((text) => this.#commands.prose(text)));
+    }
     const lobby = race && { ...race, standings: null };
     const facts = JSON.stringify([people, lobby, sharedBoard, line?.game.kind, language]);
     if (facts === this.#drawnFrom) return;
@@ -58,8 +63,7 @@ export class People {
       ...this.#together(company),
       make("small", {}, say("activity.others_watch")),
     );
-    this.#tellNews(this.#drawn, company);
-    this.#drawn = company;
+    this.#tellNews(before, company);
     this.#drawnFrom = facts;
   }
 
