@@ -150,7 +150,7 @@ class Table:
     async def until(self, expression, seconds=15):
         """Playwright's own wait polls with `eval`, which the page's policy forbids."""
         async with asyncio.timeout(seconds):
-            while not await self.page.evaluate(expression):  # noqa: ASYNC110
+            while not await self.page.evaluate(f"async () => {expression}"):  # noqa: ASYNC110
                 await asyncio.sleep(0.02)
 
     async def says(self, text, where="#message"):

@@ -23,15 +23,9 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 STORED = "JSON.parse(Object.entries(localStorage).find(([key]) => key.includes('player'))[1])"
 
 
-async def until(table, condition):
-    async with asyncio.timeout(30):
-        while not await table.page.evaluate(f"async () => {condition}"):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
-
-
 async def ready_for_offline(table):
     await table.says("Available offline", "#offline")
-    await until(table, f"{STORED}.ahead.length === 3")
+    await table.until(f"{STORED}.ahead.length === 3", seconds=30)
 
 
 async def back_online(table):
@@ -134,7 +128,8 @@ async def test_a_new_release_replaces_the_stored_page(host, ann, sit, monkeypatc
     await table.says("Newer", "#menu")
     await table.saved()
     release = files.load_page().release
-    await until(table, f"(await caches.keys()).every((name) => name.endsWith('{release}'))")
+    replaced = f"(await caches.keys()).every((name) => name.endsWith('{release}'))"
+    await table.until(replaced, seconds=30)
     await host.stop()
     await table.page.reload()
     await table.says("Newer", "#menu")

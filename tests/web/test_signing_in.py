@@ -207,5 +207,6 @@ async def test_what_belongs_in_chat_is_refused_at_the_table(ann, sockets):
     socket = await sockets.greet(await link_for(ann.elsewhere(manages_server=True)))
     for command in ("web", "forget confirm", "server prefix ?", "race", "challenge", "thread"):
         for typed in (False, True):
-            assert "only in Discord's chat" in (await socket.ask(command, typed=typed))["text"]
+            answer = await socket.ask(command, typed=typed)
+            assert answer["text"] == "That works only in Discord's chat."
     assert not (await socket.ask("board", post=True))["ok"]
