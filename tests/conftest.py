@@ -1,5 +1,4 @@
 import asyncio
-import os
 import pickle
 import random
 from contextlib import closing
@@ -15,9 +14,11 @@ from bot.service import dealing
 from bot.service.resources import Resources
 from data.engines import open_database, parse_address
 from freecell import solver
+from tests import extras
 from tests.postgres import MISSING, programs, scratch_postgres
 from tests.proxy import Proxy
 
+extras.hide()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -74,8 +75,7 @@ def engine():
 
 @pytest.fixture(scope="session")
 def postgres():
-    if programs() is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING)
+    extras.require(programs(), MISSING)
     with scratch_postgres(durable=False) as server:
         yield server
 

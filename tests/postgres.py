@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-import pytest
 
+from tests import extras
 from tests.databases import run_sql
 
 PASSWORD = "scratch-password"
@@ -24,7 +24,7 @@ MISSING = "PostgreSQL's server programs are not installed (Debian: apt-get insta
 def programs():
     """The folder that holds initdb, or None. Debian keeps it off the PATH."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    found = shutil.which("initdb") or (debian[-1] if debian else None)
+    found = extras.find_program("initdb") or (debian[-1] if debian else None)
     return Path(found).resolve().parent if found else None
 
 
@@ -119,8 +119,7 @@ class PostgresServer:
     @contextmanager
     def pooler(self):
         """PgBouncer's port. Behind it, `postgres` is this server, and `down` is none."""
-        if not POOLER.exists():
-            (pytest.fail if os.environ.get("CI") else pytest.skip)("PgBouncer is not installed")
+        extras.require(POOLER.exists(), "PgBouncer is not installed")
         with (
             socket.create_server(("127.0.0.1", 0)) as one,
             socket.create_server(("127.0.0.1", 0)) as other,

@@ -1,7 +1,6 @@
 """Small texts, and ways to damage them."""
 
 import os
-import shutil
 import subprocess
 from itertools import zip_longest
 
@@ -9,6 +8,7 @@ import pytest
 
 from freecell.formats import FormatError, read, write_board
 from freecell.variants import FREECELL
+from tests import extras
 
 DEAL_1 = """\
 JD KD 2S 4C 3S 6D 6S
@@ -82,12 +82,9 @@ def headers_of(position):
     return "".join(write_board(position).splitlines(keepends=True)[:2])
 
 
-needs_solver = pytest.mark.skipif(not shutil.which("fc-solve"), reason="needs Freecell Solver")
-
-
 def fc_solve(board, options):
     return subprocess.run(
-        ["fc-solve", *options.split()],
+        [extras.program("fc-solve"), *options.split()],
         input=board,
         capture_output=True,
         text=True,

@@ -8,7 +8,7 @@ from freecell.cards import DECK
 from freecell.formats import MAX_BYTES, decode, read, write_board
 from freecell.moves import COLUMNS
 from freecell.variants import BAKERS, FORECELL, FREECELL, HALFCELL
-from tests.formats.samples import DEAL_1, ENDGAME, fc_solve, flattened, needs_solver, notes, refusal
+from tests.formats.samples import DEAL_1, ENDGAME, fc_solve, flattened, notes, refusal
 from tests.tables import cards, endgame, random_game, table
 
 ENDGAME_TABLE = table(
@@ -142,7 +142,6 @@ def test_halfcell_foundations_name_the_game():
     assert read(text, FREECELL).game.position == position
 
 
-@needs_solver
 @pytest.mark.parametrize(
     ("position", "game"),
     [

@@ -13,7 +13,6 @@ from tests.formats.samples import (
     SOLVED_1,
     fc_solve,
     flattened,
-    needs_solver,
     notes,
     refusal,
 )
@@ -30,7 +29,6 @@ def before_and_step(game):
     ]
 
 
-@needs_solver
 @pytest.mark.parametrize("options", ["", "-p", "-sam", "-p -t -sam", "-p -sam -sn", "-sam -snx"])
 def test_freecell_solvers_boards(options):
     output = fc_solve(DEAL_1, options)
@@ -40,7 +38,6 @@ def test_freecell_solvers_boards(options):
         assert (imported.dialect, imported.game.moves, imported.notes) == (Dialect.BOARDS, 127, ())
 
 
-@needs_solver
 @pytest.mark.parametrize("options", ["-m", "-m -sn", "-m -snx"])
 def test_freecell_solvers_moves_need_the_board_or_deal_above(options):
     board = write_board(deal(24))
@@ -51,7 +48,6 @@ def test_freecell_solvers_moves_need_the_board_or_deal_above(options):
     assert refusal(output) == ("no_start", {})
 
 
-@needs_solver
 @pytest.mark.parametrize("options", ["-sam", "-p -sam"])
 def test_freecell_solvers_boards_show_the_cells(options):
     start = table("KS QS", "QH KH", cells="- JH", home=(13, 13, 10, 11)).with_cells(2)
@@ -59,7 +55,6 @@ def test_freecell_solvers_boards_show_the_cells(options):
     assert (game.start, game.position.won) == (start, True)
 
 
-@needs_solver
 def test_freecell_solvers_boards_of_bakers_game():
     game = read(fc_solve(write_board(deal(24)), "-p --game bakers_game"), FREECELL).game
     assert (game.start, game.position.won) == (deal(24, BAKERS), True)

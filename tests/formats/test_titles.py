@@ -14,7 +14,6 @@ from tests.formats.samples import (
     fc_solve,
     flattened,
     in_rows,
-    needs_solver,
     notes,
     refusal,
 )
@@ -146,7 +145,6 @@ def test_exports_keep_their_cells(key, cells):
                 assert (imported.game.position, imported.notes) == (game.position, ())
 
 
-@needs_solver
 @pytest.mark.parametrize("cells", range(4))
 def test_freecell_solver_reads_an_export_with_fewer_cells(cells):
     start = table("KS QS", "QH KH", home=(13, 13, 11, 11)).with_cells(cells)

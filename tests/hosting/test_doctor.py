@@ -1,5 +1,4 @@
 import asyncio
-import shutil
 import ssl
 import subprocess
 
@@ -7,6 +6,7 @@ import pytest
 
 from bot.hosting.doctor import examine
 from data.engines import open_database
+from tests import extras
 from tests.databases import setting
 from tests.loopback import Permission, Portal
 from tests.loopback.process import BotProcess
@@ -49,11 +49,10 @@ async def test_postgresql_is_checked_without_showing_its_password(discord, saves
     assert (await about_the_database()).startswith("FAIL")
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
 async def test_an_untrusted_certificate_is_named(discord, tmp_path, monkeypatch):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -days 1"
-    command = [*making.split(), "-keyout", key, "-out", certificate]
+    making = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -days 1"
+    command = [extras.program("openssl"), *making.split(), "-keyout", key, "-out", certificate]
     await asyncio.to_thread(subprocess.run, command, check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)

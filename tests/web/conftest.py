@@ -1,19 +1,11 @@
-import os
-
 import pytest
 import pytest_asyncio
 
-from tests.web.driving import CHROMIUM, DESKTOP, Sockets, Table, chromium, hosting, link_for
-
-
-def require(found, missing):
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(missing)
+from tests.web.driving import DESKTOP, Sockets, Table, chromium, hosting, link_for
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
-    require(CHROMIUM, "Chromium is not on PATH, so the table's page is not tested")
     async with chromium() as running:
         yield running
 

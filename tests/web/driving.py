@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-import shutil
+import os
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from itertools import count
 
@@ -18,11 +18,9 @@ from bot.web.server import serving_table
 from data.engines import open_database
 from freecell import solver
 from freecell.game import play
+from tests import extras
 from tests.app.conftest import CHANNEL, SERVER, Seat
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 SIDEWAYS = PHONE | {"viewport": {"width": 640, "height": 360}}
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
@@ -100,12 +98,20 @@ def head_of(position, move):
     return str(position.cards_at(move.source)[-move.count])
 
 
+def chromium_options():
+    """It can reach nothing but loopback. Debian starts it by a script, which needs the PATH."""
+    return {
+        "executable_path": extras.program("chromium", "chromium-browser", "google-chrome"),
+        "args": ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        "env": os.environ | {"PATH": extras.PATH},
+    }
+
+
 @asynccontextmanager
 async def chromium():
-    """It can reach nothing but loopback."""
-    quiet = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    options = chromium_options()
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+        browser = await playwright.chromium.launch(**options)
         try:
             yield browser
         finally:

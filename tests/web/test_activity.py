@@ -8,25 +8,25 @@ from playwright.async_api import expect
 
 from data.engines import open_database
 from freecell.deals import deal
+from tests import extras
 from tests.databases import stored_save
 from tests.loopback import Loopback
-from tests.loopback.process import ROOT, BotProcess
-from tests.web.conftest import require
+from tests.loopback.process import BotProcess
 from tests.web.discord_proxy import launch, proxying
 from tests.web.driving import PHONE, Sockets, free_port, link_in
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
-SDK = ROOT / "node_modules/@discord/embedded-app-sdk"
 
 
 @pytest_asyncio.fixture(scope="module", loop_scope="session")
 async def running(compiled, tmp_path_factory):
-    require(SDK.is_dir(), "Discord's SDK is not installed; run npm ci")
+    sdk = extras.package("@discord/embedded-app-sdk")
     saves, address = tmp_path_factory.mktemp("bot") / "saves.db", f"http://127.0.0.1:{free_port()}/"
     async with Loopback(channel_rate=None) as discord:
         discord.enable_activities()
         activities = discord.activities
         settings = {"FREECELL_WEB_URL": address, "DISCORD_CLIENT_SECRET": activities.client_secret}
+        settings["FREECELL_ACTIVITY_SDK"] = str(sdk)
         options = {"module": "tests.web.quick_checks", "FREECELL_LOG_LEVEL": "debug"}
         async with (
             BotProcess(discord, saves, **options, **settings) as bot,
@@ -442,11 +442,13 @@ async def test_without_the_setting_a_launch_points_to_the_link(host, new_table):
 
 async def test_doctor_names_what_the_activity_lacks(saves, tmp_path):
     async with Loopback() as discord:
-        settings = {"DISCORD_CLIENT_SECRET": "x", "FREECELL_ACTIVITY_SDK": str(tmp_path)}
-        asked = BotProcess(discord, saves, **settings)
+        sdk = {"FREECELL_ACTIVITY_SDK": str(tmp_path)}
+        asked = BotProcess(discord, saves, DISCORD_CLIENT_SECRET="x", **sdk)
         assert await asked.run("doctor") == 1
         discord.enable_activities()
-        unasked = BotProcess(discord, saves, FREECELL_WEB_URL="cards.example.org")
+        (tmp_path / "output").mkdir()
+        (tmp_path / "output/index.mjs").touch()
+        unasked = BotProcess(discord, saves, FREECELL_WEB_URL="cards.example.org", **sdk)
         assert await unasked.run("doctor") == 0
     for lack in ("Activities are off", "npm ci --omit=dev", "FREECELL_WEB_URL is not set"):
         assert [lack in each.output for each in (asked, unasked)] == [True, False]

@@ -1,19 +1,16 @@
 """Playing by keys alone, and what a screen reader is given."""
 
-from pathlib import Path
-
 import pytest
 from playwright.async_api import expect
 
 from bot.views.words import words_for
 from freecell.game import play
 from freecell.moves import Area
-from tests.web.conftest import require
+from tests import extras
 from tests.web.driving import PHONE, winning_steps
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 FOCUSED = "document.activeElement.ariaLabel"
 
 
@@ -95,10 +92,10 @@ async def test_the_shortcuts(ann, sit):
 
 
 async def test_axe_finds_nothing(ann, sit):
-    require(AXE.exists(), "axe is not installed: run npm ci")
+    axe = extras.package("axe-core") / "axe.min.js"
     await ann.say("new 1")
     table = await sit(ann, PHONE)
-    await table.page.evaluate(AXE.read_text())
+    await table.page.evaluate(axe.read_text())
 
     async def check():
         found = await table.page.evaluate("axe.run()")
