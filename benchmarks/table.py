@@ -18,6 +18,7 @@ from bot.app import Application
 from bot.hosting.launch import fast_loop, tune_runtime
 from bot.service.caller import Caller
 from bot.service.resources import Resources
+from data import codec
 from data.engines import open_database
 from freecell import solver
 from freecell.game import Game
@@ -30,8 +31,10 @@ from tests.web.driving import (
     Table,
     chromium,
     free_port,
+    go,
     head_of,
     link_for,
+    move,
     winning_steps,
 )
 
@@ -136,9 +139,9 @@ async def compare_drops(player, table, bare):
         await table.shows(game.position)
         steps = list(winning_steps(game))
         async with slowed(table):
-            for position, move in steps:
+            for position, made in steps:
                 await table.still()
-                await drop(table, head_of(position, move), move.target)
+                await drop(table, head_of(position, made), made.target)
         await table.says("You won", "#ending")
         await asyncio.sleep(10)
         async with slowed(bare):
@@ -179,14 +182,13 @@ class Mover:
         game, socket = self._game, self._socket
         moves = legal_moves(game.position)
         if game.moves and (not moves or self._chance.random() < 1 / 6):
-            action = {"kind": "go", "id": next(socket.ids), "seconds": 1, "to": game.moves - 1}
+            action = go(game.moves - 1)
             self._game = Game(game.start, game.steps[:-1])
         else:
-            move = self._chance.choice(moves)
-            action = socket.move(move.source, move.target, move.count)
-            self._game = game.play(move, self._mode)
+            self._game = game.play(self._chance.choice(moves), self._mode)
+            action = move(codec.step_word(codec.encode_step(self._game.steps[-1])))
         saved = await socket.act(action)
-        assert saved.get("done") == action["id"], saved
+        assert saved["type"] == "saved", saved
         socket.received.clear()
 
 

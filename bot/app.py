@@ -203,6 +203,8 @@ async def _noted(player: Player, reply: Reply) -> Reply:
         await saves.note_seen(player)
         if await tutorial.leave(player):
             reply.text = f"{reply.words('tutorial.left_for_game')}\n{reply.text}".strip()
+    elif reply.role in {Role.BOARD, Role.SHARED}:
+        await saves.note_other_cards_seen(player)
     if reply.role is Role.SHARED:
         await accounts.note_left_own_game(player)
     elif player.current_game or reply.race or reply.table:

@@ -1,19 +1,18 @@
 """Attempts, each one player's go at one deal, and their results."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import astuple
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from data import codec
+from data import codec, keys
 from data.challenges import ChallengeStage
 from data.engines import Transaction
-from data.records import Kind, Origin, Result, Save
+from data.records import Origin, Result, Save
 from freecell.position import Position
 from freecell.variants import Variant
 
 
 class Outcome(NamedTuple):
-    """How a started attempt went. The win's fields are None without one."""
+    """How an attempt went. The win's fields are None without one."""
 
     id: int
     variant: str
@@ -21,8 +20,13 @@ class Outcome(NamedTuple):
     kind: str
     deal: int | None
     closes_at: float | None
-    left_at: float | None
+    dealt_at: float
+    started_at: float | None
+    # When it was last played, if it is not won; and when it was resigned, if it still is.
+    played_at: float | None
+    resigned_at: float | None
     won_at: float | None
+    made_at: float | None
     moves: int | None
     par: int | None
     fewest_moves: int | None
@@ -31,30 +35,73 @@ class Outcome(NamedTuple):
     day: str | None
 
 
-async def add(tx: Transaction, player: int, origin: Origin, start: Position, now: float) -> int:
+async def add(
+    tx: Transaction,
+    player: int,
+    origin: Origin,
+    start: Position,
+    now: float,
+    *,
+    reviewed: int | None = None,
+    key: str | None = None,
+) -> int:
     ((attempt,),) = await tx.all(
         """INSERT INTO attempts
                (player, kind, variant, cells, deal, start, day, race, closes_at, dealt_at,
-                challenge)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING id""",
+                challenge, reviewed_game, key)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id""",
         *(player, origin.kind.value, origin.variant.key, origin.variant.cells, origin.deal),
         *(codec.encode_position(start), origin.day, origin.race, origin.closes_at, now),
-        origin.challenge,
+        *(origin.challenge, reviewed, key or keys.new()),
     )
     return int(attempt)
 
 
-async def set_started(tx: Transaction, attempt: int, now: float) -> None:
-    await tx.execute("UPDATE attempts SET started_at = $2 WHERE id = $1", attempt, now)
+async def set_started(tx: Transaction, attempt: int, when: float) -> None:
+    """The earliest first move counts, in whatever order its games arrive."""
+    query = """UPDATE attempts SET started_at = $2
+               WHERE id = $1 AND (started_at IS NULL OR started_at > $2)"""
+    await tx.execute(query, attempt, when)
 
 
-async def left_at(tx: Transaction, attempt: int) -> float | None:
-    row = await tx.one("SELECT left_at FROM attempts WHERE id = $1", attempt)
+async def by_key(tx: Transaction, player: int, key: str) -> int | None:
+    row = await tx.one("SELECT id FROM attempts WHERE player = $1 AND key = $2", player, key)
     return row[0] if row else None
 
 
-async def set_left(tx: Transaction, attempt: int, when: float | None) -> None:
-    await tx.execute("UPDATE attempts SET left_at = $2 WHERE id = $1", attempt, when)
+async def latest_at(tx: Transaction, player: int, origin: Origin, start: Position) -> int | None:
+    (row,) = await tx.all(
+        """SELECT max(id) FROM attempts WHERE player = $1 AND variant = $2 AND kind = $3
+               AND start = $4 AND coalesce(day, '') = $5""",
+        *(player, origin.variant.key, origin.kind.value, codec.encode_position(start)),
+        origin.day or "",
+    )
+    return None if row[0] is None else int(row[0])
+
+
+async def key_and_times(tx: Transaction, attempt: int) -> tuple[str, float, float | None]:
+    """When it was dealt, and when it was started."""
+    (row,) = await tx.all("SELECT key, dealt_at, started_at FROM attempts WHERE id = $1", attempt)
+    return row[0], row[1], row[2]
+
+
+async def raise_counts(
+    tx: Transaction, attempt: int, hints: int, undos: int, tries: int, *, helped: bool
+) -> None:
+    """None of them is lowered."""
+    await tx.execute(
+        """UPDATE attempts SET hints = CASE WHEN hints < $2 THEN $2 ELSE hints END,
+               undos = CASE WHEN undos < $3 THEN $3 ELSE undos END,
+               tries = CASE WHEN tries < $4 THEN $4 ELSE tries END,
+               helped = CASE WHEN helped < $5 THEN $5 ELSE helped END
+           WHERE id = $1""",
+        *(attempt, hints, undos, tries, int(helped)),
+    )
+
+
+async def reviewed_game(tx: Transaction, attempt: int) -> int | None:
+    row = await tx.one("SELECT reviewed_game FROM attempts WHERE id = $1", attempt)
+    return row[0] if row else None
 
 
 async def add_undos(tx: Transaction, attempt: int, undos: int) -> None:
@@ -67,48 +114,62 @@ async def add_help(tx: Transaction, attempt: int, hints: int = 0) -> None:
 
 
 async def store_result(tx: Transaction, attempt: int, result: Result) -> None:
-    """Of a result that is there already, only the fewest moves and seconds change."""
-    *figures, helped, fewest_moves, fewest_seconds, messages = astuple(result)
+    await tx.execute("DELETE FROM results WHERE attempt = $1", attempt)
     await tx.execute(
         """INSERT INTO results (attempt, won_at, seconds, moves, par, hints, undos, helped,
-               fewest_moves, fewest_seconds, messages)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (attempt) DO UPDATE
-           SET fewest_moves = excluded.fewest_moves, fewest_seconds = excluded.fewest_seconds""",
-        *(attempt, *figures, int(helped), fewest_moves, fewest_seconds, messages),
+               fewest_moves, fewest_seconds, messages, made_at)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)""",
+        *(attempt, result.won_at, result.seconds, result.moves, result.par, result.hints),
+        *(result.undos, int(result.helped), result.fewest_moves, result.fewest_seconds),
+        *(result.messages, result.made_at),
     )
 
 
-async def any_started_after(
-    tx: Transaction,
-    player: int,
-    variant: Variant,
-    kinds: Collection[Kind],
-    when: float,
-    attempt: int,
-) -> bool:
-    """Counts those kinds only. Of two started at the same instant, the higher id is later."""
-    rows = await tx.all(
-        """SELECT DISTINCT kind FROM attempts WHERE player = $1 AND variant = $2 AND cells = $3
-               AND started_at >= $4 AND (started_at > $4 OR id > $5)""",
-        *(player, variant.key, variant.cells, when, attempt),
+async def note_same_win(
+    tx: Transaction, attempt: int, made_at: float, seconds: float | None
+) -> None:
+    """A win that is stored already was made again elsewhere, perhaps earlier or faster."""
+    await tx.execute(
+        """UPDATE results SET
+               made_at = CASE WHEN coalesce(made_at, won_at) > $2 THEN $2 ELSE made_at END,
+               fewest_seconds = CASE WHEN fewest_seconds > $3 THEN $3 ELSE fewest_seconds END
+           WHERE attempt = $1""",
+        *(attempt, made_at, seconds),
     )
-    return any(row[0] in kinds for row in rows)
+
+
+_OUTCOMES = f"""
+    SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.dealt_at, a.started_at,
+        CASE WHEN r.attempt IS NULL
+            THEN (SELECT max(played_at) FROM games WHERE attempt = a.id) END,
+        (SELECT min(played_at) FROM games WHERE attempt = a.id AND status = 'resigned'),
+        r.won_at, coalesce(r.made_at, r.won_at), r.moves, r.par, r.fewest_moves, r.fewest_seconds,
+        r.helped, a.day
+    FROM attempts a LEFT JOIN results r ON r.attempt = a.id
+    WHERE a.player = $1 AND NOT EXISTS (
+        SELECT 1 FROM challenges WHERE id = a.challenge AND stage = '{ChallengeStage.DROPPED}')"""
 
 
 async def outcomes(tx: Transaction, player: int) -> Iterator[Outcome]:
-    """Of every started attempt, but those at a challenge that was dropped.
+    """Of every attempt that is started or casual, but those at a challenge that was dropped.
 
     They are made as they are taken, since many thousands would hold up the event loop.
     """
+    query = f"{_OUTCOMES} AND (a.started_at IS NOT NULL OR a.kind = 'casual')"
+    return map(Outcome._make, await tx.all(query, player))
+
+
+async def latest_outcomes(
+    tx: Transaction, player: int, variant: Variant, most: int
+) -> list[Outcome]:
+    """Of the whole games that were started last, with that variant's number of cells."""
     rows = await tx.all(
-        """SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.left_at,
-               r.won_at, r.moves, r.par, r.fewest_moves, r.fewest_seconds, r.helped, a.day
-           FROM attempts a LEFT JOIN results r ON r.attempt = a.id
-           WHERE a.player = $1 AND a.started_at IS NOT NULL
-               AND NOT EXISTS (SELECT 1 FROM challenges WHERE id = a.challenge AND stage = $2)""",
-        *(player, ChallengeStage.DROPPED.value),
+        f"""{_OUTCOMES} AND a.variant = $2 AND a.cells = $3 AND a.started_at IS NOT NULL
+                AND a.kind NOT IN ('puzzle', 'practice')
+            ORDER BY a.started_at DESC LIMIT $4""",
+        *(player, variant.key, variant.cells, most),
     )
-    return map(Outcome._make, rows)
+    return list(map(Outcome._make, rows))
 
 
 async def fewest_moves_on(tx: Transaction, save: Save, server: int | None) -> dict[int, int]:

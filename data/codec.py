@@ -77,11 +77,15 @@ def decode_step(text: str, variant: Variant) -> Step:
     return Step(first_move, _decode_pile(cards), sent, decode_position(position, variant))
 
 
-def moves_in_step(text: str) -> tuple[Move, list[Place]]:
-    """The move, and where the automatic ones came from. Far quicker than the whole step."""
+def step_word(text: str) -> str:
+    """A stored step's move, and where the automatic ones came from: `3>c1>1+3+c2`."""
     move, _, automatic, _ = text.split(";")
-    sources = [PLACES_BY_NAME[word.partition(":")[0]] for word in automatic.split()]
-    return decode_moves(move)[0], sources
+    return "+".join([move, *(word[:-2] for word in automatic.split())]) if automatic else move
+
+
+def moves_in_word(word: str) -> tuple[Move, list[Place]]:
+    move, *sources = word.split("+")
+    return decode_moves(move)[0], [PLACES_BY_NAME[source] for source in sources]
 
 
 def _encode_pile(pile: Iterable[Card]) -> str:

@@ -4,27 +4,27 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from data import codec
+from data import codec, keys
 from data.engines import Row, Transaction
 from data.errors import ConflictError, UnreadableSaveError
-from data.records import Kind, Listed, Origin, Result, Save, Status
+from data.records import Clock, Kind, Listed, Origin, Result, Save, Status
 from freecell.game import Game, Step
-from freecell.moves import Move, Place
 from freecell.position import Position
 from freecell.variants import VARIANTS, AutoPlay
 
 ORIGIN_COLUMNS = "a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.challenge"
+CLOCK_COLUMNS = "g.active_seconds, coalesce(g.counted_to, g.played_at, 0) AS counted_to, g.shown_at"
 SAVE_COLUMNS = f"""
-    g.id, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line,
+    g.id, g.key, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line,
     g.hinted_version, coalesce(g.began_at, a.dealt_at) AS began_at, g.seconds,
-    g.played_at, g.active_seconds, g.came_from, a.player, {ORIGIN_COLUMNS}, a.started_at, a.tries,
+    g.played_at, {CLOCK_COLUMNS}, a.player, {ORIGIN_COLUMNS}, a.started_at, a.tries,
     coalesce(CASE WHEN g.status = 'won' THEN g.hints END, a.hints) AS hints,
     coalesce(CASE WHEN g.status = 'won' THEN g.undos END, a.undos) AS undos,
     coalesce(CASE WHEN g.status = 'won' THEN g.helped END, a.helped) AS helped,
     CAST(s.step AS TEXT) AS step,
     r.won_at, r.seconds AS won_seconds, r.moves AS won_moves, r.par AS won_par,
     r.hints AS won_hints, r.undos AS won_undos, r.helped AS won_helped,
-    r.fewest_moves, r.fewest_seconds, r.messages
+    r.fewest_moves, r.fewest_seconds, r.messages, coalesce(r.made_at, r.won_at) AS made_at
 """
 SAVE_JOINS = """
     LEFT JOIN attempts a ON a.id = g.attempt
@@ -47,6 +47,11 @@ def _origin_from(row: Row) -> Origin:
     return Origin(Kind(row["kind"]), variant, *facts)
 
 
+def clock_from(row: Row) -> Clock:
+    """From a row with `CLOCK_COLUMNS`."""
+    return Clock(row["active_seconds"], row["counted_to"], row["shown_at"])
+
+
 def save_from(row: Row) -> Save:
     """From a row with `SAVE_COLUMNS`."""
     with _decoding(row["id"]):
@@ -63,9 +68,11 @@ def save_from(row: Row) -> Save:
                 fewest_moves=row["fewest_moves"],
                 fewest_seconds=row["fewest_seconds"],
                 messages=row["messages"],
+                made_at=row["made_at"],
             )
         return Save(
             id=row["id"],
+            key=row["key"],
             owner=row["player"],
             attempt=row["attempt"],
             origin=origin,
@@ -86,8 +93,7 @@ def save_from(row: Row) -> Save:
             step=codec.decode_step(row["step"], origin.variant),
             result=result,
             played_at=row["played_at"],
-            active_seconds=row["active_seconds"],
-            came_from=row["came_from"],
+            clock=clock_from(row),
             tries=row["tries"],
         )
 
@@ -95,6 +101,11 @@ def save_from(row: Row) -> Save:
 async def find(tx: Transaction, game: int) -> Save | None:
     row = await tx.one(f"SELECT {SAVE_COLUMNS} FROM games g {SAVE_JOINS} WHERE g.id = $1", game)
     return None if row is None else save_from(row)
+
+
+async def by_key(tx: Transaction, player: int, key: str) -> int | None:
+    row = await tx.one("SELECT id FROM games WHERE player = $1 AND key = $2", player, key)
+    return row[0] if row else None
 
 
 async def fetch(tx: Transaction, game: int) -> Save:
@@ -107,12 +118,16 @@ async def fetch(tx: Transaction, game: int) -> Save:
 async def listed(tx: Transaction, player: int, skip: int, most: int) -> list[Listed]:
     """The player's games: those still being played first, and then the latest played first.
 
-    One that cannot be read is left out.
+    One that cannot be read is left out, and so is a deal that was left without a move, unless it
+    is a contest's.
     """
     rows = await tx.all(
-        f"""SELECT g.id, g.status, g.moves, g.played_at, {ORIGIN_COLUMNS}
+        f"""SELECT g.id, g.status, g.moves, g.played_at, g.recorded, g.seconds, {ORIGIN_COLUMNS}
             FROM games g JOIN attempts a ON a.id = g.attempt WHERE g.id IN (
-                SELECT id FROM games WHERE player = $1 AND played_at IS NOT NULL
+                SELECT id FROM games WHERE player = $1 AND played_at IS NOT NULL AND (recorded > 0
+                    OR id = (SELECT current_game FROM players WHERE id = $1)
+                    OR (SELECT kind FROM attempts WHERE id = attempt)
+                        IN ('daily', 'race', 'challenge'))
                 ORDER BY (status = 'playing') DESC, played_at DESC, id DESC LIMIT $3 OFFSET $2)
             ORDER BY (g.status = 'playing') DESC, g.played_at DESC, g.id DESC""",
         *(player, skip, most),
@@ -121,7 +136,9 @@ async def listed(tx: Transaction, player: int, skip: int, most: int) -> list[Lis
     for row in rows:
         with suppress(UnreadableSaveError), _decoding(row["id"]):
             origin, status = _origin_from(row), Status(row["status"])
-            found.append(Listed(row["id"], origin, status, row["moves"], row["played_at"]))
+            undone = status is Status.PLAYING and row["seconds"] is not None
+            facts = row["moves"], row["played_at"], row["recorded"] if undone else None
+            found.append(Listed(row["id"], origin, status, *facts))
     return found
 
 
@@ -144,14 +161,12 @@ async def stored_steps(tx: Transaction, save: Save) -> list[str]:
     return [row[0] for row in await tx.all(query, save.id, save.moves)]
 
 
-async def recorded_moves(
-    tx: Transaction, save: Save
-) -> tuple[Position, list[tuple[Move, list[Place]]]]:
-    """The opening position, and each step as far as redo goes, as `codec.moves_in_step` has it."""
+async def recorded_moves(tx: Transaction, save: Save) -> tuple[Position, list[str]]:
+    """The opening position, and each step as far as redo goes, as `codec.step_word` has it."""
     steps = await stored_steps(tx, replace(save, moves=save.recorded))
     with _decoding(save.id):
         opening = codec.decode_step(steps[0], save.variant).position
-        return opening, [codec.moves_in_step(text) for text in steps[1:]]
+        return opening, list(map(codec.step_word, steps[1:]))
 
 
 def decode_history(save: Save, first: Position, steps: Sequence[str]) -> Game:
@@ -170,14 +185,16 @@ async def add(
     par: int | None,
     began_at: float | None = None,
     active_seconds: float | None = 0,
+    key: str | None = None,
 ) -> Save:
     status = Status.WON if game.position.won else Status.PLAYING
     ((game_id,),) = await tx.all(
-        """INSERT INTO games
-               (attempt, player, status, autoplay, moves, recorded, par, began_at, active_seconds)
-           SELECT id, player, $2, $3, $4, $4, $5, $6, $7 FROM attempts WHERE id = $1
+        """INSERT INTO games (attempt, player, status, autoplay, moves, recorded, par, began_at,
+               active_seconds, key)
+           SELECT id, player, $2, $3, $4, $4, $5, $6, $7, $8 FROM attempts WHERE id = $1
            RETURNING id""",
         *(attempt, status.value, autoplay.value, game.moves, par, began_at, active_seconds),
+        key or keys.new(),
     )
     await add_steps(tx, game_id, 0, game.steps)
     return await fetch(tx, game_id)
@@ -187,10 +204,10 @@ async def branch(tx: Transaction, save: Save) -> Save:
     """A new game of the same attempt, with this one's steps up to its present one."""
     ((game,),) = await tx.all(
         """INSERT INTO games (attempt, player, status, autoplay, moves, recorded, par, began_at,
-               active_seconds, played_at, came_from)
+               active_seconds, played_at, key)
            SELECT attempt, player, status, autoplay, moves, moves, par, began_at,
-               active_seconds, played_at, came_from FROM games WHERE id = $1 RETURNING id""",
-        save.id,
+               active_seconds, played_at, $2 FROM games WHERE id = $1 RETURNING id""",
+        *(save.id, keys.new()),
     )
     await tx.execute(
         """INSERT INTO steps SELECT CAST($2 AS BIGINT), number, step, chained FROM steps
@@ -210,10 +227,25 @@ async def keep_figures(tx: Transaction, game: int) -> None:
     )
 
 
-async def set_visit(tx: Transaction, game: int, when: float | None, came_from: int | None) -> None:
+async def set_played(tx: Transaction, game: int, when: float) -> None:
     """The version stays, since no card has moved."""
-    query = "UPDATE games SET played_at = $2, came_from = $3 WHERE id = $1"
-    await tx.execute(query, game, when, came_from)
+    await tx.execute("UPDATE games SET played_at = $2 WHERE id = $1", game, when)
+
+
+async def note_played(tx: Transaction, game: int, when: float) -> None:
+    """As `set_played`, unless the game is finished or has been played since."""
+    query = """UPDATE games SET played_at = $2
+               WHERE id = $1 AND status = 'playing' AND played_at < $2"""
+    await tx.execute(query, game, when)
+
+
+async def set_clock(tx: Transaction, game: int, clock: Clock, version: int | None = None) -> None:
+    """The version stays. If one is given and the game has another by now, so does the clock."""
+    await tx.execute(
+        """UPDATE games SET active_seconds = $2, counted_to = $3, shown_at = $4
+           WHERE id = $1 AND version = coalesce($5, version)""",
+        *(game, clock.seconds, clock.counted_to, clock.shown_at, version),
+    )
 
 
 async def add_steps(
@@ -244,11 +276,12 @@ async def update(tx: Transaction, changed: Save) -> Save:
     rows = await tx.execute(
         """UPDATE games SET version = version + 1, status = $3, autoplay = $4, moves = $5,
                recorded = $6, par = $7, line = $8, seconds = $9, played_at = $10,
-               active_seconds = $11
+               active_seconds = $11, counted_to = $12, shown_at = $13
            WHERE id = $1 AND version = $2""",
         *(changed.id, changed.version, changed.status.value, changed.autoplay.value),
         *(changed.moves, changed.recorded, changed.par, codec.encode_moves(changed.line)),
-        *(changed.seconds, changed.played_at, changed.active_seconds),
+        *(changed.seconds, changed.played_at),
+        *(changed.clock.seconds, changed.clock.counted_to, changed.clock.shown_at),
     )
     _require_current(rows, changed)
     return replace(changed, version=changed.version + 1)

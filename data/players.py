@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from data import servers
 from data.engines import Transaction
 from data.errors import UnreadableSaveError
-from data.games import SAVE_COLUMNS, SAVE_JOINS, save_from
-from data.records import Save
+from data.games import CLOCK_COLUMNS, SAVE_COLUMNS, SAVE_JOINS, clock_from, save_from
+from data.records import Clock, Save, Status
 from data.servers import Server
 
 
@@ -20,7 +20,6 @@ class Stored:
     preferences: Mapping[str, object] = field(default_factory=dict)
     # The error if the current game cannot be read, so that the rest still works.
     save: Save | UnreadableSaveError | None = None
-    put_away_status: str | None = None
     # Whether the current game was changed for the player, who has not been shown it since.
     unseen: bool = False
     has_other_attempts: bool = False
@@ -29,10 +28,20 @@ class Stored:
     name_here: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """The current game without its cards, so that an unreadable one can still be left."""
+
+    game: int | None = None
+    # When it was chosen or last played, whichever is later.
+    at: float = 0
+    playing: bool = False
+    clock: Clock = field(default_factory=lambda: Clock(None, 0, None))
+
+
 _LOAD = f"""
     SELECT p.preferences, p.unseen, {SAVE_COLUMNS}, {servers.SERVER_COLUMNS},
         t.played_at AS played_here_at, m.name,
-        (SELECT status FROM games WHERE id = p.put_away_game AND id != g.id) AS put_away_status,
         (SELECT 1 FROM attempts WHERE player = $1 AND id != a.id LIMIT 1) AS other_attempt
     FROM (SELECT 1) AS one_row LEFT JOIN players p ON p.id = $1
     LEFT JOIN games g ON g.id = p.current_game {SAVE_JOINS}
@@ -54,7 +63,6 @@ async def load(
     return Stored(
         decode_preferences(row["preferences"]),
         save,
-        row["put_away_status"],
         bool(row["unseen"]),
         row["other_attempt"] is not None,
         None if server is None else servers.server_from(server, row),
@@ -84,6 +92,23 @@ async def preferences(tx: Transaction, player: int) -> dict[str, object]:
 async def set_preferences(tx: Transaction, player: int, chosen: Mapping[str, object]) -> None:
     query = "UPDATE players SET preferences = $2 WHERE id = $1"
     await tx.execute(query, player, json.dumps(dict(chosen)))
+
+
+async def choice(tx: Transaction, player: int) -> Choice:
+    row = await tx.one(
+        f"""SELECT g.id, p.chosen_at, g.played_at, g.status, {CLOCK_COLUMNS}
+            FROM players p JOIN games g ON g.id = p.current_game WHERE p.id = $1""",
+        player,
+    )
+    if row is None:
+        return Choice()
+    at, playing = max(row["chosen_at"], row["played_at"] or 0), row["status"] == Status.PLAYING
+    return Choice(row["id"], at, playing, clock_from(row))
+
+
+async def set_current(tx: Transaction, player: int, game: int, when: float) -> None:
+    query = "UPDATE players SET current_game = $2, chosen_at = $3 WHERE id = $1"
+    await tx.execute(query, player, game, when)
 
 
 async def set_unseen(tx: Transaction, player: int, *, unseen: bool) -> None:

@@ -80,6 +80,17 @@ async def add_try(tx: Transaction, attempt: int) -> None:
     await tx.execute("UPDATE attempts SET tries = tries + 1 WHERE id = $1", attempt)
 
 
+async def own_in_play(tx: Transaction, player: int) -> list[int]:
+    """The games of the player's last puzzle that are unfinished, leaving out the day's."""
+    rows = await tx.all(
+        """SELECT id FROM games WHERE status = 'playing' AND attempt = (
+               SELECT max(id) FROM attempts
+               WHERE kind = 'puzzle' AND player = $1 AND day IS NULL)""",
+        player,
+    )
+    return [row[0] for row in rows]
+
+
 async def game_of_day(tx: Transaction, player: int, day: str, variant: Variant) -> int | None:
     (row,) = await tx.all(
         """SELECT max(g.id) FROM attempts a JOIN games g ON g.attempt = a.id

@@ -53,6 +53,8 @@ class Listed:
     status: Status
     moves: int
     played_at: float
+    # The length of its win, if the player has undone that and could redo it.
+    undone_win: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +71,20 @@ class Result:
     fewest_moves: int
     fewest_seconds: float
     # How many messages or taps its moves came in; None if an earlier release recorded it.
-    messages: int | None = None
+    messages: int | None
+    # When the winning move was made. It may have waited in a browser until `won_at`.
+    made_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """The time spent at a game's cards."""
+
+    # None in a game from before that was counted.
+    seconds: float | None
+    counted_to: float
+    # When chat last showed the cards; None unless they are still in front of the player there.
+    shown_at: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +95,8 @@ class Save:
     """
 
     id: int
+    # What a browser calls it.
+    key: str
     owner: int
     attempt: int
     origin: Origin
@@ -103,10 +120,7 @@ class Save:
     step: Step
     result: Result | None
     played_at: float | None
-    # The time spent at the cards; None in a game from before that was counted.
-    active_seconds: float | None
-    # The game that the way back leads to.
-    came_from: int | None
+    clock: Clock
     # Which try at a puzzle this is, or won it.
     tries: int
 

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from data import challenges
 from data.engines import Transaction
 
-_COLUMNS = """id, player, expires_at, name, server, channel, parent_channel,
-    last_action, last_game, last_version"""
+_COLUMNS = "id, player, expires_at, name, server, channel, parent_channel"
 _NOWHERE = "UPDATE sign_ins SET server = NULL, channel = NULL, parent_channel = NULL"
 
 
@@ -20,20 +19,11 @@ class Seat(NamedTuple):
     parent_channel: int | None
 
 
-class Receipt(NamedTuple):
-    """A browser's latest stored action, and the game and version that it left."""
-
-    action: int
-    game: int
-    version: int
-
-
 class SignIn(NamedTuple):
     id: int
     player: int
     expires_at: float
     seat: Seat
-    receipt: Receipt
 
 
 class Stamp(NamedTuple):
@@ -68,7 +58,7 @@ async def _one(tx: Transaction, query: str, *args: int | str) -> SignIn | None:
     row = await tx.one(query, *args)
     if row is None:
         return None
-    return SignIn(row[0], row[1], row[2], Seat(*row[3:7]), Receipt(*row[7:]))
+    return SignIn(row[0], row[1], row[2], Seat(*row[3:]))
 
 
 async def open_link(tx: Transaction, link: int, secret_hash: str) -> bool:
@@ -92,13 +82,6 @@ async def set_seat(tx: Transaction, sign_in: int, seat: Seat) -> None:
            WHERE id = $1""",
         *(sign_in, *seat),
     )
-
-
-async def store_receipt(tx: Transaction, sign_in: int, receipt: Receipt) -> bool:
-    """False if that action is stored already, or the browser is signed out."""
-    query = """UPDATE sign_ins SET last_action = $2, last_game = $3, last_version = $4
-               WHERE id = $1 AND last_action < $2"""
-    return await tx.execute(query, sign_in, *receipt) == 1
 
 
 async def keep_newest(tx: Transaction, player: int, most: int, *, opened: bool) -> None:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from bot.service import saves
+from bot.service import saves, streaks
 from bot.service.caller import Caller
 from bot.service.play import boards
 from bot.service.player import Player
 from bot.views import descriptions
-from bot.views.play.beginnings import how_it_differs, how_to_move, way_back
+from bot.views.play.beginnings import how_it_differs, how_to_move, streak_warning, way_back
 from bot.views.play.board import NO_FOCUS, Focus, show_board
 from bot.views.reply import Reply
 from bot.views.viewer import Viewer
@@ -49,13 +49,18 @@ class Request:
         twist = "" if game.variant.key in won else how_it_differs(self.words, game.variant)
         return f"{twist}\n{'' if won else how_to_move(self.viewer, game)}".strip()
 
-    async def way_back(self) -> str:
-        """For a game that has just begun."""
-        return way_back(self.words, self.player.game(), await saves.next_resumed(self.player))
+    async def way_back(self, *, just_begun: bool = True) -> str:
+        """For a game that has just become current. It warns first of a streak that would end."""
+        left = await streaks.rests_on_other_game(self.player)
+        found = await saves.way_back(self.player) if left or just_begun else None
+        resumed = found.game if found else None
+        if left:
+            return streak_warning(self.words, left, resumed)
+        return way_back(self.words, self.player.game(), resumed)
 
     async def board(
         self, *lines: str, focus: Focus = NO_FOCUS, verdict: Verdict | None = None
     ) -> Reply:
         """The current game under the given lines."""
-        board = await boards.current(self.player, verdict)
+        board = await boards.current(self.player, verdict, with_menu=focus.panel is not None)
         return show_board(self.viewer, board, *lines, focus=focus)

@@ -12,9 +12,10 @@ from bot.service.errors import RefusedError
 from bot.service.resources import Resources
 from bot.service.visibility import VisibleGame, visible
 from bot.settings import PRIVATE, Preferences
-from data import games, players, sign_ins
+from data import games, players, receipts
 from data.engines import Database, Transaction
 from data.errors import StoreError, UnreadableSaveError
+from data.receipts import Receipt
 from data.records import Save, Status
 from data.servers import Server
 from freecell.game import Game
@@ -30,9 +31,15 @@ class Queued:
     """An action that waited in a browser, which may send it twice."""
 
     sign_in: int
-    id: int
-    # How long the player thought. The time of arrival says nothing of that after offline play.
+    receipt: Receipt
+    # The count in the visit's receipt before this action.
+    replacing: int
+    # The game's clock, as the page had it.
     seconds: float
+
+    @property
+    def made_at(self) -> float:
+        return self.receipt.made_at
 
 
 @dataclass(slots=True)
@@ -72,6 +79,11 @@ class Player:
     @property
     def now(self) -> float:
         return self.resources.clock()
+
+    @property
+    def made_at(self) -> float | None:
+        """When the action was made, if it comes from a browser's queue."""
+        return self.queued.made_at if self.queued else None
 
     @property
     def today(self) -> str:
@@ -129,12 +141,14 @@ class Player:
         if not self.caller.in_terminal:
             self.resources.stored_moves.spend(self.id, moves)
 
-    async def store_receipt(self, tx: Transaction, save: Save) -> None:
-        """Call it in the write that stores an action, so that a queued one is stored only once."""
+    async def note_queued(self, tx: Transaction, changed: Save, before: Save) -> None:
+        """Call it in the write that moves cards, so that a queued action is stored only once."""
         if queued := self.queued:
-            receipt = sign_ins.Receipt(queued.id, save.id, save.version)
-            if not await sign_ins.store_receipt(tx, queued.sign_in, receipt):
-                raise RefusedError("signed_out")
+            await receipts.store(tx, queued.sign_in, queued.receipt, queued.replacing)
+            is_current = isinstance(self.saved, Save) and self.saved.id == before.id
+            # Chat has shown the cards since the action was made, and so without it.
+            if is_current and changed.clock.shown_at is not None:
+                await players.set_unseen(tx, self.id, unseen=True)
 
     async def solve(self, position: Position, mode: AutoPlay, *, short: bool = False) -> Solution:
         return await self.resources.solver_pool.solve(self.id, position, mode, short=short)

@@ -4,14 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import partial
-from operator import itemgetter
 from typing import NamedTuple
 
 from bot.service import streaks
 from bot.service.daily.standings import is_champion, preferences_in, week_period
 from bot.service.errors import RefusedError
 from bot.service.player import Player
-from bot.service.streaks import COUNTED_KINDS
 from bot.service.visibility import is_open
 from bot.settings import LEADERBOARD, PRIVATE
 from data import attempts, challenges, members, periods, puzzles, races
@@ -147,29 +145,25 @@ def _days(outcomes: list[Outcome]) -> dict[str, DayPlayed]:
 
 
 def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
-    by_rules: defaultdict[tuple[str, int], Record] = defaultdict(Record)
-    events: list[tuple[float, int, Record, Win | None]] = []
+    by_rules: defaultdict[tuple[str, int], list[Outcome]] = defaultdict(list)
     for each in outcomes:
-        # A challenge's result is hidden until the other is in.
-        if each.kind not in COUNTED_KINDS or (each.kind == Kind.CHALLENGE and is_open(each, now)):
-            continue
-        record = by_rules[each.variant, each.cells]
-        record.played += 1
-        if ended_at := streaks.ended_at(each, now):
-            events.append((ended_at, each.id, record, None))
-        if each.won_at:
-            deal = None if is_open(each, now) else each.deal
-            over_par = None if each.helped or not each.par else (each.moves or 0) - each.par
-            win = Win(deal, each.fewest_moves or 0, each.fewest_seconds or 0, over_par)
-            events.append((each.won_at, each.id, record, win))
-    for _, _, record, outcome in sorted(events, key=itemgetter(0, 1)):
-        if outcome:
-            record.add_win(outcome)
-        else:
-            record.streak = 0
+        by_rules[each.variant, each.cells].append(each)
+    records = {rules: _record(alike, now) for rules, alike in by_rules.items()}
     return {
-        variant.with_cells(cells): by_rules[key, cells]
+        variant.with_cells(cells): records[key, cells]
         for key, variant in VARIANTS.items()
         for cells in range(variant.cells, -1, -1)
-        if (key, cells) in by_rules
+        if (key, cells) in records and records[key, cells].played
     }
+
+
+def _record(outcomes: list[Outcome], now: float) -> Record:
+    record = Record(played=sum(streaks.counts(each, now) for each in outcomes))
+    for won in streaks.wins_and_losses(outcomes, now):
+        if won is None:
+            record.streak = 0
+            continue
+        deal = None if is_open(won, now) else won.deal
+        over_par = None if won.helped or not won.par else (won.moves or 0) - won.par
+        record.add_win(Win(deal, won.fewest_moves or 0, won.fewest_seconds or 0, over_par))
+    return record

@@ -61,8 +61,6 @@ class VisibleGame:
     started: bool
     seconds: float | None
     result: Result | None
-    # Whether it was entered from another game, to which there is a way back.
-    has_way_back: bool
     open: bool
     # Whether its cards, hints and review are for the player's eyes alone.
     private: bool
@@ -127,7 +125,6 @@ def visible(save: Save, now: float, *, always_private: bool) -> VisibleGame:
         started=save.started,
         seconds=save.seconds,
         result=save.result,
-        has_way_back=save.came_from is not None,
         open=still_open,
         private=still_open or always_private,
         coached=allows_coaching(save.origin, now),

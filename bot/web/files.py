@@ -28,7 +28,16 @@ _TYPES = {
 _WORDED_THERE = (
     *("table.", "keys.", "rule.", "refusal.", "button.", "menu.", "section.", "picture.", "move."),
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
-    *("daily.confirm_help", "review.working", "puzzle.name", "puzzle.begin", "activity."),
+    *(
+        "daily.confirm_help",
+        "review.working",
+        "puzzle.name",
+        "puzzle.begin",
+        "game.back",
+        "game.restarted",
+        "game.kept",
+        "activity.",
+    ),
 )
 WORKER = "worker.js"
 INDEX = "index.html"

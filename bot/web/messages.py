@@ -1,59 +1,52 @@
 """What a page may send. Anything else is refused whole."""
 
+from datetime import date
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    PlainValidator,
-    TypeAdapter,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
+from pydantic.alias_generators import to_camel
 
-from bot.service.table.queued import Deal, Deed, GoTo, Keep, MakeMoves
+from bot.service.table.lines import (
+    Arrival,
+    Choose,
+    Deed,
+    GoTo,
+    Line,
+    Look,
+    MakeMoves,
+    QueuedAction,
+    Restart,
+    Source,
+)
 from bot.service.visibility import GameVersion
 from bot.service.workers.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
-from freecell.cards import DECK
+from data import codec
+from data.records import Kind
+from freecell.deals import LAST_DEAL
 from freecell.errors import FreeCellError
-from freecell.moves import PLACES_BY_NAME, Move, Place
+from freecell.position import Position, foundation_wants
 from freecell.variants import VARIANTS, AutoPlay, Variant
 
 # A whole game of the greatest length fits.
-MOST_BYTES = 384 * 1024
+MOST_BYTES = 128 * 1024
 _MOST_ACTIONS = 50
-_LONGEST_SECONDS = 30 * 24 * 60 * 60
 
-
-def _place(name: object) -> Place:
-    if not (isinstance(name, str) and name in PLACES_BY_NAME):
-        raise ValueError("no such place")
-    return PLACES_BY_NAME[name]
-
-
-_Place = Annotated[Place, PlainValidator(_place)]
 _Number = Annotated[int, Field(ge=0, lt=2**53)]
+_Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
+# A time, or a length of time.
+_Seconds = Annotated[float, Field(ge=0, lt=1e10)]
 # As text, since JavaScript's numbers cannot hold a Discord id.
 _Player = Annotated[str, Field(pattern=r"^[0-9]{1,19}$")]
 _Secret = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,100}$")]
+_Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,100}$")]
+# Steps as `codec.step_word` has them, each followed by a space.
+_SOURCE = "([1-8]|c[1-4])"
+_Steps = Annotated[str, Field(pattern=rf"^({_SOURCE}>({_SOURCE}|f)>[1-9][0-9]?(\+{_SOURCE})* )*$")]
 
 
 class _Message(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True)
-
-
-class _Move(_Message):
-    source: _Place
-    target: _Place
-    count: int = Field(ge=1, le=len(DECK))
-
-    @property
-    def move(self) -> Move:
-        return Move(self.source, self.target, self.count)
-
-
-class _Step(_Move):
-    automatic: list[_Place] = Field(max_length=len(DECK))
+    model_config = ConfigDict(strict=True, frozen=True, alias_generator=to_camel)
 
 
 class _OnGame(_Message):
@@ -82,50 +75,86 @@ class _OfVariant(_Message):
         return self
 
 
-class _Queued(_Message):
-    id: _Number
-    seconds: float = Field(ge=0, le=_LONGEST_SECONDS)
+class _Action(_Message):
+    seconds: _Seconds
+    age: _Seconds | None
 
 
-class _MakeMoves(_Queued):
+class _MakeMoves(_Action):
     kind: Literal["move"]
-    moves: list[_Move] = Field(min_length=1, max_length=len(DECK))
+    steps: Annotated[_Steps, Field(min_length=1)]
 
     @property
     def deed(self) -> Deed:
-        return MakeMoves([each.move for each in self.moves])
+        return MakeMoves(self.steps.split())
 
 
-class _GoTo(_Queued):
+class _GoTo(_Action):
     kind: Literal["go"]
-    to: _Number
+    to: _Count
 
     @property
     def deed(self) -> Deed:
         return GoTo(self.to)
 
 
-class _Deal(_Queued, _OfVariant):
-    kind: Literal["deal"]
-    deal: _Number
+class _Restart(_Action):
+    kind: Literal["restart"]
+    undos: int = Field(ge=0, le=MAX_GAME_MOVES)
+
+    @property
+    def deed(self) -> Deed:
+        return Restart(self.undos)
+
+
+class _Plain(_Action):
+    kind: Literal["choose", "look"]
+
+    @property
+    def deed(self) -> Deed:
+        return Choose() if self.kind == "choose" else Look()
+
+
+class _Source(_OfVariant):
+    attempt: _Key | None = None
+    kind: Kind
+    # As `codec.encode_position` has it.
+    opening: str = Field(max_length=100)
+    deal: int | None = Field(ge=1, le=LAST_DEAL)
     autoplay: AutoPlay
+    par: _Count | None
+    day: Annotated[date, Field(ge=date(2000, 1, 1))] | None = None
+    closes_at: _Seconds | None = None
+    dealt_at: _Seconds | None = None
+    started_at: _Seconds | None = None
+    hints: _Count = 0
+    undos: _Count = 0
+    tries: _Count = 1
+    helped: bool = False
 
-    @property
-    def deed(self) -> Deed:
-        return Deal(self.rules, self.deal, self.autoplay)
+    @cached_property
+    def source(self) -> Source:
+        facts = self.model_dump(exclude={"variant", "cells", "opening", "day"})
+        day = self.day.isoformat() if self.day else None
+        return Source(opening=_position(self.opening, self.rules), day=day, **facts)
+
+    @model_validator(mode="after")
+    def _has_cards(self) -> Self:
+        _ = self.source
+        return self
 
 
-class _Keep(_Queued, _OnGame):
-    kind: Literal["keep"]
-    steps: list[_Step] = Field(max_length=MAX_GAME_MOVES)
-    undos: int = Field(ge=0, le=1_000_000)
-
-    @property
-    def deed(self) -> Deed:
-        return Keep(self.state, [(each.move, each.automatic) for each in self.steps], self.undos)
-
-
-QueuedAction = Annotated[_MakeMoves | _GoTo | _Deal | _Keep, Field(discriminator="kind")]
+def _position(text: str, variant: Variant) -> Position:
+    try:
+        position = codec.decode_position(text, variant)
+    except KeyError:
+        raise ValueError("no such card") from None
+    for pile, cards in enumerate(position.foundations):
+        for height, card in enumerate(cards):
+            wanted = foundation_wants(variant.twin_foundations, pile, height)
+            if not (wanted and wanted.matches(card)):
+                raise ValueError("a foundation is out of order")
+    return position
 
 
 class Hello(_Message):
@@ -143,11 +172,43 @@ class Hello(_Message):
     watching: _Player | None = None
 
 
-class Act(_OnGame):
-    """The first action follows that game and version, and each other the one before it."""
+class Act(_Message):
+    """`Arrival` says what each field is."""
 
     type: Literal["act"]
-    actions: list[QueuedAction] = Field(min_length=1, max_length=_MOST_ACTIONS)
+    visit: _Secret
+    done: _Number
+    actions: list[
+        Annotated[_MakeMoves | _GoTo | _Restart | _Plain, Field(discriminator="kind")]
+    ] = Field(min_length=1, max_length=_MOST_ACTIONS)
+    key: _Key
+    source: _Source | None
+    steps: _Steps
+    moves: _Count
+    seconds: _Seconds | None
+    chosen_at: _Seconds
+    after: _Seconds
+
+    @model_validator(mode="after")
+    def _is_a_line(self) -> Self:
+        if not self.moves <= self.steps.count(" ") <= MAX_GAME_MOVES:
+            raise ValueError("no such line")
+        return self
+
+    @property
+    def arrival(self) -> Arrival:
+        actions = [QueuedAction(each.deed, each.seconds, each.age) for each in self.actions]
+        source = self.source.source if self.source else None
+        game = self.key, source, Line(self.steps.split(), self.moves)
+        return Arrival(
+            self.visit, self.done, actions, *game, self.seconds, self.chosen_at, self.after
+        )
+
+
+class Refresh(_Message):
+    """It is answered by a state."""
+
+    type: Literal["refresh"]
 
 
 class Ask(_OnGame):
@@ -163,6 +224,7 @@ class Ask(_OnGame):
 
 class Ahead(_OfVariant):
     type: Literal["ahead"]
+    level: Literal["any", "easy", "medium", "hard"]
 
 
 class SignOut(_Message):
@@ -176,6 +238,6 @@ class Watch(_Message):
 
 
 Question = Ask | Ahead | SignOut | Watch
-FROM_TABLE: TypeAdapter[Act | Question] = TypeAdapter(
-    Annotated[Act | Question, Field(discriminator="type")]
+FROM_TABLE: TypeAdapter[Act | Refresh | Question] = TypeAdapter(
+    Annotated[Act | Refresh | Question, Field(discriminator="type")]
 )

@@ -21,7 +21,7 @@ from bot.service.workers.drawing import DrawingPool
 from bot.service.workers.limits import Allowance
 from bot.web.activity import Activity, Door
 from bot.web.files import ACTIVITY_INDEX, INDEX, WORKER, load_page
-from bot.web.messages import FROM_TABLE, MOST_BYTES, Act, Hello
+from bot.web.messages import FROM_TABLE, MOST_BYTES, Act, Hello, Refresh
 from bot.web.open_tables import OpenTables
 from bot.web.table import Post, Shared, Table, refuse, send
 from bot.web.views import Json
@@ -186,6 +186,8 @@ class _Server:
                 return await refuse(table.socket, "bad_message")
             if isinstance(message, Act):
                 await table.act(message)
+            elif isinstance(message, Refresh):
+                await table.refresh()
             elif not table.begin_answer(message):
                 return await refuse(table.socket, "too_many_messages")
         return None

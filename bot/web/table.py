@@ -15,10 +15,10 @@ from bot.commands import listening
 from bot.commands.parser import Call
 from bot.commands.together import action_meant
 from bot.service.caller import Caller
-from bot.service.session import Done, Refused, Session, Stale
+from bot.service.session import Action, Done, Refused, Session, Stale
 from bot.service.table import company, queued, showing, sign_ins
 from bot.service.table.company import Company
-from bot.service.visibility import GameVersion, VisibleGame
+from bot.service.visibility import VisibleGame
 from bot.service.workers.drawing import DrawingPool
 from bot.settings import VERDICT, Preferences
 from bot.views.refusals import explain
@@ -30,7 +30,7 @@ from bot.web.activity import Activity
 from bot.web.messages import Act, Ahead, Ask, Hello, Question, SignOut, Watch
 from bot.web.views import Json
 from data.errors import StoreError
-from data.sign_ins import Receipt, SignIn, Stamp
+from data.sign_ins import SignIn, Stamp
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +38,7 @@ log = logging.getLogger(__name__)
 Post = Callable[[Caller, Tap], Awaitable[bool]]
 
 # These say nothing against an action, so the browser keeps it and sends it again.
-_PASSING = frozenset(
-    {"busy", "too_fast", "not_saved", "uncertain", "broken", "daily_limit", "wrong_channel"}
-)
+_PASSING = frozenset({"busy", "too_fast", "not_saved", "uncertain", "broken", "stopping"})
 _POSTED = frozenset({"share", "replay"})
 # In the Activity these can be begun too. They are refused with such a code until they have been.
 _BEGUN_IN_CHANNEL = frozenset({"race", "together"})
@@ -100,7 +98,6 @@ class Table:
         self._caller = sign_ins.caller_for(sign_in, hello.locale)
         # The shared board that is on the table, in front of the player's own game.
         self._shared_board = hello.shared
-        self._receipt = sign_in.receipt
         self._game: VisibleGame | None = None
         self._preferences = Preferences()
         self._profile_of: Viewer | None = None
@@ -137,64 +134,48 @@ class Table:
         await self.refresh()
 
     async def act(self, message: Act) -> None:
+        """The answer is `saved` if all of the actions are, and otherwise `unsaved`."""
+        storing = partial(queued.store, sign_in=self.sign_in.id, arrival=message.arrival)
         async with self._turn:
-            before, expected = self._game, self._receipt.action + 1
-            stopped = await self._store(message)
-            done, game, version = self._receipt
-            saved: Json = {"type": "saved", "done": done, "game": game, "version": version}
+            before = self._game
+            outcome = await Session(self._resources, self._caller).run(Action(storing))
+            if not isinstance(outcome, Done):
+                await send(self.socket, await self._unsaved(outcome))
+                return
+            self._game, stored = outcome.game, outcome.value
+            saved: Json = {"type": "saved", "madeAt": stored.made_at}
             self._announce_a_win(before)
-            repeated = message.actions[0].id < expected
-            if stopped or repeated or not self._page_can_tell(before):
-                if state := await self._state():
-                    saved["state"] = state
-                if stopped:
-                    # Without the state the page could not carry on, so it waits and asks again.
-                    saved["stopped"] = stopped if state else stopped | {"wait": True}
-            elif self.stamp:
-                self.stamp = self.stamp._replace(version=version)
+            if before and before.state == stored.applied_to and self._page_can_tell(before):
+                assert self._game is not None
+                saved["version"] = self._game.version
+                if self.stamp:
+                    self.stamp = self.stamp._replace(version=self._game.version)
+            elif state := await self._state():
+                saved["state"] = state
+            else:
+                # Without the state the page could not carry on, so it asks again.
+                saved, self._game = {"type": "unsaved", "wait": True}, None
             await send(self.socket, saved)
 
-    async def _store(self, message: Act) -> Json | None:
-        """Store the actions in order, and return why one was not, if so."""
-        session, on = Session(self._resources, self._caller), message.state
-        for each in message.actions:
-            if each.id > self._receipt.action:
-                action = queued.action_for(self.sign_in.id, each.id, each.seconds, each.deed, on)
-                outcome = await session.run(action)
-                if isinstance(outcome, Done):
-                    self._game = outcome.game
-                    self._receipt = Receipt(each.id, *(outcome.game.state if outcome.game else on))
-                elif stopped := await self._why_not_stored(each.id, outcome):
-                    return stopped
-            on = GameVersion(self._receipt.game, self._receipt.version)
-        return None
+    async def _unsaved(self, outcome: Stale | Refused) -> Json:
+        assert isinstance(outcome, Refused)
+        code, words = outcome.error.code, self._viewer.words
+        if code in _PASSING:
+            return {"type": "unsaved", "wait": True}
+        if code == "daily_limit":
+            return {"type": "unsaved", "wait": True, "text": words("table.limit_waits")}
+        state = await self._state()
+        wait = state is None or code == "wrong_channel"
+        text = explain(words, outcome.error)
+        return {"type": "unsaved", "wait": wait, "text": text, "state": state}
 
-    async def _why_not_stored(self, action: int, outcome: Stale | Refused) -> Json | None:
-        """None if it is stored after all, through a socket that the browser has given up."""
-        words = self._viewer.words
-        try:
-            stored = await sign_ins.reread(self._resources, self.sign_in.id)
-        except StoreError:
-            return {"wait": True, "text": words("refusal.not_saved")}
-        if stored and stored.receipt.action >= action:
-            self._receipt, self._game = stored.receipt, None
-            return None
-        if isinstance(outcome, Stale):
-            return {"wait": False, "text": words("board.outdated")}
-        return {"wait": outcome.error.code in _PASSING, "text": explain(words, outcome.error)}
-
-    def _page_can_tell(self, before: VisibleGame | None) -> bool:
+    def _page_can_tell(self, before: VisibleGame) -> bool:
         """Whether the page can work out all that has changed. Most moves need nothing sent."""
         now = self._game
-        return bool(
-            before
-            and now
-            and before.id == now.id
-            and before.version < now.version
-            and before.playing
-            and now.playing
-            and not (now.is_contest or self._preferences[VERDICT])
-        )
+        if now is None or now.id != before.id:
+            return False
+        has_news = now.is_contest or self._preferences[VERDICT]
+        return now.version == before.version or (before.playing and now.playing and not has_news)
 
     def _announce_a_win(self, before: VisibleGame | None) -> None:
         """As in chat, where the won board is there for the channel to see unless it is private."""
@@ -293,7 +274,7 @@ class Table:
 
     async def _deal_ahead(self, question: Ahead) -> Json:
         session = Session(self._resources, self._caller)
-        outcome = await session.run(showing.deal_ahead(question.rules))
+        outcome = await session.run(showing.deal_ahead(question.rules, question.level))
         if not isinstance(outcome, Done):
             return self._refusal("no_deal_found")
         ahead = views.deal_ahead(self._viewer.words, outcome.value)

@@ -8,7 +8,6 @@ from bot.commands import listening
 from bot.commands.parser import Call
 from bot.service.contests.races import closing_time
 from bot.service.table.company import Company, Watched
-from bot.service.table.queued import WrittenStep
 from bot.service.table.showing import DealAhead, Playable
 from bot.service.together import Together
 from bot.views import descriptions
@@ -20,8 +19,9 @@ from bot.views.reply import Button, Control, Reply, Role, Style
 from bot.views.settings import value_label
 from bot.views.viewer import Viewer
 from bot.views.words import Words, isolated, relative_time
+from data import codec
 from data.races import Race, RaceStage
-from data.records import Kind, Origin, Status
+from data.records import Kind, Origin, Status, Terms
 from data.shared_boards import Stage
 from freecell.moves import Move
 from freecell.position import Position
@@ -78,12 +78,13 @@ def game(words: Words, playable: Playable) -> Json:
     resigned = shown.status is Status.RESIGNED
     notes = [
         *(status_lines(words, board) if resigned else []),
-        *endings.lines(words, shown, ending),
+        *endings.lines(words, board),
     ]
     race = ending.contest
     if isinstance(race, Race) and race.stage is RaceStage.RUNNING and shown.playing:
         # Chat's last line explains every limit in advance, since a board there is not live.
-        notes[-1] = words("table.race_ends", closing=relative_time(closing_time(race)))
+        last = -2 if ending.stakes_streak else -1
+        notes[last] = words("table.race_ends", closing=relative_time(closing_time(race)))
     highlights = endings.highlights(words, shown, ending) if shown.position.won else []
     return _deal(words, shown.origin, shown.autoplay, playable.opening, shown.par) | {
         "id": shown.id,
@@ -97,11 +98,27 @@ def game(words: Words, playable: Playable) -> Json:
         "coached": shown.coached,
         "helpCostsRank": shown.help_costs_rank,
         "hidesResult": shown.hides_result,
-        "hasWayBack": shown.has_way_back,
+        "hasWayBack": board.game_waiting is not None,
         "notes": list(filter(None, notes)),
         "highlights": [each.text for each in highlights],
         "verdict": board.verdict,
         "dailyWaits": ending.daily_waits,
+        "key": playable.key,
+        "seconds": playable.seconds,
+        "chosenAt": playable.chosen_at,
+        "undos": shown.undos,
+        "tries": shown.tries,
+        "everWon": shown.result is not None,
+        "nextDeal": _terms(playable.next_deal),
+        "attempt": {
+            "key": playable.attempt_key,
+            "day": shown.origin.day,
+            "closesAt": shown.origin.closes_at,
+            "dealtAt": playable.dealt_at,
+            "startedAt": playable.started_at,
+            "hints": shown.hints,
+            "helped": shown.helped,
+        },
     }
 
 
@@ -177,7 +194,14 @@ def _race(viewer: Viewer, race: Race) -> Json:
 
 def deal_ahead(words: Words, ahead: DealAhead) -> Json:
     unplayed = {"id": 0, "version": 0, "steps": [], "moves": 0, "coached": True}
+    unplayed |= {"kind": Kind.CASUAL, "key": ahead.key, "attempt": {"key": ahead.key}}
+    unplayed |= {"seconds": 0, "nextDeal": _terms(ahead.terms)}
     return _deal(words, ahead.origin, ahead.autoplay, ahead.opening, ahead.par) | unplayed
+
+
+def _terms(terms: Terms) -> Json:
+    variant, cells, mode, level = terms.for_row
+    return {"variant": variant, "cells": cells, "autoplay": mode, "level": level or "any"}
 
 
 def _deal(words: Words, origin: Origin, mode: AutoPlay, opening: Position, par: int | None) -> Json:
@@ -205,7 +229,8 @@ def position(cards: Position) -> Json:
     }
 
 
-def _steps(steps: Sequence[WrittenStep]) -> list[Json]:
+def _steps(words: Sequence[str]) -> list[Json]:
+    steps = map(codec.moves_in_word, words)
     return [_move(move) | {"automatic": list(map(str, automatic))} for move, automatic in steps]
 
 

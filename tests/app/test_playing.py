@@ -69,7 +69,7 @@ async def test_new_reads_its_words_in_any_order(ann, text, variant, number, mode
         ("undo", "nothing to undo"),
         ("undo 0", "1 or more"),
         ("redo", "nothing to redo"),
-        ("resume", "No unfinished game"),
+        ("resume", "no other unfinished game"),
         ("switch", "`switch freecell`"),
         ("autoplay sometimes", "`autoplay off`"),
         ("pick 3", "I do not know that command"),

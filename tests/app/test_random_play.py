@@ -5,6 +5,7 @@ offered or advised works, figures agree, and nothing of an open contest is publi
 must be added to TYPED, or the test fails.
 """
 
+import json
 import random
 import re
 from collections import Counter, defaultdict
@@ -21,13 +22,14 @@ from bot.service import dealing
 from bot.service.coach import move_costs
 from bot.service.contests import challenges, races
 from bot.service.days import day_of
-from bot.service.session import Done, Session, Stale
+from bot.service.session import Action, Done, Session
 from bot.service.streaks import COUNTED_KINDS
 from bot.service.table import showing, sign_ins
-from bot.service.table.queued import Keep, MakeMoves, action_for
+from bot.service.table.queued import store
 from bot.settings import LEADERBOARD, Preferences
 from bot.views.reply import Role
 from bot.web import views as web_views
+from bot.web.messages import Act
 from data import players, rulings
 from data.records import Kind, Status
 from freecell import solver
@@ -37,7 +39,7 @@ from freecell.solver.puzzles import shortest_win
 from tests.app.conftest import taps_of
 from tests.databases import rows
 from tests.lines import COMMAND_NAMES, commands
-from tests.web.driving import link_in
+from tests.web.driving import act_message, link_in, move, word_for
 
 STEPS = 400
 # A challenge on a game just won has no secret to keep, since that game showed its number.
@@ -194,17 +196,15 @@ class Table:
             return
         if self.chance.random() < 0.5:
             await self.do(caller, self.chance.choice(["m 1", "undo", "new", "resign"]))
-        outcome = await session.run(action_for(sign_in.id, 1, 9, MakeMoves(line), game.state))
-        if isinstance(outcome, Stale):
-            steps, position = list(shown.steps[: game.moves]), game.position
-            for move in line:
-                step = play(position, move, game.autoplay)
-                position = step.position
-                steps.append((move, [each.source for each in step.automatic]))
-            kept = Keep(game.state, steps, 0)
-            outcome = await session.run(action_for(sign_in.id, 1, 9, kept, game.state))
-            self.used["kept"] += 1
+        words, position = [], game.position
+        for made in line:
+            words.append(word_for(position, made, game.autoplay))
+            position = play(position, made, game.autoplay).position
+        sent = act_message(web_views.game(link.words, shown), secret, 0, move(*words))
+        arrival = Act.model_validate_json(json.dumps(sent)).arrival
+        outcome = await session.run(Action(partial(store, sign_in=sign_in.id, arrival=arrival)))
         assert isinstance(outcome, Done), outcome
+        self.used["kept"] += outcome.value.applied_to is None
         await self.do(caller, "board")
 
     def check_nothing_leaks(self, reply, *, own):

@@ -176,3 +176,35 @@ async def test_a_challenge_enters_stats_only_once_both_results_are_in(ann, bob):
         await player.win()
         assert (await ann.stats())["won"] == won
     assert "Challenges: " in (await bob.say("stats")).picture.alt
+
+
+async def test_each_number_of_cells_has_a_streak_of_its_own(ann):
+    await win(ann)
+    started = (await ann.start("new 2")).game
+    assert "streak" not in (await ann.say("new 2 3 cells")).text
+    await ann.say("m 1 c")
+    await ann.say(f"resume {started.id}")
+    assert await record(ann) == (2, 1, 1, 1)
+
+
+async def test_a_deal_that_would_end_a_streak_says_so_and_how_to_keep_it(ann):
+    await ann.start("new halfcell 4")
+    assert "streak" not in (await ann.say("new 1")).text
+    await ann.win()
+    await ann.start("new 2")
+    for _ in range(2):
+        assert "ends your streak of wins. `resume` goes back" in (await ann.say("new 3")).text
+    await ann.start("new freecell 1")
+    assert "`resume 3` goes back to **HalfCell #2**" in (await ann.say("new halfcell 3")).text
+    assert "ends your streak" in (await ann.say("resume 1")).text
+    assert "streak" not in (await ann.say("resume 3")).text
+    assert await record(ann) == (3, 1, 1, 1)
+    await ann.start("new 3")
+    assert "streak" not in (await ann.say("new 5")).text
+
+
+async def test_a_contest_says_before_its_first_move_that_a_streak_rests_on_it(ann):
+    assert "streak of wins" not in (await ann.say("daily halfcell")).text
+    await win(ann)
+    assert "streak of wins ends unless you win" in (await ann.say("daily")).text
+    assert "streak of wins" not in (await ann.start("daily")).text

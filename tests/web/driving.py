@@ -15,9 +15,13 @@ from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.web import views
 from bot.web.server import serving_table
+from data import codec
 from data.engines import open_database
 from freecell import solver
+from freecell.cards import Card
 from freecell.game import play
+from freecell.position import Position
+from freecell.variants import VARIANTS, AutoPlay
 from tests import extras
 from tests.app.conftest import CHANNEL, SERVER, Seat
 
@@ -30,13 +34,36 @@ _CARDS = """() => Object.fromEntries([...document.querySelectorAll("[data-place]
     pile.dataset.pile, [...pile.querySelectorAll("[data-card]")].map((card) => card.dataset.card),
 ]))"""
 
+# Every record that the page has stored.
+STORED = """new Promise((resolve) => {
+    indexedDB.open("freecell-table-2 /").onsuccess = ({ target: { result } }) => {
+        const all = result.transaction("kept").objectStore("kept").getAll();
+        all.onsuccess = () => resolve(all.result, result.close());
+    };
+})"""
+
 
 class Host:
     """The application with its table. `posts` holds what would have gone to Discord."""
 
-    def __init__(self, app):
-        self.app, self.posts, self._port, self._ids = app, [], 0, count(1)
-        self._serving = AsyncExitStack()
+    def __init__(self, saves, clock):
+        self.posts, self._port, self._ids, self._saves, self._clock = [], 0, count(1), saves, clock
+        self._serving, self._open = AsyncExitStack(), AsyncExitStack()
+
+    async def open(self):
+        database = await self._open.enter_async_context(open_database(self._saves))
+        self.app = Application(self._open.enter_context(closing(Resources(database, self._clock))))
+        await self.start()
+
+    async def close(self):
+        await self.stop()
+        await self._open.aclose()
+
+    async def restart(self, meanwhile):
+        """Nothing that was in memory is left. Seats must be given the new `app`."""
+        await self.close()
+        meanwhile()
+        await self.open()
 
     async def start(self):
         listener = listen(LOOPBACK, self._port, "")
@@ -58,14 +85,12 @@ class Host:
 
 @asynccontextmanager
 async def hosting(saves, clock):
-    async with open_database(saves) as database:
-        with closing(Resources(database, clock)) as resources:
-            host = Host(Application(resources))
-            await host.start()
-            try:
-                yield host
-            finally:
-                await host.stop()
+    host = Host(saves, clock)
+    await host.open()
+    try:
+        yield host
+    finally:
+        await host.close()
 
 
 async def link_for(seat):
@@ -86,12 +111,64 @@ def piles_of(position):
     }
 
 
+def position_in(cards, variant):
+    """From a position as the page is sent it."""
+    columns, homes = (
+        tuple(tuple(map(Card.parse, pile)) for pile in cards[name])
+        for name in ("columns", "foundations")
+    )
+    cells = tuple(card and Card.parse(card) for card in cards["cells"])
+    return Position(VARIANTS[variant].with_cells(len(cells)), columns, cells, homes)
+
+
+def word_of(step):
+    return "+".join(["{source}>{target}>{count}".format(**step), *step["automatic"]])
+
+
+def step_in(word):
+    made, automatic = codec.moves_in_word(word)
+    places = {"source": str(made.source), "target": str(made.target)}
+    return places | {"count": made.count, "automatic": list(map(str, automatic))}
+
+
+def word_for(position, made, mode):
+    return codec.step_word(codec.encode_step(play(position, made, mode)))
+
+
+def winning_words(game):
+    return [word_for(position, made, game.autoplay) for position, made in winning_steps(game)]
+
+
+def winning_moves(position, mode):
+    return solver.solve(position, AutoPlay(mode), short=True, width=20).moves
+
+
 def winning_steps(game):
     """Each move of a winning line, with the position before it."""
     position = game.position
-    for move in solver.solve(position, game.autoplay, short=True, width=20).moves:
+    for move in winning_moves(position, game.autoplay):
         yield position, move
         position = play(position, move, game.autoplay).position
+
+
+def move(*words):
+    """An action, of steps as `codec.step_word` has them."""
+    return {"kind": "move", "steps": "".join(f"{word} " for word in words), "seconds": 1, "age": 0}
+
+
+def go(to):
+    return {"kind": "go", "to": to, "seconds": 1, "age": 0}
+
+
+def act_message(game, visit, done, *actions):
+    """For actions on a game as the page is sent it."""
+    opening = position_in(game["opening"], game["variant"])
+    source = {name: game[name] for name in ("variant", "kind", "deal", "autoplay", "par")}
+    source |= {"cells": opening.variant.cells, "opening": codec.encode_position(opening)}
+    source |= {"attempt": game["attempt"]["key"], "day": game["attempt"].get("day")}
+    line = {"steps": move(*map(word_of, game["steps"]))["steps"], "source": source, "after": 0}
+    line |= {name: game.get(name, 0) for name in ("key", "moves", "seconds", "chosenAt")}
+    return {"type": "act", "visit": visit, "done": done, "actions": actions, **line}
 
 
 def head_of(position, move):
@@ -165,6 +242,17 @@ class Table:
     async def saved(self):
         await expect(self.page.locator("#saving")).to_have_attribute("data-state", "saved")
 
+    async def ready_for_offline(self):
+        await self.says("Available offline", "#offline")
+        stocked = """({ ahead, game }) => ahead.filter(
+            ({ nextDeal }) => JSON.stringify(nextDeal) === JSON.stringify(game.nextDeal)).length"""
+        kept = f"(await {STORED}).flatMap((each) => each?.kept ?? [])"
+        await self.until(f"{kept}.map({stocked}).includes(3)", seconds=30)
+
+    async def back_online(self):
+        await self.page.evaluate("dispatchEvent(new Event('online'))")
+        await self.saved()
+
     async def still(self):
         await self.page.evaluate(
             "Promise.allSettled(document.getAnimations().map((a) => a.finished))"
@@ -222,8 +310,11 @@ class Table:
 class Socket:
     """A page's side of the protocol, for what no honest page would send."""
 
+    _visits = count()
+
     def __init__(self, socket):
-        self.socket, self.received, self.game, self.ids = socket, [], None, count(1)
+        self.socket, self.received, self.game = socket, [], None
+        self.visit, self.done = f"visit-{next(self._visits)}", 0
 
     async def send(self, **message):
         await self.socket.send_json(message)
@@ -233,9 +324,7 @@ class Socket:
             while True:
                 message = json.loads(await self.socket.receive_str())
                 self.received.append(message)
-                if message["type"] == "saved" and self.game:
-                    self.game |= {"id": message["game"], "version": message["version"]}
-                self.game = message.get("state", {}).get("game", self.game)
+                self.game = (message.get("state") or {}).get("game", self.game)
                 if message["type"] in kinds:
                     return message
 
@@ -243,22 +332,32 @@ class Socket:
     def on(self):
         return {"game": self.game["id"], "version": self.game["version"]}
 
-    def move(self, source, target, count=1):
-        moves = [{"source": str(source), "target": str(target), "count": count}]
-        return {"kind": "move", "id": next(self.ids), "seconds": 1, "moves": moves}
+    async def act(self, *actions, **changes):
+        await self.send(**act_message(self.game, self.visit, self.done, *actions) | changes)
+        answer = await self.next("saved", "unsaved", "refused")
+        self.done += len(actions) * (answer["type"] == "saved")
+        if "version" in answer:
+            self._follow(actions, answer["version"])
+        return answer
 
-    async def act(self, *actions, **on):
-        await self.send(type="act", actions=actions, **self.on | on)
-        return await self.next("saved", "refused")
+    def _follow(self, actions, version):
+        game = self.game = self.game | {"version": version}
+        for action in actions:
+            game["seconds"] += action["seconds"]
+            if action["kind"] == "move":
+                game["steps"] = game["steps"][: game["moves"]] + [
+                    step_in(word) for word in action["steps"].split()
+                ]
+            game["moves"] = action.get("to", len(game["steps"]))
 
     async def ask(self, command, **options):
         await self.send(type="ask", command=command, **self.on | options)
         return await self.next("answer", "refused")
 
     async def win(self, game):
-        for _, move in winning_steps(game):
-            saved = await self.act(self.move(move.source, move.target, move.count))
-            assert "stopped" not in saved
+        for word in winning_words(game):
+            saved = await self.act(move(word))
+            assert saved["type"] == "saved"
         return saved
 
 

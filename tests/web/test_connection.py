@@ -16,27 +16,15 @@ from freecell.variants import AutoPlay
 from tests.databases import rows
 from tests.loopback import Loopback
 from tests.loopback.process import BotProcess
-from tests.web.driving import PHONE, Table, free_port, link_for, link_in, winning_steps
+from tests.web.driving import PHONE, STORED, Table, free_port, link_for, link_in, winning_steps
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
-
-STORED = "JSON.parse(Object.entries(localStorage).find(([key]) => key.includes('player'))[1])"
-
-
-async def ready_for_offline(table):
-    await table.says("Available offline", "#offline")
-    await table.until(f"{STORED}.ahead.length === 3", seconds=30)
-
-
-async def back_online(table):
-    await table.page.evaluate("dispatchEvent(new Event('online'))")
-    await table.saved()
 
 
 async def test_it_reopens_and_plays_with_no_server(host, ann, sit):
     game = (await ann.say("new 1")).game
     table = await sit(ann, PHONE)
-    await ready_for_offline(table)
+    await table.ready_for_offline()
     await host.stop()
     await (await table.page.context.new_cdp_session(table.page)).send("Network.clearBrowserCache")
     await table.page.reload()
@@ -52,7 +40,7 @@ async def test_it_reopens_and_plays_with_no_server(host, ann, sit):
     await table.says("waiting here", "#saving")
     title, piles = await table.page.title(), await table.piles()
     await host.start()
-    await back_online(table)
+    await table.back_online()
     now = (await ann.say("board")).game
     assert (f"FreeCell #{now.origin.deal}", now.moves, now.recorded) == (title, 1, 2)
     await table.shows(now.position)
@@ -68,8 +56,8 @@ async def test_offline_moves_are_kept_when_the_game_has_moved_on(host, ann, sit)
     await table.page.keyboard.type("1a2b3c")
     in_chat = (await ann.say("m 8 c4")).game
     await host.start()
-    await back_online(table)
-    await table.says("moved on elsewhere")
+    await table.back_online()
+    await table.says("played elsewhere")
     await table.shows(in_chat.position)
     await table.press("games")
     await table.page.get_by_role("button", name="at move 3").click()
@@ -92,7 +80,7 @@ async def test_waiting_moves_outlast_a_sign_out(host, ann, sit):
     await table.menu("Sign out")
     await table.press("Sign out", "dialog")
     await table.says("not signed in", "dialog")
-    assert "FreeCell" not in await table.page.evaluate("JSON.stringify(localStorage)")
+    await table.until(f"JSON.stringify(await {STORED}) === '[null]'")
 
 
 @pytest.mark.parametrize(
@@ -119,7 +107,7 @@ async def test_moves_that_a_release_left_in_a_browser_arrive(host, ann, new_tabl
 async def test_a_new_release_replaces_the_stored_page(host, ann, sit, monkeypatch):
     await ann.say("new 1")
     table = await sit(ann)
-    await ready_for_offline(table)
+    await table.ready_for_offline()
     await host.stop()
     await table.page.keyboard.type("1a")
     words = files.catalogue
@@ -210,7 +198,7 @@ async def test_cuts_kills_and_reloads_lose_and_double_nothing(new_table, saves):
                 await table.page.keyboard.press("Control+y")
                 await asyncio.sleep(chance.random() / 8)
                 if number % 12 == 0:
-                    await back_online(table)
+                    await table.back_online()
                     await table.page.keyboard.press("Control+z")
                     await table.page.keyboard.press("Control+y")
                     await asyncio.sleep(chance.random() / 20)

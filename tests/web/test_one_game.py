@@ -9,115 +9,84 @@ import pytest
 from bot.app import Application
 from bot.service.resources import Resources
 from data.engines import open_database
-from freecell.game import play
 from tests.app.conftest import CHANNEL, Seat
 from tests.databases import rows
-from tests.web.driving import link_for, winning_steps
+from tests.web.driving import act_message, go, hosting, link_for, move, winning_words
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-def keep(socket, game, steps, **changes):
-    action = {"kind": "keep", "id": next(socket.ids), "seconds": 90, "undos": 0, "steps": steps}
-    return action | {"game": game.id, "version": game.version} | changes
+@pytest.mark.engines
+async def test_a_repeat_counts_once_whatever_happened_in_between(host, ann, sockets):
+    before = (await ann.say("new 1")).game
+    first = await sockets.greet(await link_for(ann))
+    second = await sockets.greet(host.address, first.session)
+    actions = [move("1>c1>1"), go(0), move("2>c2>1")]
+    short, whole = (act_message(first.game, "v", 0, *each) for each in (actions[:2], actions))
 
+    async def answer(socket, message):
+        await socket.send(**message)
+        return await socket.next("saved", "unsaved")
 
-def written_win(game):
-    return [
-        {
-            "source": str(move.source),
-            "target": str(move.target),
-            "count": move.count,
-            "automatic": [str(each.source) for each in play(before, move, game.autoplay).automatic],
-        }
-        for before, move in winning_steps(game)
-    ]
+    both = await asyncio.gather(answer(first, short), answer(second, whole))
+    assert [each["type"] for each in both] == ["saved", "saved"]
+    await ann.say("m 3 c3")
+    await ann.say("web signout")
+    third = await sockets.greet(await link_for(ann))
+    assert (await answer(third, whole))["state"]["game"]["moves"] == 2
+    game = (await ann.say("board")).game
+    assert (game.moves, game.undos, game.version) == (2, 1, before.version + 4)
 
 
 @pytest.mark.engines
-async def test_a_repeat_counts_once_whatever_happened_in_between(host, ann, sockets):
+async def test_two_processes_store_the_same_actions_once(host, ann, sockets, saves, clock):
     await ann.say("new 1")
     first = await sockets.greet(await link_for(ann))
-    second, on = await sockets.greet(host.address, first.session), first.on
-    actions = [first.move(1, "c1"), {"kind": "go", "id": 2, "seconds": 1, "to": 0}]
-    actions.append(first.move(2, "c2") | {"id": 3})
-    both = await asyncio.gather(first.act(*actions[:2], **on), second.act(*actions, **on))
-    assert ["stopped" in each for each in both] == [False, False]
-    await ann.say("m 3 c3")
-    third = await sockets.greet(host.address, first.session)
-    for socket in (first, third):
-        saved = await socket.act(*actions, **on)
-        assert (saved["done"], "stopped" in saved, saved["state"]["game"]["moves"]) == (3, False, 2)
-    game = (await ann.say("board")).game
-    assert (game.moves, game.undos, game.version) == (2, 1, on["version"] + 4)
+    message = act_message(first.game, "v", 0, move("1>c1>1"), go(0), go(1), move("2>c2>1"))
+    await ann.say("m 8 c4")
+    async with hosting(saves, clock) as other:
+        second = await sockets.greet(other.address, first.session)
+        await asyncio.gather(first.send(**message), second.send(**message))
+        assert [(await each.next("saved", "unsaved"))["type"] for each in (first, second)] == [
+            *("saved", "saved")
+        ]
+    assert rows(saves, "SELECT moves FROM games ORDER BY id") == [(1,), (2,)]
+    assert rows(saves, "SELECT undos FROM attempts") == [(1,)]
 
 
-async def test_a_repeated_deal_is_dealt_once(host, ann, sockets, saves):
-    await ann.say("new 1")
-    first = await sockets.greet(await link_for(ann))
-    second = await sockets.greet(host.address, first.session)
-    deal = {"kind": "deal", "variant": "bakers", "cells": 3, "deal": 5, "autoplay": "off"}
-    actions = [deal | {"id": next(first.ids), "seconds": 0}, first.move(1, "c1")]
-    for socket in (first, second):
-        assert (await socket.act(*actions))["done"] == 2
-    assert rows(saves, "SELECT moves FROM games ORDER BY id") == [(0,), (1,)]
-
-
-async def test_a_stale_or_illegal_move_stops_those_after_it(ann, sockets):
+async def test_an_illegal_action_stops_those_after_it(ann, sockets):
     await ann.say("new 1")
     socket = await sockets.greet(await link_for(ann))
-    on = socket.on
-    saved = await socket.act(socket.move(1, "c1"), socket.move(2, "c1"), socket.move(3, "c2"))
-    assert (saved["done"], saved["stopped"]["wait"]) == (1, False)
-    assert "already holds" in saved["stopped"]["text"]
-    assert "moved on" in (await socket.act(socket.move(3, "c2"), **on))["stopped"]["text"]
-    beyond = {"kind": "go", "id": 9, "seconds": 0, "to": 2}
-    assert "nothing to redo" in (await socket.act(beyond))["stopped"]["text"]
+    unsaved = await socket.act(move("1>c1>1"), move("2>c1>1"), move("3>c2>1"))
+    assert (unsaved["wait"], "already holds" in unsaved["text"]) == (False, True)
+    socket.visit = "another"
+    assert "do not fit" in (await socket.act(go(2)))["text"]
     assert (await ann.say("board")).game.moves == 1
 
 
-@pytest.mark.engines
-async def test_a_kept_line_is_a_game_of_its_own_and_counts_once(ann, sockets):
-    game = (await ann.say("new 1")).game
-    socket, steps = await sockets.greet(await link_for(ann)), written_win(game)
-    await ann.say("m 8 c4")
-    action = keep(socket, game, steps, undos=2)
-    for _ in range(2):
-        assert "stopped" not in await socket.act(action)
-    listed = (await ann.say("games")).facts["games"]
-    assert [(each["status"], each["moves"]) for each in listed] == [
-        ("playing", 1),
-        ("won", len(steps)),
-    ]
-    assert (await ann.say("board")).game.id == game.id
-    await ann.win()
-    stats = await ann.stats()
-    assert (stats["played"], stats["won"]) == (1, 1)
-    kept = (await ann.say(f"resume {listed[1]['id']}")).game
-    assert (kept.seconds, kept.undos) == (90, 2)
-
-
-async def test_a_line_goes_into_its_own_game_if_that_is_only_put_away(ann, sockets):
-    game = (await ann.say("new 1")).game
-    socket, steps = await sockets.greet(await link_for(ann)), written_win(game)
-    other = (await ann.say("new 2")).game
-    for length in (5, 3):
-        await socket.act(keep(socket, game, steps[:length]))
-    listed = (await ann.say("games")).facts["games"]
-    assert {each["id"]: each["moves"] for each in listed} == {game.id: 5, other.id: 0}
-    assert socket.game["id"] == other.id
-
-
-async def test_a_kept_line_is_checked(ann, bob, sockets):
+async def test_a_line_is_checked_and_reaches_only_its_players_games(ann, bob, sockets):
     others, game = (await bob.say("new 1")).game, (await ann.say("daily")).game
-    socket = await sockets.greet(await link_for(ann))
-    unplayed = [step | {"automatic": []} for step in written_win(game)]
-    for action, why in (
-        (keep(socket, others, written_win(others)), "deleted"),
-        (keep(socket, game, unplayed), "do not fit"),
-    ):
-        assert why in (await socket.act(action))["stopped"]["text"]
-    assert [(await each.say("board")).game for each in (ann, bob)] == [game, others]
+    socket, theirs = [await sockets.greet(await link_for(each)) for each in (ann, bob)]
+    without_auto_play = [word.partition("+")[0] for word in winning_words(game)]
+    assert "do not fit" in (await socket.act(move(*without_auto_play)))["text"]
+    assert (await ann.say("board")).game == game
+    socket.game = theirs.game
+    await socket.act(move("1>c1>1"))
+    assert (await bob.say("board")).game == others
+
+
+@pytest.mark.parametrize(
+    "claim", [{"kind": "casual", "deal": 5}, {"kind": "daily", "day": "2027-03-01"}]
+)
+async def test_cards_that_are_not_what_a_page_says_count_for_nothing(ann, bob, sockets, claim):
+    game = (await bob.say("new 1")).game
+    await ann.say("new 2")
+    socket, theirs = [await sockets.greet(await link_for(each)) for each in (ann, bob)]
+    message = act_message(theirs.game, "v", 0, move(*winning_words(game)))
+    await socket.send(**message | {"source": message["source"] | claim})
+    await socket.next("saved")
+    assert "imported" in [each["kind"] for each in (await ann.say("games")).facts["games"]]
+    assert (await ann.stats())["played"] == 0
 
 
 async def test_a_casual_game_is_timed_by_the_page_and_a_contest_by_the_server(ann, sockets, clock):
@@ -181,7 +150,7 @@ async def test_changes_in_another_process_reach_the_table(ann, bob, sockets, sav
 async def test_an_idle_table_is_sent_nothing(ann, bob, sockets):
     await ann.say("new 1")
     socket = await sockets.greet(await link_for(ann))
-    assert "state" not in await socket.act(socket.move(1, "c1"))
+    assert "state" not in await socket.act(move("1>c1>1"))
     await bob.start()
     with pytest.raises(TimeoutError):
         await socket.next("state", seconds=1.5)
@@ -215,7 +184,7 @@ async def test_a_hint_gives_one_move_of_its_line(ann, sockets):
     socket = await sockets.greet(await link_for(ann))
     hint = (await socket.ask("hint"))["hint"]
     await socket.ask("check")
-    await socket.send(type="ahead", variant="freecell", cells=4)
+    await socket.send(type="ahead", variant="freecell", cells=4, level="any")
     await socket.next("answer")
     assert hint["source"] == str((await ann.stored()).line[0].source)
     assert json.dumps(socket.received).count('"source"') == 1

@@ -12,7 +12,7 @@ from bot.web import open_tables, server
 from bot.web.messages import MOST_BYTES
 from tests.app.conftest import SERVER, taps_of
 from tests.databases import rows
-from tests.web.driving import link_for, link_in
+from tests.web.driving import act_message, link_for, link_in, move
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -112,39 +112,39 @@ async def test_another_host_name_is_refused_and_the_page_has_a_strict_policy(hos
     assert "unsafe" not in policy
 
 
-def move(**changes):
-    made = {"source": "1", "target": "c1", "count": 1} | changes
-    return {"kind": "move", "id": 1, "seconds": 1, "moves": [made]}
+def malformed(game):
+    def act(*actions, **changes):
+        return json.dumps(act_message(game, "v", 0, *actions) | changes)
 
-
-def act(*actions, **changes):
-    return json.dumps({"type": "act", "game": 1, "version": 1, "actions": actions} | changes)
-
-
-MALFORMED = [
-    *("", "{", "[]", "null", "[" * 100_000, '{"type": "hello"}', b"\x00", act()),
-    *(act(move(), game=2**63), act(move(), version="1"), act(move() | {"seconds": -1})),
-    *(act(move(), move(source="9")), act(move(count=0)), act(move(target=["1"]))),
-    json.dumps({"type": "ahead", "variant": "forecell", "cells": 2}),
-    json.dumps({"type": "ask", "game": 1, "version": 1, "command": "\ud800"}),
-]
+    sound, source = move("1>c1>1"), act_message(game, "v", 0)["source"]
+    cards = source["opening"]
+    wrong_cards = ("", cards.replace("A", "B"), cards.replace("A", "1"), cards[1:] + cards[0])
+    return [
+        *("", "{", "[]", "null", "[" * 100_000, '{"type": "hello"}', b"\x00", act()),
+        *(act(sound, done=2**63), act(sound, moves="1"), act(sound | {"seconds": -1})),
+        *(act(sound, move("9>c1>1")), act(move("1>c1>0")), act(move()), act(sound, moves=1)),
+        *(act(sound, source=source | {"opening": each}) for each in wrong_cards),
+        act(sound, source=source | {"day": "tomorrow"}),
+        json.dumps({"type": "ahead", "variant": "forecell", "cells": 2, "level": "any"}),
+        json.dumps({"type": "ask", "game": 1, "version": 1, "command": "\ud800"}),
+    ]
 
 
 async def test_a_malformed_or_oversized_message_changes_nothing(host, ann, sockets, caplog):
     game = (await ann.say("new 1")).game
-    session = (await sockets.greet(await link_for(ann))).session
-    for text in MALFORMED:
+    first = await sockets.greet(await link_for(ann))
+    session = first.session
+    for text in malformed(first.game):
         socket = await sockets.greet(host.address, session)
         await (socket.socket.send_str if isinstance(text, str) else socket.socket.send_bytes)(text)
         assert await socket.next("refused", "saved", "answer") == refusal("bad_message"), text
     socket = await sockets.greet(host.address, session)
-    await socket.socket.send_str(act(move(), padding="x" * MOST_BYTES))
+    await socket.socket.send_json({"type": "refresh", "padding": "x" * MOST_BYTES})
     assert (await socket.socket.receive()).data == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
     assert (await ann.say("board")).game == game
     assert [record for record in caplog.records if record.levelname == "ERROR"] == []
     socket = await sockets.greet(host.address, session)
-    await socket.socket.send_str(act(move()))
-    assert (await socket.next("saved"))["done"] == 1
+    assert (await socket.act(move("1>c1>1")))["type"] == "saved"
 
 
 async def test_too_many_messages_are_refused(host, ann, sockets, monkeypatch):
@@ -154,7 +154,7 @@ async def test_too_many_messages_are_refused(host, ann, sockets, monkeypatch):
     await host.start()
     await ann.say("new 1")
     socket = await sockets.greet(await link_for(ann))
-    answers = [await socket.act(socket.move(n, f"c{n}")) for n in range(1, 5)]
+    answers = [await socket.act(move(f"{n}>c{n}>1")) for n in range(1, 5)]
     assert [each["type"] for each in answers[:3]] == ["saved"] * 3
     assert answers[3] == refusal("too_many_messages")
     assert (await ann.say("board")).game.moves == 3
@@ -178,11 +178,11 @@ async def test_allowed_channels_hold_and_a_new_link_moves_the_table(host, ann, s
     socket = await sockets.greet(await link_for(ann))
     await ann.elsewhere(manages_server=True).say("server allow <#201>")
     assert "I play in" in await ann.refused("web")
-    action = socket.move(1, "c1")
-    assert (await socket.act(action))["stopped"]["wait"]
+    action = move("1>c1>1")
+    assert (await socket.act(action))["wait"]
     assert not (await socket.ask("new"))["ok"]
     socket = await sockets.greet(await link_for(ann.elsewhere(channel=201)), socket.session)
-    assert (await socket.act(action))["done"] == action["id"]
+    assert (await socket.act(action))["type"] == "saved"
     await ann.say("web signout")
 
 

@@ -36,10 +36,14 @@ from freecell.solver.difficulty import Level, levels_for
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
 _LAST_PAGE = 1_000_000
-_EVENTS = (
-    *(kind.value for kind in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE, Kind.PUZZLE)),
-    saves.PAST_DAILY_SLOT,
-)
+# What `switch` takes in place of a game's name.
+_EVENTS = {
+    **{
+        each.value: each
+        for each in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE, Kind.PUZZLE)
+    },
+    "past": Kind.PAST_DAILY,
+}
 
 
 def _read_deal(text: str) -> int | None:
@@ -138,9 +142,9 @@ async def play(
 ) -> Reply:
     """Like `new`, but unless a deal is described it carries on with an unfinished game."""
     player = request.player
-    kept = await saves.in_slot(player, game.key) if game else player.current_game
+    kept = await saves.last_of(player, saves.OWN_KINDS, game) if game else player.current_game
     if kept and kept.playing and not kept.out_of_moves and {deal, mode, cells, level} == {None}:
-        await saves.switch(player, [saves.slot_of(kept.origin)])
+        await saves.go_to(player, kept.id)
         return await show_again(request)
     if tutorial.is_in(player) and deal is None and player.preferences[settings.LEVEL] == "any":
         level = level or (Level.EASY if cells is None else None)
@@ -183,7 +187,7 @@ async def list_games(request: Request, page: int) -> Reply:
 @command("resume", Section.GAMES).taking(number("id", None, least=1))
 async def resume(request: Request, game: int | None) -> Reply:
     if game is not None:
-        await saves.open_game(request.player, game)
+        await saves.go_to(request.player, game)
     elif await games.resume(request.player):
         return await show_again(request, request.words("game.resignation_taken_back"))
     return await show_again(request)
@@ -197,13 +201,12 @@ async def return_to_game(request: Request) -> Reply:
 
 @command("switch", Section.GAMES).taking(SAVED_GAME).taking(keyword("event", *_EVENTS, offered=()))
 async def switch(request: Request, game: Variant | None, event: str | None) -> Reply:
-    if event == Kind.DAILY:
-        names = [saves.daily_slot(each) for each in ([game] if game else VARIANTS.values())]
-    elif wanted := event or (game and game.key):
-        names = [wanted]
-    else:
+    if not (event or game):
         raise RefusedError("usage", command="switch")
-    if await saves.switch(request.player, names):
+    kinds = [_EVENTS[event]] if event else saves.OWN_KINDS
+    variant = game if event in {None, Kind.DAILY} else None
+    if found := await saves.last_of(request.player, kinds, variant):
+        await saves.go_to(request.player, found.id)
         return await show_again(request)
     if event or game is None:
         raise RefusedError(f"no_{event}_yet")
@@ -214,7 +217,7 @@ async def show_again(request: Request, *lines: str) -> Reply:
     game = request.player.game()
     first_sight = game.is_contest and not game.started
     said = request.heading if first_sight else request.words("game.back", title=request.title)
-    return await request.board(said, *lines)
+    return await request.board(said, *lines or [await request.way_back(just_begun=False)])
 
 
 @command("pick", None).taking(PLACE).taking(PLACE)
@@ -243,7 +246,7 @@ async def choose(
     cells = player.rules.cells if cells is None else cells
     variant = variant if variant.deals_to_cells else variant.with_cells(cells)
     level = level or player.preferences.last_level or player.preferences[settings.LEVEL]
-    kept = await saves.in_slot(player, variant.key)
+    kept = await saves.last_of(player, saves.OWN_KINDS, variant)
     chosen = NewGame(
         variant,
         cells,

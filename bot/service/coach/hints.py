@@ -83,7 +83,7 @@ async def rescue(player: Player) -> Advice:
     if advice.loss is None:
         raise RefusedError(f"rescue_{advice.verdict}")
     if advice.loss.last_winnable is not None:
-        await moves.go_to(player, advice.loss.last_winnable)
+        await moves.go_to(player, player.save(), advice.loss.last_winnable)
     return advice
 
 

@@ -221,7 +221,7 @@ async def practise(player: Player, save: Save, moment: Moment) -> None:
     par = len(moment.better)
     game = Game.begin(moment.position, save.autoplay)
     await _note_line_shown(player, save)
-    await saves.begin(player, origin, game, save.autoplay, par, came_from=save.id)
+    await saves.begin(player, origin, game, save.autoplay, par, reviewed=save.id)
     planned = replace(player.save(), line=moment.better)
     async with player.database.write() as tx:
         await stored_games.update_hint(tx, planned)

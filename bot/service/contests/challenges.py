@@ -14,7 +14,7 @@ from bot.service.resources import Resources
 from bot.service.visibility import is_open
 from bot.service.workers.limits import CHALLENGE_COST, MOST_CHALLENGES
 from bot.settings import CHALLENGES, Preferences
-from data import announcements, attempts, challenges, players, slots
+from data import announcements, attempts, challenges, last_played, players
 from data.announcements import Announcement, Occasion
 from data.challenges import Challenge, ChallengeOutcome, Challenger, ChallengeStage
 from data.engines import Transaction
@@ -253,7 +253,7 @@ async def enter(player: Player, challenge_id: int) -> None:
             closes_at=challenge.closes_at,
             challenge=challenge.id,
         )
-        if not await slots.game_of(tx, player.id, origin):
+        if not await last_played.of_origin(tx, player.id, origin):
             if not _is_under_way(challenge):
                 raise RefusedError("challenge_over")
             await _announce(change, challenge, Occasion.OFFER_CHANGED)

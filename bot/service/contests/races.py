@@ -11,7 +11,7 @@ from bot.service.events import AnnouncementAdded, Change, RaceChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import is_open
-from data import announcements, attempts, players, races, slots
+from data import announcements, attempts, last_played, players, races
 from data.announcements import Announcement, Occasion
 from data.engines import Transaction
 from data.races import Race, Racer, RaceStage
@@ -156,7 +156,7 @@ async def enter(player: Player, race_id: int) -> None:
     """Make the player's game of that race their current one."""
     async with player.database.read() as tx:
         race = await races.find(tx, race_id)
-        found = race and await slots.game_of(tx, player.id, _origin(race))
+        found = race and await last_played.of_origin(tx, player.id, _origin(race))
     if not found:
         in_lobby = race and race.stage is RaceStage.LOBBY
         raise RefusedError("race_not_started" if in_lobby else "not_racing")

@@ -22,7 +22,7 @@ from bot.service.player import Player
 from bot.service.visibility import is_open
 from bot.service.workers.limits import REPLAY_COST
 from bot.settings import PRIVATE
-from data import dailies, members, periods, slots
+from data import dailies, last_played, members, periods
 from data import games as stored_games
 from data.dailies import Daily
 from data.engines import Transaction
@@ -109,7 +109,7 @@ def game_meant(player: Player) -> Variant:
 async def enter(player: Player, variant: Variant) -> None:
     """Make the player's game of today's daily the current one, dealing it if there is none."""
     day = player.today
-    chosen = await _daily_of(player, day, variant)
+    chosen = await daily_of(player, day, variant)
     origin = Origin(Kind.DAILY, variant, chosen.deal, day=day, closes_at=end_of(day))
     async with player.database.write() as tx:
         save = await saves.game_in_contest(tx, player.id, origin, chosen.par, player.now)
@@ -122,10 +122,10 @@ async def enter_past(player: Player, variant: Variant, day: str) -> None:
     if day >= player.today:
         raise RefusedError("future_daily", today=player.today)
     player.charge()
-    chosen, mode = await _daily_of(player, day, variant), variant.default_autoplay
+    chosen, mode = await daily_of(player, day, variant), variant.default_autoplay
     origin = Origin(Kind.PAST_DAILY, variant, chosen.deal, day=day)
     async with player.database.read() as tx:
-        found = await slots.game_of(tx, player.id, origin)
+        found = await last_played.of_origin(tx, player.id, origin)
     if found and found[1] is Status.PLAYING:
         await saves.go_to(player, found[0])
     else:
@@ -134,7 +134,7 @@ async def enter_past(player: Player, variant: Variant, day: str) -> None:
         )
 
 
-async def _daily_of(player: Player, day: str, variant: Variant) -> Daily:
+async def daily_of(player: Player, day: str, variant: Variant) -> Daily:
     async with player.database.read() as tx:
         known = await dailies.find(tx, day, variant)
     if known:

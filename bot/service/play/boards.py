@@ -8,6 +8,7 @@ from bot.service.contests import challenges
 from bot.service.contests.contest import ContestStanding, contest_of
 from bot.service.days import day_after
 from bot.service.player import Player
+from bot.service.saves import WayBack
 from bot.service.visibility import VisibleGame
 from bot.settings import VERDICT
 from data import attempts
@@ -18,8 +19,6 @@ from freecell.rules import is_stuck
 from freecell.solver import Verdict
 from freecell.solver.difficulty import Rating, levels_for
 from freecell.variants import VARIANTS, Variant
-
-_UNFINISHED = (Status.PLAYING, Status.RESIGNED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +52,8 @@ class Ending:
     """How a game's contest stands; and once the game is over, what became of it."""
 
     contest: ContestStanding | None = None
-    way_back: VisibleGame | None = None
+    # Whether the player has a streak of wins, which a first move in this contest puts at stake.
+    stakes_streak: bool = False
     bests: Bests = field(default_factory=Bests)
     rating: Rating | None = None
     # After a win: whether today's daily is still to be played, and a rival could be set this deal.
@@ -72,8 +72,8 @@ class Board:
     can_finish: bool
     # The daily that a button may open here.
     daily: Variant
-    # Whether `resume` has somewhere to go.
-    can_resume: bool
+    # Looked up only where it is offered, which is not among the moves of a game in play.
+    way_back: WayBack | None
     # Whether the player has neither played before nor been in the tutorial.
     first: bool = False
     # The level that another deal keeps.
@@ -83,18 +83,25 @@ class Board:
     verdict: Verdict | None = None
     ending: Ending = Ending()
 
+    @property
+    def game_waiting(self) -> VisibleGame | None:
+        """The game from which the player has stepped aside."""
+        return self.way_back.game if self.way_back and self.way_back.waiting else None
 
-async def current(player: Player, verdict: Verdict | None = None) -> Board:
+
+async def current(
+    player: Player, verdict: Verdict | None = None, *, with_menu: bool = False
+) -> Board:
     """It raises no StoreError, since the move is saved by now: what cannot be read is left out."""
     game, stored = player.game(), player.stored
+    stuck = game.out_of_moves or (game.playing and is_stuck(game.position))
+    offers_way_back = with_menu or stuck or not (game.playing and game.recorded)
     board = Board(
         game,
-        stuck=game.out_of_moves or (game.playing and is_stuck(game.position)),
+        stuck=stuck,
         can_finish=game.playing and can_finish(game.position, game.autoplay),
         daily=servers.featured_game(stored.server) if stored.server else player.variant,
-        can_resume=game.has_way_back
-        or game.status is Status.RESIGNED
-        or stored.put_away_status in _UNFINISHED,
+        way_back=await saves.way_back(player) if offers_way_back else None,
         first=not (stored.has_other_attempts or game.started or player.preferences.taught),
         level=_level_to_keep(player),
         has_table=player.resources.table_address is not None,
@@ -125,8 +132,10 @@ async def ending(player: Player) -> Ending:
     save, game = player.save(), player.game()
     contest = contest_of(save.origin)
     found = Ending(await contest.standing(player, save) if contest else None)
-    if not game.playing:
-        found = replace(found, way_back=await saves.way_back(player))
+    if game.playing and not game.started:
+        async with player.database.read() as tx:
+            at_stake = await streaks.rests_on_this_contest(tx, save, player.now)
+        found = replace(found, stakes_streak=at_stake)
     if game.status is Status.WON:
         async with player.database.read() as tx:
             daily_waits = not await attempts.has_daily(tx, player.id, player.today)

@@ -4,31 +4,31 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from bot.service import streaks
+from bot.service import clocks, streaks
 from bot.service.contests.contest import contest_of
 from bot.service.daily.standings import day_period
 from bot.service.events import Change, DailyWon
 from bot.service.player import Player
 from data import attempts, games, members, periods, puzzles
-from data.records import Kind, Result, Save, Status
-
-# Outside contests, a longer pause between two moves is a break, and counts as only this long.
-_LONGEST_THOUGHT_SECONDS = 10 * 60
+from data.records import Kind, Origin, Result, Save, Status
 
 
 @asynccontextmanager
-async def changing(player: Player, save: Save) -> AsyncIterator[Change]:
+async def changing(player: Player, origin: Origin) -> AsyncIterator[Change]:
     async with player.resources.change() as change:
-        if contest := contest_of(save.origin):
+        if contest := contest_of(origin):
             await contest.lock(change.tx)
         yield change
 
 
-async def follow_up(change: Change, save: Save) -> Save:
-    """Once a game is written: record a win, tell its contest, and return it as it now stands."""
+async def follow_up(change: Change, save: Save, made_at: float | None = None) -> Save:
+    """Once a game is written: record a win, tell its contest, and return it as it now stands.
+
+    `made_at` is for a change that has waited in a browser.
+    """
     first_win = save.status is Status.WON and save.result is None
     if save.status is Status.WON:
-        save = await _record_win(change, save.id)
+        save = await _record_win(change, save.id, made_at or save.played_at or change.now)
     if first_win and save.origin.kind is Kind.PUZZLE and save.origin.day:
         for server in sorted(await members.servers_of(change.tx, save.owner)):
             await puzzles.note_change(change.tx, server, save.origin.day)
@@ -44,38 +44,32 @@ async def follow_up(change: Change, save: Save) -> Save:
 
 
 def touched(player: Player, save: Save, now: float) -> Save:
-    """The game with its time at the cards brought up to now."""
-    pause = min(max(now - (save.played_at or now), 0), _LONGEST_THOUGHT_SECONDS)
-    if player.queued:
-        pause = player.queued.seconds
-    active = None if save.active_seconds is None else save.active_seconds + pause
-    return replace(save, played_at=now, active_seconds=active)
+    """The game as played just now, or when the browser's action was made."""
+    if queued := player.queued:
+        now, clock = queued.made_at, clocks.after_page(save, queued.seconds, queued.made_at)
+    else:
+        clock = clocks.after_command(save, player.caller, now)
+    # Choices made within one instant are dated slightly ahead, and must keep their order.
+    return replace(save, played_at=max(now, save.played_at or 0), clock=clock)
 
 
-def clock_reading(save: Save, now: float) -> float:
-    """A contest's clock never stops. A clock that was set back gives no negative time."""
-    if save.active_seconds is None or contest_of(save.origin):
-        return max(now - save.began_at, 0)
-    return save.active_seconds
-
-
-async def _record_win(change: Change, game: int) -> Save:
+async def _record_win(change: Change, game: int, made_at: float) -> Save:
     await games.keep_figures(change.tx, game)
     save = await games.fetch(change.tx, game)
-    seconds = clock_reading(save, change.now) if save.seconds is None else save.seconds
-    figures = (save.moves, save.par, save.hints, save.undos, save.helped)
-    first = save.result or Result(
-        change.now,
-        seconds,
-        *figures,
-        save.moves,
-        seconds,
-        await games.count_messages(change.tx, save),
+    seconds = clocks.reading(save, change.now) if save.seconds is None else save.seconds
+    figures = (save.moves, save.par, save.hints, save.undos, save.helped, save.moves, seconds)
+    this = Result(
+        change.now, seconds, *figures, await games.count_messages(change.tx, save), made_at
     )
+    first = before = save.result or this
+    # An earlier win may arrive later. Where others are ranked against the first, that one stands.
+    if made_at < before.made_at and save.origin.closes_at is None:
+        first = replace(this, won_at=before.won_at)
     result = replace(
         first,
-        fewest_moves=min(first.fewest_moves, save.moves),
-        fewest_seconds=min(first.fewest_seconds, seconds),
+        fewest_moves=min(before.fewest_moves, save.moves),
+        fewest_seconds=min(before.fewest_seconds, seconds),
+        made_at=min(before.made_at, made_at),
     )
     await attempts.store_result(change.tx, save.attempt, result)
     return replace(save, result=result)

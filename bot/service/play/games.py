@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.service import dealing, saves, streaks
+from bot.service import dealing, saves
 from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
 from bot.service.play import changes, moves
@@ -12,7 +12,6 @@ from bot.service.visibility import has_fixed_autoplay
 from bot.service.workers.limits import DEAL_IN_MOVES
 from bot.settings import LEVEL
 from data import attempts, games, players
-from data import slots as stored_slots
 from data.errors import StoreError
 from data.records import Kind, Origin, Save, Status
 from freecell.deals import deal
@@ -84,26 +83,26 @@ async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: Auto
 
 
 async def restart(player: Player) -> None:
-    """A fresh game in the same attempt, whose hints, undos and ended streak all stay.
+    """A fresh game in the same attempt, whose hints and undos stay.
 
     A puzzle only goes back to its start, or each try would be a line in the list of games.
     """
     left = player.save()
     if left.origin.kind is Kind.PUZZLE:
-        await moves.go_to(player, 0)
+        await moves.go_to(player, left, 0)
         return
     player.charge_storage(DEAL_IN_MOVES)
     start, par = await player.start_of(left), left.par
     if not contest_of(left.origin):
         # The mode may have changed since the deal, and par with it.
         par = await dealing.find_par(player, start, left.autoplay)
-    async with changes.changing(player, left) as change:
+    async with changes.changing(player, left.origin) as change:
         tx, game = change.tx, Game.begin(start, left.autoplay)
         await players.lock(tx, player.id)
         await games.hold(tx, left)
         await attempts.add_undos(tx, left.attempt, left.moves)
         # The clock runs on until the attempt's first win.
-        running = (None, changes.touched(player, left, change.now).active_seconds)
+        running = (None, changes.touched(player, left, change.now).clock.seconds)
         clock = (change.now, 0.0) if left.result else running
         save = await games.add(tx, left.attempt, game, left.autoplay, par, *clock)
         save = await changes.follow_up(change, await saves.make_current(tx, save, change.now))
@@ -112,41 +111,34 @@ async def restart(player: Player) -> None:
 
 async def resign(player: Player) -> None:
     save = player.save_in_play()
-    async with changes.changing(player, save) as change:
-        tx, save = change.tx, changes.touched(player, save, change.now)
-        await players.lock(tx, player.id)
-        save = await games.update(tx, replace(save, status=Status.RESIGNED))
-        if game := (await stored_slots.load(tx, player.id)).current:
-            await streaks.leave(tx, game, change.now)
-            await saves.set_put_away(tx, player.id, game)
-        save = await changes.follow_up(change, save)
+    over_a_win = await moves.leads_to_a_win(player, save)
+    if over_a_win:
+        player.charge_storage(DEAL_IN_MOVES + save.moves)
+    async with changes.changing(player, save.origin) as change:
+        await players.lock(change.tx, player.id)
+        if over_a_win:
+            save = await moves.branch_off(change, save, change.now)
+        save = replace(changes.touched(player, save, change.now), status=Status.RESIGNED)
+        save = await changes.follow_up(change, await games.update(change.tx, save))
     await player.reload(save)
 
 
 async def resume(player: Player) -> bool:
-    """Stay, take the way back, or swap with the game that was put away, and play on there.
-
-    Return whether that took back a resignation.
-    """
-    async with player.resources.change() as change:
-        tx = change.tx
-        await tx.lock("player", player.id)
-        before = await stored_slots.load(tx, player.id)
-        wanted = saves.game_to_resume(before)
-        if wanted is None:
+    """Go back, unless this game is resigned. Return whether a resignation was taken back."""
+    if not (isinstance(player.saved, Save) and player.saved.status is Status.RESIGNED):
+        if not await saves.go_back(player):
             raise RefusedError("nothing_to_resume")
-        save = await games.fetch(tx, wanted.id)
         # Giving up a contest is news to rivals, so merely going back to it takes nothing back.
-        on_the_way = wanted != before.current and contest_of(save.origin)
-        if taken_back := save.status is Status.RESIGNED and not on_the_way:
-            save = await games.update(tx, replace(save, status=Status.PLAYING))
-            save = await changes.follow_up(change, save)
-        save = await saves.make_current(tx, save, change.now, put_away=wanted != before.way_back)
-        if save.status is Status.PLAYING:
-            await streaks.take_leaving_back(tx, save)
+        if player.save().status is not Status.RESIGNED or player.game().is_contest:
+            return False
+    save = player.save()
+    async with changes.changing(player, save.origin) as change:
+        await players.lock(change.tx, player.id)
+        save = replace(changes.touched(player, save, change.now), status=Status.PLAYING)
+        save = await changes.follow_up(change, await games.update(change.tx, save))
     await player.reload(save)
     # Once a contest has closed, its result stands, and play only goes on for fun.
-    return taken_back and (player.game().open or not player.game().is_contest)
+    return player.game().open or not player.game().is_contest
 
 
 async def set_autoplay(player: Player, mode: AutoPlay) -> None:

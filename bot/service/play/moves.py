@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.service import dealing, saves
+from bot.service import clocks, dealing, saves
 from bot.service.contests import same_cards
 from bot.service.contests.contest import contest_of
 from bot.service.errors import RefusedError
@@ -43,10 +43,8 @@ async def send_home(player: Player) -> Moved:
     return await append(player, save, steps)
 
 
-async def append(
-    player: Player, save: Save, steps: Sequence[Step], undos: int = 0, *, one_message: bool = True
-) -> Moved:
-    """Make moves, in place of whatever could have been redone. `undos` came before them."""
+async def append(player: Player, save: Save, steps: Sequence[Step]) -> Moved:
+    """Make moves, in place of whatever could have been redone."""
     moves, last = save.moves + len(steps), steps[-1]
     if moves > MAX_GAME_MOVES:
         raise RefusedError("game_too_long", limit=MAX_GAME_MOVES)
@@ -54,7 +52,7 @@ async def append(
     if is_puzzle and moves > (save.par or 0):
         raise RefusedError("puzzle_too_long", moves=save.par)
     another_try = is_puzzle and save.recorded > save.moves and save.result is None
-    over_a_win = await _leads_to_a_win(player, save)
+    over_a_win = await leads_to_a_win(player, save)
     # Moves that are played over are kept for the review, with the step that they start from.
     kept = 1 if save.recorded > save.moves else 0
     player.charge_storage(len(steps) + kept + (DEAL_IN_MOVES + save.moves if over_a_win else 0))
@@ -65,38 +63,40 @@ async def append(
     if last.position.won:
         helped = await _had_help_elsewhere(player, save, steps)
         par = par or await dealing.find_par(player, await player.start_of(save), save.autoplay)
-    async with changes.changing(player, save) as change:
+    async with changes.changing(player, save.origin) as change:
         tx = change.tx
+        before = save
         if over_a_win:
-            save = await _branch_off(change, save)
+            save = await branch_off(change, save, player.made_at or change.now)
         changed = changes.touched(player, save, change.now)
         changed = replace(
             changed, step=last, moves=moves, recorded=moves, line=line, started=True, par=par
         )
         if last.position.won:
-            seconds = changes.clock_reading(changed, change.now)
+            seconds = clocks.reading(changed, change.now)
             changed = replace(changed, status=Status.WON, seconds=seconds)
         changed = await games.update(tx, changed)
         if save.recorded > save.moves:
             await undone.keep(tx, save)
             await games.drop_steps_after(tx, save.id, save.moves)
-        await games.add_steps(tx, save.id, save.moves + 1, steps, one_message=one_message)
-        if not save.started:
-            await attempts.set_started(tx, save.attempt, change.now)
+        await games.add_steps(tx, save.id, save.moves + 1, steps, one_message=True)
+        # A move that has waited may be earlier than the first that arrived.
+        if not save.started or (player.queued and not save.moves):
+            await attempts.set_started(
+                tx, save.attempt, player.made_at or changed.played_at or change.now
+            )
         if helped:
             await attempts.add_help(tx, save.attempt)
         if another_try:
             await puzzles.add_try(tx, save.attempt)
             changed = replace(changed, tries=save.tries + 1)
-        if undos:
-            await attempts.add_undos(tx, save.attempt, undos)
-        changed = await changes.follow_up(change, changed)
-        await player.store_receipt(tx, changed)
+        changed = await changes.follow_up(change, changed, player.made_at)
+        await player.note_queued(tx, changed, before)
     player.saved = changed
     return Moved(steps, positions[-1])
 
 
-async def _leads_to_a_win(player: Player, save: Save) -> bool:
+async def leads_to_a_win(player: Player, save: Save) -> bool:
     """Whether the moves that could be redone end in a win."""
     # This spares most moves a query. Only an import can hold a win that has no result.
     may_hold_a_win = save.result or save.origin.kind is Kind.IMPORTED
@@ -106,13 +106,15 @@ async def _leads_to_a_win(player: Player, save: Save) -> bool:
         return (await games.step(tx, save, save.recorded)).position.won
 
 
-async def _branch_off(change: Change, save: Save) -> Save:
+async def branch_off(change: Change, save: Save, now: float) -> Save:
     """A win is never played over: its game goes back to it, and play goes on in a copy."""
     tx = change.tx
     await players.lock(tx, save.owner)
     copy = await games.branch(tx, save)
     await games.update(tx, replace(save, status=Status.WON, moves=save.recorded, line=()))
-    return await saves.make_current(tx, copy, change.now, save.came_from, put_away=False)
+    if (await players.choice(tx, save.owner)).game == save.id:
+        copy = await saves.make_current(tx, copy, now)
+    return replace(copy, clock=save.clock)
 
 
 async def _had_help_elsewhere(player: Player, save: Save, winning: Sequence[Step]) -> bool:
@@ -143,7 +145,7 @@ async def undo(player: Player, count: int) -> int:
     if not save.moves:
         raise RefusedError("nothing_to_undo")
     count = min(count, save.moves)
-    await go_to(player, save.moves - count)
+    await go_to(player, save, save.moves - count)
     return count
 
 
@@ -152,7 +154,7 @@ async def redo(player: Player, count: int) -> int:
     if save.moves == save.recorded:
         raise RefusedError("nothing_to_redo")
     count = min(count, save.recorded - save.moves)
-    await go_to(player, save.moves + count)
+    await go_to(player, save, save.moves + count)
     return count
 
 
@@ -165,11 +167,10 @@ def _with_history(player: Player, count: int) -> Save:
     return save
 
 
-async def go_to(player: Player, number: int) -> None:
+async def go_to(player: Player, save: Save, number: int) -> None:
     """Undo or redo to a recorded step. Each move taken back counts as an undo."""
-    save = player.save()
     taken_back = max(save.moves - number, 0)
-    async with changes.changing(player, save) as change:
+    async with changes.changing(player, save.origin) as change:
         tx = change.tx
         await games.hold(tx, save)
         step = await games.step(tx, save, number)
@@ -185,8 +186,8 @@ async def go_to(player: Player, number: int) -> None:
         changed = await games.update(tx, changed)
         if taken_back:
             await attempts.add_undos(tx, save.attempt, taken_back)
-        changed = await changes.follow_up(change, changed)
-        await player.store_receipt(tx, changed)
+        changed = await changes.follow_up(change, changed, player.made_at)
+        await player.note_queued(tx, changed, save)
     player.saved = changed
 
 

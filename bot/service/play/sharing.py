@@ -1,7 +1,7 @@
 """What others may see of a game, and letting them play the same cards."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bot.service import dealing
 from bot.service.errors import RefusedError
@@ -66,7 +66,7 @@ async def share(player: Player) -> Shared:
     ending = Ending()
     if won:
         with suppress(StoreError):
-            ending = replace(await boards.ending(player), way_back=None)
+            ending = await boards.ending(player)
     # In a contest only the first win counts, so that is the one to show.
     counted = save.result if won and save.result and player.game().is_contest else save
     return Shared(

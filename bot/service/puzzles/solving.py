@@ -8,7 +8,7 @@ from bot.service import dealing, saves
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.workers.limits import REPLAY_COST
-from data import attempts, games, puzzles, slots
+from data import attempts, games, puzzles
 from data.puzzles import Tried
 from data.records import Kind, Origin, Save, Status
 from freecell.game import Game
@@ -52,13 +52,15 @@ def length_after(last: Tried | None) -> int:
 
 
 async def begin(player: Player, start: Position, length: int, origin: Origin | None = None) -> None:
-    """The puzzle before is given up, or those that failed would fill the list of games."""
-    async with player.database.write() as tx:
-        before = (await slots.load(tx, player.id)).games.get(Kind.PUZZLE)
-        if before and before.status == Status.PLAYING and before.closes_at is None:
-            left = await games.fetch(tx, before.id)
-            await games.update(tx, replace(left, status=Status.RESIGNED))
-    origin = origin or Origin(Kind.PUZZLE, start.variant, None)
+    """The player's own puzzle before is given up, or those that failed would fill their list.
+
+    The day's puzzle, which has an `origin`, takes the place of none.
+    """
+    if origin is None:
+        origin = Origin(Kind.PUZZLE, start.variant, None)
+        async with player.database.write() as tx:
+            for game in await puzzles.own_in_play(tx, player.id):
+                await games.update(tx, replace(await games.fetch(tx, game), status=Status.RESIGNED))
     await saves.begin(player, origin, Game.begin(start, MODE), MODE, length)
 
 

@@ -8,7 +8,6 @@ from bot.service.daily.standings import preferences_in
 from bot.service.events import CompanyChanged, OwnGameWanted
 from bot.service.player import Player
 from bot.service.resources import Resources
-from bot.service.table.queued import WrittenStep
 from bot.service.visibility import GameVersion, VisibleGame, is_open, visible
 from bot.settings import LEADERBOARD, PRIVATE
 from data import games, shared_boards, sign_ins
@@ -53,7 +52,7 @@ class Watched:
     name: str
     game: VisibleGame
     opening: Position
-    steps: Sequence[WrittenStep]
+    steps: Sequence[str]
 
 
 async def of_instance(resources: Resources, instance: str, channel: int | None) -> Company:

@@ -1,138 +1,122 @@
-"""The actions that a browser makes by itself, and sends when it can."""
+"""Storing the actions that a browser makes by itself, and sends when it can.
 
-from collections.abc import Sequence
+Each is committed together with a receipt, so sending the same ones again is harmless. Each is dated
+by when it was made, so that the order of arrival decides nothing but a contest's ranks.
+"""
+
 from dataclasses import dataclass, replace
-from functools import partial
 
+from bot.service import clocks, saves
 from bot.service.errors import RefusedError
-from bot.service.play import games, moves
+from bot.service.play import moves
 from bot.service.player import Player, Queued
-from bot.service.session import Action
-from bot.service.visibility import GameVersion, has_fixed_autoplay
-from bot.service.workers.limits import DEAL_IN_MOVES
-from data import games as stored_games
-from data.records import Save, Status
-from freecell.game import Game, Step, play
-from freecell.moves import Move, Place
-from freecell.position import Position
-from freecell.variants import AutoPlay, Variant
+from bot.service.table import placing
+from bot.service.table.lines import Arrival, Choose, Due, GoTo, MakeMoves, Restart, played
+from bot.service.table.placing import Held
+from bot.service.visibility import GameVersion
+from bot.service.workers.limits import QUEUED_PER_COMMAND
+from data import attempts, games, players, receipts
+from data.receipts import Receipt
+from data.records import Save
 
-# A move, and the places from which auto-play then sent a card home.
-WrittenStep = tuple[Move, Sequence[Place]]
-
-
-@dataclass(frozen=True, slots=True)
-class MakeMoves:
-    moves: Sequence[Move]
+# A browser's actions are dated at least this far apart, so that their times tell their order.
+_TICK_SECONDS = 0.00001
 
 
 @dataclass(frozen=True, slots=True)
-class GoTo:
-    """Undo or redo, until that many moves are made."""
-
-    number: int
-
-
-@dataclass(frozen=True, slots=True)
-class Deal:
-    """Begin a deal that was fetched ahead."""
-
-    variant: Variant
-    number: int
-    mode: AutoPlay
+class Stored:
+    # When the last of the actions was made, by the server's clock.
+    made_at: float
+    # The state of the game that they all went into, if that was as the page had it.
+    applied_to: GameVersion | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Keep:
-    """Keep a line of play, from the deal on, that no longer fits the player's current game."""
-
-    began_at: GameVersion
-    steps: Sequence[WrittenStep]
-    undos: int
-
-
-Deed = MakeMoves | GoTo | Deal | Keep
-
-
-def action_for(
-    sign_in: int, number: int, seconds: float, deed: Deed, on: GameVersion
-) -> Action[None]:
-    """`number` rises with each action of the sign-in. One that is stored already is refused."""
-
-    async def run(player: Player) -> None:
-        player.queued = Queued(sign_in, number, seconds)
-        match deed:
-            case MakeMoves():
-                await _make(player, deed.moves)
-            case GoTo():
-                await _go_to(player, deed.number)
-            case Deal():
-                await games.new(player, deed.variant, deed.number, deed.mode)
-            case Keep():
-                await _keep(player, deed)
-
-    return Action(run, on if isinstance(deed, MakeMoves | GoTo) else None)
-
-
-async def _make(player: Player, wanted: Sequence[Move]) -> None:
-    save = player.save_in_play()
-    steps = [save.step]
-    for move in wanted:
-        steps.append(play(steps[-1].position, move, save.autoplay))
-    await moves.append(player, save, steps[1:])
-
-
-async def _go_to(player: Player, number: int) -> None:
-    made = player.save().moves
-    if number > player.save().recorded:
-        raise RefusedError("nothing_to_redo")
-    await (moves.undo if number < made else moves.redo)(player, abs(number - made))
-
-
-async def _keep(player: Player, deed: Keep) -> None:
-    """In the game itself if nothing has changed it, and otherwise in another of its attempt.
-
-    Stats count attempts, so the line cannot count twice. The current game stays current.
-    """
+async def store(player: Player, sign_in: int, arrival: Arrival) -> Stored:
     async with player.database.read() as tx:
-        save = await stored_games.find(tx, deed.began_at.game)
-    if save is None or save.owner != player.id:
-        raise RefusedError("game_gone")
-    player.charge()
-    stored = await player.history(replace(save, moves=save.recorded))
-    made = await player.run_slow(partial(_replayed, save, stored.steps[0], deed.steps))
-    alike = [one == other for one, other in zip(made, stored.steps, strict=False)]
-    shared = [*alike, False].index(False)
-    if shared == len(made):
-        return
-    untouched = save.version == deed.began_at.version and save.status is Status.PLAYING
-    if not (untouched and shared == save.moves + 1):
-        player.charge_storage(DEAL_IN_MOVES + shared)
-        start = Game(stored.start, tuple(made[:shared]))
-        # It is in no list until the moves below are stored, so a failure leaves nothing to see.
-        async with player.database.write() as tx:
-            clock = save.began_at, save.active_seconds
-            save = await stored_games.add(tx, save.attempt, start, save.autoplay, save.par, *clock)
-    current = player.saved
-    await moves.append(player, save, made[shared:], deed.undos, one_message=False)
+        receipt = await receipts.find(tx, sign_in, arrival.visit)
+    if receipt is None:
+        raise RefusedError("signed_out")
+    if receipt.done >= arrival.done + len(arrival.actions):
+        return Stored(receipt.made_at)
+    player.resources.commands.spend(player.id, len(arrival.actions) // QUEUED_PER_COMMAND)
+    # The first action of a visit adds its receipt.
+    player.charge_storage(0 if receipt.done else 1)
+    named = await placing.named_by(player, arrival)
+    due = await _due(player, sign_in, arrival, receipt, named)
+    stored = Stored(due[-1].queued.made_at)
+    if named and named.stands_at(due[0].before):
+        save = named.save
+        if len(due) == len(arrival.actions):
+            stored = replace(stored, applied_to=GameVersion(save.id, save.version))
+    elif found := await placing.find_room(player, arrival, named, due):
+        save, due = found
+    else:
+        return stored
+    for each in due:
+        save = await _apply(player, save, each, arrival)
+    return stored
+
+
+async def _due(
+    player: Player, sign_in: int, arrival: Arrival, receipt: Receipt, named: Held | None
+) -> list[Due]:
+    now, line, due = player.now, arrival.line, list[Due]()
+    # The time on the way is unknown, so an action's age alone could date it before its causes.
+    causes = (arrival.chosen_at, arrival.after, receipt.made_at)
+    at = max((each for each in causes if each < now + saves.AHEAD_SECONDS), default=0)
+    if arrival.actions[0].age is None:
+        at = max(at, await _earliest_time(player, arrival, named))
+    seconds = arrival.seconds
+    if seconds is None:
+        seconds = (named.save.clock.seconds or 0) if named else 0
+    for number, action in enumerate(arrival.actions, arrival.done + 1):
+        before, line, seconds = line, line.after(action.deed), seconds + action.seconds
+        if number > receipt.done:
+            at = max(at + _TICK_SECONDS, 0 if action.age is None else now - action.age)
+            replacing, receipt = receipt.done, Receipt(arrival.visit, number, at)
+            due.append(Due(action.deed, before, line, Queued(sign_in, receipt, replacing, seconds)))
+    return due
+
+
+async def _earliest_time(player: Player, arrival: Arrival, named: Held | None) -> float:
+    """For actions of unknown age, so that they take over from nothing newer."""
+    if named:
+        as_left = named.stands_at(arrival.line) and named.save.played_at
+        return as_left or named.save.began_at
+    async with player.database.read() as tx:
+        return arrival.after or ((await players.choice(tx, player.id)).at or player.now) - 1
+
+
+async def _apply(player: Player, save: Save, due: Due, arrival: Arrival) -> Save:
+    """To a game that stands at the line on which the action was made. Returns it as changed."""
+    current, player.queued = player.saved, due.queued
+    if isinstance(due.deed, MakeMoves):
+        steps = played(save.position, due.deed.steps, save.origin, save.autoplay)
+        await moves.append(player, save, steps)
+    elif isinstance(due.deed, GoTo):
+        await moves.go_to(player, save, due.deed.number)
+    else:
+        return await _turn_to(player, save, due, arrival)
+    changed = player.save()
     if not (isinstance(current, Save) and current.id == save.id):
         player.saved = current
+    return changed
 
 
-def _replayed(save: Save, opening: Step, written: Sequence[WrittenStep]) -> list[Step]:
-    """In most games the player may have changed the auto-play on the way."""
-    modes = [save.autoplay, *([] if has_fixed_autoplay(save.origin) else AutoPlay)]
-    steps = [opening]
-    for move, automatic in written:
-        steps.append(_step_sending(steps[-1].position, move, automatic, modes))
-    return steps
-
-
-def _step_sending(
-    position: Position, move: Move, automatic: Sequence[Place], modes: Sequence[AutoPlay]
-) -> Step:
-    for mode in modes:
-        step = play(position, move, mode)
-        if [sent.source for sent in step.automatic] == list(automatic):
-            return step
-    raise RefusedError("not_a_line")
+async def _turn_to(player: Player, save: Save, due: Due, arrival: Arrival) -> Save:
+    """For an action that moves no card."""
+    queued, chooses = due.queued, isinstance(due.deed, Choose | Restart)
+    async with player.resources.change() as change:
+        tx = change.tx
+        await players.lock(tx, player.id)
+        await games.hold(tx, save)
+        await receipts.store(tx, queued.sign_in, queued.receipt, queued.replacing)
+        if chooses:
+            await attempts.add_undos(tx, save.attempt, due.before.undos_in(due.deed))
+            await placing.choose(player, change, save, queued.made_at, arrival)
+            save = await games.fetch(tx, save.id)
+        save = replace(save, clock=clocks.after_page(save, queued.seconds, queued.made_at))
+        await games.set_clock(tx, save.id, save.clock)
+    if chooses:
+        await player.reload()
+    return save

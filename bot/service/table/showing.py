@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.service import dealing, together
+from bot.service import clocks, dealing, together
 from bot.service.play import boards
 from bot.service.play.boards import Board
 from bot.service.player import Player
 from bot.service.session import Action
 from bot.service.table.company import Company, Watched, watched
-from bot.service.table.queued import WrittenStep
 from bot.service.together import Together
 from bot.service.workers.limits import POST_COST
 from bot.settings import LEVEL, Preferences
-from data import games
-from data.records import Kind, Origin
+from data import attempts, games, keys, players
+from data.records import Kind, Origin, Status, Terms
 from freecell.deals import deal
 from freecell.game import opening
 from freecell.position import Position
@@ -28,7 +27,16 @@ class Playable:
 
     board: Board
     opening: Position
-    steps: Sequence[WrittenStep]
+    steps: Sequence[str]
+    key: str
+    attempt_key: str
+    dealt_at: float
+    started_at: float | None
+    # The clock's reading, and when the player last chose or played a game.
+    seconds: float | None
+    chosen_at: float
+    # What New deal deals from here.
+    next_deal: Terms
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +53,8 @@ class DealAhead:
     autoplay: AutoPlay
     opening: Position
     par: int
+    key: str
+    terms: Terms
 
 
 async def showing(
@@ -57,26 +67,39 @@ async def showing(
     wanted = shared_board and player.caller.in_server
     shared = await together.here(player, shared_board) if wanted else None
     other = await watched(player, company, watching) if company else None
-    if player.current_game is None:
-        return Showing(player.preferences, None, shared, other)
+    own = await _playable(player) if player.current_game else None
+    return Showing(player.preferences, own, shared, other)
+
+
+async def _playable(player: Player) -> Playable:
+    save = player.save()
     async with player.database.read() as tx:
-        first, steps = await games.recorded_moves(tx, player.save())
-    return Showing(
-        player.preferences, Playable(await boards.current(player), first, steps), shared, other
-    )
+        first, steps = await games.recorded_moves(tx, save)
+        attempt = await attempts.key_and_times(tx, save.attempt)
+        chosen_at = (await players.choice(tx, player.id)).at
+    board = await boards.current(player, with_menu=True)
+    clock = clocks.stopped(save.clock, player.now, playing=save.status is Status.PLAYING)
+    terms = _terms(player, save.variant, board.level)
+    return Playable(board, first, steps, save.key, *attempt, clock.seconds, chosen_at, terms)
 
 
-def deal_ahead(variant: Variant) -> Action[DealAhead]:
+def _terms(player: Player, variant: Variant, level: str | None) -> Terms:
+    """With no level named it is the player's usual one, if there are such deals."""
+    mode, wanted = player.autoplay_for(variant), level or player.preferences[LEVEL]
+    return Terms(variant, mode, wanted if wanted in levels_for(variant, mode) else None)
+
+
+def deal_ahead(variant: Variant, level: str | None) -> Action[DealAhead]:
     """A deal as `new` would choose it. Nothing is stored until the browser begins it."""
 
     async def choose(player: Player) -> DealAhead:
         player.charge()
         player.end_turn()
-        mode, wanted = player.autoplay_for(variant), player.preferences[LEVEL]
-        level = next((each for each in levels_for(variant, mode) if each == wanted), None)
-        number, par = await dealing.random_deal(player, variant, mode, level)
+        terms = _terms(player, variant, level)
+        number, par = await dealing.deal_on(player, terms, dealing.CASUAL_DEALS)
+        origin, mode = Origin(Kind.CASUAL, variant, number), terms.autoplay
         first = opening(deal(number, variant), mode).position
-        return DealAhead(Origin(Kind.CASUAL, variant, number), mode, first, par)
+        return DealAhead(origin, mode, first, par, keys.new(), terms)
 
     return Action(choose)
 

@@ -96,7 +96,7 @@ async def _find(resources: Resources, secret: str | None, *, opened: bool) -> Si
 
 
 async def _spend(resources: Resources, link: SignIn, session: SignIn | None) -> Admitted | None:
-    """None if another browser was first. A session is kept, since its receipt is in it."""
+    """None if another browser was first. A browser that has a session keeps it."""
     expiry, secret = resources.clock() + SESSION_SECONDS, secrets.token_urlsafe(_SECRET_BYTES)
     async with resources.database.write() as tx:
         await tx.lock("player", link.player)

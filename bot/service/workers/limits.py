@@ -16,6 +16,8 @@ MAX_WAITING_PER_PLAYER = 400
 MAX_WAITING = 4000
 
 COMMAND_BURST, COMMANDS_PER_SECOND = 300, 10.0
+# A browser sends its waiting actions together, and this many of them count as a command.
+QUEUED_PER_COMMAND = 10
 COSTLY_BURST, COSTLY_PER_SECOND = 60, 0.5
 # In units of the costly allowance, where a search is 1.
 REVIEW_COST = REPLAY_COST = THREAD_COST = CHALLENGE_COST = POST_COST = 5

@@ -34,6 +34,11 @@ def way_back(words: Words, game: VisibleGame, resumed: VisibleGame | None) -> st
     return words(key, title=title(words, resumed.origin), moves=resumed.moves)
 
 
+def streak_warning(words: Words, left: VisibleGame, resumed: VisibleGame | None) -> str:
+    command = "resume" if resumed and resumed.id == left.id else f"resume {left.id}"
+    return words("game.streak_left", title=title(words, left.origin), command=command)
+
+
 def how_it_differs(words: Words, variant: Variant) -> str:
     """From FreeCell, which is what most players know."""
     key = f"twist.{variant.key}"

@@ -39,7 +39,7 @@ def show_board(viewer: Viewer, board: Board, *lines: str, focus: Focus = NO_FOCU
     words = viewer.words
     if viewer.caller.at_table:
         return Reply("\n".join(filter(None, lines)), words, role=Role.BOARD, hint=focus.hint)
-    said = [*lines, *status_lines(words, board), *endings.lines(words, board.game, board.ending)]
+    said = [*lines, *status_lines(words, board), *endings.lines(words, board)]
     controls = Controls(words, board)
     rows = focus.panel(controls) if focus.panel else controls.for_playing(focus.hint, focus.source)
     return Reply(

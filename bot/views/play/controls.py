@@ -106,7 +106,7 @@ class Controls:
     def _undo(self) -> Button:
         game, board = self._game, self.board
         if game.playing and not game.recorded:
-            if board.can_resume and not board.game.has_way_back:
+            if board.way_back and not board.game_waiting:
                 return self.button("resume")
             if board.first:
                 return self.button("tutorial", Style.GOOD)
@@ -129,15 +129,21 @@ class Controls:
         """It lies where the last moves were, and so is a menu, which a double tap only opens."""
         game, ending = self._game, self.board.ending
         offered = {
+            "new": not game.is_puzzle and self.board.game_waiting and self._new_deal(),
             "keep_streak": ending.can_keep_streak and "daily yesterday",
             "next_puzzle": not (game.is_puzzle and game.status is Status.WON) and "puzzle",
             "next_daily_puzzle": not (game.is_puzzle and game.origin.day) and "puzzle daily",
             "next_challenge": ending.can_challenge and "challenge this",
-            "return": game.is_puzzle and game.has_way_back and "return",
+            "return": game.is_puzzle and self.board.game_waiting and "return",
         }
         choices = [self.daily()] if ending.daily_waits else []
         choices += [self.choice(name, command) for name, command in offered.items() if command]
         return [[self.select("what_next", choices)]] if game.position.won or game.is_puzzle else []
+
+    def _new_deal(self) -> str:
+        cells = self._game.variant.cells
+        fewer = f"{cells} cells" if cells < MOST_CELLS else ""
+        return " ".join(filter(None, ["new", fewer, self.board.level]))
 
     def _ending_row(self) -> list[Button]:
         """With one menu it replaces four rows, so a double tap on the last move does no harm."""
@@ -147,10 +153,8 @@ class Controls:
         if game.is_puzzle:
             retry = self.button("try_again", Style.GOOD, command="restart")
             return [retry, self.button("answer", command="puzzle answer")]
-        cells = f"{game.variant.cells} cells" if game.variant.cells < MOST_CELLS else ""
-        again = " ".join(filter(None, ["new", cells, self.board.level]))
-        row = [self.button("new", Style.GOOD, command=again)]
-        if self.board.game.has_way_back:
+        row = [self.button("new", Style.GOOD, command=self._new_deal())]
+        if self.board.game_waiting:
             row = [self.button("return", Style.GOOD)]
         if game.status is Status.RESIGNED:
             row.append(self.button("resume"))
@@ -196,10 +200,11 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Ro
         # Table opens inside Discord then, which not everyone can do.
         elsewhere.append(controls.choice("table_link", "web link"))
     games = [button("choose", Style.GOOD)]
-    if board.game.has_way_back:
+    can_resume = board.way_back or board.game.status is Status.RESIGNED
+    if board.game_waiting:
         games = [button("return", Style.GOOD)]
         elsewhere.insert(0, controls.choice("choose"))
-    elif board.can_resume and button("resume") not in controls.last_row():
+    elif can_resume and button("resume") not in controls.last_row():
         games.append(button("resume"))
     return [
         [controls.select("this_game", _this_game(controls, in_server=in_server))],

@@ -2,7 +2,7 @@
 
 from bot.service.contests.challenges import VisibleChallenge
 from bot.service.daily.dailies import DailyResult, DailyRivals
-from bot.service.play.boards import Ending
+from bot.service.play.boards import Board, Ending
 from bot.service.play.sharing import Shared
 from bot.service.visibility import VisibleGame
 from bot.views import descriptions
@@ -35,8 +35,8 @@ def _which_try(words: Words, game: VisibleGame) -> str:
     return words(f"puzzle.{key}", tries=game.tries)
 
 
-def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
-    said = []
+def lines(words: Words, board: Board) -> list[str]:
+    game, ending, said = board.game, board.ending, []
     if game.status is Status.WON and game.is_puzzle:
         said.append(words("puzzle.solved", par=game.par, how=_which_try(words, game)))
     elif game.status is Status.WON:
@@ -71,10 +71,11 @@ def lines(words: Words, game: VisibleGame, ending: Ending) -> list[str]:
         said.append(words("daily.streak_kept"))
     if ending.rating:
         said.append(_difficulty(words, game.variant, ending.rating))
-    if ending.way_back and not (game.playing or game.is_puzzle):
-        said.append(
-            words("game.came_from", title=descriptions.title(words, ending.way_back.origin))
-        )
+    if ending.stakes_streak:
+        said.append(words("game.streak_in_contest"))
+    if board.game_waiting and not (game.playing or game.is_puzzle):
+        waiting = descriptions.title(words, board.game_waiting.origin)
+        said.append(words("game.waiting", title=waiting))
     return said
 
 

@@ -54,6 +54,8 @@ def _state(words: Words, game: Listed) -> str:
     # A contest's number is given only once it has closed.
     closed = game.origin.kind in CONTESTS and game.origin.deal is not None
     state = "closed" if closed and game.status is Status.PLAYING else game.status
+    if game.undone_win:
+        return words("games.undone_win", won=game.undone_win, moves=game.moves)
     return words(f"games.{state}", moves=game.moves)
 
 

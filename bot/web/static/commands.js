@@ -56,7 +56,9 @@ export class Commands {
       undo: () => play.go(-1),
       redo: () => play.go(1),
       steps: () => showLastRun(board, play, messages) || this.#ask("steps"),
-      restart: () => (server.online ? this.#ask("restart") : play.go(-Infinity)),
+      restart: () => (this.#offline ? this.#restartOffline() : this.#ask("restart")),
+      resume: () => (this.#offline ? this.#goBackOffline() : this.#ask("resume")),
+      return: () => this.#goBack(),
       new: () => this.deal(),
       play: () => (server.together && !server.online ? server.showOwnGame() : this.#ask("play")),
     };
@@ -94,16 +96,58 @@ export class Commands {
 
   /** Another game like the one on the table; without a connection, one that was fetched ahead. */
   deal() {
-    const { queue, online, tried } = this.#server;
+    const terms = this.#server.queue?.shown?.game.nextDeal;
+    if (!this.#offline) {
+      return this.#ask(terms ? `new ${terms.variant} ${terms.cells} cells ${terms.level}` : "new");
+    }
+    if (!this.#play.canKeepMoves()) return;
+    if (!this.#server.changeGame((queue) => queue.deal())) {
+      return this.#messages.warn(say("table.no_deals_left"));
+    }
+    this.#introduce("table.dealt_offline");
+  }
+
+  get #offline() {
+    return this.#server.tried && !this.#server.online;
+  }
+
+  #restartOffline() {
+    if (this.#server.together) return this.#ask("restart");
+    if (this.#play.line?.game.kind === "puzzle") return this.#play.go(-Infinity);
+    if (!this.#play.canKeepMoves()) return;
+    this.#server.changeGame((queue) => queue.restart());
+    this.#introduce("game.restarted");
+  }
+
+  #goBackOffline() {
+    if (!this.#server.queue?.previous) return this.#ask("resume");
+    if (!this.#play.canKeepMoves()) return;
+    this.#server.changeGame((queue) => queue.goBack());
+    this.#introduce("game.back");
+  }
+
+  /** A practice goes back to its review. */
+  async #goBack() {
+    const practising = this.#play.line?.game.kind === "practice";
+    await this.#ask("return");
     const game = this.#play.line?.game;
-    const cells = game?.opening.cells.length;
-    if (online || !tried) return this.#ask(game ? `new ${game.variant} ${cells} cells` : "new");
-    const ahead = queue?.ahead ?? [];
-    const next = ahead.find(({ variant }) => variant === game?.variant) ?? ahead.at(0);
-    if (!queue || !next) return this.#messages.warn(say("table.no_deals_left"));
-    queue.ahead = ahead.filter((each) => each !== next);
-    this.#play.act({ kind: "deal", game: next });
-    this.#messages.show(say("table.dealt_offline", { title: next.title }));
+    const over = this.#play.line && (game?.resigned || isWon(positionOf(this.#play.line)));
+    if (practising && game?.kind !== "practice" && over) await this.#ask("review");
+  }
+
+  /** Name the game that the page has turned to by itself, and the way back. @param {string} key */
+  #introduce(key) {
+    const { shown, previous } = this.#server.queue ?? {};
+    if (!shown) return;
+    const { title, attempt, moves, everWon } = shown.game;
+    const said = [say(key, { title })];
+    if (previous && previous.attempt?.key === attempt?.key) {
+      said.push(say("game.kept_before", { moves: previous.moves }));
+    } else if (previous) {
+      const atStake = previous.kind === "casual" && !(previous.everWon || everWon || moves);
+      said.push(say(atStake ? "table.left_offline" : "game.kept", { title: previous.title }));
+    }
+    this.#messages.show(said.join("\n"));
   }
 
   /** @param {string} text */

@@ -1,12 +1,13 @@
 /**
  * A game together with the position after each of its steps, and what an action does to it.
  *
- * @import { Deed, Game, Step } from "./protocol.js"
+ * @import { Change, Deed, Game, Step } from "./protocol.js"
  * @import { Position } from "./rules.js"
  * @typedef {{game: Game, positions: Position[]}} Line
  */
 
-import { afterMove, homeFrom, sentHome } from "./rules.js";
+import { afterMove, homeFrom, isWon, sentHome } from "./rules.js";
+import { stepsText } from "./wire.js";
 
 /** @param {Step} step */
 export const movesIn = (step) => [step, ...step.automatic.map(homeFrom)];
@@ -23,25 +24,53 @@ export function lineOf(game) {
   return { game, positions };
 }
 
-/** @param {Line | null} line @param {Deed} deed @returns {Line | null} */
-export function lineAfter(line, deed) {
-  if (deed.kind === "deal") return lineOf(deed.game);
-  if (!line || deed.kind === "keep") return line;
-  const { game } = line;
-  if (deed.kind === "go") return { ...line, game: { ...game, moves: deed.to, verdict: null } };
-  const steps = game.steps.slice(0, game.moves);
-  const positions = line.positions.slice(0, game.moves + 1);
-  for (const { source, target, count } of deed.moves) {
-    const moved = afterMove(positions[steps.length], { source, target, count });
-    const automatic = sentHome(moved, game.autoplay);
-    steps.push({ source, target, count, automatic });
-    positions.push(automatic.map(homeFrom).reduce(afterMove, moved));
-  }
-  return {
-    game: { ...game, steps, moves: steps.length, verdict: null },
-    positions,
-  };
+/** The moves with what auto-play sends home after each. @param {Line} line @param {Deed} deed @returns {Change} */
+export function changeFor(line, deed) {
+  if (deed.kind === "go") return { kind: "go", to: deed.to };
+  let position = positionOf(line);
+  const steps = deed.moves.map(({ source, target, count }) => {
+    const moved = afterMove(position, { source, target, count });
+    const automatic = sentHome(moved, line.game.autoplay);
+    position = automatic.map(homeFrom).reduce(afterMove, moved);
+    return { source, target, count, automatic };
+  });
+  return { kind: "move", steps };
 }
+
+/** It counts time, undos and tries as the server does. @param {Game} game @param {Change & {seconds?: number}} change @returns {Game} */
+export function gameAfter(game, change) {
+  const { steps, moves, undos = 0, tries = 1, seconds } = game;
+  const timed = {
+    ...game,
+    seconds: typeof seconds === "number" ? seconds + (change.seconds ?? 0) : null,
+  };
+  if (change.kind === "restart") return { ...timed, undos: undos + change.undos, verdict: null };
+  if (change.kind === "go") {
+    const takenBack = Math.max(moves - change.to, 0);
+    return { ...timed, moves: change.to, undos: undos + takenBack, verdict: null };
+  }
+  if (change.kind !== "move") return timed;
+  const made = [...steps.slice(0, moves), ...change.steps];
+  const again = game.kind === "puzzle" && moves < steps.length && !game.everWon;
+  return { ...timed, steps: made, moves: made.length, tries: tries + Number(again), verdict: null };
+}
+
+/** @param {Line} line @param {Change} change @returns {Line} */
+export function lineAfter(line, change) {
+  const game = gameAfter(line.game, change);
+  if (change.kind !== "move") return { ...line, game };
+  const positions = line.positions.slice(0, line.game.moves + 1);
+  for (const step of change.steps) {
+    positions.push(movesIn(step).reduce(afterMove, positions[positions.length - 1]));
+  }
+  return { game: { ...game, everWon: game.everWon || isWon(positions[game.moves]) }, positions };
+}
+
+/** Whether the two have the same cards, moves made, and moves to redo. @param {Game} one @param {Game} other */
+export const sameLine = (one, other) =>
+  one.moves === other.moves &&
+  stepsText(one.steps) === stepsText(other.steps) &&
+  JSON.stringify(one.opening) === JSON.stringify(other.opening);
 
 /** Whether a puzzle's moves are all made, won or not. @param {Line} line */
 export const isOutOfMoves = ({ game }) => game.kind === "puzzle" && game.moves === game.par;

@@ -19,7 +19,7 @@ import { listenToPointer } from "./pointer.js";
 import { isWon } from "./rules.js";
 import { Server } from "./server.js";
 import { closeSheet, lockSheet, row } from "./sheet.js";
-import { claimForThisTab } from "./storage.js";
+import { claimForThisTab, Storage } from "./storage.js";
 import { Surroundings } from "./surroundings.js";
 import { language, loadWords, say } from "./words.js";
 
@@ -27,7 +27,9 @@ const release = document.documentElement.dataset.release ?? "";
 const board = new Board();
 /** @type {Messages} */
 const messages = new Messages((command) => commands.actionFor(command));
-const server = new Server(release, {
+const storage = await Storage.open();
+const server = new Server(release, storage, {
+  storageChanged: () => language && surroundings.drawSaving(),
   changed: draw,
   remark: (key, facts) => afterDrawing(() => messages.show(say(key, facts))),
   warn: (text) => afterDrawing(() => messages.warn(text)),
@@ -68,12 +70,12 @@ function draw() {
       messages.announce(say("picture.solved"));
     }
   }
-  if (line?.game.id && nameOf(line.game) !== shownGame) {
+  if (line && nameOf(line.game) !== shownGame) {
     // Whatever a sheet offered was about the game before.
     if (shownGame) closeSheet();
     introduce(line.game);
   }
-  shownGame = line?.game.id ? nameOf(line.game) : "";
+  shownGame = line ? nameOf(line.game) : "";
   if (!line && server.online && !firstGameAsked) {
     firstGameAsked = true;
     messages.show(say("table.dealing"));
@@ -85,9 +87,9 @@ function draw() {
   stock.topUp();
 }
 
-/** Shared boards are numbered apart from games. @param {Game} game */
-function nameOf({ kind, id }) {
-  return kind === "shared" ? `shared ${id}` : `game ${id}`;
+/** Only the player's own games have keys. @param {Game} game */
+function nameOf({ kind, id, key }) {
+  return key ?? `${kind} ${id}`;
 }
 
 /** It may have been begun in chat, or by somebody else. @param {Game} game */
@@ -112,7 +114,7 @@ function afterDrawing(show) {
 /** @param {string} code */
 function shutOut(code) {
   if (inDiscord && code !== "other_tab") return inDiscord.signIn.fail(code);
-  const here = button(say("table.play_here"), () => location.reload(), "primary");
+  const here = button(say("table.play_here"), () => server.reload(), "primary");
   const name = server.queue?.profile?.name ?? "";
   /** @type {Record<string, HTMLElement[] | undefined>} */
   const ways = {
@@ -166,10 +168,10 @@ listenToKeys(board, play, {
 claimForThisTab(() => {
   server.stop();
   shutOut("other_tab");
-  document.addEventListener("visibilitychange", () => document.hidden || location.reload());
+  document.addEventListener("visibilitychange", () => document.hidden || server.reload());
 });
 // A new link that is opened in this tab changes only the fragment.
-addEventListener("hashchange", () => location.reload());
+addEventListener("hashchange", () => server.reload());
 setInterval(refreshTimes, 5000);
 
 draw();

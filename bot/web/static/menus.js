@@ -88,7 +88,9 @@ export class Menus {
         queue?.profile?.canPost && !shared && command("together", online),
         command("games", online),
         shared && command("play", true, "button.own_game"),
-        game?.hasWayBack && command("return", online),
+        !online && queue?.previous
+          ? command("resume", true, "button.return")
+          : game?.hasWayBack && command("return", online),
         !shared && command("restart", moved),
         !shared &&
           (game?.resigned ? command("resume", online) : command("resign", online && playing)),

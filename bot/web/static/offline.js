@@ -5,7 +5,7 @@
  */
 
 const DEALS_AHEAD = 3;
-const MOST_DEALS_KEPT = 6;
+const MOST_DEALS_KEPT = 9;
 
 /** Resolves once this release's files are stored. It never does where that is not allowed. @param {string} release */
 export function storePage(release) {
@@ -35,19 +35,17 @@ export class DealStock {
   /** Fetch a deal like the game on the table, if there are too few. */
   async topUp() {
     const { queue, online } = this.#server;
-    const game = queue?.shown?.game;
+    const terms = queue?.shown?.game.nextDeal;
     if (!online) this.#tried.clear();
-    if (!queue || !game || !online) return;
-    const cells = game.opening.cells.length;
-    const kind = `${game.variant} ${cells}`;
-    const alike = queue.ahead.filter(
-      ({ variant, opening }) => variant === game.variant && opening.cells.length === cells,
-    );
-    if (alike.length >= DEALS_AHEAD || this.#tried.has(kind)) return;
+    if (!queue || !terms || !online) return;
+    const kind = JSON.stringify(terms);
+    if (queue.dealsLike(terms).length >= DEALS_AHEAD || this.#tried.has(kind)) return;
     this.#tried.add(kind);
-    const deal = (await this.#server.fetchAhead(game.variant, cells))?.ahead;
+    const deal = (await this.#server.fetchAhead(terms))?.ahead;
     if (!deal) return;
-    queue.ahead = [deal, ...queue.ahead].slice(0, MOST_DEALS_KEPT);
+    queue.stock(deal, MOST_DEALS_KEPT);
+    // The terms may have changed in chat meanwhile, and the page will hear of that.
+    if (JSON.stringify(deal.nextDeal) !== kind) return;
     this.#tried.delete(kind);
     await this.topUp();
   }

@@ -131,7 +131,10 @@ export class Play {
   /** Returns whether it was made. @param {Move} move */
   move(move) {
     const position = this.#playable();
-    if (!position) return false;
+    if (!position) {
+      this.putBack();
+      return false;
+    }
     const broken = whyIllegal(position, move);
     if (broken) this.#refuse(broken);
     return !broken && this.#make([move]);
@@ -144,7 +147,7 @@ export class Play {
    */
   drop(move) {
     const { line, chosen } = this;
-    const position = line && !this.#whyNoMore(1) && positionOf(line);
+    const position = line && this.#server.canKeepMoves && !this.#whyNoMore(1) && positionOf(line);
     if (!position || !chosen || whyIllegal(position, move)) {
       this.move(move);
       return;
@@ -205,6 +208,12 @@ export class Play {
     return fits ? null : say("refusal.game_too_long", { limit: MOST_MOVES });
   }
 
+  /** If not, it says why. */
+  canKeepMoves() {
+    if (!this.#server.canKeepMoves) this.#messages.warn(say("table.no_storage"));
+    return this.#server.canKeepMoves;
+  }
+
   /** The position, if the player may change it now. */
   #playable() {
     if (this.#drawn !== this.line) this.#changed();
@@ -214,6 +223,7 @@ export class Play {
       this.#messages.warn(say("activity.watching"));
       return null;
     }
+    if (!this.#server.together && !this.canKeepMoves()) return null;
     const why = line?.game.kind === "shared" ? "refusal.together_over" : "refusal.game_resigned";
     if (line?.game.resigned) this.#messages.warn(say(why));
     return line && !line.game.resigned && !interlude ? positionOf(line) : null;

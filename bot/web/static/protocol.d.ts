@@ -1,5 +1,5 @@
 // What the server and the page say to each other; bot/web/messages.py and views.py are the other
-// side. `Game`, `Action` and `Profile` are also kept in the browser, so they may only gain fields.
+// side. `Kept` and all in it is also kept in the browser, so it may only gain fields.
 
 import type { AutoPlay, Move, Position } from "./rules.js";
 
@@ -9,7 +9,7 @@ export interface Step extends Move {
 }
 
 export interface Game {
-  /** 0 for a deal that was fetched ahead, until the server has begun it. */
+  /** 0 for a game that was begun here, until the server has it. */
   id: number;
   version: number;
   title: string;
@@ -37,22 +37,64 @@ export interface Game {
   dailyWaits?: boolean;
   /** On a shared board, whose `kind` is "shared". */
   hint?: Move | null;
+  /** The rest are only in the player's own game. Unlike `id`, no restore gives the key to another. */
+  key?: string;
+  /** The game's clock; null where the page cannot know it. */
+  seconds?: number | null;
+  /** When the player last chose or played a game, by the server's clock, as far as the page knows. */
+  chosenAt?: number;
+  undos?: number;
+  tries?: number;
+  /** Whether any game of its attempt has been won. */
+  everWon?: boolean;
+  nextDeal?: Terms;
+  /** What the server needs to store the game anew. The page only sends it back. */
+  attempt?: { key: string };
 }
 
-export type Deed =
-  | { kind: "move"; moves: Move[] }
-  | { kind: "go"; to: number }
-  | { kind: "deal"; game: Game }
-  | {
-      kind: "keep";
-      game: number;
-      version: number;
-      steps: Step[];
-      undos: number;
-    };
+export interface Terms {
+  variant: string;
+  cells: number;
+  autoplay: AutoPlay;
+  level: string;
+}
 
-/** `seconds` is how long the player thought before it. */
-export type Action = Deed & { id: number; seconds: number };
+/** What the player does with the cards. */
+export type Deed = { kind: "move"; moves: Move[] } | { kind: "go"; to: number };
+
+/** bot/service/table/lines.py says what each means. */
+export type Change =
+  | { kind: "move"; steps: Step[] }
+  | { kind: "go"; to: number }
+  | { kind: "restart"; undos: number }
+  | { kind: "choose" }
+  | { kind: "look" };
+
+/** `seconds` is the time at the cards before it, and `at` when it was made by the device's clock. */
+export type Action = Change & { seconds: number; at: number | null };
+
+/** Actions on one game, as it stood before them. They follow the first `done` of their visit. */
+export interface Pending {
+  visit: string;
+  done: number;
+  game: Game;
+  actions: Action[];
+}
+
+/** What the browser keeps of one player. */
+export interface Kept {
+  /** As the page last showed it. */
+  game: Game | null;
+  /** In the order in which they were made. */
+  pending: Pending[];
+  /** The game that was left for that one without a connection. */
+  previous: Game | null;
+  /** Deals to play without a connection. */
+  ahead: Game[];
+  profile: Profile | null;
+  /** The last `madeAt` that the server gave. */
+  after: number;
+}
 
 export interface Setting {
   name: string;
@@ -135,15 +177,22 @@ export interface Answer {
   ahead?: Game;
 }
 
+/** All of the last message's actions are stored. */
 export interface Saved {
   type: "saved";
-  /** The last action that is stored, and the game and version that it left. */
-  done: number;
-  game: number;
-  version: number;
-  /** Why the next action was not stored: it can `wait`, or it no longer fits the game. */
-  stopped?: { wait: boolean; text: string };
+  /** When the last of them was made, by the server's clock. */
+  madeAt: number;
+  /** In place of `state`, where they went into the current game and changed nothing else. */
+  version?: number;
   state?: State;
+}
+
+/** Not all of them are. They can `wait` and be sent again, or can never be stored. */
+export interface Unsaved {
+  type: "unsaved";
+  wait: boolean;
+  text?: string;
+  state?: State | null;
 }
 
 export interface Welcome {
@@ -157,4 +206,9 @@ export interface Welcome {
 }
 
 export type FromServer =
-  Welcome | Saved | Answer | { type: "state"; state: State } | { type: "refused"; code: string };
+  | Welcome
+  | Saved
+  | Unsaved
+  | Answer
+  | { type: "state"; state: State }
+  | { type: "refused"; code: string };

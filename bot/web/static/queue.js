@@ -1,139 +1,246 @@
 /**
- * The game as the server confirmed it, and the actions made since. One queue serves a slow link,
- * a dropped one, a reload and offline play. It knows nothing of the socket or the screen.
+ * The game that the page shows, and the actions that the server has not yet said it holds.
  *
- * @import { Action, Deed, Saved, State } from "./protocol.js"
+ * One queue serves a slow link, a dropped one, a reload and offline play. It knows nothing of the
+ * socket, the screen or the browser, so it also runs under Node.
+ *
  * @import { Line } from "./line.js"
+ * @import { Action, Change, Deed, Game, Kept, Pending, Saved, State, Terms, Unsaved } from "./protocol.js"
+ * @typedef {object} Platform
+ * @property {(kept: Kept) => Promise<unknown>} store Resolves once it is on the disk.
+ * @property {() => number} now In milliseconds.
+ * @property {() => string} randomKey
+ * @property {() => void} storageChanged
  */
 
-import { lineAfter, lineOf } from "./line.js";
-import { dropKept, loadKept, storeKept } from "./storage.js";
+import { changeFor, gameAfter, lineAfter, lineOf, positionOf, sameLine } from "./line.js";
+import { isWon } from "./rules.js";
+import { Stopwatch } from "./stopwatch.js";
+import { actMessage } from "./wire.js";
 
 const MOST_IN_A_MESSAGE = 50;
+const SHORTEST_LOOK_SECONDS = 0.1;
 
 export class Queue {
-  #player;
-  #kept;
-  /** @type {Line | null} */
-  #confirmed;
-  /** The confirmed game after the waiting actions. @type {Line | null} */
+  /** The player's own game, with all that they have done here. @type {Line | null} */
   shown;
+  /** Whether the browser's storage took the last write. */
+  durable = true;
+  #writes = 0;
+  #kept;
+  #platform;
+  /** The current game as the server has it; undefined until it has said. @type {Game | null | undefined} */
+  #confirmed;
+  /** With a count it names each action. No earlier visit, however forgotten, has had it. */
+  #visit;
+  #count = 0;
+  /** The waiting actions that led to the game that is shown. @type {Pending | null} */
+  #open = null;
+  /** How many of the first waiting actions the last message held. */
+  #sent = 0;
+  #stopwatch;
+  #inFront = true;
 
-  /** @param {string} player */
-  constructor(player) {
-    this.#player = player;
-    this.#kept = loadKept(player);
-    this.#confirmed = this.#kept.game && lineOf(this.#kept.game);
-    this.shown = this.#kept.queue.reduce(lineAfter, this.#confirmed);
+  /** @param {Kept} kept @param {Platform} platform */
+  constructor(kept, platform) {
+    this.#kept = kept;
+    this.#platform = platform;
+    this.#visit = platform.randomKey();
+    this.#stopwatch = new Stopwatch(platform.now);
+    this.shown = kept.game && lineOf(kept.game);
+    this.#store();
   }
 
+  /** Whether a move or a choice of the player's waits. Time at the cards alone does not count. */
   get waiting() {
-    return this.#kept.queue.length;
+    return this.#kept.pending.some(({ actions }) => actions.some(({ kind }) => kind !== "look"));
+  }
+
+  get hasMessage() {
+    return this.#kept.pending.length > 0;
+  }
+
+  /** Whether something is still on its way to the disk. */
+  get writing() {
+    return this.#writes > 0;
   }
 
   get profile() {
     return this.#kept.profile;
   }
 
-  get ahead() {
-    return this.#kept.ahead;
+  /** The game that was left without a connection, and can be gone back to without one. */
+  get previous() {
+    return this.#kept.previous;
   }
 
-  set ahead(games) {
-    this.#kept.ahead = games;
+  /** Whether the player can see their own cards, so that the game's clock runs. @param {boolean} inFront */
+  set inFront(inFront) {
+    if (inFront === this.#inFront) return;
+    if (!inFront) this.noteTime();
+    this.#inFront = inFront;
+    this.#runClock();
+  }
+
+  /** @param {Deed} deed */
+  add(deed) {
+    if (this.shown) this.#add(changeFor(this.shown, deed));
+  }
+
+  /** Queue the time since the last action, if the game may be left or a command may change it. */
+  noteTime() {
+    if (this.#stopwatch.seconds >= SHORTEST_LOOK_SECONDS) this.#add({ kind: "look" });
+  }
+
+  /** The deals that were fetched ahead on those terms. @param {Terms | undefined} terms */
+  dealsLike(terms) {
+    const wanted = JSON.stringify(terms);
+    return this.#kept.ahead.filter(({ nextDeal }) => JSON.stringify(nextDeal) === wanted);
+  }
+
+  /** @param {Game} deal @param {number} most */
+  stock(deal, most) {
+    this.#kept.ahead = [deal, ...this.#kept.ahead].slice(0, most);
     this.#store();
   }
 
-  /** @param {Deed} deed @param {number} seconds */
-  add(deed, seconds) {
-    this.shown = lineAfter(this.shown, deed);
-    this.#kept.queue.push({ ...deed, id: this.#kept.nextId++, seconds });
-    this.#store();
+  /** Begin a deal that was fetched ahead. Returns whether there was one. */
+  deal() {
+    const next = this.dealsLike(this.shown?.game.nextDeal).at(-1);
+    if (!next) return false;
+    this.#kept.ahead = this.#kept.ahead.filter((each) => each !== next);
+    this.#turnTo(next, { kind: "choose" });
+    return true;
   }
 
-  /** A `keep` is sent alone, since it is not part of the game that the others follow. */
+  /** As the server restarts: another game of the same attempt, whose clock runs on until a win. */
+  restart() {
+    this.noteTime();
+    if (!this.shown) return;
+    const { game } = this.shown;
+    const fresh = { id: 0, version: 0, steps: [], moves: 0, resigned: false, notes: [] };
+    const seconds = game.everWon ? 0 : game.seconds;
+    const key = this.#platform.randomKey();
+    this.#turnTo({ ...game, ...fresh, key, seconds }, { kind: "restart", undos: game.moves });
+  }
+
+  goBack() {
+    const { previous } = this.#kept;
+    if (previous) this.#turnTo(previous, { kind: "choose" });
+  }
+
   nextMessage() {
-    const { queue } = this.#kept;
-    const { id = 0, version = 0 } = this.#confirmed?.game ?? {};
-    const actions = queue.slice(0, queue[0].kind === "keep" ? 1 : MOST_IN_A_MESSAGE);
-    return { type: "act", game: id, version, actions: actions.map(forServer) };
+    const [pending] = this.#kept.pending;
+    const actions = pending.actions.slice(0, MOST_IN_A_MESSAGE);
+    this.#sent = actions.length;
+    return actMessage({ ...pending, actions }, this.#kept.after, this.#platform.now());
   }
 
-  /** Returns the title of a game whose moves were set aside, to be kept apart. @param {Saved} saved */
-  confirm({ done, game, version, stopped, state }) {
-    const { queue } = this.#kept;
-    const stored = queue.splice(0, queue.filter(({ id }) => id <= done).length);
-    const line = stored.reduce(lineAfter, this.#confirmed);
-    if (line && line !== this.#confirmed) {
-      this.#confirmed = { ...line, game: { ...line.game, id: game, version } };
+  /**
+   * The answer to the last message. Returns the title of the game that was shown, if its moves are
+   * stored but the player's current game is something else.
+   * @param {Saved} saved
+   */
+  confirm({ madeAt, version, state }) {
+    const [pending] = this.#kept.pending;
+    const [before, waited] = [this.shown?.game, this.waiting];
+    const stored = pending.actions.splice(0, this.#sent);
+    pending.done += stored.length;
+    pending.game = stored.reduce(gameAfter, pending.game);
+    if (!pending.actions.length) this.#kept.pending.shift();
+    this.#kept.after = madeAt;
+    if (this.#confirmed && version !== undefined) {
+      const { seconds } = pending.game;
+      this.#confirmed = { ...stored.reduce(gameAfter, this.#confirmed), version, seconds };
     }
-    const setAside = stopped && !stopped.wait ? this.#setAside() : null;
     this.take(state);
-    return setAside;
+    const now = this.shown?.game;
+    return waited && before?.steps.length && !(now && sameLine(before, now)) ? before.title : null;
   }
 
-  /** @param {State | undefined} state */
+  /** The server can never store these actions, so they are given up. @param {Unsaved} unsaved */
+  giveUp({ state }) {
+    if (this.#kept.pending.shift() === this.#open) this.#open = null;
+    this.take(state);
+  }
+
+  /** @param {State | null | undefined} state */
   take(state) {
-    const { queue } = this.#kept;
     this.#kept.profile = state?.profile ?? this.#kept.profile;
-    const game = state?.game;
-    const next = queue.find(({ kind }) => kind !== "keep");
-    const confirmed = this.#confirmed?.game;
-    const same = game?.id === confirmed?.id && game?.version === confirmed?.version;
-    // Waiting moves stay on the cards that they were made on, until the server has judged them.
-    if (game !== undefined && (same || !next || next.kind === "deal")) {
-      this.#confirmed = game && lineOf(game);
+    if (state) this.#confirmed = state.game;
+    const [game, { shown }] = [this.#confirmed, this];
+    if (game !== undefined && !this.waiting) this.#show(game);
+    else if (shown && game && game.key === shown.game.key) {
+      // Waiting moves stay on their own cards, but a contest's standing goes on meanwhile.
+      this.shown = { ...shown, game: { ...shown.game, id: game.id, notes: game.notes } };
     }
-    this.shown = queue.reduce(lineAfter, this.#confirmed);
     this.#store();
   }
 
-  /** At a sign-out. Waiting moves stay, for the player's next sign-in. */
-  forgetUnlessWaiting() {
-    if (!this.waiting) dropKept(this.#player);
+  /** @param {Game | null} game */
+  #show(game) {
+    const before = this.shown;
+    this.#kept.previous = null;
+    // Its message holds the game as it was, so later actions must not join it.
+    this.#open = null;
+    const sameGame = before && game && before.game.key === game.key;
+    const same = sameGame && sameLine(before.game, game) ? before : null;
+    const here = same ? (same.game.seconds ?? 0) + this.#stopwatch.seconds : -1;
+    // The server's reading is the later one if chat has shown these cards meanwhile.
+    if (!same || !game || (game.seconds ?? 0) > here) {
+      this.#stopwatch.take();
+      this.shown = game && (same ? { ...same, game } : lineOf(game));
+    } else this.shown = { ...same, game: { ...game, seconds: same.game.seconds ?? game.seconds } };
   }
 
-  /** Replace the actions on the confirmed game by one that keeps their result. */
-  #setAside() {
-    const { queue } = this.#kept;
-    const [first] = queue;
-    if (first.kind === "keep") {
-      queue.shift();
-      return null;
+  /** @param {Game} game @param {Change} change */
+  #turnTo(game, change) {
+    this.noteTime();
+    const left = this.shown;
+    const worthKeeping = left && this.#isInPlay() && left.game.steps.length;
+    const { previous } = this.#kept;
+    if (worthKeeping) this.#kept.previous = left.game;
+    else if (previous?.key === game.key) this.#kept.previous = null;
+    this.shown = lineOf({ ...game, chosenAt: left?.game.chosenAt });
+    this.#open = null;
+    this.#stopwatch.take();
+    this.#add(change);
+  }
+
+  /** @param {Change} change */
+  #add(change) {
+    if (!this.shown) return;
+    const { pending } = this.#kept;
+    /** @type {Action} */
+    const action = { ...change, seconds: this.#stopwatch.take(), at: this.#platform.now() };
+    if (!this.#open || pending.at(-1) !== this.#open) {
+      this.#open = { visit: this.#visit, done: this.#count, game: this.shown.game, actions: [] };
+      pending.push(this.#open);
     }
-    const nextDeal = queue.findIndex(({ kind }, index) => index > 0 && kind === "deal");
-    const unfit = queue.splice(0, nextDeal < 0 ? queue.length : nextDeal);
-    let line = this.#confirmed;
-    let undos = 0;
-    for (const action of unfit) {
-      if (line && action.kind === "go") undos += Math.max(line.game.moves - action.to, 0);
-      line = lineAfter(line, action);
-    }
-    if (!line?.game.id || !unfit.some(({ kind }) => kind === "move")) return null;
-    const { id: game, version, steps } = line.game;
-    const seconds = unfit.reduce((sum, action) => sum + action.seconds, 0);
-    queue.unshift({
-      kind: "keep",
-      id: first.id,
-      game,
-      version,
-      steps,
-      undos,
-      seconds,
-    });
-    return line.game.title;
+    this.#count += 1;
+    this.#open.actions.push(action);
+    this.shown = lineAfter(this.shown, action);
+    this.#store();
   }
 
-  #store() {
-    this.#kept.game = this.#confirmed?.game ?? null;
-    storeKept(this.#player, this.#kept);
+  #isInPlay() {
+    return Boolean(this.shown && !this.shown.game.resigned && !isWon(positionOf(this.shown)));
   }
-}
 
-/** Of a deal the server needs only its number and rules. @param {Action} action */
-function forServer(action) {
-  if (action.kind !== "deal") return action;
-  const { game, ...rest } = action;
-  const { variant, deal, autoplay, opening } = game;
-  return { ...rest, variant, deal, autoplay, cells: opening.cells.length };
+  #runClock() {
+    this.#stopwatch.running = this.#inFront && this.#isInPlay();
+  }
+
+  async #store() {
+    this.#runClock();
+    this.#kept.game = this.shown?.game ?? null;
+    this.#writes += 1;
+    const durable = await this.#platform.store(this.#kept).then(
+      () => true,
+      () => false,
+    );
+    this.#writes -= 1;
+    this.durable = durable;
+    if (!this.#writes) this.#platform.storageChanged();
+  }
 }

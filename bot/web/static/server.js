@@ -1,9 +1,11 @@
 /**
  * The conversation with the server: signing in, sending the queue, and asking for commands.
  *
- * @import { Answer, Company, Deed, FromServer, Saved, Welcome } from "./protocol.js"
+ * @import { Answer, Company, Deed, FromServer, Saved, Terms, Unsaved, Welcome } from "./protocol.js"
  * @import { Line } from "./line.js"
+ * @import { Storage } from "./storage.js"
  * @typedef {object} Listener
+ * @property {() => void} storageChanged A write has ended, or failed.
  * @property {() => void} changed The game, the profile or the connection has.
  * @property {(key: string, facts?: Record<string, string>) => void} remark Something to tell the player, by its message's key.
  * @property {(text: string) => void} warn Likewise, in the server's words.
@@ -12,12 +14,11 @@
 
 import { Connection } from "./connection.js";
 import { APPLICATION } from "./dom.js";
-import { lineAfter, lineOf } from "./line.js";
+import { changeFor, lineAfter, lineOf } from "./line.js";
 import { Queue } from "./queue.js";
-import { loadSignIn, storeSignIn } from "./storage.js";
+import { randomKey } from "./storage.js";
 
 const RETRY_MS = 3000;
-const LONGEST_THOUGHT_SECONDS = 600;
 const SIGNED_OUT = ["signed_out", "link_unknown"];
 const FINAL = [
   ...SIGNED_OUT,
@@ -28,9 +29,11 @@ const FINAL = [
 ];
 
 export class Server {
-  #signIn = loadSignIn();
-  /** Null while nobody is signed in. In Discord, the last to play here may be another account. */
-  queue = this.#signIn && !APPLICATION ? new Queue(this.#signIn.player) : null;
+  #storage;
+  /** Whose the queue is. */
+  #player = "";
+  /** Null while nobody is signed in. In Discord, the last to play here may be another account. @type {Queue | null} */
+  queue = null;
   /** @type {Company | null} */
   company = null;
   /** In Discord. The code works once. @type {{instance: string, code?: string, admitted?: () => void} | null} */
@@ -42,11 +45,13 @@ export class Server {
   online = false;
   /** False until the first try to connect has ended, so that opening does not say "offline". */
   tried = false;
+  /** Whether the server has put the waiting actions off. */
+  heldUp = false;
   #listener;
   #release;
   #sending = false;
+  #stopped = false;
   #retry = 0;
-  #thinkingSince = performance.now();
   /** @type {{message: () => object, sent: boolean, resolve: (answer: Answer | null) => void}[]} */
   #questions = [];
   #connection = new Connection({
@@ -55,13 +60,23 @@ export class Server {
     closed: () => this.#closed(),
   });
 
-  /** @param {string} release @param {Listener} listener */
-  constructor(release, listener) {
+  /** @param {string} release @param {Storage} storage @param {Listener} listener */
+  constructor(release, storage, listener) {
     this.#release = release;
+    this.#storage = storage;
     this.#listener = listener;
+    if (storage.signIn && !APPLICATION) this.#takeQueueOf(storage.signIn.player);
     document.addEventListener("visibilitychange", () => {
-      this.#thinkingSince = performance.now();
+      this.#putInFront(this.together);
+      this.#sendNext();
+      // The game's clock may have run on in chat.
+      if (this.online && !document.hidden) this.#connection.send({ type: "refresh" });
     });
+  }
+
+  /** Without a connection and without storage, a move could not be kept. */
+  get canKeepMoves() {
+    return this.online || !this.tried || Boolean(this.queue?.durable);
   }
 
   /** What the table shows. */
@@ -70,13 +85,14 @@ export class Server {
   }
 
   start() {
-    if (this.#signIn || linkSecret()) this.#connection.start();
+    if (this.#storage.signIn || linkSecret()) this.#connection.start();
     else this.#listener.shutOut("signed_out");
   }
 
   /** @param {string} instance @param {string} code @param {() => void} admitted */
   startInDiscord(instance, code, admitted) {
     this.#activity = { instance, code, admitted };
+    this.#stopped = false;
     this.#connection.start();
   }
 
@@ -93,19 +109,27 @@ export class Server {
   /** Leave a watched game or the shared board. That needs no connection. */
   async showOwnGame() {
     if (await this.watch(null)) return;
-    this.together = null;
+    this.#putInFront(null);
     this.#listener.changed();
   }
 
   stop() {
+    this.#stopped = true;
+    this.#putInFront(this.together);
     this.#connection.stop();
+  }
+
+  async reload() {
+    this.stop();
+    await this.#storage.written;
+    location.reload();
   }
 
   /** Drop the link in the address, or else the sign-in that it conflicts with. @param {"link" | "sign-in"} which */
   startWithout(which) {
     if (which === "link") dropLink();
     else this.#signOutHere();
-    location.reload();
+    this.reload();
   }
 
   async signOut() {
@@ -114,23 +138,49 @@ export class Server {
 
   /** It shows at once, and is sent when it can be. @param {Deed} deed */
   act(deed) {
-    if (deed.kind === "deal") this.together = null;
-    if (this.together) {
-      this.#actTogether(this.together, deed);
-      return;
-    }
-    const now = performance.now();
-    const seconds = Math.min((now - this.#thinkingSince) / 1000, LONGEST_THOUGHT_SECONDS);
-    this.#thinkingSince = now;
-    this.queue?.add(deed, seconds);
+    if (this.together) this.#actTogether(this.together, deed);
+    else this.queue?.add(deed);
     this.#sendNext();
+  }
+
+  /** Turn to another game of the player's own, without asking the server. @template T @param {(queue: Queue) => T} turn */
+  changeGame(turn) {
+    const result = this.queue && turn(this.queue);
+    this.#putInFront(null);
+    this.#sendNext();
+    this.#listener.changed();
+    return result;
+  }
+
+  /** The clock of the player's own game runs only while they can see it. @param {Line | null} together */
+  #putInFront(together) {
+    this.together = together;
+    if (this.queue) this.queue.inFront = !(together || document.hidden || this.#stopped);
+  }
+
+  /** @param {string} player */
+  #takeQueueOf(player) {
+    this.#player = player;
+    this.queue = new Queue(this.#storage.keptFor(player), {
+      store: (kept) => this.#storage.store(player, kept),
+      now: Date.now,
+      randomKey,
+      storageChanged: this.#listener.storageChanged,
+    });
+    this.#putInFront(this.together);
+  }
+
+  /** Waiting moves stay in the browser, for the player's next sign-in. */
+  #dropQueue() {
+    if (this.queue && !this.queue.waiting) this.#storage.store(this.#player, null).catch(() => {});
+    this.queue = null;
   }
 
   /** @param {Line} before @param {Deed} deed */
   async #actTogether(before, deed) {
     const [move] = deed.kind === "move" ? deed.moves : [];
     const asking = this.ask(move ? `m ${move.source} ${move.target} x${move.count}` : "undo");
-    if (move) this.together = lineAfter(before, deed);
+    if (move) this.together = lineAfter(before, changeFor(before, deed));
     const answer = await asking;
     // An answer comes after the board as it really stands, but a lost connection brings neither.
     if (!answer && this.together) this.together = before;
@@ -140,6 +190,7 @@ export class Server {
 
   /** Run a command of the bot's, after the waiting actions. Null without a connection. @param {string} command */
   ask(command, { post = false, typed = false } = {}) {
+    if (this.online) this.queue?.noteTime();
     return this.#question(() => {
       const shared = this.together !== null && !this.watching;
       const { id = 0, version = 0 } = (shared ? this.together : this.queue?.shown)?.game ?? {};
@@ -147,9 +198,9 @@ export class Server {
     });
   }
 
-  /** @param {string} variant @param {number} cells */
-  fetchAhead(variant, cells) {
-    return this.#question(() => ({ type: "ahead", variant, cells }));
+  /** @param {Terms} terms */
+  fetchAhead({ variant, cells, level }) {
+    return this.#question(() => ({ type: "ahead", variant, cells, level }));
   }
 
   /** @param {() => object} message @returns {Promise<Answer | null>} */
@@ -162,20 +213,21 @@ export class Server {
   }
 
   #sendNext() {
-    if (!this.online || this.#sending || !this.queue) return;
-    const [question] = this.#questions;
-    if (this.queue.waiting) {
+    if (!this.online || !this.queue) return;
+    if (this.queue.hasMessage && !this.#sending) {
       this.#sending = true;
       this.#connection.send(this.queue.nextMessage());
       this.#connection.expectAnswer();
-    } else if (question && !question.sent) {
+    }
+    const [question] = this.#questions;
+    if (question && !question.sent && !this.queue.waiting) {
       question.sent = true;
       this.#connection.send(question.message());
     }
   }
 
   #greet() {
-    const session = this.#signIn?.session;
+    const session = this.#storage.signIn?.session;
     const locale = navigator.language;
     const inFront = this.watching
       ? { watching: this.#watched }
@@ -190,6 +242,7 @@ export class Server {
     if (message.type === "welcome") this.#welcomed(message);
     else if (message.type === "refused") this.#refused(message.code);
     else if (message.type === "saved") this.#saved(message);
+    else if (message.type === "unsaved") this.#unsaved(message);
     else if (message.type === "answer") this.#questions.shift()?.resolve(message);
     else {
       if (!this.online) this.#connection.answered();
@@ -197,7 +250,7 @@ export class Server {
       this.queue?.take(message.state);
       const { together, company } = message.state;
       this.company = company ?? null;
-      this.together = together ? lineOf(together) : null;
+      this.#putInFront(together ? lineOf(together) : null);
     }
     this.#sendNext();
     this.#listener.changed();
@@ -206,12 +259,10 @@ export class Server {
   /** @param {Welcome} welcome */
   #welcomed({ release, player, session, linkRefused }) {
     dropLink();
-    if (session) {
-      this.queue?.forgetUnlessWaiting();
-      this.#signIn = { player, session };
-      storeSignIn(this.#signIn);
-    }
-    if (session || !this.queue) this.queue = new Queue(player);
+    if (session) this.#storage.signIn = { player, session };
+    if (player !== this.#player) this.#dropQueue();
+    if (!this.queue) this.#takeQueueOf(player);
+    this.#putInFront(this.together);
     if (this.#activity) {
       this.#activity.admitted?.();
       this.#activity = { instance: this.#activity.instance };
@@ -222,20 +273,28 @@ export class Server {
     const outdated = release !== this.#release && !APPLICATION;
     if (outdated && sessionStorage.getItem("reloaded for") !== release) {
       sessionStorage.setItem("reloaded for", release);
-      this.stop();
-      location.reload();
+      this.reload();
     }
   }
 
   /** @param {Saved} saved */
   #saved(saved) {
     this.#connection.answered();
-    const setAside = this.queue?.confirm(saved);
-    this.#sending = Boolean(saved.stopped?.wait);
-    if (setAside) this.#listener.remark("table.kept", { title: setAside });
-    else if (saved.stopped) this.#listener.warn(saved.stopped.text);
-    if (!this.#sending) return;
-    this.#dropQuestions(({ sent }) => !sent);
+    this.#sending = this.heldUp = false;
+    const title = this.queue?.confirm(saved);
+    if (title) this.#listener.remark("table.kept", { title });
+  }
+
+  /** @param {Unsaved} unsaved */
+  #unsaved(unsaved) {
+    this.#connection.answered();
+    const told = this.heldUp && unsaved.wait;
+    this.#sending = this.heldUp = unsaved.wait;
+    if (unsaved.wait) this.queue?.take(unsaved.state);
+    else this.queue?.giveUp(unsaved);
+    if (unsaved.text && !told) this.#listener.warn(unsaved.text);
+    if (!unsaved.wait) return;
+    if (this.queue?.waiting) this.#dropQuestions(({ sent }) => !sent);
     this.#retry = setTimeout(() => {
       this.#sending = false;
       this.#sendNext();
@@ -256,14 +315,13 @@ export class Server {
   }
 
   #signOutHere() {
-    this.queue?.forgetUnlessWaiting();
-    this.queue = this.#signIn = null;
-    storeSignIn(null);
+    this.#dropQueue();
+    this.#storage.signIn = null;
   }
 
   #closed() {
     clearTimeout(this.#retry);
-    this.online = this.#sending = false;
+    this.online = this.#sending = this.heldUp = false;
     this.tried = true;
     this.#dropQuestions(() => true);
     // The code may be spent by now, so trying again needs a new one.

@@ -1,65 +1,168 @@
 /**
  * What the browser keeps between visits. Later releases must go on reading all of it.
  *
- * @import { Action, Game, Profile } from "./protocol.js"
- * @typedef {object} Kept One player's, so that another's sign-in cannot lose or take their moves.
- * @property {Game | null} game As the server last confirmed it.
- * @property {Action[]} queue What was done since, in order.
- * @property {number} nextId
- * @property {Game[]} ahead Deals to play without a connection.
- * @property {Profile | null} profile
+ * It is in IndexedDB, since browsers write `localStorage` to the disk up to a minute late. Each
+ * visit writes a record of its own, and takes over those that it finds. So no tab can overwrite
+ * another's moves, and the server ignores any that reach it twice.
+ *
+ * @import { Kept } from "./protocol.js"
+ * @typedef {{player: string, session: string}} SignIn
+ * @typedef {{player: string, opened: number, kept: Kept}} Visit One player's, so that another's sign-in cannot lose or take their moves.
  */
 
+import { fromReleased } from "./released.js";
+
 // Two bots can share an origin under different paths.
-const PREFIX = `freecell-table-1 ${location.pathname}`;
-const SIGN_IN = `${PREFIX} sign-in`;
-const TAB = `${PREFIX} tab`;
+const NAME = `freecell-table-2 ${location.pathname}`;
+const RELEASED = `freecell-table-1 ${location.pathname} `;
+const SHELF = "kept";
+const SIGN_IN = "sign-in";
 
-const store = usableStorage();
+/** @returns {Promise<IDBDatabase>} */
+function openDatabase() {
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open(NAME);
+    request.onupgradeneeded = () => request.result.createObjectStore(SHELF);
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
 
-/** A browser may deny it to a frame such as Discord's. Then all is kept until the page closes. */
-function usableStorage() {
-  try {
-    return localStorage;
-  } catch {
-    /** @type {Map<string, string>} */
-    const kept = new Map();
-    const [getItem, setItem] = [kept.get.bind(kept), kept.set.bind(kept)];
-    return { getItem, setItem, removeItem: kept.delete.bind(kept) };
+/** @param {IDBTransaction} transaction */
+const ended = (transaction) =>
+  new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+
+export class Storage {
+  /** @type {IDBDatabase | null} */
+  #database = null;
+  /** All that is kept, or would be if the browser allowed it. @type {Map<string, unknown>} */
+  #values = new Map();
+  /** The keys whose values may not be on the disk yet. @type {Set<string>} */
+  #changed = new Set();
+  /** The keys in `localStorage` to remove, once what they held is on the disk. @type {string[]} */
+  #takenOver = [];
+  #visit = `visit ${randomKey()}`;
+  #opened = Date.now();
+  /** Settles when the last write has ended. @type {Promise<unknown>} */
+  written = Promise.resolve();
+
+  /** A browser may deny storage to a frame such as Discord's. Then all is kept until the page closes. */
+  static async open() {
+    const storage = new Storage();
+    await storage.#read().catch(() => {});
+    await storage.#takeOverReleased().catch(() => {});
+    return storage;
+  }
+
+  get signIn() {
+    return /** @type {SignIn | null} */ (this.#values.get(SIGN_IN) ?? null);
+  }
+
+  /** Null is stored too, so that a sign-in that lingers in `localStorage` stays ended. */
+  set signIn(signIn) {
+    this.#set(SIGN_IN, signIn);
+    this.#write().catch(() => {});
+  }
+
+  /** The latest visit's, with the waiting actions of all. @param {string} player @returns {Kept} */
+  keptFor(player) {
+    const all = this.#visitsOf(player).map(([, { kept }]) => kept);
+    const blank = { game: null, previous: null, ahead: [], profile: null, after: 0 };
+    return { ...blank, ...all.at(-1), pending: all.flatMap(({ pending }) => pending) };
+  }
+
+  /** In place of all that `keptFor` gave; with null, nothing is kept. @param {string} player @param {Kept | null} kept */
+  store(player, kept) {
+    for (const [key] of this.#visitsOf(player)) this.#set(key, undefined);
+    if (kept) this.#set(`${this.#visit} ${player}`, { player, opened: this.#opened, kept });
+    return this.#write();
+  }
+
+  /** @param {string} player */
+  #visitsOf(player) {
+    const visits = /** @type {[string, Visit][]} */ ([...this.#values]);
+    return visits
+      .filter(([key, visit]) => key !== SIGN_IN && visit.player === player)
+      .sort(([, one], [, other]) => one.opened - other.opened);
+  }
+
+  /** @param {string} key @param {unknown} value */
+  #set(key, value) {
+    if (value === undefined) this.#values.delete(key);
+    else this.#values.set(key, value);
+    this.#changed.add(key);
+  }
+
+  async #read() {
+    this.#database = await openDatabase();
+    const transaction = this.#database.transaction(SHELF);
+    const shelf = transaction.objectStore(SHELF);
+    const [keys, values] = [shelf.getAllKeys(), shelf.getAll()];
+    await ended(transaction);
+    this.#values = new Map(keys.result.map((key, index) => [String(key), values.result[index]]));
+    // This visit must count as the latest, even if the device's clock was put back.
+    const times = values.result.map((value) => (value?.opened ?? 0) + 1);
+    this.#opened = Math.max(this.#opened, ...times);
+  }
+
+  async #takeOverReleased() {
+    for (const key of Object.keys(localStorage).filter((each) => each.startsWith(RELEASED))) {
+      const [name, player] = key.slice(RELEASED.length).split(" ");
+      const value = JSON.parse(localStorage[key]);
+      if (name === SIGN_IN && !this.#values.has(SIGN_IN)) this.#set(SIGN_IN, value);
+      if (player)
+        this.#set(`${this.#visit} ${key}`, { player, opened: 0, kept: fromReleased(value) });
+      this.#takenOver.push(key);
+    }
+    if (this.#takenOver.length) await this.#write();
+  }
+
+  #write() {
+    const writing = this.#writeChanged();
+    this.written = writing.catch(() => {});
+    return writing;
+  }
+
+  async #writeChanged() {
+    /** @type {string[]} */
+    let keys = [];
+    try {
+      // With an open database nothing is awaited before the commit, so a closing page still writes.
+      this.#database ??= await openDatabase();
+      const transaction = this.#database.transaction(SHELF, "readwrite", { durability: "strict" });
+      const shelf = transaction.objectStore(SHELF);
+      keys = [...this.#changed];
+      for (const key of keys) {
+        if (this.#values.has(key)) shelf.put(this.#values.get(key), key);
+        else shelf.delete(key);
+      }
+      this.#changed.clear();
+      transaction.commit();
+      await ended(transaction);
+    } catch (error) {
+      for (const key of keys) this.#changed.add(key);
+      // The browser may have closed it, as when the site's data is cleared.
+      this.#database?.close();
+      this.#database = null;
+      throw error;
+    }
+    if (!this.#changed.size)
+      for (const key of this.#takenOver.splice(0)) localStorage.removeItem(key);
   }
 }
 
-/** @param {string} key */
-const read = (key) => JSON.parse(store.getItem(key) ?? "null");
-
-/** @returns {{player: string, session: string} | null} */
-export const loadSignIn = () => read(SIGN_IN);
-
-/** @param {{player: string, session: string} | null} signIn */
-export const storeSignIn = (signIn) => store.setItem(SIGN_IN, JSON.stringify(signIn));
-
-/** @param {string} player @returns {Kept} */
-export const loadKept = (player) =>
-  read(`${PREFIX} player ${player}`) ?? {
-    game: null,
-    queue: [],
-    nextId: 1,
-    ahead: [],
-    profile: null,
-  };
-
-/** @param {string} player @param {Kept} kept */
-export const storeKept = (player, kept) =>
-  store.setItem(`${PREFIX} player ${player}`, JSON.stringify(kept));
-
-/** @param {string} player */
-export const dropKept = (player) => store.removeItem(`${PREFIX} player ${player}`);
+export const randomKey = () =>
+  Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("-");
 
 /**
- * Two tabs would overwrite each other's queue, so only the newest may play.
+ * Two tabs would each play a line of their own, so only the newest may play.
  * @param {() => void} onReplaced
  */
 export function claimForThisTab(onReplaced) {
-  store.setItem(TAB, String(Math.random()));
-  addEventListener("storage", ({ key }) => key === TAB && onReplaced());
+  const tabs = new BroadcastChannel(NAME);
+  tabs.onmessage = onReplaced;
+  tabs.postMessage("opened");
 }

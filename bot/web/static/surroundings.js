@@ -39,7 +39,7 @@ export class Surroundings {
     const profile = this.#server.queue?.profile;
     if (profile && this.#hasChanged("look", profile)) applyLook(profile);
     if (this.#hasChanged("labels", language)) translateLabels();
-    this.#drawSaving();
+    this.drawSaving();
     this.#drawButtons(line);
     document.body.classList.toggle("watching", this.#server.watching);
     byId("board").classList.toggle("bare", !line);
@@ -65,15 +65,13 @@ export class Surroundings {
     return changed;
   }
 
-  #drawSaving() {
-    const { queue, online, tried } = this.#server;
-    const waiting = queue?.waiting ?? 0;
-    const connected = waiting ? "saving" : "saved";
-    const unconnected = waiting ? "waiting" : "offline";
-    const state = online ? connected : tried ? unconnected : "connecting";
+  drawSaving() {
+    const { queue, online } = this.#server;
+    const state = savingState(this.#server);
     byId("saving").dataset.state = state;
     setText(byId("saving"), say(`table.${state}`));
-    setText(byId("offline"), this.availableOffline && online ? say("table.available_offline") : "");
+    const available = this.availableOffline && online ? say("table.available_offline") : "";
+    setText(byId("offline"), queue?.durable === false ? say("table.offline_off") : available);
   }
 
   /** @param {Line | null} line */
@@ -108,7 +106,13 @@ export class Surroundings {
     }
     const ending = byId("ending");
     ending.hidden = !(over || stuck);
-    if (!this.#hasChanged("ending", ending.hidden || [game.id, game.moves, won, notes])) return;
+    if (
+      !this.#hasChanged(
+        "ending",
+        ending.hidden || [game.key, game.id, game.moves, won, notes, game.hasWayBack],
+      )
+    )
+      return;
     ending.className = won ? "won" : "";
     if (ending.hidden) return ending.replaceChildren();
     const heading = say(
@@ -126,6 +130,14 @@ export class Surroundings {
       row(...buttons),
     );
   }
+}
+
+/** It says that moves wait here only once they are on the disk. @param {Server} server */
+function savingState({ queue, online, tried, heldUp }) {
+  if (!tried) return "connecting";
+  if (!queue?.waiting) return online ? "saved" : "offline";
+  if (online) return heldUp ? "held_up" : "saving";
+  return queue.writing ? "saving" : queue.durable ? "waiting" : "unstored";
 }
 
 /** The buttons under an ending, the likeliest first. @param {Game} game @param {boolean} won @param {boolean} stuck */
