@@ -11,7 +11,8 @@ ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
 PAGES = {
     path: path.read_text("utf-8")
-    for path in [README, ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    for pattern in ("README.md", "CHANGELOG.md", "benchmarks/README.md", "docs/**/*.md")
+    for path in sorted(ROOT.glob(pattern))
 }
 EXAMPLES = [
     code for text in PAGES.values() for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL)

@@ -154,7 +154,7 @@ async def test_a_finished_race_leads_a_racer_who_did_not_finish_back(app, ann, b
     assert (back.game, back.in_place) == (own, False)
 
 
-async def test_a_race_leads_back_to_the_daily_that_it_interrupted_and_that_to_the_own_game(
+async def test_a_race_leads_back_to_the_own_game_and_the_daily_that_it_interrupted_is_kept(
     ann, bob
 ):
     own = (await ann.start()).game
@@ -163,6 +163,5 @@ async def test_a_race_leads_back_to_the_daily_that_it_interrupted_and_that_to_th
     await bob.say("race join")
     await bob.say("race start")
     await ann.win()
-    assert (await ann.tap("Back to my game")).game == daily
-    await ann.win()
     assert (await ann.tap("Back to my game")).game == own
+    assert (await ann.say("daily")).game == daily

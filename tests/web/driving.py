@@ -93,6 +93,12 @@ async def hosting(saves, clock):
         await host.close()
 
 
+async def call_games_by_number(host):
+    """As the migration does for the games that release 1.5 stored."""
+    async with host.app.resources.database.write() as tx:
+        await tx.execute("UPDATE games SET key = CAST(id AS TEXT)")
+
+
 async def link_for(seat):
     return link_in((await seat.say("web")).text)
 

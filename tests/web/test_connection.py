@@ -16,7 +16,16 @@ from freecell.variants import AutoPlay
 from tests.databases import rows
 from tests.loopback import Loopback
 from tests.loopback.process import BotProcess
-from tests.web.driving import PHONE, STORED, Table, free_port, link_for, link_in, winning_steps
+from tests.web.driving import (
+    PHONE,
+    STORED,
+    Table,
+    call_games_by_number,
+    free_port,
+    link_for,
+    link_in,
+    winning_steps,
+)
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -91,6 +100,7 @@ async def test_moves_that_a_release_left_in_a_browser_arrive(host, ann, new_tabl
     await ann.say("new 1")
     await ann.say("m 8 c4")
     await ann.say("new 2")
+    await call_games_by_number(host)
     table = await new_table()
     await table.page.goto(host.address)
     for key, value in json.loads(kept.read_text()).items():
@@ -221,3 +231,16 @@ async def test_cuts_kills_and_reloads_lose_and_double_nothing(new_table, saves):
     assert rows(saves, played) == [(len(steps), 1 + len(steps) + 2 * undos, undos)]
     assert set(faults) == {"cut", "kill", "reload"}
     assert "Traceback" not in server.output
+
+
+async def test_a_shared_move_that_cannot_be_sent_is_taken_back(host, ann, bob, sit):
+    await ann.say("new 2")
+    await bob.say("together 1")
+    table = await sit(ann)
+    await table.menu("Shared board")
+    await table.shows(deal(1))
+    await host.stop()
+    await table.says("Offline", "#saving")
+    await table.page.keyboard.type("1a")
+    await table.says("was not made")
+    await table.shows(deal(1))

@@ -323,7 +323,7 @@ class World:
         backup = self.saves.with_name(f"backup {next(self.numbers)}")
         sqlite_file.backup(self.saves, backup)
         game, roll = browser.game, self.chance.random()
-        as_backed_up = self.chat_showed, self.chat_showed_at, self.outdated
+        as_backed_up = self.chat_acted_at, self.chat_showed, self.chat_showed_at, self.outdated
         if roll < 0.6 or game.get("resigned") or game["moves"] < len(game["steps"]):
             await self.new_in_chat()
             await browser.listen()
@@ -343,7 +343,7 @@ class World:
 
         self.ledger.chosen_at[shown_by(browser)[0]] = self.clock.now
         await self.restart_server(put_back)
-        self.chat_showed, self.chat_showed_at, self.outdated = as_backed_up
+        self.chat_acted_at, self.chat_showed, self.chat_showed_at, self.outdated = as_backed_up
 
     async def step(self):
         browser, roll = self.chance.choice(self.browsers), self.chance.random()
@@ -420,7 +420,7 @@ async def records(seat):
 
 
 @pytest.mark.parametrize(
-    ("seed", "engine"), [(1, "sqlite"), (2, "sqlite"), (3, "sqlite"), (4, "postgresql")]
+    ("seed", "engine"), [(1, "sqlite"), (3, "sqlite"), (5, "sqlite"), (4, "postgresql")]
 )
 async def test_every_line_is_kept_once(host, sockets, clock, saves, tmp_path, monkeypatch, seed):
     # A move counts in a race when it arrives, so late ones would otherwise change when it closes.

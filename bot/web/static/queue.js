@@ -184,13 +184,14 @@ export class Queue {
     // Its message holds the game as it was, so later actions must not join it.
     this.#open = null;
     const sameGame = before && game && before.game.key === game.key;
-    const same = sameGame && sameLine(before.game, game) ? before : null;
-    const here = same ? (same.game.seconds ?? 0) + this.#stopwatch.seconds : -1;
-    // The server's reading is the later one if chat has shown these cards meanwhile.
-    if (!same || !game || (game.seconds ?? 0) > here) {
-      this.#stopwatch.take();
-      this.shown = game && (same ? { ...same, game } : lineOf(game));
-    } else this.shown = { ...same, game: { ...game, seconds: same.game.seconds ?? game.seconds } };
+    const here = sameGame ? (before.game.seconds ?? 0) : -Infinity;
+    // Both clocks have counted any time in which chat showed these cards too, so the later stands.
+    const laterHere =
+      typeof game?.seconds === "number" && here + this.#stopwatch.seconds >= game.seconds;
+    const same = sameGame && sameLine(before.game, game);
+    const unsent = same && laterHere ? 0 : this.#stopwatch.take();
+    const timed = laterHere ? { ...game, seconds: here + unsent } : game;
+    this.shown = timed && (same ? { ...before, game: timed } : lineOf(timed));
   }
 
   /** @param {Game} game @param {Change} change */
