@@ -252,7 +252,8 @@ class World:
             browser.receive()
             if browser.has_message:
                 await self.send(browser)
-                # Otherwise the player goes on while the answer is in flight.
+                # The player goes on while the answer is in flight.
+                self.at_the_table(browser)
                 if roll < 0.85:
                     self.used["lost reply"] += 1
                     await browser.cut()
