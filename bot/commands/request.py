@@ -55,7 +55,7 @@ class Request:
         found = await saves.way_back(self.player) if left or just_begun else None
         resumed = found.game if found else None
         if left:
-            return streak_warning(self.words, left, resumed)
+            return streak_warning(self.words, self.player.game(), left, resumed)
         return way_back(self.words, self.player.game(), resumed)
 
     async def board(

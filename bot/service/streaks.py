@@ -94,14 +94,14 @@ async def rests_on_other_game(player: Player) -> VisibleGame | None:
             latest = await attempts.latest_outcomes(tx, player.id, save.variant, _LATEST_ATTEMPTS)
             casual = [each for each in latest if each.kind == Kind.CASUAL]
             left = max(casual, key=attrgetter("started_at", "id"), default=None)
-            if left is None or left.id == save.attempt or left.made_at or left.resigned_at:
+            if left is None or left.id == save.attempt or left.made_at:
                 return None
             others = [each for each in latest if each is not left]
             wins = sorted(each.made_at for each in casual if each.made_at)
             if _first_after(wins, left.started_at or 0) < _NEVER:
                 return None
             # As if it had been gone back to, but it still ends the streak of the game before it.
-            if _is_running([*others, left._replace(played_at=None)], player.now):
+            if _is_running([*others, left._replace(played_at=None, resigned_at=None)], player.now):
                 (game,) = await last_played.of_attempt(tx, left.id, 1)
                 return player.see(await games.fetch(tx, game))
     return None

@@ -154,4 +154,4 @@ def duration(seconds: float) -> str:
 
 def relative_time(seconds: float) -> str:
     """Discord shows it as "in 2 days" or "an hour ago", in the reader's language."""
-    return f"<t:{seconds:.0f}:R>"
+    return f"<t:{int(seconds)}:R>"

@@ -223,6 +223,7 @@ class Table:
         self._game = shown.game.board.game if shown.game else None
         viewer = self._viewer
         state: Json = {"game": shown.game and views.game(viewer.words, shown.game)}
+        state["back"] = shown.back and views.game(viewer.words, shown.back)
         state["together"] = shown.together and views.together(viewer.words, shown.together)
         if self._company:
             state["company"] = views.company(viewer, self._company)

@@ -195,8 +195,11 @@ async def test_a_deal_that_would_end_a_streak_says_so_and_how_to_keep_it(ann):
     for _ in range(2):
         assert "ends your streak of wins. `resume` goes back" in (await ann.say("new 3")).text
     await ann.start("new freecell 1")
-    assert "`resume 3` goes back to **HalfCell #2**" in (await ann.say("new halfcell 3")).text
-    assert "ends your streak" in (await ann.say("resume 1")).text
+    assert (
+        "#2** unfinished ends your streak of wins. `resume 3`"
+        in (await ann.say("new halfcell 3")).text
+    )
+    assert "starts your streak of wins afresh" in (await ann.say("resume 1")).text
     assert "streak" not in (await ann.say("resume 3")).text
     assert await record(ann) == (3, 1, 1, 1)
     await ann.start("new 3")
@@ -208,3 +211,14 @@ async def test_a_contest_says_before_its_first_move_that_a_streak_rests_on_it(an
     await win(ann)
     assert "streak of wins ends unless you win" in (await ann.say("daily")).text
     assert "streak of wins" not in (await ann.start("daily")).text
+
+
+async def test_a_deal_after_a_resignation_says_what_is_at_stake(ann):
+    await ann.say("new halfcell 1")
+    await ann.win()
+    await ann.start("new halfcell 2")
+    await ann.say("resign")
+    assert "ends your streak" in (await ann.say("new halfcell 3")).text
+    await ann.say("resume")
+    await ann.win()
+    assert (await ann.stats())["streak"] == 2

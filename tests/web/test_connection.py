@@ -81,7 +81,7 @@ async def test_waiting_moves_outlast_a_sign_out(host, ann, sit):
     await table.page.keyboard.type("1a2b")
     await ann.say("web signout")
     await host.start()
-    await table.says("not signed in", "dialog")
+    await table.says("Moves are waiting", "dialog")
     assert (await ann.say("board")).game.moves == 0
     await table.page.goto(await link_for(ann))
     await table.saved()

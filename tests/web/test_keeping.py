@@ -333,3 +333,14 @@ async def test_a_released_pages_move_is_not_doubled_if_its_answer_was_lost(phone
     await phone.kill()
     await phone.sync()
     assert rows(saves, GAMES) == [("casual", "playing", 2)]
+
+
+@pytest.mark.parametrize("aside", ["new 2", "daily", "puzzle"])
+async def test_the_way_back_needs_no_connection(phone, ann, go_offline, aside):
+    own = (await ann.start("new 1")).game
+    await go_offline(aside)
+    phone.call("deal")
+    phone.call("goBack")
+    assert phone.position == own.position
+    await phone.sync()
+    assert (await ann.say("board")).game == own

@@ -1,7 +1,7 @@
 """What a table is given, so that it can play on by itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.service import clocks, dealing, together
 from bot.service.play import boards
@@ -43,6 +43,8 @@ class Playable:
 class Showing:
     preferences: Preferences
     game: Playable | None
+    # Where Back leads from it.
+    back: Playable | None
     together: Together | None
     watched: Watched | None
 
@@ -68,7 +70,16 @@ async def showing(
     shared = await together.here(player, shared_board) if wanted else None
     other = await watched(player, company, watching) if company else None
     own = await _playable(player) if player.current_game else None
-    return Showing(player.preferences, own, shared, other)
+    back = await _way_back(player, own.board) if own else None
+    return Showing(player.preferences, own, back, shared, other)
+
+
+async def _way_back(player: Player, board: Board) -> Playable | None:
+    if not (board.way_back and board.way_back.game.playing):
+        return None
+    async with player.database.read() as tx:
+        save = await games.fetch(tx, board.way_back.game.id)
+    return await _playable(replace(player, saved=save))
 
 
 async def _playable(player: Player) -> Playable:

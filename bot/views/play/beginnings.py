@@ -34,9 +34,12 @@ def way_back(words: Words, game: VisibleGame, resumed: VisibleGame | None) -> st
     return words(key, title=title(words, resumed.origin), moves=resumed.moves)
 
 
-def streak_warning(words: Words, left: VisibleGame, resumed: VisibleGame | None) -> str:
+def streak_warning(
+    words: Words, game: VisibleGame, left: VisibleGame, resumed: VisibleGame | None
+) -> str:
     command = "resume" if resumed and resumed.id == left.id else f"resume {left.id}"
-    return words("game.streak_left", title=title(words, left.origin), command=command)
+    key = "game.streak_left_by_win" if game.started else "game.streak_left"
+    return words(key, title=title(words, left.origin), command=command)
 
 
 def how_it_differs(words: Words, variant: Variant) -> str:

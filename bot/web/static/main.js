@@ -112,7 +112,7 @@ function afterDrawing(show) {
 }
 
 /** @param {string} code */
-function shutOut(code) {
+function shutOut(code, movesWait = false) {
   if (inDiscord && code !== "other_tab") return inDiscord.signIn.fail(code);
   const here = button(say("table.play_here"), () => server.reload(), "primary");
   const name = server.queue?.profile?.name ?? "";
@@ -128,6 +128,7 @@ function shutOut(code) {
   const buttons = ways[code];
   const content = [
     make("p", {}, say(`refusal.${code}`, { name })),
+    ...(movesWait && !buttons ? [make("p", {}, say("table.waiting_for_link"))] : []),
     buttons ? row(...buttons) : commands.prose(say("table.get_link")),
   ];
   byId("status").hidden = true;

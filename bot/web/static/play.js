@@ -276,7 +276,8 @@ export class Play {
       .foundations.flat()
       .filter((card) => !home.includes(card));
     if (sent.length > MOST_CARDS_NAMED) said.push(say("move.many_sent", { count: sent.length }));
-    else if (others.length) said.push(say("move.sent", { cards: sent.map(cardName).join(", ") }));
+    else if (others.length && sent.length)
+      said.push(say("move.sent", { cards: sent.map(cardName).join(", ") }));
     this.#messages.announce(said.join(" "));
   }
 }

@@ -87,7 +87,7 @@ export interface Kept {
   game: Game | null;
   /** In the order in which they were made. */
   pending: Pending[];
-  /** The game that was left for that one without a connection. */
+  /** The game that Back leads to from that one. */
   previous: Game | null;
   /** Deals to play without a connection. */
   ahead: Game[];
@@ -147,6 +147,8 @@ export interface Company {
 
 export interface State {
   game: Game | null;
+  /** The game that Back leads to. */
+  back: Game | null;
   /** What is shown in front of it: the shared board, or another's game, of `kind` "watched". */
   together?: Game | null;
   company?: Company;

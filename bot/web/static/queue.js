@@ -18,6 +18,7 @@ import { isWon } from "./rules.js";
 import { Stopwatch } from "./stopwatch.js";
 import { actMessage } from "./wire.js";
 
+const OWN_KINDS = ["casual", "imported"];
 const MOST_IN_A_MESSAGE = 50;
 const SHORTEST_LOOK_SECONDS = 0.1;
 
@@ -31,6 +32,8 @@ export class Queue {
   #platform;
   /** The current game as the server has it; undefined until it has said. @type {Game | null | undefined} */
   #confirmed;
+  /** The game that Back leads to from that one. @type {Game | null} */
+  #back = null;
   /** With a count it names each action. No earlier visit, however forgotten, has had it. */
   #visit;
   #count = 0;
@@ -69,7 +72,7 @@ export class Queue {
     return this.#kept.profile;
   }
 
-  /** The game that was left without a connection, and can be gone back to without one. */
+  /** The game that can be gone back to without a connection. */
   get previous() {
     return this.#kept.previous;
   }
@@ -137,7 +140,7 @@ export class Queue {
   }
 
   /**
-   * The answer to the last message. Returns the title of the game that was shown, if its moves are
+   * The answer to the last message. Returns the game that was shown, if its moves are
    * stored but the player's current game is something else.
    * @param {Saved} saved
    */
@@ -155,7 +158,7 @@ export class Queue {
     }
     this.take(state);
     const now = this.shown?.game;
-    return waited && before?.steps.length && !(now && sameLine(before, now)) ? before.title : null;
+    return waited && before?.steps.length && !(now && sameLine(before, now)) ? before : null;
   }
 
   /** The server can never store these actions, so they are given up. @param {Unsaved} unsaved */
@@ -167,7 +170,7 @@ export class Queue {
   /** @param {State | null | undefined} state */
   take(state) {
     this.#kept.profile = state?.profile ?? this.#kept.profile;
-    if (state) this.#confirmed = state.game;
+    if (state) [this.#confirmed, this.#back] = [state.game, state.back];
     const [game, { shown }] = [this.#confirmed, this];
     if (game !== undefined && !this.waiting) this.#show(game);
     else if (shown && game && game.key === shown.game.key) {
@@ -180,7 +183,7 @@ export class Queue {
   /** @param {Game | null} game */
   #show(game) {
     const before = this.shown;
-    this.#kept.previous = null;
+    this.#kept.previous = this.#back;
     // Its message holds the game as it was, so later actions must not join it.
     this.#open = null;
     const sameGame = before && game && before.game.key === game.key;
@@ -198,9 +201,11 @@ export class Queue {
   #turnTo(game, change) {
     this.noteTime();
     const left = this.shown;
-    const worthKeeping = left && this.#isInPlay() && left.game.steps.length;
     const { previous } = this.#kept;
-    if (worthKeeping) this.#kept.previous = left.game;
+    // As on the server, a deal of the player's own comes before a contest or a puzzle.
+    const first =
+      !previous || change.kind === "restart" || OWN_KINDS.includes(left?.game.kind ?? "");
+    if (left?.game.steps.length && this.#isInPlay() && first) this.#kept.previous = left.game;
     else if (previous?.key === game.key) this.#kept.previous = null;
     this.shown = lineOf({ ...game, chosenAt: left?.game.chosenAt });
     this.#open = null;

@@ -9,13 +9,14 @@
  * @property {() => void} changed The game, the profile or the connection has.
  * @property {(key: string, facts?: Record<string, string>) => void} remark Something to tell the player, by its message's key.
  * @property {(text: string) => void} warn Likewise, in the server's words.
- * @property {(code: string) => void} shutOut Nothing can be played until the player acts.
+ * @property {(code: string, movesWait?: boolean) => void} shutOut Nothing can be played until the player acts.
  */
 
 import { Connection } from "./connection.js";
 import { APPLICATION } from "./dom.js";
-import { changeFor, lineAfter, lineOf } from "./line.js";
+import { changeFor, lineAfter, lineOf, positionOf } from "./line.js";
 import { Queue } from "./queue.js";
+import { isWon } from "./rules.js";
 import { randomKey } from "./storage.js";
 
 const RETRY_MS = 3000;
@@ -281,8 +282,10 @@ export class Server {
   #saved(saved) {
     this.#connection.answered();
     this.#sending = this.heldUp = false;
-    const title = this.queue?.confirm(saved);
-    if (title) this.#listener.remark("table.kept", { title });
+    const left = this.queue?.confirm(saved);
+    if (!left) return;
+    const won = isWon(positionOf(lineOf(left))) && left.kind === "casual";
+    this.#listener.remark(won ? "table.kept_won" : "table.kept", { title: left.title });
   }
 
   /** @param {Unsaved} unsaved */
@@ -307,11 +310,12 @@ export class Server {
     if (!final) return this.#listener.remark(`refusal.${code}`);
     this.#activity = null;
     this.stop();
+    const movesWait = this.queue?.waiting;
     if (SIGNED_OUT.includes(code)) {
       dropLink();
       this.#signOutHere();
     }
-    this.#listener.shutOut(code);
+    this.#listener.shutOut(code, movesWait);
   }
 
   #signOutHere() {
