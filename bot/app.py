@@ -10,22 +10,24 @@ from functools import partial
 from cachetools import LRUCache
 
 from bot.catalogues import DEFAULT_LANGUAGE, language_for
-from bot.commands import listening, together
+from bot.commands import listening
 from bot.commands.arguments import Suggest
-from bot.commands.coach.tutorial import redirected, show_current_lesson
+from bot.commands.declaration import commands
 from bot.commands.listening import Exchange, Parsed
 from bot.commands.parser import Call
 from bot.commands.request import Request
-from bot.service import accounts, saves
+from bot.service import accounts
 from bot.service.caller import Caller
 from bot.service.coach import tutorial
 from bot.service.days import is_recent
 from bot.service.errors import RefusedError
+from bot.service.kinds import finding
+from bot.service.kinds.lesson import LessonBoard
 from bot.service.play import sharing
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.session import Action, Audience, Done, Outcome, Refusal, Refused, Session, Stale
-from bot.service.visibility import GameVersion
+from bot.service.visibility import OWN, Address
 from bot.views.play.sharing import show_offer
 from bot.views.refusals import refuse
 from bot.views.reply import STALE, Reply, Role, Tap
@@ -41,6 +43,8 @@ class Application:
     """Its methods never raise: whatever goes wrong becomes a refusal."""
 
     def __init__(self, resources: Resources, on_command: OnCommand | None = None) -> None:
+        # A command's file may also declare a kind of play, which a stored game may be of.
+        commands()
         self.resources = resources
         self._on_command = on_command
         self._order = itertools.count(1)
@@ -50,16 +54,11 @@ class Application:
     async def command(self, caller: Caller, text: str) -> Reply:
         """Text that is certainly for the bot: a slash command, a DM, a mention, the terminal."""
         began, parsed = time.perf_counter(), listening.read_addressed(text)
-
-        async def choose(player: Player) -> Action[Reply]:
-            return _typed_action(parsed, player)
-
-        outcome = await Session(self.resources, caller).run_chosen(choose)
-        assert outcome is not None
+        outcome = await Session(self.resources, caller).run_for(partial(_typed_action, parsed))
         return await self._reply(caller, parsed, outcome, began)
 
     async def tap(self, caller: Caller, tap: Tap, typed: str | None = None) -> Reply:
-        """`typed` is what the player wrote in the box that the tap opened."""
+        """`typed` is what the player wrote in the box that the tap opened, or in reply to it."""
         caller = replace(caller, tapped=typed is None and not caller.at_table)
         began, session = time.perf_counter(), Session(self.resources, caller)
         parsed = (
@@ -67,16 +66,21 @@ class Application:
             if typed is None
             else listening.read_addressed(typed)
         )
+        if caller.tapped and not isinstance(parsed, Call):
+            return await self._reply(caller, None, await session.run(_OLD_BUTTON), began)
         if tap.owner not in {0, caller.id}:
-            offer = Action(partial(_offer_same_cards, tap.game), audience=Audience.ASKER)
+            offer = Action(partial(_offer_same_cards, tap.on), audience=Audience.ASKER)
             return await self._reply(caller, parsed, await session.run(offer), began)
-        action = _action(parsed, GameVersion(tap.game, tap.version) if tap.game else None)
-        reply = await self._reply(caller, parsed, await session.run(action), began)
-        on_board = reply.role is Role.BOARD and reply.thread_name is None
-        # Everyone taps a shared board's message, so nothing but that board may take its place.
-        shared = isinstance(parsed, Call) and parsed.command.name in together.NAMES
-        edits = tap.edits and (reply.role is Role.SHARED or not shared)
-        reply.in_place = not reply.refused and (on_board if tap.game else edits)
+        aimed = tap.on or caller.at_table
+        choose = partial(_action, parsed, tap.on) if aimed else partial(_typed_action, parsed)
+        outcome = await session.run_for(choose)
+        reply = await self._reply(caller, parsed, outcome, began, tap)
+        if tap.on and not tap.owner:
+            # Everyone taps a shared board's message, so nothing but that board may take its place.
+            reply.in_place = tap.edits and reply.role is Role.SHARED
+        else:
+            on_board = tap.on and reply.role is Role.BOARD and reply.thread_name is None
+            reply.in_place = not reply.refused and (tap.edits or bool(on_board))
         return reply
 
     async def overhear(
@@ -130,19 +134,26 @@ class Application:
         return last if last and is_recent(last.at, self.resources.clock()) else None
 
     async def _reply(
-        self, caller: Caller, parsed: Parsed | None, outcome: Outcome[Reply], began: float
+        self,
+        caller: Caller,
+        parsed: Parsed | None,
+        outcome: Outcome[Reply],
+        began: float,
+        tap: Tap | None = None,
     ) -> Reply:
         if isinstance(outcome, Stale):
             outcome = await Session(self.resources, caller).run(Action(_show_newer_board))
         if isinstance(outcome, Refused):
-            reply = refuse(Viewer(caller, outcome.preferences).words, outcome.error, outcome.game)
+            own = Tap("", caller.id, outcome.game.address) if outcome.game else None
+            on = tap._replace(edits=False) if tap and tap.on else own
+            reply = refuse(Viewer(caller, outcome.preferences).words, outcome.error, on)
         else:
             assert isinstance(outcome, Done)
             reply = outcome.value
-        reply.secret |= outcome.secret
+        reply.confidential |= outcome.secret
         reply.player, reply.game, reply.order = caller.id, outcome.game, next(self._order)
         name = parsed.command.name if isinstance(parsed, Call) else "unknown"
-        if name in together.NAMES:
+        if reply.role is Role.SHARED or (tap and tap.on and not tap.owner):
             # A bare `undo` after a move on the shared board must not reach the player's own game.
             self._answered.pop((caller.id, caller.channel), None)
         else:
@@ -154,60 +165,78 @@ class Application:
 
 
 def _typed_action(parsed: Parsed, player: Player) -> Action[Reply]:
-    """A button names its game, but a typed command means the tutorial if the player is in it."""
-    return _action(redirected(parsed, player) if isinstance(parsed, Call) else parsed)
+    """A command that names no board means the tutorial if the player is in it."""
+    lesson = finding.lesson_in_front(player)
+    return _action(parsed, lesson.address if lesson else None, player)
 
 
-def _action(parsed: Parsed, on: GameVersion | None = None) -> Action[Reply]:
+def _action(parsed: Parsed, on: Address | None, player: Player) -> Action[Reply]:
     if not isinstance(parsed, Call):
-        return Action(partial(_raise, parsed), on, Audience.ASKER, anywhere=True)
-    signature = parsed.command.signature
-    run, on_last_shown = partial(_perform, parsed), signature.moves_cards and on is None
-    return Action(run, on, signature.audience, signature.anywhere, on_last_shown)
+        return Action(partial(_raise, parsed), Audience.ASKER, anywhere=True)
+    audience = parsed.command.signature.audience
+    if on and on.store != OWN:
+        meant = finding.meaning(player, on, parsed.command.name)
+        if not (meant and parsed.command.signature.on_board):
+            on = None
+        elif meant != parsed.command.name:
+            parsed = replace(parsed, command=commands()[meant], values=())
+        if on and audience is Audience.BOARD and parsed.command.signature.on_board:
+            # How secret the player's own game is says nothing of this board.
+            audience = Audience.CHANNEL
+    return Action(partial(_perform, parsed, on), audience, parsed.command.signature.anywhere)
 
 
 async def _raise(error: Refusal, player: Player) -> Reply:
     raise error
 
 
-async def _perform(call: Call, player: Player) -> Reply:
-    reply = await call.command.run(Request(player), *call.values)
-    reply.private |= call.command.signature.audience is Audience.ASKER
+async def _perform(call: Call, on: Address | None, player: Player) -> Reply:
+    signature, other = call.command.signature, None
+    if on:
+        board = await finding.at(player, on)
+        other = board if on.store != OWN and signature.on_board else None
+    elif signature.moves_cards:
+        finding.require_seen(player)
+    reply = await call.command.run(Request(player, other), *call.values)
+    reply.prefer_ephemeral |= signature.audience is Audience.ASKER
     return await _noted(player, reply)
 
 
 async def _show_newer_board(player: Player) -> Reply:
-    request = Request(player)
     if player.current_game is None:
-        reply = await show_current_lesson(request, request.words("board.lesson_again"))
+        request = Request(player, LessonBoard(player, tutorial.progress_of(player)))
+        reply = await request.board()
+        reply.text += f"\n{request.words('board.lesson_again')}"
     else:
-        unseen = player.stored.unseen or tutorial.has_lapsed(player)
+        request, unseen = Request(player), player.stored.unseen or tutorial.has_lapsed(player)
         reply = await request.board(
             request.words("board.unseen" if unseen else "board.outdated", title=request.title)
         )
     return await _noted(player, replace(reply, code=STALE))
 
 
-async def _offer_same_cards(game: int, player: Player) -> Reply:
+async def _answer_old_button(player: Player) -> Reply:
+    request = Request(player)
+    if player.current_game is None:
+        raise RefusedError("old_button")
+    reply = await request.board(request.words("board.old_button"))
+    return await _noted(player, replace(reply, code=STALE))
+
+
+_OLD_BUTTON = Action(_answer_old_button)
+
+
+async def _offer_same_cards(on: Address | None, player: Player) -> Reply:
     """The answer to a tap on someone else's button."""
-    if not game:
+    if on is None or on.store != OWN:
         raise RefusedError("not_yours")
-    return show_offer(Request(player).viewer, await sharing.offer(player, game))
+    return show_offer(Request(player).viewer, await sharing.offer(player, on.id))
 
 
 async def _noted(player: Player, reply: Reply) -> Reply:
-    """Remember what the reply means for the player's next messages in chat."""
-    if player.caller.at_table:
-        return reply
-    if reply.role is Role.BOARD and reply.table is None:
-        await saves.note_seen(player)
-        if await tutorial.leave(player):
-            reply.text = f"{reply.words('tutorial.left_for_game')}\n{reply.text}".strip()
-    elif reply.role in {Role.BOARD, Role.SHARED}:
-        await saves.note_other_cards_seen(player)
-    if reply.role is Role.SHARED:
-        await accounts.note_left_own_game(player)
-    elif player.current_game or reply.race or reply.table:
+    """Remember where the player plays, and in which language."""
+    playing = player.current_game or reply.race or reply.board
+    if playing and not (player.caller.at_table or reply.role is Role.SHARED):
         locale = player.caller.locale
         language = locale and (language_for(locale) or DEFAULT_LANGUAGE)
         await accounts.note_visit(player, language, played=reply.role is not Role.NOTE)

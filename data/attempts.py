@@ -50,7 +50,7 @@ async def add(
                (player, kind, variant, cells, deal, start, day, race, closes_at, dealt_at,
                 challenge, reviewed_game, key)
            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id""",
-        *(player, origin.kind.value, origin.variant.key, origin.variant.cells, origin.deal),
+        *(player, str(origin.kind), origin.variant.key, origin.variant.cells, origin.deal),
         *(codec.encode_position(start), origin.day, origin.race, origin.closes_at, now),
         *(origin.challenge, reviewed, key or keys.new()),
     )
@@ -73,7 +73,7 @@ async def latest_at(tx: Transaction, player: int, origin: Origin, start: Positio
     (row,) = await tx.all(
         """SELECT max(id) FROM attempts WHERE player = $1 AND variant = $2 AND kind = $3
                AND start = $4 AND coalesce(day, '') = $5""",
-        *(player, origin.variant.key, origin.kind.value, codec.encode_position(start)),
+        *(player, origin.variant.key, str(origin.kind), codec.encode_position(start)),
         origin.day or "",
     )
     return None if row[0] is None else int(row[0])
@@ -181,7 +181,7 @@ async def fewest_moves_on(tx: Transaction, save: Save, server: int | None) -> di
                AND (a.player = $6
                    OR EXISTS (SELECT 1 FROM members WHERE server = $7 AND player = a.player))
            GROUP BY a.player""",
-        *(save.origin.deal, save.variant.key, save.variant.cells, save.origin.kind.value),
+        *(save.origin.deal, save.variant.key, save.variant.cells, str(save.origin.kind)),
         *(save.attempt, save.owner, server),
     )
     return {row[0]: row[1] for row in rows}

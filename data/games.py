@@ -7,7 +7,7 @@ from dataclasses import replace
 from data import codec, keys
 from data.engines import Row, Transaction
 from data.errors import ConflictError, UnreadableSaveError
-from data.records import Clock, Kind, Listed, Origin, Result, Save, Status
+from data.records import Clock, Listed, Origin, Result, Save, Status
 from freecell.game import Game, Step
 from freecell.position import Position
 from freecell.variants import VARIANTS, AutoPlay
@@ -44,7 +44,7 @@ def _decoding(game: int) -> Iterator[None]:
 def _origin_from(row: Row) -> Origin:
     variant = VARIANTS[row["variant"]].with_cells(row["cells"])
     facts = (row[name] for name in ("deal", "day", "race", "closes_at", "challenge"))
-    return Origin(Kind(row["kind"]), variant, *facts)
+    return Origin(row["kind"], variant, *facts)
 
 
 def clock_from(row: Row) -> Clock:

@@ -77,7 +77,7 @@ async def of_origin(tx: Transaction, player: int, origin: Origin) -> tuple[int, 
            WHERE a.player = $1 AND a.deal = $2 AND a.kind = $3 AND a.variant = $4
                AND (a.day = $5 OR a.challenge = $6 OR a.race = $7)
            ORDER BY g.played_at DESC NULLS LAST, g.id DESC LIMIT 1""",
-        *(player, origin.deal, origin.kind.value, origin.variant.key, origin.day, origin.challenge),
+        *(player, origin.deal, str(origin.kind), origin.variant.key, origin.day, origin.challenge),
         origin.race,
     )
     return (row[0], Status(row[1])) if row else None

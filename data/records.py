@@ -8,7 +8,7 @@ from data.engines import Row
 from freecell.game import Step
 from freecell.moves import Move
 from freecell.position import Position
-from freecell.variants import VARIANTS, AutoPlay, Variant
+from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
 
 class Kind(StrEnum):
@@ -34,7 +34,8 @@ class Status(StrEnum):
 class Origin:
     """Where a game's cards came from."""
 
-    kind: Kind
+    # One of `Kind`, or the name under which another kind of play declares itself.
+    kind: str
     variant: Variant
     deal: int | None
     day: str | None = None
@@ -150,3 +151,10 @@ class Terms:
     def for_row(self) -> tuple[str, int, str, str | None]:
         """The variant, cells, auto-play and level."""
         return self.variant.key, self.variant.cells, self.autoplay.value, self.level
+
+    def as_typed(self, *, with_level: bool = True) -> str:
+        """The words that ask for these terms again."""
+        variant, level = self.variant, self.level if with_level else ""
+        cells = f"{variant.cells} cells" if variant.cells < MOST_CELLS else ""
+        mode = "" if self.autoplay is variant.default_autoplay else self.autoplay
+        return " ".join(filter(None, [variant.key, cells, mode, level]))

@@ -10,8 +10,8 @@ from freecell.game import Step
 from freecell.moves import Move
 
 _STORED_AS_THEY_ARE = (
-    *("id", "server", "channel", "language", "deal", "par", "moved_at", "deed_by"),
-    *("version", "moves", "turn_of", "revision", "message"),
+    *("id", "server", "channel", "language", "deal", "par", "moved_at", "actor"),
+    *("version", "moves", "last_mover", "revision", "message"),
 )
 
 
@@ -21,7 +21,7 @@ class Stage(StrEnum):
     ENDED = auto()
 
 
-class Deed(StrEnum):
+class LastEvent(StrEnum):
     BEGAN = auto()
     MOVED = auto()
     UNDID = auto()
@@ -32,7 +32,7 @@ class Deed(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class SharedBoard:
+class SharedGame:
     """data/migrations describes the fields. A player is None once they have used `forget`."""
 
     id: int
@@ -43,15 +43,15 @@ class SharedBoard:
     deal: int
     par: int
     moved_at: float
-    deed_by: int | None
-    deed: Deed = Deed.BEGAN
+    actor: int | None
+    last_event: LastEvent = LastEvent.BEGAN
     stage: Stage = Stage.PLAYING
     version: int = 1
     moves: int = 0
     lost: bool = False
     helped: bool = False
     hint: Move | None = None
-    turn_of: int | None = None
+    last_mover: int | None = None
     revision: int = 1
     message: int | None = None
 
@@ -65,14 +65,14 @@ class Made:
     name: str | None
 
 
-async def find(tx: Transaction, board: int) -> SharedBoard | None:
+async def find(tx: Transaction, board: int) -> SharedGame | None:
     row = await tx.one("SELECT *, NULL AS level FROM shared_boards WHERE id = $1", board)
     if row is None:
         return None
-    return SharedBoard(
+    return SharedGame(
         **{name: row[name] for name in _STORED_AS_THEY_ARE},
         terms=Terms.from_row(row),
-        deed=Deed(row["deed"]),
+        last_event=LastEvent(row["last_event"]),
         stage=Stage(row["stage"]),
         lost=bool(row["lost"]),
         helped=bool(row["helped"]),
@@ -86,32 +86,41 @@ async def open_in(tx: Transaction, channel: int) -> int | None:
     return row[0] if row else None
 
 
-async def history(tx: Transaction, board: SharedBoard) -> list[Made]:
-    """From the opening on."""
+async def steps_from(tx: Transaction, board: SharedGame, first: int) -> list[Made]:
+    """Step 0 is the opening."""
     rows = await tx.all(
         """SELECT s.step, s.player, m.name FROM shared_steps s
            LEFT JOIN members m ON m.player = s.player AND m.server = $2
-           WHERE s.board = $1 ORDER BY s.number""",
-        *(board.id, board.server),
+           WHERE s.board = $1 AND s.number >= $3 ORDER BY s.number""",
+        *(board.id, board.server, first),
     )
     variant = board.terms.variant
     return [Made(codec.decode_step(step, variant), player, name) for step, player, name in rows]
 
 
-def _changing_fields(board: SharedBoard) -> tuple[int | float | str | None, ...]:
+async def only_player(tx: Transaction, board: SharedGame) -> int | None:
+    """Whoever made all of its moves. With none made, it is whoever last began it."""
+    if not board.moves and board.last_event in {LastEvent.BEGAN, LastEvent.RESTARTED}:
+        return board.actor
+    query = "SELECT DISTINCT player FROM shared_steps WHERE board = $1 AND number >= $2 LIMIT 2"
+    rows = await tx.all(query, board.id, min(board.moves, 1))
+    return rows[0][0] if len(rows) == 1 else None
+
+
+def _changing_fields(board: SharedGame) -> tuple[int | float | str | None, ...]:
     hint = codec.encode_moves([board.hint] if board.hint else [])
     return (
         *(board.stage.value, board.version, board.moves, int(board.lost), int(board.helped), hint),
-        *(board.turn_of, board.moved_at, board.deed.value, board.deed_by, board.revision),
+        *(board.last_mover, board.moved_at, board.last_event.value, board.actor, board.revision),
     )
 
 
-async def add(tx: Transaction, new: SharedBoard) -> int:
+async def add(tx: Transaction, new: SharedGame) -> int:
     """Raises ConflictError if the channel has an open board."""
     ((board,),) = await tx.all(
-        """INSERT INTO shared_boards (stage, version, moves, lost, helped, hint, turn_of, moved_at,
-               deed, deed_by, revision, server, channel, language, variant, cells, autoplay, deal,
-               par)
+        """INSERT INTO shared_boards (stage, version, moves, lost, helped, hint, last_mover,
+               moved_at, last_event, actor, revision, server, channel, language, variant, cells,
+               autoplay, deal, par)
            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18,
                $19) RETURNING id""",
         *_changing_fields(new),
@@ -120,11 +129,12 @@ async def add(tx: Transaction, new: SharedBoard) -> int:
     return int(board)
 
 
-async def update(tx: Transaction, changed: SharedBoard) -> bool:
+async def update(tx: Transaction, changed: SharedGame) -> bool:
     """False unless the stored board is one revision behind it. Steps after its last are dropped."""
     rows = await tx.execute(
         """UPDATE shared_boards SET stage = $1, version = $2, moves = $3, lost = $4, helped = $5,
-               hint = $6, turn_of = $7, moved_at = $8, deed = $9, deed_by = $10, revision = $11
+               hint = $6, last_mover = $7, moved_at = $8, last_event = $9, actor = $10,
+               revision = $11
            WHERE id = $12 AND revision + 1 = $11""",
         *_changing_fields(changed),
         changed.id,
@@ -140,7 +150,7 @@ async def add_step(tx: Transaction, board: int, number: int, step: Step, player:
     await tx.execute(query, board, number, codec.encode_step(step), player)
 
 
-async def best_before(tx: Transaction, board: SharedBoard) -> int | None:
+async def best_before(tx: Transaction, board: SharedGame) -> int | None:
     """The fewest moves over par of the server's other wins without help."""
     ((best,),) = await tx.all(
         """SELECT min(moves - par) FROM shared_boards
@@ -172,6 +182,6 @@ async def note_name_gone(tx: Transaction, player: int) -> None:
     """The open boards that may name the player must be shown anew."""
     await tx.execute(
         """UPDATE shared_boards SET revision = revision + 1
-           WHERE stage = 'playing' AND (deed_by = $1 OR turn_of = $1)""",
+           WHERE stage = 'playing' AND (actor = $1 OR last_mover = $1)""",
         player,
     )

@@ -119,8 +119,6 @@ async def stamps(tx: Transaction, ids: Sequence[int], now: float, day: int) -> d
     rows = await tx.all(
         f"""SELECT s.id, g.id, g.version, s.channel, p.preferences, a.helped, a.closes_at,
                 a.closes_at <= $1,
-                (SELECT revision FROM shared_boards
-                    WHERE channel = s.channel AND stage = 'playing'),
                 (SELECT revision FROM races WHERE id = a.race),
                 (SELECT count(*) FROM attempts WHERE challenge = a.challenge),
                 (SELECT count(*) FROM challengers

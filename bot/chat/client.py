@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
@@ -218,18 +217,15 @@ class FreeCellClient(discord.AutoShardedClient):
         if self._ignores(interaction):
             return
         tap = _tap_in(interaction.data)
-        if tap is None:
-            await _refuse(interaction, "refusal.old_button")
-        elif move_box.opens_box(tap) and tap.owner == interaction.user.id:
+        if move_box.opens_box(tap) and tap.owner == interaction.user.id:
             await rest.persist(
                 "open the box", partial(interaction.response.send_modal, move_box.move_box(tap))
             )
-        elif self.intake.is_double(interaction.user.id, tap):
+        elif self.intake.is_double(interaction.user.id, interaction.message, tap):
             await rest.persist("acknowledge a tap", interaction.response.defer)
         else:
             in_box = interaction.type is discord.InteractionType.modal_submit
             typed = move_box.typed_text(interaction.data) if in_box else None
-            tap = _with_day_of_post(tap, interaction.message)
             await self._answer(interaction, partial(self._app.tap, tap=tap, typed=typed))
 
     async def _on_slash(
@@ -298,20 +294,16 @@ def _is_entry_point(interaction: discord.Interaction) -> bool:
     return is_command and data.get("type") == ENTRY_POINT
 
 
-def _tap_in(data: Mapping[str, Any]) -> Tap | None:
-    """The value chosen from a menu is the command."""
+def _tap_in(data: Mapping[str, Any]) -> Tap:
+    """The value chosen from a menu is the command. An id that cannot be read has none."""
     tap = Tap.decode(str(data.get("custom_id")))
+    if tap is None:
+        return Tap("")
     chosen = data.get("values")
-    return tap._replace(command=chosen[0]) if tap and chosen else tap
+    return tap._replace(command=chosen[0]) if chosen else tap
 
 
 async def _refuse(interaction: discord.Interaction, key: str) -> None:
     """Without the database, which may be the trouble."""
     text = words_for(interaction.locale.value)(key)
     await rest.persist("refuse", partial(interaction.response.send_message, text, ephemeral=True))
-
-
-def _with_day_of_post(tap: Tap, message: discord.Message | None) -> Tap:
-    """Release 1.0's posts have their day in the text, and not in the Leaderboard button."""
-    day = tap == Tap("leaderboard") and message and re.search(r"\d{4}-\d\d-\d\d", message.content)
-    return Tap(f"leaderboard {day[0]}") if day else tap

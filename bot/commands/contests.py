@@ -58,7 +58,7 @@ async def race(
         await races.enter(player, found.id)
         reply = await show_again(request)
         # It answers a tap on the race's message, which the player's board must not replace.
-        reply.private = True
+        reply.prefer_ephemeral = True
         return reply
     if not fits(found.terms, game, mode, cells, level):
         raise RefusedError("other_race", game=terms_in_words(request.words, found.terms))

@@ -8,13 +8,13 @@ from bot.commands.arguments import GAME, Option, Word, keyword, number
 from bot.commands.declaration import Section, command
 from bot.commands.play.games import show_again
 from bot.commands.request import Request
-from bot.service.daily import dailies, memberships, reminders, standings
-from bot.service.daily.standings import day_period, week_period
+from bot.service.daily import dailies, reminders
+from bot.service.daily.leaderboards import Span, listing
 from bot.service.days import day_after
 from bot.service.errors import RefusedError
 from bot.service.session import Audience
 from bot.views.daily.dailies import show_reminder_setting
-from bot.views.daily.leaderboards import Listing, Span, show_leaderboard
+from bot.views.daily.leaderboards import show_leaderboard
 from bot.views.daily.posts import show_winners_game, winners_replay
 from bot.views.reply import Reply
 from freecell.variants import Variant
@@ -46,7 +46,7 @@ def day_meant(request: Request, word: str | None, named: str | None) -> str:
     return named or (day_after(today, -1) if word == "yesterday" else today)
 
 
-@command("daily", Section.TOGETHER).taking(GAME).taking(DAY).taking(DATE)
+@command("daily", Section.TOGETHER, at_table=True).taking(GAME).taking(DAY).taking(DATE)
 async def daily(
     request: Request, game: Variant | None, word: str | None, named: str | None
 ) -> Reply:
@@ -84,7 +84,7 @@ async def show_daily(request: Request, variant: Variant) -> Reply:
 
 
 @(
-    command("leaderboard", Section.TOGETHER, Audience.CHANNEL)
+    command("leaderboard", Section.TOGETHER, Audience.CHANNEL, at_table=True)
     .taking(GAME)
     .taking(_PERIOD)
     .taking(number("page", 1, least=1))
@@ -96,18 +96,9 @@ async def leaderboard(
     player, day = request.player, day_meant(request, word, named)
     if word == "last week":
         word, day = "week", day_after(day, -7)
-    resources, server = player.resources, player.server().id
-    await memberships.note_presence(player)
-    if word == "all":
-        listing = Listing(game, Span.ALL, day)
-        listed, won = await standings.of_all_time(resources, server, game), 0
-    else:
-        game = game or dailies.game_meant(player)
-        listing = Listing(game, Span.WEEK if word == "week" else Span.DAY, day)
-        period = week_period(day) if word == "week" else day_period(day)
-        board = await standings.of_period(resources, server, period, game)
-        listed, won = board.standings, board.won
-    return show_leaderboard(request.viewer, listing, listed, player.today, page, won)
+    span = Span(word) if word in {"week", "all"} else Span.DAY
+    game = game if span is Span.ALL else game or dailies.game_meant(player)
+    return show_leaderboard(request.words, await listing(player, game, span, day, page))
 
 
 @command("watch", None, Audience.ASKER).taking(GAME).taking(DATE)

@@ -46,7 +46,11 @@ class Signature(Generic[*Values]):
     audience: Audience
     slash: bool
     anywhere: bool
-    # Whether it changes the cards in front of the player, and so must not reach any others.
+    # The others belong in a channel, or need more proof of who is asking than a browser gives.
+    at_table: bool
+    # Whether it works on any kind of board that is in front of the player, as `Request.front`.
+    on_board: bool
+    # Whether it changes that board's cards, and so must not reach any that the player has not seen.
     moves_cards: bool
     arguments: tuple[Argument[object], ...] = ()
 
@@ -106,10 +110,14 @@ def command(
     *,
     slash: bool = True,
     anywhere: bool = False,
+    at_table: bool = False,
+    on_board: bool = False,
     moves_cards: bool = False,
 ) -> Signature[()]:
     """A name of two words is a subcommand."""
-    return Signature(name, section, audience, slash and section is not None, anywhere, moves_cards)
+    slash, on_board = slash and section is not None, on_board or moves_cards
+    at_table |= on_board
+    return Signature(name, section, audience, slash, anywhere, at_table, on_board, moves_cards)
 
 
 @cache

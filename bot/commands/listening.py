@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from bot.catalogues import fold, phrases
-from bot.commands.coach.tutorial import redirected
 from bot.commands.parser import (
     Call,
     MistypedError,
@@ -109,13 +108,25 @@ async def meant_for_bot(
     in_conversation = message.answering_bot or last is not None or accounts.is_playing_here(player)
     if isinstance(parsed, Refusal):
         return parsed if in_conversation and _is_near_miss(parsed) else None
-    judge = redirected(parsed, player).command.is_meant
+    judge = parsed.command.is_meant
     meant = await judge(request, *parsed.values) if judge else None
     if meant is None:
         meant = _names_a_game(parsed) or (
             message.answering_bot if parsed.wording is Wording.TALK else in_conversation
         )
     return parsed if meant else None
+
+
+def is_said_to_a_board(text: str) -> bool | None:
+    """For a reply to a board that anyone may play on. False for talk, None for other commands.
+
+    Whatever would move the player's own cards is never None, so that it cannot reach them.
+    """
+    parsed = read_addressed(text)
+    if not (isinstance(parsed, Call) and parsed.command.signature.on_board):
+        return None
+    # "I give up" or "oops" under the board is only talk.
+    return parsed.wording is not Wording.TALK or parsed.command.name == "home"
 
 
 def is_plainly_a_command(message: Overheard) -> bool:

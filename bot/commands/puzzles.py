@@ -7,6 +7,7 @@ from bot.commands.request import Request
 from bot.service.errors import RefusedError
 from bot.service.puzzles import daily, solving
 from bot.service.session import Audience
+from bot.views.play.captions import captions_of
 from bot.views.puzzles import answer_drawing, show_answer
 from bot.views.reply import Reply
 from freecell.game import Game
@@ -17,7 +18,7 @@ _LENGTH = number("length", None, least=LENGTHS[0], most=LENGTHS[-1], unit="moves
 _WHICH = keyword("which", "daily", "answer")
 
 
-@command("puzzle", Section.GAMES).taking(GAME).taking(_LENGTH).taking(_WHICH)
+@command("puzzle", Section.GAMES, at_table=True).taking(GAME).taking(_LENGTH).taking(_WHICH)
 async def puzzle(
     request: Request, game: Variant | None, length: int | None, which: str | None
 ) -> Reply:
@@ -41,22 +42,28 @@ async def _puzzle_is_meant(request: Request, *asked: object) -> bool | None:
     return True if set(asked) != {None} else None
 
 
+@command("solve", None).taking(GAME).taking(DATE)
+async def solve(request: Request, game: Variant | None, day: str | None) -> Reply:
+    """The puzzle of a post, which may have closed since."""
+    await daily.enter(request.player, game, day)
+    return await show_puzzle(request)
+
+
 async def show_puzzle(request: Request) -> Reply:
-    game, words = request.player.game(), request.words
-    task = words("puzzle.begin_daily" if game.origin.day else "puzzle.begin", par=game.par)
-    task += f" {words('puzzle.for_fun')}" if game.helped else ""
+    game = request.player.game()
+    task = captions_of(request.viewer, await request.front.view()).introduction()
     reply = await request.board(task if game.playing else "")
     if game.origin.day:
-        reply.reopen = f"puzzle daily {game.variant.key}"
+        reply.reopen = f"solve {game.variant.key} {game.origin.day}"
     return reply
 
 
 @command("answer", None, Audience.ASKER).taking(GAME).taking(DATE)
 async def answer(request: Request, game: Variant | None, day: str | None) -> Reply:
     """The answer to a day's puzzle that has closed."""
-    if game is None or day is None:
-        raise RefusedError("old_button")
-    return await _answer(request, await daily.past_answer(request.player, day, game), onwards=False)
+    player = request.player
+    played = await daily.past_answer(player, day or player.today, game or player.variant)
+    return await _answer(request, played, onwards=False)
 
 
 async def _answer(request: Request, played: Game, *, onwards: bool) -> Reply:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 from bot.service import saves, streaks
+from bot.service.boards.board import Board
+from bot.service.boards.own import own_game
 from bot.service.caller import Caller
-from bot.service.play import boards
+from bot.service.coach import tutorial
+from bot.service.play import games
 from bot.service.player import Player
 from bot.views import descriptions
 from bot.views.play.beginnings import how_it_differs, how_to_move, streak_warning, way_back
@@ -20,6 +23,12 @@ class Request:
     """`player` is for the service and `viewer` for the views; both follow a change of settings."""
 
     player: Player
+    # The board that the command is for, unless that is the player's own game.
+    other: Board | None = None
+
+    @property
+    def front(self) -> Board:
+        return self.other or own_game(self.player)
 
     @property
     def caller(self) -> Caller:
@@ -36,21 +45,23 @@ class Request:
     @property
     def title(self) -> str:
         """That of the current game."""
-        return descriptions.title(self.words, self.player.game().origin)
+        return "" if self.other else descriptions.title(self.words, self.player.game().origin)
 
     @property
     def heading(self) -> str:
         """The line above a board of which there is nothing else to say. A win has its own."""
-        return "" if self.player.game().position.won else f"**{self.title}**"
+        return "" if self.front.cards.position.won else f"**{self.title}**"
 
     async def introduction(self) -> str:
         """For a game that has just begun: what a player needs until their first win."""
-        game, won = self.player.game(), await boards.games_won(self.player)
+        game, won = self.player.game(), await games.games_won(self.player)
         twist = "" if game.variant.key in won else how_it_differs(self.words, game.variant)
         return f"{twist}\n{'' if won else how_to_move(self.viewer, game)}".strip()
 
     async def way_back(self, *, just_begun: bool = True) -> str:
         """For a game that has just become current. It warns first of a streak that would end."""
+        if self.other:
+            return ""
         left = await streaks.rests_on_other_game(self.player)
         found = await saves.way_back(self.player) if left or just_begun else None
         resumed = found.game if found else None
@@ -61,6 +72,11 @@ class Request:
     async def board(
         self, *lines: str, focus: Focus = NO_FOCUS, verdict: Verdict | None = None
     ) -> Reply:
-        """The current game under the given lines."""
-        board = await boards.current(self.player, verdict, with_menu=focus.panel is not None)
-        return show_board(self.viewer, board, *lines, focus=focus)
+        """The board in front of the player, under the given lines."""
+        board = self.front
+        view = await board.view(verdict, with_menu=focus.panel is not None)
+        if not self.caller.at_table:
+            await board.note_shown_in_chat()
+            if view.is_own_game and await tutorial.leave(self.player):
+                lines = (self.words("tutorial.left_for_game"), *lines)
+        return show_board(self.viewer, view, *lines, focus=focus)

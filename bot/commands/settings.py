@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from bot.catalogues import fold, phrases, spellings
 from bot.commands.arguments import Option, Text, keyword
-from bot.commands.coach.tutorial import show_current_lesson
 from bot.commands.declaration import Section, command
 from bot.commands.parser import MistypedError, nearest
 from bot.commands.request import Request
 from bot.service import accounts
 from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
+from bot.service.kinds.finding import lesson_in_front
 from bot.service.session import Audience
 from bot.settings import LANGUAGE, PRIVATE, SETTINGS, Setting
 from bot.views.play.board import Focus
@@ -75,13 +75,15 @@ def _quoted(words: Mapping[str, object]) -> list[str]:
     return [f"`{word}`" for word in words]
 
 
-@command("settings", Section.YOU).taking(Text(_read_changes, _options))
+@command("settings", Section.YOU, at_table=True).taking(Text(_read_changes, _options))
 async def settings(request: Request, changes: dict[str, object]) -> Reply:
     line = await _apply(request, changes)
     if request.caller.in_terminal:
         return settings_in_text(request.viewer, line)
-    if changes and tutorial.is_in(request.player):
-        return await show_current_lesson(request, line)
+    if changes and not request.caller.at_table and (lesson := lesson_in_front(request.player)):
+        reply = await Request(request.player, lesson).board()
+        reply.text += f"\n{line}"
+        return reply
     if changes and request.player.current_game:
         return await request.board(line)
     return await _show_panel(request, line)

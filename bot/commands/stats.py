@@ -10,10 +10,10 @@ from bot.views.reply import Reply
 from bot.views.stats import show_stats
 
 
-@command("stats", Section.TOGETHER, Audience.CHANNEL).taking(PLAYER)
+@command("stats", Section.TOGETHER, Audience.CHANNEL, at_table=True).taking(PLAYER)
 async def stats(request: Request, other: int | None) -> Reply:
     player = request.player
     whose = other or player.id
     reply = show_stats(request.viewer, await stats_of(player, whose))
-    reply.secret, reply.reopen = whose == player.id and player.preferences[PRIVATE], "stats"
+    reply.confidential, reply.reopen = whose == player.id and player.preferences[PRIVATE], "stats"
     return reply

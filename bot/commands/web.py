@@ -1,9 +1,9 @@
 """The way from chat to the table in a browser, or inside Discord."""
 
 from bot.commands.arguments import GAME, keyword
-from bot.commands.daily import daily
+from bot.commands.daily import DATE, daily
 from bot.commands.declaration import Section, command
-from bot.commands.puzzles import puzzle
+from bot.commands.puzzles import solve
 from bot.commands.request import Request
 from bot.service import servers
 from bot.service.session import Audience
@@ -23,7 +23,7 @@ async def web(request: Request, action: str | None) -> Reply:
     servers.require_allowed_channel(request.player)
     link = await sign_ins.new_link(request.player)
     reply = request.viewer.note("web.link", link=link, minutes=sign_ins.LINK_SECONDS // 60)
-    reply.secret, reply.reopen = True, f"web {action or ''}".strip()
+    reply.confidential, reply.reopen = True, f"web {action or ''}".strip()
     return reply if action else _at_the_table(request, reply)
 
 
@@ -32,9 +32,9 @@ async def launch_daily(request: Request, game: Variant | None) -> Reply:
     return _at_the_table(request, await daily.run(request, game, None, None))
 
 
-@command("launch puzzle", None).taking(GAME)
-async def launch_puzzle(request: Request, game: Variant | None) -> Reply:
-    return _at_the_table(request, await puzzle.run(request, game, None, "daily"))
+@command("launch puzzle", None).taking(GAME).taking(DATE)
+async def launch_puzzle(request: Request, game: Variant | None, day: str | None) -> Reply:
+    return _at_the_table(request, await solve.run(request, game, day))
 
 
 def _at_the_table(request: Request, otherwise: Reply) -> Reply:

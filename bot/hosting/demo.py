@@ -20,15 +20,14 @@ from bot.chat.client import FreeCellClient
 from bot.chat.startup.login import hide_voice_warnings
 from bot.config import SetupError
 from bot.hosting.ports import LOOPBACK, address_of, listen
-from bot.service import together
 from bot.service.caller import Caller
 from bot.service.days import day_after, day_of, end_of
 from bot.service.events import Event, SharedBoardChanged
+from bot.service.kinds import shared
+from bot.service.kinds.shared import SharedBoard
 from bot.service.resources import Resources
 from bot.service.session import Session
-from bot.service.together import Together
 from bot.views.reply import Reply, Tap
-from bot.views.together import command_on
 from bot.views.words import words_for
 from bot.web.server import serving_table
 from data.engines import Database, open_database
@@ -182,10 +181,10 @@ class DemoServer:
 
     async def _begin_shared_board(self) -> None:
         starter = replace(self._samples.callers[0], bot_can_post_in=lambda _: True)
-        if board := (await self.app.command(starter, "together halfcell easy")).shared:
+        if board := (await self.app.command(starter, "together halfcell easy")).board:
             for caller in self._samples.callers[1:]:
                 await self._move_together(caller)
-            await self.client.shared_boards.post(board.id)
+            await self.client.shared_boards.post(board.address.id)
             self._resources.listeners.add(self._hear)
 
     def _hear(self, event: Event) -> None:
@@ -197,20 +196,19 @@ class DemoServer:
         await asyncio.sleep(_THINKING_SECONDS)
         samples = self._samples.callers
         board = (await self._shared_board(samples[0])) if samples else None
-        if board and board.board.turn_of not in {None, *(each.id for each in samples)}:
+        if board and board.game.last_mover not in {None, *(each.id for each in samples)}:
             await self._move_together(random.choice(samples))
             self.client.shared_boards.rounds.now()
 
-    async def _shared_board(self, caller: Caller) -> Together | None:
-        return await Session(self._resources, caller).peek(together.here)
+    async def _shared_board(self, caller: Caller) -> SharedBoard | None:
+        return await Session(self._resources, caller).peek(shared.here)
 
     async def _move_together(self, caller: Caller) -> None:
-        if found := await self._shared_board(caller):
-            board, position = found.board, found.position
-            solving = partial(solver.solve, position, board.terms.autoplay, short=True)
+        if board := await self._shared_board(caller):
+            position = board.cards.position
+            solving = partial(solver.solve, position, board.cards.autoplay, short=True)
             for move in (await asyncio.to_thread(solving)).moves[:1]:
-                action = command_on(board.id, board.version, format_move(position, move))
-                await self.app.tap(caller, Tap(action))
+                await self.app.tap(caller, Tap(format_move(position, move), on=board.address))
 
 
 async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> None:

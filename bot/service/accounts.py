@@ -36,16 +36,6 @@ async def note_visit(player: Player, language: str | None, *, played: bool) -> N
         await memberships.note_presence(player)
 
 
-async def note_left_own_game(player: Player) -> None:
-    """The player has turned to the shared board, so a bare move here is no longer for their own."""
-    if is_playing_here(player) and player.caller.channel:
-        with suppress(StoreError):
-            async with player.database.write() as tx:
-                await players.note_played(
-                    tx, player.id, player.caller.server, player.caller.channel, 0
-                )
-
-
 async def swap_board(
     resources: Resources, player: int, channel: int, message: int | None
 ) -> int | None:

@@ -50,6 +50,8 @@ class Caller:
     in_terminal: bool = False
     # The table draws the cards itself. Its name and place are those of when the link was sent.
     at_table: bool = False
+    # That of Discord's Activity, if the table is open there.
+    instance: str | None = None
     # Whether the request is a tap on a control in chat.
     tapped: bool = False
     upload: Upload | None = None

@@ -12,6 +12,10 @@ class RefusedError(Exception):
         self.facts = facts
 
 
+class StaleError(Exception):
+    """The player's game is not as they last saw it, so nothing was done."""
+
+
 @dataclass(frozen=True, slots=True)
 class ChannelId:
     """A channel among a refusal's facts."""

@@ -16,7 +16,7 @@ from data import games, players, receipts
 from data.engines import Database, Transaction
 from data.errors import StoreError, UnreadableSaveError
 from data.receipts import Receipt
-from data.records import Save, Status
+from data.records import Save
 from data.servers import Server
 from freecell.game import Game
 from freecell.position import Position
@@ -117,12 +117,6 @@ class Player:
         if self.saved is None:
             raise RefusedError("no_game")
         return self.saved
-
-    def save_in_play(self) -> Save:
-        save = self.save()
-        if save.status is not Status.PLAYING:
-            raise RefusedError(f"game_{save.status}")
-        return save
 
     def server(self) -> Server:
         if self.stored.server is None:

@@ -38,6 +38,7 @@ class Page:
     number: int
     games: list[Listed]
     has_more: bool
+    current: int | None
     # Whether it tells how far the player is in a challenge, or they keep their games private.
     secret: bool
 
@@ -61,6 +62,7 @@ async def page_of_games(player: Player, number: int) -> Page:
         number,
         [replace(each, origin=public_origin(each.origin, now)) for each in shown],
         has_more=len(found) > GAMES_ON_A_PAGE,
+        current=player.saved.id if isinstance(player.saved, Save) else None,
         secret=in_challenge or player.preferences[PRIVATE],
     )
 
@@ -124,7 +126,7 @@ async def way_back_from(tx: Transaction, player: Player) -> Save | None:
     """From a practice, the game that was reviewed; otherwise the own game that was last played."""
     current = player.saved if isinstance(player.saved, Save) else None
     game = None
-    if current and current.origin.kind is Kind.PRACTICE:
+    if current and current.origin.kind == Kind.PRACTICE:
         game = await attempts.reviewed_game(tx, current.attempt)
     besides = (await players.choice(tx, player.id)).game or 0
     game = game or await last_played.unfinished(tx, player.id, besides, player.now)
@@ -141,7 +143,7 @@ async def way_back(player: Player) -> WayBack | None:
         return None
     only_looking = (found.played_at or 0) > (current.played_at or 0)
     beside = current.origin.kind not in OWN_KINDS and found.attempt != current.attempt
-    wanted = found.status is Status.PLAYING or current.origin.kind is Kind.PRACTICE
+    wanted = found.status is Status.PLAYING or current.origin.kind == Kind.PRACTICE
     return WayBack(player.see(found), waiting=wanted and (beside or only_looking))
 
 

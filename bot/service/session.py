@@ -12,12 +12,11 @@ from typing import Generic, TypeVar
 
 from bot.service import servers
 from bot.service.caller import Caller
-from bot.service.coach import tutorial
-from bot.service.errors import RefusedError
+from bot.service.errors import RefusedError, StaleError
 from bot.service.events import PlayerChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
-from bot.service.visibility import GameVersion, VisibleGame
+from bot.service.visibility import VisibleGame
 from bot.service.workers.solver_pool import WarmingUpError
 from bot.settings import PRIVATE, Preferences
 from data.errors import (
@@ -59,13 +58,9 @@ class Action(Generic[T]):
     """`run` is called again if another process changes the same rows first."""
 
     run: Callable[[Player], Awaitable[T]]
-    # The state of the game that the action is meant for. In any other state it is stale.
-    on: GameVersion | None = None
     audience: Audience = Audience.BOARD
     # Whether it works in channels that the server does not allow, so that nobody is locked out.
     anywhere: bool = False
-    # For a move that names no game: it is stale unless the player has seen their game as it is.
-    on_last_shown: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +100,11 @@ class Session:
     caller: Caller
 
     async def run(self, action: Action[T]) -> Outcome[T]:
-        async def always(_: Player) -> Action[T]:
-            return action
+        return await self.run_for(lambda _: action)
+
+    async def run_for(self, choose: Callable[[Player], Action[T]]) -> Outcome[T]:
+        async def always(player: Player) -> Action[T]:
+            return choose(player)
 
         outcome = await self.run_chosen(always)
         assert outcome is not None
@@ -158,13 +156,12 @@ async def _carry_out(action: Action[T], player: Player) -> Outcome[T]:
 
 
 async def _try_once(action: Action[T], player: Player) -> Outcome[T]:
-    outdated = action.on and action.on != player.game().state
-    if outdated or (action.on_last_shown and _was_shown_other_cards(player)):
-        game = player.current_game
-        return Stale(game, player.preferences, bool(game and game.private))
     shows_cards = action.audience is Audience.BOARD
     try:
         value = await action.run(player)
+    except StaleError:
+        game = player.current_game
+        return Stale(game, player.preferences, bool(game and game.private))
     except (AmbiguousMoveError, ChainError, FreeCellError, RefusedError) as error:
         # The reason why a move is illegal names cards, so it is as secret as the board.
         game = player.current_game
@@ -172,10 +169,6 @@ async def _try_once(action: Action[T], player: Player) -> Outcome[T]:
     game = player.current_game
     private = game.private if game else player.preferences[PRIVATE]
     return Done(game, player.preferences, shows_cards and private, value)
-
-
-def _was_shown_other_cards(player: Player) -> bool:
-    return tutorial.has_lapsed(player) or (player.stored.unseen and not tutorial.is_in(player))
 
 
 def _refusal_for(error: Exception) -> Refusal:

@@ -87,7 +87,7 @@ async def rests_on_this_contest(tx: Transaction, save: Save, now: float) -> bool
 async def rests_on_other_game(player: Player) -> VisibleGame | None:
     """The game to go back to, if playing on in the current one would end a streak for good."""
     save = player.save()
-    if save.origin.kind is not Kind.CASUAL or save.result:
+    if save.origin.kind != Kind.CASUAL or save.result:
         return None
     with suppress(StoreError):
         async with player.database.read() as tx:

@@ -1,7 +1,8 @@
 """Who may see a game. Everything that the service hands out about one passes through here."""
 
+import re
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from data.attempts import Outcome
 from data.records import Kind, Origin, Result, Save, Status
@@ -12,10 +13,7 @@ from freecell.variants import AutoPlay, Variant
 
 # Games whose cards others play too, under the same auto-play, until a closing time.
 CONTESTS = frozenset({Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
-
-
-def has_fixed_autoplay(origin: Origin) -> bool:
-    return origin.kind in CONTESTS or origin.kind is Kind.PUZZLE
+OWN = "own"
 
 
 def is_open(origin: Origin | Outcome | Present, now: float) -> bool:
@@ -23,21 +21,27 @@ def is_open(origin: Origin | Outcome | Present, now: float) -> bool:
     return origin.closes_at is not None and now < origin.closes_at
 
 
-def allows_coaching(origin: Origin, now: float) -> bool:
-    """An open daily allows it, and lists a helped win separately. So does practice on its cards."""
-    return origin.kind in {Kind.DAILY, Kind.PRACTICE} or not is_open(origin, now)
-
-
 def public_origin(origin: Origin, now: float) -> Origin:
     """An open game's number is hidden even from its player, who could look its solution up."""
     return replace(origin, deal=None) if is_open(origin, now) else origin
 
 
-class GameVersion(NamedTuple):
-    """One state of one game. The version rises with every change."""
+class Address(NamedTuple):
+    """One state of one board. The version changes whenever its cards do."""
 
-    game: int
+    id: int
     version: int
+    # What kind of board it is, of which all of a player's own games are one.
+    store: str = OWN
+
+    def __str__(self) -> str:
+        return f"{'' if self.store == OWN else self.store}{self.id}|{self.version}"
+
+    @classmethod
+    def read(cls, text: str) -> Self | None:
+        match = re.fullmatch(r"([a-z]{0,20})([0-9]{1,19})\|([0-9]{1,18})", text)
+        fits = match and 0 < int(match[2]) < 2**63
+        return cls(int(match[2]), int(match[3]), match[1] or OWN) if match and fits else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +68,11 @@ class VisibleGame:
     open: bool
     # Whether its cards, hints and review are for the player's eyes alone.
     private: bool
-    coached: bool
     tries: int
 
     @property
-    def state(self) -> GameVersion:
-        return GameVersion(self.id, self.version)
+    def address(self) -> Address:
+        return Address(self.id, self.version)
 
     @property
     def position(self) -> Position:
@@ -82,27 +85,6 @@ class VisibleGame:
     @property
     def playing(self) -> bool:
         return self.status is Status.PLAYING
-
-    @property
-    def is_contest(self) -> bool:
-        return self.origin.kind in CONTESTS
-
-    @property
-    def is_puzzle(self) -> bool:
-        return self.origin.kind is Kind.PUZZLE
-
-    @property
-    def out_of_moves(self) -> bool:
-        return self.is_puzzle and self.playing and self.moves == self.par
-
-    @property
-    def hides_result(self) -> bool:
-        """In an open challenge, a rival may not know even how far the player is."""
-        return self.open and self.origin.kind is Kind.CHALLENGE
-
-    @property
-    def help_costs_rank(self) -> bool:
-        return self.open and self.origin.kind is Kind.DAILY and not (self.helped or self.result)
 
 
 def visible(save: Save, now: float, *, always_private: bool) -> VisibleGame:
@@ -127,6 +109,5 @@ def visible(save: Save, now: float, *, always_private: bool) -> VisibleGame:
         result=save.result,
         open=still_open,
         private=still_open or always_private,
-        coached=allows_coaching(save.origin, now),
         tries=save.tries,
     )

@@ -23,8 +23,7 @@ from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.visibility import VisibleGame
 from bot.terminal.text_board import text_board
-from bot.views.descriptions import progress_in, title
-from bot.views.reply import Reply, Role
+from bot.views.reply import Reply
 from data.engines import Address, open_database
 
 _MARKUP = re.compile(
@@ -80,7 +79,7 @@ class Terminal:
         return {
             "variant": save.variant.key,
             "deal": save.origin.deal,
-            "kind": save.origin.kind.value,
+            "kind": str(save.origin.kind),
             "autoplay": save.autoplay.value,
             "moves": save.moves,
             "par": save.par,
@@ -91,13 +90,9 @@ class Terminal:
         }
 
     def _print(self, reply: Reply) -> None:
-        save, words = reply.game, reply.words
+        words = reply.words
         if reply.table and not words.spoken:
             self.console.print(Text("\n") + text_board(words, *reply.table), "")
-        elif reply.role is Role.BOARD and save and not words.spoken:
-            name = title(words, save.origin)
-            heading = f"\n{name} · {progress_in(words, save)}"
-            self.console.print(text_board(words, heading, save.position, save.step.cards), "")
         self.console.print(_styled(reply.text, "" if reply.ok else "yellow"), soft_wrap=True)
 
 

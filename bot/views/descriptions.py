@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from bot.service.visibility import VisibleGame
 from bot.views.reply import Picture
 from bot.views.words import Words
 from data.records import Kind, Origin, Terms
@@ -20,20 +19,14 @@ def title(words: Words, origin: Origin) -> str:
     name = words.show(origin.variant)
     if origin.deal is not None:
         name += f" #{origin.deal}"
-    if origin.kind is Kind.CASUAL:
+    if origin.kind == Kind.CASUAL:
         return name
-    kind = "daily_puzzle" if origin.kind is Kind.PUZZLE and origin.day else origin.kind
+    kind = "daily_puzzle" if origin.kind == Kind.PUZZLE and origin.day else origin.kind
     return f"{name} · {words(f'kind.{kind}', day=origin.day)}"
 
 
 def progress(words: Words, moves: int, par: int | None) -> str:
     return words("picture.moves" if par is None else "picture.moves_par", moves=moves, par=par)
-
-
-def progress_in(words: Words, game: VisibleGame) -> str:
-    if game.is_puzzle:
-        return words("picture.puzzle", par=game.par, left=(game.par or 0) - game.moves)
-    return progress(words, game.moves, game.par)
 
 
 def against_par(words: Words, moves: int, par: int | None) -> str:
@@ -132,11 +125,3 @@ def terms_in_words(words: Words, terms: Terms) -> str:
     cells = words.count("cell", terms.variant.cells) if terms.variant.cells < MOST_CELLS else ""
     others = ", ".join(filter(None, [cells, level, mode]))
     return f"{terms.variant.name} ({others})" if others else terms.variant.name
-
-
-def as_typed(terms: Terms, *, with_level: bool = True) -> str:
-    """The words that ask for these terms again."""
-    variant = terms.variant
-    cells = f"{variant.cells} cells" if variant.cells < MOST_CELLS else ""
-    mode = "" if terms.autoplay is variant.default_autoplay else terms.autoplay
-    return " ".join(filter(None, [variant.key, cells, mode, terms.level if with_level else ""]))

@@ -1,19 +1,23 @@
-"""A puzzle's answer, and the day's puzzle as a server sees it."""
+"""A puzzle's words and answer, and the day's puzzle as a server sees it."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
 
+from bot.service.boards.actions import Phase
 from bot.service.days import day_after
 from bot.service.puzzles.daily import PuzzlePost
 from bot.service.puzzles.solving import played_out
+from bot.service.visibility import is_open
 from bot.views import descriptions
 from bot.views.play.move_buttons import move_label
+from bot.views.play.own_captions import OwnCaptions
 from bot.views.play.sharing import replay_picture
 from bot.views.reply import Button, Reply, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, escape
+from data.records import Kind
 from freecell.game import Game
 from freecell.moves import Move
 from freecell.position import Position
@@ -23,6 +27,40 @@ _MOST_NAMES = 15
 _NAME_LENGTH = 20
 # Later tries are counted together.
 _TRIES_TOLD_APART = 3
+
+
+class PuzzleCaptions(OwnCaptions):
+    kind = Kind.PUZZLE
+
+    def introduction(self) -> str:
+        game = self.facts.game
+        task = self.words("puzzle.begin_daily" if game.open else "puzzle.begin", par=game.par)
+        if game.helped:
+            return f"{task} {self.words('puzzle.for_fun')}"
+        return f"{task} {self._too_late()}".strip()
+
+    def advice(self) -> str:
+        keys = {Phase.STUCK: "puzzle.out_of_moves", Phase.RESIGNED: "puzzle.given_up"}
+        return self.words(keys[self.cards.phase]) if self.cards.phase in keys else ""
+
+    def banner(self) -> list[str]:
+        name = self.words("puzzle.name", par=self.cards.par)
+        won = self.cards.phase is Phase.WON
+        return [self.words("picture.solved"), name, self._which_try()] if won else []
+
+    def win_lines(self) -> list[str]:
+        solved = self.words("puzzle.solved", par=self.cards.par, how=self._which_try())
+        return [solved, self._too_late()] if self.cards.phase is Phase.WON else []
+
+    def _which_try(self) -> str:
+        game = self.facts.game
+        key = "helped" if game.helped else "first_try" if game.tries == 1 else "later_try"
+        return self.words(f"puzzle.{key}", tries=game.tries)
+
+    def _too_late(self) -> str:
+        game = self.facts.game
+        in_time = game.open or (game.result and is_open(game.origin, game.result.won_at))
+        return self.words("puzzle.closed") if game.origin.day and not in_time else ""
 
 
 def _moves_in_words(words: Words, game: Game) -> str:
@@ -62,9 +100,11 @@ def show_puzzle_post(words: Words, post: PuzzlePost) -> Reply:
     start, answer = post.puzzle
     variant, name = start.variant, words("puzzle.name", par=len(answer))
     lines = [words("puzzle.post", game=variant, par=len(answer)), _solvers(words, post)]
-    rows = [[Button(words("button.solve"), Tap(f"puzzle daily {variant.key}"), Style.GOOD)]]
+    rows = [[Button(words("button.solve"), Tap(f"solve {variant.key} {post.day}"), Style.GOOD)]]
     if post.has_activity:
-        rows.append([Button(words("button.play_at_table"), Tap(f"launch puzzle {variant.key}"))])
+        rows.append(
+            [Button(words("button.play_at_table"), Tap(f"launch puzzle {variant.key} {post.day}"))]
+        )
     if post.yesterday:
         moves = _moves_in_words(words, played_out(post.yesterday))
         lines.append(words("puzzle.yesterday", moves=moves))

@@ -2,7 +2,6 @@
 
 from bot.service.errors import RefusedError
 from bot.service.session import Refusal
-from bot.service.visibility import VisibleGame
 from bot.views.descriptions import move_in_words
 from bot.views.reply import Button, Reply, Tap
 from bot.views.words import Echo, Words
@@ -12,14 +11,15 @@ from freecell.notation import format_move
 from freecell.phrases import AmbiguousMoveError, ChainError
 
 
-def refuse(words: Words, error: Refusal, game: VisibleGame | None = None) -> Reply:
-    reply = Reply(explain(words, error), words, code=error.code, private=True)
-    if isinstance(error, AmbiguousMoveError) and game:
+def refuse(words: Words, error: Refusal, on: Tap | None = None) -> Reply:
+    """`on` names the board that the command was for."""
+    reply = Reply(explain(words, error), words, code=error.code, prefer_ephemeral=True)
+    if isinstance(error, AmbiguousMoveError) and on:
         reply.buttons = [
             [
                 Button(
                     move_in_words(words, error.position, move),
-                    Tap(format_move(error.position, move), game.owner, game.id, game.version),
+                    on._replace(command=format_move(error.position, move)),
                 )
             ]
             for move in error.moves

@@ -6,45 +6,47 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
+from bot.service.boards.board import AnyView
+from bot.service.coach.review import Reviewed
 from bot.service.contests.challenges import VisibleChallenge
-from bot.service.visibility import VisibleGame
+from bot.service.daily.leaderboards import Listing
+from bot.service.saves import Page
+from bot.service.stats import Stats
+from bot.service.visibility import Address, VisibleGame
 from bot.views.words import Words
 from data.races import Race
-from data.shared_boards import SharedBoard
 from freecell.moves import Move
 from freecell.position import Pile, Position
 
-_ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|([0-9]{1,18})\|([0-9]{1,18})\|[0-9]+\|(.*)")
+Screen = Page | Stats | Listing | Reviewed
+
+_ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|(\w+\|[0-9]+)\|[0-9]+\|(.*)")
 MOST_CHOICES = 25
 STALE = "stale"
 _ALT_LENGTH = 1024
 
 
 class Tap(NamedTuple):
-    """A command. `owner` 0 lets anyone tap; `game` and `version` tie it to one state of a board.
-
-    The id format, and every command ever put in one, must keep working in later releases.
-    """
+    """A command. `owner` 0 lets anyone tap, and `on` ties it to one state of a board."""
 
     command: str
     owner: int = 0
-    game: int = 0
-    version: int = 0
-    # Whether the reply replaces the message. A board's taps do so whenever the reply is a board.
+    on: Address | None = None
+    # Whether the reply replaces the message. Another board always replaces a player's own.
     edits: bool = False
 
     def encode(self, index: int) -> str:
         """`index` only keeps the ids of one message apart."""
         mode = "e" if self.edits else "n"
-        return f"1|{mode}|{self.owner}|{self.game}|{self.version}|{index}|{self.command}"
+        return f"1|{mode}|{self.owner}|{self.on or '0|0'}|{index}|{self.command}"
 
     @classmethod
     def decode(cls, text: str) -> Self | None:
         match = _ID.fullmatch(text)
         if match is None:
             return None
-        mode, owner, game, version, command = match.groups()
-        return cls(command, int(owner), int(game), int(version), mode == "e")
+        mode, owner, address, command = match.groups()
+        return cls(command, int(owner), Address.read(address), mode == "e")
 
 
 class Role(Enum):
@@ -112,7 +114,7 @@ class Picture:
 
 
 class Table(NamedTuple):
-    """Cards other than the player's game, for a front that shows no pictures."""
+    """Cards, for a front that shows no pictures."""
 
     heading: str
     position: Position
@@ -126,6 +128,9 @@ class Reply:
     # Why nothing was done: a refusal's code, or STALE on the board that answers an outdated tap.
     code: str = ""
     role: Role = Role.NOTE
+    board: AnyView | None = None
+    # The value that the reply puts into words, for a front that lays it out by itself.
+    screen: Screen | None = None
     picture: Picture | None = None
     table: Table | None = None
     # The move to mark, for a front that draws the cards itself.
@@ -134,9 +139,9 @@ class Reply:
     # Exported text, for a front that cannot fit `text` in a message.
     document: str | None = None
     # Of no use to others, so it is shown to the player alone where Discord offers that.
-    private: bool = False
+    prefer_ephemeral: bool = False
     # Others must not see it, so it goes by DM where there is no other private way.
-    secret: bool = False
+    confidential: bool = False
     # The board has just stopped being private, so it must leave a message that others cannot see.
     made_public: bool = False
     # It opens the table inside Discord where that can be done, and is shown only where not.
@@ -150,10 +155,9 @@ class Reply:
     # Whether it replaces the message that was tapped.
     in_place: bool = False
     thread_name: str | None = None
-    # The race, challenge or shared board whose own message this is, to be kept up to date.
+    # The race or challenge whose own message this is, to be kept up to date.
     race: Race | None = None
     offer: VisibleChallenge | None = None
-    shared: SharedBoard | None = None
     # Who asked.
     player: int | None = None
     # The player's current game after the command.

@@ -27,7 +27,7 @@ def settings_alone(viewer: Viewer, line: str, opened: Setting[object] | None) ->
     tap = Tap("", viewer.caller.id, edits=True)
     deal = Button(viewer.words("button.new"), Tap("new"), Style.GOOD)
     rows = [*_menus(viewer, tap, opened), [deal]]
-    return Reply(line, viewer.words, buttons=rows, private=True)
+    return Reply(line, viewer.words, buttons=rows, prefer_ephemeral=True)
 
 
 def settings_rows(viewer: Viewer, opened: Setting[object] | None, controls: Controls) -> Rows:

@@ -33,7 +33,7 @@ def show_stats(viewer: Viewer, stats: Stats) -> Reply:
     record = stats.records.get(current, Record())
     rows = [_row(words, *each) for each in {current: record, **stats.records}.items()]
     footer = words("daily.streak", days=stats.daily_streak)
-    calendar, honours = _calendar(words, stats), _honours(words, stats)
+    calendar, honours = _calendar(words, stats), honours_of(words, stats)
     trend = Trend(words("stats.trend"), record.over_par, words("stats.par"))
     said = [*map(_in_words, rows), footer, *_history_in_words(words, calendar, record)]
     in_words = "\n".join([*said, *(each.text for each in honours)])
@@ -51,6 +51,7 @@ def show_stats(viewer: Viewer, stats: Stats) -> Reply:
     if stats.player != viewer.caller.id:
         reply.text = f"**{escape(stats.name)}** · {reply.text}"
     reply.picture = Picture("stats.png", draw, in_words, lambda: in_words)
+    reply.screen = stats
     reply.facts["stats"] = {
         **{figure: getattr(record, figure) for figure in _FIGURES},
         "fewest_moves": record.fewest_moves and record.fewest_moves.moves,
@@ -89,7 +90,7 @@ def _calendar(words: Words, stats: Stats) -> Calendar | None:
     return Calendar(words("stats.calendar"), today, days, [names[n] for n in range(7)], legend)
 
 
-def _honours(words: Words, stats: Stats) -> list[Highlight]:
+def honours_of(words: Words, stats: Stats) -> list[Highlight]:
     rivalry, found = stats.rivalry, []
     if stats.weeks_won:
         found.append(Highlight(HighlightKind.DAILY, words("stats.weeks", weeks=stats.weeks_won), 1))

@@ -28,16 +28,8 @@ _TYPES = {
 _WORDED_THERE = (
     *("table.", "keys.", "rule.", "refusal.", "button.", "menu.", "section.", "picture.", "move."),
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
-    *(
-        "daily.confirm_help",
-        "review.working",
-        "puzzle.name",
-        "puzzle.begin",
-        "game.back",
-        "game.restarted",
-        "game.kept",
-        "activity.",
-    ),
+    *("figure.", "stats.", "daily.streak", "daily.helped", "games.none", "games.past_end"),
+    *("review.working", "review.caption", "game.back", "game.restarted", "game.kept", "activity."),
 )
 WORKER = "worker.js"
 INDEX = "index.html"
@@ -61,7 +53,7 @@ class Page:
 
 def load_page(activity: Activity | None = None) -> Page:
     static = files("bot.web") / "static"
-    found = _files_in(static)
+    found = _files_in(static) | _files_in(static / "screens", "screens/")
     found |= {f"words/{language}.json": _words(language) for language in languages()}
     symbols = svg_symbols()
     # The plain table neither loads nor stores these.

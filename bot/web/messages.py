@@ -4,13 +4,20 @@ from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    TypeAdapter,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 
 from bot.service.table.lines import (
     Arrival,
     Choose,
-    Deed,
     GoTo,
     Line,
     Look,
@@ -18,13 +25,14 @@ from bot.service.table.lines import (
     QueuedAction,
     Restart,
     Source,
+    TimedAction,
 )
-from bot.service.visibility import GameVersion
+from bot.service.visibility import Address
 from bot.service.workers.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
 from data import codec
-from data.records import Kind
 from freecell.deals import LAST_DEAL
 from freecell.errors import FreeCellError
+from freecell.moves import PLACES_BY_NAME, Move
 from freecell.position import Position, foundation_wants
 from freecell.variants import VARIANTS, AutoPlay, Variant
 
@@ -36,8 +44,6 @@ _Number = Annotated[int, Field(ge=0, lt=2**53)]
 _Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
 # A time, or a length of time.
 _Seconds = Annotated[float, Field(ge=0, lt=1e10)]
-# As text, since JavaScript's numbers cannot hold a Discord id.
-_Player = Annotated[str, Field(pattern=r"^[0-9]{1,19}$")]
 _Secret = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,100}$")]
 _Key = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,100}$")]
 # Steps as `codec.step_word` has them, each followed by a space.
@@ -45,17 +51,20 @@ _SOURCE = "([1-8]|c[1-4])"
 _Steps = Annotated[str, Field(pattern=rf"^({_SOURCE}>({_SOURCE}|f)>[1-9][0-9]?(\+{_SOURCE})* )*$")]
 
 
+def _address(text: str) -> Address:
+    if address := Address.read(text):
+        return address
+    raise ValueError("no such address")
+
+
+_Address = Annotated[
+    Address,
+    GetPydanticSchema(lambda _, handler: handler(Annotated[str, AfterValidator(_address)])),
+]
+
+
 class _Message(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, alias_generator=to_camel)
-
-
-class _OnGame(_Message):
-    game: _Number
-    version: _Number
-
-    @property
-    def state(self) -> GameVersion:
-        return GameVersion(self.game, self.version)
 
 
 class _OfVariant(_Message):
@@ -85,7 +94,7 @@ class _MakeMoves(_Action):
     steps: Annotated[_Steps, Field(min_length=1)]
 
     @property
-    def deed(self) -> Deed:
+    def action(self) -> QueuedAction:
         return MakeMoves(self.steps.split())
 
 
@@ -94,7 +103,7 @@ class _GoTo(_Action):
     to: _Count
 
     @property
-    def deed(self) -> Deed:
+    def action(self) -> QueuedAction:
         return GoTo(self.to)
 
 
@@ -103,7 +112,7 @@ class _Restart(_Action):
     undos: int = Field(ge=0, le=MAX_GAME_MOVES)
 
     @property
-    def deed(self) -> Deed:
+    def action(self) -> QueuedAction:
         return Restart(self.undos)
 
 
@@ -111,13 +120,13 @@ class _Plain(_Action):
     kind: Literal["choose", "look"]
 
     @property
-    def deed(self) -> Deed:
+    def action(self) -> QueuedAction:
         return Choose() if self.kind == "choose" else Look()
 
 
 class _Source(_OfVariant):
     attempt: _Key | None = None
-    kind: Kind
+    kind: _Key
     # As `codec.encode_position` has it.
     opening: str = Field(max_length=100)
     deal: int | None = Field(ge=1, le=LAST_DEAL)
@@ -167,9 +176,8 @@ class Hello(_Message):
     instance: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,200}$")] | None = None
     code: str | None = Field(None, max_length=500)
     locale: str = Field("en", max_length=40)
-    # The shared board, or whose game, the page was showing when it lost its connection.
-    shared: _Number | None = None
-    watching: _Player | None = None
+    # What the page was showing in place of the player's own game when it lost its connection.
+    front: _Address | None = None
 
 
 class Act(_Message):
@@ -197,7 +205,7 @@ class Act(_Message):
 
     @property
     def arrival(self) -> Arrival:
-        actions = [QueuedAction(each.deed, each.seconds, each.age) for each in self.actions]
+        actions = [TimedAction(each.action, each.seconds, each.age) for each in self.actions]
         source = self.source.source if self.source else None
         game = self.key, source, Line(self.steps.split(), self.moves)
         return Arrival(
@@ -211,33 +219,47 @@ class Refresh(_Message):
     type: Literal["refresh"]
 
 
-class Ask(_OnGame):
+class Ask(_Message):
     """One of the bot's commands. With `post`, its answer goes to the channel."""
 
     type: Literal["ask"]
     command: str = Field(max_length=MAX_COMMAND_LENGTH)
     typed: bool = False
     post: bool = False
-    # Whether `game` and `version` are those of a shared board.
-    shared: bool = False
+    on: _Address | None = None
+
+
+class Play(_Message):
+    """A move on a board that the page cannot play by itself."""
+
+    type: Literal["play"]
+    on: _Address
+    source: str = Field(pattern=f"^{_SOURCE}$")
+    target: str = Field(pattern=f"^({_SOURCE}|f)$")
+    count: int = Field(ge=1, le=52)
+
+    @property
+    def move(self) -> Move:
+        return Move(PLACES_BY_NAME[self.source], PLACES_BY_NAME[self.target], self.count)
 
 
 class Ahead(_OfVariant):
     type: Literal["ahead"]
-    level: Literal["any", "easy", "medium", "hard"]
+    level: str = Field(pattern="^(any|easy|medium|hard)$")
 
 
 class SignOut(_Message):
     type: Literal["signout"]
 
 
-class Watch(_Message):
-    type: Literal["watch"]
-    # None stops watching.
-    player: _Player | None
+class Show(_Message):
+    """Put that board in front, or with none the player's own game."""
+
+    type: Literal["show"]
+    board: _Address | None
 
 
-Question = Ask | Ahead | SignOut | Watch
+Question = Ask | Play | Ahead | SignOut | Show
 FROM_TABLE: TypeAdapter[Act | Refresh | Question] = TypeAdapter(
     Annotated[Act | Refresh | Question, Field(discriminator="type")]
 )

@@ -1,6 +1,7 @@
 """The tables that are open in this process, and telling each when its game has changed."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -14,8 +15,10 @@ from bot.service.events import (
     RaceChanged,
     SharedBoardChanged,
 )
+from bot.service.kinds import shared
+from bot.service.kinds.shared import SharedBoard
 from bot.service.table import company, sign_ins
-from bot.web.table import Shared, Table, refuse
+from bot.web.table import Table, TableServices, refuse
 from data.errors import StoreError
 
 MOST_EACH = 5
@@ -29,8 +32,8 @@ _SHORTEST_PAUSE_SECONDS = 0.2
 
 
 class OpenTables:
-    def __init__(self, shared: Shared) -> None:
-        self._shared = shared
+    def __init__(self, services: TableServices) -> None:
+        self._services = services
         self._by_player: dict[int, list[Table]] = {}
         self._look_now = asyncio.Event()
         self._due: set[Table] = set()
@@ -43,7 +46,7 @@ class OpenTables:
         tables = self._by_player.setdefault(table.sign_in.player, [])
         tables.append(table)
         if len(tables) > MOST_EACH:
-            self._shared.start(refuse(tables.pop(0).socket, "too_many_tables"))
+            self._services.start(refuse(tables.pop(0).socket, "too_many_tables"))
 
     def remove(self, table: Table) -> None:
         player = table.sign_in.player
@@ -51,7 +54,7 @@ class OpenTables:
             self._by_player[player] = others
         if table.instance:
             # The player may have left, or only lost their connection.
-            self._shared.start(self._check(table.instance, after=_LEAVING_SECONDS))
+            self._services.start(self._check(table.instance, after=_LEAVING_SECONDS))
 
     def hear(self, event: Event) -> None:
         if isinstance(event, PlayerChanged):
@@ -62,7 +65,7 @@ class OpenTables:
         elif isinstance(event, OwnGameWanted):
             for table in self._by_player.get(event.player, ()):
                 if table.instance:
-                    self._shared.start(table.put_in_front(None))
+                    self._services.start(table.put_in_front(None))
         elif isinstance(event, RaceChanged | SharedBoardChanged | DailyWon | CompanyChanged):
             self._look_now.set()
 
@@ -75,8 +78,23 @@ class OpenTables:
                     await self._look_now.wait()
             self._look_now.clear()
             with suppress(StoreError):
+                await self._look_at_shared_boards()
                 await self._look()
                 await self._look_at_company()
+
+    async def _look_at_shared_boards(self) -> None:
+        """Each is read once, however many tables show it."""
+        showing: defaultdict[int, list[Table]] = defaultdict(list)
+        for table in self:
+            if table.front and table.front.store == SharedBoard.kind:
+                showing[table.front.id].append(table)
+        for board, tables in showing.items():
+            together = await shared.by_id(self._services.app.resources, board)
+            for table in tables:
+                if together is None:
+                    self._refresh(table)
+                elif table.lacks(together) and not table.busy:
+                    self._services.start(table.follow(together))
 
     def _by_instance(self) -> dict[str, list[Table]]:
         found: dict[str, list[Table]] = {}
@@ -87,7 +105,7 @@ class OpenTables:
 
     async def _look_at_company(self) -> None:
         for instance, tables in self._by_instance().items():
-            resources, channel = self._shared.app.resources, tables[0].sign_in.seat.channel
+            resources, channel = self._services.app.resources, tables[0].sign_in.seat.channel
             now = await company.of_instance(resources, instance, channel)
             for table in tables:
                 if table.is_behind(now):
@@ -101,20 +119,20 @@ class OpenTables:
                 await self._check(instance)
 
     async def _check(self, instance: str, after: float = 0) -> None:
-        assert self._shared.activity is not None
+        assert self._services.activity is not None
         await asyncio.sleep(after)
         tables = [table.sign_in for table in self if table.instance == instance]
         with suppress(RefusedError, StoreError):
-            found = await self._shared.activity.discord.instance(instance)
+            found = await self._services.activity.discord.instance(instance)
             users = found.users if found else ()
-            await company.note_who_is_in(self._shared.app.resources, instance, users, tables)
+            await company.note_who_is_in(self._services.app.resources, instance, users, tables)
 
     async def _look(self) -> None:
         known = {table: table.stamp for table in self if not table.busy}
         if not known:
             return
         ids = [table.sign_in.id for table in known]
-        stamps = await sign_ins.stamps(self._shared.app.resources, ids)
+        stamps = await sign_ins.stamps(self._services.app.resources, ids)
         for table, stamp in known.items():
             # A table whose own stamp changed during the read is ahead of what was read.
             if table.stamp is stamp and (stamp is None or stamps.get(table.sign_in.id) != stamp):
@@ -130,4 +148,4 @@ class OpenTables:
             await table.refresh()
 
         self._due.add(table)
-        self._shared.start(refresh())
+        self._services.start(refresh())

@@ -6,7 +6,7 @@ import logging
 import socket as sockets
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 
 from aiohttp import WSCloseCode, WSMsgType, hdrs, web
 from aiohttp.typedefs import Handler
@@ -23,8 +23,8 @@ from bot.web.activity import Activity, Door
 from bot.web.files import ACTIVITY_INDEX, INDEX, WORKER, load_page
 from bot.web.messages import FROM_TABLE, MOST_BYTES, Act, Hello, Refresh
 from bot.web.open_tables import OpenTables
-from bot.web.table import Post, Shared, Table, refuse, send
-from bot.web.views import Json
+from bot.web.protocol import Welcome
+from bot.web.table import Post, Table, TableServices, refuse, send
 from data.errors import StoreError
 
 log = logging.getLogger(__name__)
@@ -55,12 +55,12 @@ _HEADERS = {
 
 
 class _Server:
-    def __init__(self, shared: Shared, address: URL, *, on_loopback: bool) -> None:
-        self.tables = OpenTables(shared)
-        self._shared = shared
-        activity = shared.activity
+    def __init__(self, services: TableServices, address: URL, *, on_loopback: bool) -> None:
+        self.tables = OpenTables(services)
+        self._services = services
+        activity = services.activity
         self._page = load_page(activity)
-        self._door = Door(activity.discord, shared.app.resources) if activity else None
+        self._door = Door(activity.discord, services.app.resources) if activity else None
         self._strangers = 0
         self._messages = Allowance(MESSAGE_BURST, MESSAGES_PER_SECOND, time.monotonic)
         self._hosts = {address.raw_host, *_LOOPBACK_NAMES} if on_loopback else None
@@ -83,7 +83,7 @@ class _Server:
     @web.middleware
     async def _check_host(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Any site can point a name of its own at loopback, and would then count as this one."""
-        if self._hosts and _without_port(request.host.lower()) not in self._hosts:
+        if self._hosts and _host_of(request) not in self._hosts:
             raise web.HTTPMisdirectedRequest(text="The table is not served under that host name.")
         return await handler(request)
 
@@ -149,7 +149,7 @@ class _Server:
         except (TimeoutError, TypeError, ValidationError):
             await refuse(socket, "bad_message")
         else:
-            welcome: Json = {
+            welcome: Welcome = {
                 "type": "welcome",
                 "release": self._page.release,
                 # As text, since JavaScript's numbers cannot hold a Discord id.
@@ -158,11 +158,11 @@ class _Server:
                 "linkRefused": admitted.link_refused,
             }
             await send(socket, welcome)
-            return Table(self._shared, socket, admitted.sign_in, hello)
+            return Table(self._services, socket, admitted.sign_in, hello)
         return None
 
     async def _sign_in(self, hello: Hello) -> Admitted:
-        resources = self._shared.app.resources
+        resources = self._services.app.resources
         if hello.instance is None:
             return await sign_ins.admit(resources, hello.link, hello.session)
         if self._door is None:
@@ -193,9 +193,10 @@ class _Server:
         return None
 
 
-def _without_port(host: str) -> str:
-    name = host if host.endswith("]") else host.rpartition(":")[0] or host
-    return name.strip("[]")
+def _host_of(request: web.Request) -> str | None:
+    with suppress(ValueError):
+        return request.url.raw_host
+    return None
 
 
 @asynccontextmanager
@@ -209,15 +210,15 @@ async def serving_table(
     resources, (host, port, *_) = app.resources, listener.getsockname()
     assert resources.table_address is not None
     with closing(DrawingPool()) as drawing:
-        shared = Shared(app, drawing, post, activity)
+        services = TableServices(app, drawing, post, activity)
         on_loopback = ipaddress.ip_address(host).is_loopback
-        server = _Server(shared, URL(resources.table_address), on_loopback=on_loopback)
+        server = _Server(services, URL(resources.table_address), on_loopback=on_loopback)
         runner = web.AppRunner(server.application(), access_log=None, shutdown_timeout=1)
         await runner.setup()
         resources.listeners.add(server.tables.hear)
-        shared.start(server.tables.watch())
+        services.start(server.tables.watch())
         if activity:
-            shared.start(server.tables.check_instances())
+            services.start(server.tables.check_instances())
         try:
             await web.SockSite(runner, listener).start()
             log.info("Serving the table on %s, port %d", host, port)
@@ -227,6 +228,6 @@ async def serving_table(
             goodbyes = [each.socket.close(code=WSCloseCode.GOING_AWAY) for each in server.tables]
             await asyncio.gather(*goodbyes)
             await runner.cleanup()
-            for task in shared.tasks:
+            for task in services.tasks:
                 task.cancel()
-            await asyncio.gather(*shared.tasks, return_exceptions=True)
+            await asyncio.gather(*services.tasks, return_exceptions=True)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import orjson
@@ -12,23 +12,27 @@ from aiohttp import WSCloseCode, web
 
 from bot.app import Application
 from bot.commands import listening
+from bot.commands.declaration import commands
 from bot.commands.parser import Call
-from bot.commands.together import action_meant
+from bot.service.boards.board import AnyView
+from bot.service.boards.own import policy_of
 from bot.service.caller import Caller
+from bot.service.kinds import shared
+from bot.service.kinds.shared import Together
+from bot.service.kinds.watched import WatchedBoard
 from bot.service.session import Action, Done, Refused, Session, Stale
 from bot.service.table import company, queued, showing, sign_ins
 from bot.service.table.company import Company
-from bot.service.visibility import VisibleGame
+from bot.service.visibility import Address, VisibleGame
 from bot.service.workers.drawing import DrawingPool
 from bot.settings import VERDICT, Preferences
 from bot.views.refusals import explain
-from bot.views.reply import Reply, Role, Tap
-from bot.views.together import command_on
+from bot.views.reply import Reply, Tap
 from bot.views.viewer import Viewer
-from bot.web import views
+from bot.web import boards, views
 from bot.web.activity import Activity
-from bot.web.messages import Act, Ahead, Ask, Hello, Question, SignOut, Watch
-from bot.web.views import Json
+from bot.web.messages import Act, Ahead, Ask, Hello, Play, Question, Show, SignOut
+from bot.web.protocol import Answer, FromServer, Saved, State, Unsaved
 from data.errors import StoreError
 from data.sign_ins import SignIn, Stamp
 
@@ -40,13 +44,14 @@ Post = Callable[[Caller, Tap], Awaitable[bool]]
 # These say nothing against an action, so the browser keeps it and sends it again.
 _PASSING = frozenset({"busy", "too_fast", "not_saved", "uncertain", "broken", "stopping"})
 _POSTED = frozenset({"share", "replay"})
-# In the Activity these can be begun too. They are refused with such a code until they have been.
+# These need their message in the channel, and are refused with such a code until they have it.
 _BEGUN_IN_CHANNEL = frozenset({"race", "together"})
 _NOT_BEGUN = frozenset({"cannot_post", "table_none_shared"})
+_ON_BOARD: Answer = {"type": "answer", "ok": True, "text": "", "onBoard": True}
 
 
 @dataclass(frozen=True, slots=True)
-class Shared:
+class TableServices:
     """What all of a server's tables have in common."""
 
     app: Application
@@ -68,7 +73,7 @@ class Shared:
             log.error("A table's work failed", exc_info=error)
 
 
-async def send(socket: web.WebSocketResponse, message: Json) -> None:
+async def send(socket: web.WebSocketResponse, message: FromServer) -> None:
     """A browser that has gone is no fault: it asks again when it is back."""
     with suppress(ConnectionError):
         await socket.send_str(orjson.dumps(message).decode())
@@ -82,7 +87,7 @@ async def refuse(socket: web.WebSocketResponse, code: str) -> None:
 
 class Table:
     def __init__(
-        self, shared: Shared, socket: web.WebSocketResponse, sign_in: SignIn, hello: Hello
+        self, services: TableServices, socket: web.WebSocketResponse, sign_in: SignIn, hello: Hello
     ) -> None:
         self.socket = socket
         self.sign_in = sign_in
@@ -91,13 +96,12 @@ class Table:
         # That of Discord's Activity, if the table is open there.
         self.instance = hello.instance
         self._company: Company | None = None
-        # The player whose game is on the table, in front of this one's own.
-        self._watching = int(hello.watching) if hello.watching else None
-        self._shared = shared
-        self._resources = shared.app.resources
-        self._caller = sign_ins.caller_for(sign_in, hello.locale)
-        # The shared board that is on the table, in front of the player's own game.
-        self._shared_board = hello.shared
+        # The board that is on the table in place of the player's own game, and its last view.
+        self.front = hello.front
+        self._front_view: AnyView | None = None
+        self._services = services
+        self._resources = services.app.resources
+        self._caller = sign_ins.caller_for(sign_in, hello.locale, hello.instance)
         self._game: VisibleGame | None = None
         self._preferences = Preferences()
         self._profile_of: Viewer | None = None
@@ -111,12 +115,17 @@ class Table:
         return self._turn.locked()
 
     @property
+    def _session(self) -> Session:
+        return Session(self._resources, self._caller)
+
+    @property
     def _viewer(self) -> Viewer:
         return Viewer(self._caller, self._preferences)
 
     def is_behind(self, now: Company) -> bool:
         """Whether the page would show something else of its company now."""
-        before, watched = self._company, self._watching
+        before, front = self._company, self.front
+        watched = front.id if front and front.store == WatchedBoard.kind else None
         return before is None or (
             (views.company(self._viewer, before), before.person(watched))
             != (views.company(self._viewer, now), now.person(watched))
@@ -127,37 +136,67 @@ class Table:
             if state := await self._state():
                 await send(self.socket, {"type": "state", "state": state})
 
-    async def put_in_front(self, watched: int | None) -> None:
-        """Show that player's game, or with None this one's own."""
+    async def put_in_front(self, board: Address | None) -> None:
+        """With None, the player's own game."""
         async with self._turn:
-            self._shared_board, self._watching = None, watched
+            self.front = board
         await self.refresh()
+
+    def lacks(self, together: Together) -> bool:
+        """Whether the page shows an earlier state of that shared board."""
+        shown = self._front_view.facts if self._front_view else None
+        if not isinstance(shown, Together) or shown.game.id != together.game.id:
+            return False
+        return shown.game.revision < together.game.revision
+
+    async def follow(self, together: Together) -> None:
+        async with self._turn:
+            if self.lacks(together):
+                await self._show(await shared.seen_by(self._resources, together, self._caller))
+
+    async def _show(self, view: AnyView) -> None:
+        self.front, self._front_view = view.address, view
+        front = boards.front(self._viewer, view, self._works)
+        await send(self.socket, {"type": "front", "front": front})
+
+    def _works(self, command: str) -> bool:
+        """For a command that the bot has written, and which so starts with its name."""
+        name = command.partition(" ")[0]
+        if name in _BEGUN_IN_CHANNEL:
+            return self._can_post and (name == "together" or self.instance is not None)
+        return name in commands() and commands()[name].signature.at_table
+
+    @property
+    def _can_post(self) -> bool:
+        return self._services.post is not None and self._caller.in_server
 
     async def act(self, message: Act) -> None:
         """The answer is `saved` if all of the actions are, and otherwise `unsaved`."""
         storing = partial(queued.store, sign_in=self.sign_in.id, arrival=message.arrival)
         async with self._turn:
             before = self._game
-            outcome = await Session(self._resources, self._caller).run(Action(storing))
+            outcome = await self._session.run(Action(storing))
             if not isinstance(outcome, Done):
                 await send(self.socket, await self._unsaved(outcome))
                 return
             self._game, stored = outcome.game, outcome.value
-            saved: Json = {"type": "saved", "madeAt": stored.made_at}
+            saved: Saved = {"type": "saved", "madeAt": stored.made_at}
             self._announce_a_win(before)
-            if before and before.state == stored.applied_to and self._page_can_tell(before):
+            if before and before.address == stored.applied_to and self._page_can_tell(before):
                 assert self._game is not None
-                saved["version"] = self._game.version
+                saved["address"] = str(self._game.address)
                 if self.stamp:
                     self.stamp = self.stamp._replace(version=self._game.version)
             elif state := await self._state():
                 saved["state"] = state
             else:
                 # Without the state the page could not carry on, so it asks again.
-                saved, self._game = {"type": "unsaved", "wait": True}, None
+                self._game = None
+                await send(self.socket, {"type": "unsaved", "wait": True})
+                return
             await send(self.socket, saved)
 
-    async def _unsaved(self, outcome: Stale | Refused) -> Json:
+    async def _unsaved(self, outcome: Stale | Refused) -> Unsaved:
         assert isinstance(outcome, Refused)
         code, words = outcome.error.code, self._viewer.words
         if code in _PASSING:
@@ -174,25 +213,24 @@ class Table:
         now = self._game
         if now is None or now.id != before.id:
             return False
-        has_news = now.is_contest or self._preferences[VERDICT]
+        has_news = policy_of(now.origin.kind).is_contest or self._preferences[VERDICT]
         return now.version == before.version or (before.playing and now.playing and not has_news)
 
     def _announce_a_win(self, before: VisibleGame | None) -> None:
         """As in chat, where the won board is there for the channel to see unless it is private."""
-        game, post, caller = self._game, self._shared.post, self._caller
+        game, post, caller = self._game, self._services.post, self._caller
         if not (post and game and game.result) or game.playing or game.private:
             return
-        if game.is_puzzle:
-            # One a minute would flood the channel.
+        if not policy_of(game.origin.kind).announces_win:
             return
 
         async def announce() -> None:
-            await post(caller, Tap("board", caller.id, *game.state))
+            await post(caller, Tap("board", caller.id, game.address))
 
         if before and not (before.result and before.origin == game.origin):
-            self._shared.start(announce())
+            self._services.start(announce())
 
-    async def _state(self) -> Json | None:
+    async def _state(self) -> State | None:
         """None if the saves cannot be read, or the sign-in has ended."""
         try:
             stamps = await sign_ins.stamps(self._resources, [self.sign_in.id])
@@ -203,38 +241,31 @@ class Table:
         except StoreError:
             return None
         if not (stamps and stored):
-            self._shared.start(refuse(self.socket, "signed_out"))
+            self._services.start(refuse(self.socket, "signed_out"))
             return None
-        self._caller = sign_ins.caller_for(stored, self._caller.local_locale)
-        shown = await Session(self._resources, self._caller).peek(
-            partial(
-                showing.showing,
-                shared_board=self._shared_board,
-                company=self._company,
-                watching=self._watching,
-            )
-        )
+        self._caller = sign_ins.caller_for(stored, self._caller.local_locale, self.instance)
+        shown = await self._session.peek(partial(showing.showing, front=self.front))
         if shown is None:
             return None
-        if self._game and shown.game and shown.game.board.game.id != self._game.id:
+        before, front = self._game, shown.front
+        self._game = shown.game.view.facts.game if shown.game else None
+        if before and self._game and self._game.id != before.id:
             # Another game has become current, as when a race starts, and that is the one to see.
-            self._shared_board, shown = None, replace(shown, together=None, watched=None)
+            front = None
+        self.front, self._front_view = front.address if front else None, front
         self.stamp, self._preferences = stamps[self.sign_in.id], shown.preferences
-        self._game = shown.game.board.game if shown.game else None
-        viewer = self._viewer
-        state: Json = {"game": shown.game and views.game(viewer.words, shown.game)}
-        state["back"] = shown.back and views.game(viewer.words, shown.back)
-        state["together"] = shown.together and views.together(viewer.words, shown.together)
+        viewer, works = self._viewer, self._works
+        state: State = {
+            "game": boards.game(viewer, shown.game, works) if shown.game else None,
+            "back": boards.game(viewer, shown.back, works) if shown.back else None,
+            "front": boards.front(viewer, front, works) if front else None,
+        }
         if self._company:
             state["company"] = views.company(viewer, self._company)
-        if shown.watched:
-            state["together"] = views.watched(viewer.words, shown.watched)
-        else:
-            self._watching = None
         if viewer != self._profile_of:
             self._profile_of = viewer
-            can_post = self._shared.post is not None and self._caller.in_server
-            state["profile"] = views.profile(viewer, can_post=can_post)
+            working = sorted(filter(works, commands()))
+            state["profile"] = views.profile(viewer, working, can_post=self._can_post)
         return state
 
     def begin_answer(self, question: Question) -> bool:
@@ -242,7 +273,7 @@ class Table:
         if self._answering:
             return False
         self._answering = True
-        self._shared.start(self._answer(question))
+        self._services.start(self._answer(question))
         return True
 
     async def _answer(self, question: Question) -> None:
@@ -253,8 +284,12 @@ class Table:
                     answer = await self._run(question)
                 case Ahead():
                     answer = await self._deal_ahead(question)
-                case Watch():
-                    answer = await self._watch(question)
+                case Play():
+                    answer = await self._play(question)
+                case Show():
+                    await self.put_in_front(question.board)
+                    gone = question.board and self.front is None
+                    answer = self._refusal("not_watchable") if gone else _ON_BOARD
                 case SignOut():
                     await sign_ins.end(self._resources, self.sign_in)
                     answer = views.plain_answer("", ok=True)
@@ -264,83 +299,73 @@ class Table:
             self._answering = False
             await send(self.socket, answer)
 
-    def _refusal(self, code: str) -> Json:
+    def _refusal(self, code: str) -> Answer:
         return views.plain_answer(self._viewer.words(f"refusal.{code}"), ok=False)
 
-    async def _watch(self, question: Watch) -> Json:
-        await self.put_in_front(int(question.player) if question.player else None)
-        if question.player and self._watching is None:
-            return self._refusal("not_watchable")
-        return views.plain_answer("", ok=True)
-
-    async def _deal_ahead(self, question: Ahead) -> Json:
-        session = Session(self._resources, self._caller)
-        outcome = await session.run(showing.deal_ahead(question.rules, question.level))
+    async def _deal_ahead(self, question: Ahead) -> Answer:
+        outcome = await self._session.run(showing.deal_ahead(question.rules, question.level))
         if not isinstance(outcome, Done):
             return self._refusal("no_deal_found")
-        ahead = views.deal_ahead(self._viewer.words, outcome.value)
-        return views.plain_answer("", ok=True) | {"ahead": ahead}
+        ahead = boards.deal_ahead(self._viewer.words, outcome.value, self._works)
+        return {**views.plain_answer("", ok=True), "ahead": ahead}
 
-    async def _run(self, question: Ask) -> Json:
+    async def _is_signed_in(self) -> bool:
+        """A sign-out in another process may not have been noticed yet."""
+        return await sign_ins.reread(self._resources, self.sign_in.id) is not None
+
+    async def _play(self, question: Play) -> Answer:
+        if not await self._is_signed_in():
+            return self._refusal("signed_out")
+        async with self._turn:
+            outcome = await self._session.run(showing.move_on(question.on, question.move))
+            if isinstance(outcome, Done) and not outcome.value.is_own_game:
+                await self._show(outcome.value)
+                return _ON_BOARD
+        await self.refresh()
+        if isinstance(outcome, Refused):
+            return views.plain_answer(explain(self._viewer.words, outcome.error), ok=False)
+        return _ON_BOARD
+
+    async def _run(self, question: Ask) -> Answer:
         text, before = question.command, self._game
         parsed = (
             listening.read_addressed(text) if question.typed else listening.read(text, tapped=True)
         )
-        name = parsed.command.name if isinstance(parsed, Call) else None
-        if name and not (views.is_offered(parsed) or (self.instance and name == "race")):
+        signature = parsed.command.signature if isinstance(parsed, Call) else None
+        name = signature.name if signature else ""
+        if signature and not (signature.at_table or self._works(name)):
             return self._refusal("chat_only")
-        # A sign-out in another process may not have been noticed yet.
-        if await sign_ins.reread(self._resources, self.sign_in.id) is None:
+        if not await self._is_signed_in():
             return self._refusal("signed_out")
-        tap = Tap(text, self._caller.id, *((0, 0) if question.shared else question.state))
+        tap = Tap(text, self._caller.id, question.on)
         if question.post:
-            return await self._post(tap, parsed)
-        typed = text if question.typed else None
-        if question.shared and (action := action_meant(text, tapped=typed is None)) is not None:
-            tap, typed = Tap(command_on(*question.state, action or "show")), None
-        self._watching = None
-        reply = await self._shared.app.tap(self._caller, tap, typed)
-        if self.instance and name in _BEGUN_IN_CHANNEL and reply.code in _NOT_BEGUN:
-            return await self._begin_in_channel(Tap(text), name)
-        if reply.shared:
-            self._shared_board = reply.shared.id
-        elif (
-            reply.role is Role.BOARD
-            and isinstance(parsed, Call)
-            and parsed.command.name != "settings"
-        ):
-            self._shared_board = None
-        await self.refresh()
-        if reply.shared or reply.race:
-            return views.plain_answer("", ok=True) | {"onBoard": True}
-        if reply.ok and isinstance(parsed, Call) and parsed.command.signature.moves_cards:
+            postable = name in _POSTED
+            return await self._post(tap, "not_posted") if postable else self._refusal("not_posted")
+        reply = await self._services.app.tap(self._caller, tap, text if question.typed else None)
+        if name in _BEGUN_IN_CHANNEL and reply.code in _NOT_BEGUN and self._works(name):
+            if not (answer := await self._post(Tap(text), "not_begun"))["ok"]:
+                return answer
+            reply = await self._services.app.tap(self._caller, Tap(name))
+        if reply.board and name != "settings":
+            await self.put_in_front(None if reply.board.is_own_game else reply.board.address)
+        else:
+            await self.refresh()
+        if reply.race:
+            return _ON_BOARD
+        if reply.ok and signature and signature.moves_cards:
             self._announce_a_win(before)
-        return views.answer(reply, await self._drawn(reply))
-
-    async def _begin_in_channel(self, tap: Tap, name: str) -> Json:
-        """A race or a shared board needs its message there, so it is begun as a post."""
-        answer = await self._post_for_a_price(tap, "not_begun")
-        if not answer["ok"]:
-            return answer
-        if name == "together":
-            board = (await self._shared.app.tap(self._caller, Tap(name))).shared
-            self._shared_board = board.id if board else None
-        await self.refresh()
-        return views.plain_answer("", ok=True) | {"onBoard": True}
+        answer = views.answer(reply, await self._drawn(reply), self._works)
+        return {**answer, "postable": self._can_post and name in _POSTED}
 
     async def _drawn(self, reply: Reply) -> bytes | None:
-        if reply.picture is None or (reply.words.spoken and not reply.for_others):
+        if reply.picture is None or reply.screen or (reply.words.spoken and not reply.for_others):
             return None
-        return await self._shared.drawing.draw(reply.picture.draw)
+        return await self._services.drawing.draw(reply.picture.draw)
 
-    async def _post(self, tap: Tap, parsed: listening.Parsed) -> Json:
-        if not (isinstance(parsed, Call) and parsed.command.name in _POSTED):
-            return self._refusal("not_posted")
-        return await self._post_for_a_price(tap, "not_posted")
-
-    async def _post_for_a_price(self, tap: Tap, refusal: str) -> Json:
-        post, words = self._shared.post, self._viewer.words
-        allowed = await Session(self._resources, self._caller).run(showing.ASK_TO_POST)
+    async def _post(self, tap: Tap, refusal: str) -> Answer:
+        """Answer the tap in the player's channel, within their allowance of such posts."""
+        post, words = self._services.post, self._viewer.words
+        allowed = await self._session.run(showing.ASK_TO_POST)
         if isinstance(allowed, Refused):
             return views.plain_answer(explain(words, allowed.error), ok=False)
         if post and await post(self._caller, tap):

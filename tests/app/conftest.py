@@ -44,7 +44,7 @@ class Seat:
         before = (await self.app.command(self.caller, "help")).game
         reply = await self.app.command(self.caller, text)
         assert not reply.ok, reply.text
-        assert reply.private
+        assert reply.prefer_ephemeral
         assert (await self.app.command(self.caller, "help")).game == before
         assert "Something broke" not in reply.text
         return reply.text

@@ -37,9 +37,9 @@ async def play(seat, offer, *, wasted=0):
 
 async def test_two_players_get_one_hidden_deal_and_learn_the_outcome_together(ann, bob, app, clock):
     offer = await ann.chat(f"challenge {mention(bob)} halfcell")
-    assert (offer.pings, offer.secret) == ((bob.caller.id,), False)
+    assert (offer.pings, offer.confidential) == ((bob.caller.id,), False)
     first = await play(ann, offer, wasted=20)
-    assert first.secret
+    assert first.confidential
     assert "stays hidden" in first.text
     clock.advance(days=1)
     board = await bob.tap("Play it", offer)
@@ -50,7 +50,7 @@ async def test_two_players_get_one_hidden_deal_and_learn_the_outcome_together(an
     assert await outcomes(app) == []
     second = await bob.win()
     assert f"🏆 **bob** · {second.game.moves} moves" in second.text
-    assert not second.secret
+    assert not second.confidential
     (post,) = await outcomes(app)
     assert set(post.pings) == {ann.caller.id, bob.caller.id}
     assert f"#{await ann.deal_number()}" in post.text

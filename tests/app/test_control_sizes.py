@@ -9,6 +9,7 @@ from PIL import ImageFont
 from bot.catalogues import languages
 from bot.chat.incoming.move_box import opens_box
 from bot.commands import listening
+from bot.service.visibility import Address
 from bot.views.reply import Button, Select, Tap
 from freecell.cards import DECK
 from freecell.variants import AutoPlay
@@ -58,7 +59,7 @@ def faults(reply):
             yield f"{labels} wraps, at {row_width(labels):.0f} px"
         yield from (f"too long: {label}" for label in labels if len(label) > 80)
         for tap in taps:
-            if len(tap._replace(owner=2**63, game=10**9, version=10**5).encode(24)) > 100:
+            if len(tap._replace(owner=2**63, on=Address(10**9, 10**5)).encode(24)) > 100:
                 yield f"too long an id: {tap.command}"
             if not opens_box(tap) and isinstance(
                 listening.read(tap.command, tapped=True), Exception

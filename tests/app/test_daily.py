@@ -5,7 +5,7 @@ import pytest
 
 from bot.service import accounts
 from bot.service.daily import standings
-from bot.views.daily.leaderboards import PAGE_SIZE
+from bot.service.daily.leaderboards import PAGE_SIZE
 from bot.views.reply import Tap
 from data.records import Status
 from freecell.deals import deal
@@ -167,7 +167,7 @@ async def test_importing_a_later_position_or_rehearsing_the_deal_is_help(ann, bo
 
 async def test_a_double_tap_on_the_winning_move_keeps_the_result_in_view(ann):
     old = await ann.say("daily halfcell")
-    assert old.secret
+    assert old.confidential
     await ann.win()
     assert "to paste" in (await ann.tap("Hint", old)).text
 
@@ -179,14 +179,14 @@ async def test_a_past_daily_is_unranked_and_can_be_played_again(ann, bob, clock)
     clock.advance(days=1)
     for player, day in ((ann, "yesterday"), (bob, "2027-03-01"), (bob, "2027-3-1")):
         dealt = await player.start(f"daily halfcell {day}")
-        assert (dealt.secret, dealt.game.origin.deal) == (False, number)
+        assert (dealt.confidential, dealt.game.origin.deal) == (False, number)
         assert (await player.say(f"daily halfcell {day}")).game == dealt.game
         assert "to paste" not in (await player.win()).text
     stats = await bob.stats()
     assert (stats["played"], stats["streak"], stats["daily_streak"]) == (0, 0, 0)
     for period in ("yesterday", "week", "all"):
         assert names_in(await board_lines(bob, f"halfcell {period}")) == ["ann"]
-    assert (await bob.say("daily halfcell 2027-03-02")).secret
+    assert (await bob.say("daily halfcell 2027-03-02")).confidential
 
 
 async def test_a_day_that_is_to_come_or_does_not_exist_is_refused(ann):
@@ -264,7 +264,7 @@ async def test_the_winners_game_is_shown_once_closed_and_only_if_they_allow_it(a
     clock.advance(days=1)
     shown = await watch()
     assert ("**ann**" in shown.text, f"{moves} moves" in shown.text) == (True, True)
-    assert (shown.private, shown.picture.draw()[:3]) == (True, b"GIF")
+    assert (shown.prefer_ephemeral, shown.picture.draw()[:3]) == (True, b"GIF")
     for settings in ("private on", "private off leaderboard off"):
         await ann.say(f"settings {settings}")
         assert "no winner's game" in (await watch()).text

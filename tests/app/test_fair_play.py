@@ -85,7 +85,7 @@ async def test_a_challenges_first_result_has_no_way_into_the_channel(ann, bob):
     for text in ("thread", "games", "stats", "replay", "export", "challenge list"):
         reply = await ann.app.command(ann.caller, text)
         told = reply.text_with_picture_in_words() + (reply.thread_name or "")
-        assert reply.secret or f"{moves} moves" not in told, text
+        assert reply.confidential or f"{moves} moves" not in told, text
 
 
 async def test_a_private_board_advises_only_what_rivals_cannot_read(ann):

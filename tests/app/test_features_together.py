@@ -41,7 +41,7 @@ async def test_each_unfinished_past_daily_can_be_gone_back_to(ann):
     assert "put away" not in second.text
     assert (await ann.say("daily yesterday")).game == first
     assert "Daily 2027-02-28**." in (await ann.say("new 1")).text
-    assert (await ann.chat("switch past")).game.state == first.state
+    assert (await ann.chat("switch past")).game.address == first.address
 
 
 async def test_the_tutorial_ends_with_a_word_that_works_in_a_servers_chat(ann):
@@ -126,7 +126,9 @@ async def test_a_challenge_that_comes_to_nothing_ends_no_streak(app, ann, bob, c
     await ann.start("challenge play")
     for text in way_out:
         await bob.say(text)
-    assert (await ann.say("board")).game.coached is bool(way_out)
+    assert any(each.name == "review" for each in (await ann.say("board")).board.actions) is bool(
+        way_out
+    )
     clock.advance(days=3)
     await challenges.close_overdue(app.resources)
     assert await ann.stats() == before

@@ -35,9 +35,9 @@ async def test_finish_comes_as_soon_as_it_wins_and_is_no_help(ann):
 
 
 async def test_finish_is_one_turn_on_the_shared_board(ann, bob, seat):
-    board = (await ann.say("together 1 off")).shared
+    board = (await ann.say("together 1 off")).board.facts.game
     start = (await seat().say("new 1 off")).game.position
-    assert (await do(ann, "finish")).code == "together_one_move"
+    assert (await do(ann, "finish")).code == "nothing_fits_home"
     commands, position = until_plainly_won(start, board.terms.autoplay)
     await take_turns([ann, bob], commands)
     cat = seat("cat")

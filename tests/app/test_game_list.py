@@ -86,7 +86,7 @@ async def test_the_way_back_from_practice_leads_to_the_reviewed_win(ann):
     assert "This deal is" not in (await ann.say("resign")).text
     back = (await ann.tap("Back to my game")).game
     assert (back.id, back.status) == (won.id, Status.WON)
-    assert (await ann.tap("Try from here", reviewed)).game.origin.kind is Kind.PRACTICE
+    assert (await ann.tap("Try from here", reviewed)).game.origin.kind == Kind.PRACTICE
     assert (await ann.say("resume")).game.id == won.id
 
 

@@ -64,7 +64,7 @@ async def test_help_says_how_to_play_before_how_to_type(ann):
     text = (await ann.say("help")).text
     assert text.index("other colour") < text.index("`tutorial`") < text.index("`m 3 c1`")
     assert "short win" in (await ann.tap("Par")).text
-    assert (await ann.tap("Tutorial")).table
+    assert (await ann.tap("Tutorial")).board.kind == "lesson"
 
 
 async def test_a_plea_for_help_in_chat_is_talk(ann):

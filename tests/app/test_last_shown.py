@@ -12,7 +12,7 @@ async def test_a_race_that_another_starts_takes_no_blind_move(ann, bob, text):
     for seat, said in ((bob, "race halfcell"), (ann, "race join"), (bob, "race start")):
         await seat.say(said)
     shown = await ann.app.command(ann.caller, text)
-    assert (shown.ok, shown.secret, shown.game.origin.kind) == (False, True, Kind.RACE)
+    assert (shown.ok, shown.confidential, shown.game.origin.kind) == (False, True, Kind.RACE)
     assert "I did nothing" in shown.text
     assert (shown.game.moves, shown.game.playing) == (0, True)
     assert (await ann.say("m 3 c")).game.moves == 1
@@ -25,7 +25,7 @@ async def test_a_setting_does_not_end_the_lesson(ann):
         await ann.say(text)
     reply = await ann.app.command(ann.caller, "m 4 c3")
     assert reply.game == saved
-    assert (await ann.say("board")).table
+    assert (await ann.say("board")).board.kind == "lesson"
 
 
 async def test_leaving_the_lesson_is_said(ann):
@@ -41,8 +41,8 @@ async def test_a_move_days_after_a_lesson_only_shows_the_cards(ann, clock, has_g
     clock.advance(days=3)
     shown = await ann.app.command(ann.caller, "m 1 f")
     assert "I did nothing" in shown.text
-    assert (shown.game, shown.table and shown.table.position) == (
-        (saved, None) if has_game else (None, lesson.position)
+    assert (shown.game, shown.table.position) == (
+        (saved, saved.position) if has_game else (None, lesson.position)
     )
     await ann.say("m 1 c" if has_game else "m 1 f")
 
@@ -51,4 +51,4 @@ async def test_a_lesson_begun_after_the_race_started_takes_moves(ann, bob):
     for seat, said in ((bob, "race halfcell"), (ann, "race join"), (bob, "race start")):
         await seat.say(said)
     await ann.say("tutorial")
-    assert (await ann.say("m 1 f")).table
+    assert (await ann.say("m 1 f")).board.kind == "lesson"

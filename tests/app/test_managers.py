@@ -133,7 +133,7 @@ async def test_a_manager_watches_only_closed_dailies_of_ranked_members(ann, bob,
     assert "hidden until" in await manager.refused(f"server watch {mention(ann)} today")
     clock.advance(days=1)
     watched = await manager.say(f"server watch {mention(ann)}")
-    assert (watched.secret, watched.picture.name) == (True, "replay.gif")
+    assert (watched.confidential, watched.picture.name) == (True, "replay.gif")
     for who, whom in ((manager, bob), (manager.elsewhere(server=101), ann)):
         assert "no ranked win" in await who.refused(f"server watch {mention(whom)}")
 

@@ -19,7 +19,7 @@ async def solve(seat):
 async def miss(seat):
     """Use up the moves, beginning with a wrong one."""
     game = (await seat.say("board")).game
-    while not game.out_of_moves:
+    while not (game.playing and game.moves == game.par):
         left = game.par - game.moves - 1
         for move in legal_moves(game.position):
             after = position_after(game.position, move, game.autoplay)
@@ -100,7 +100,7 @@ async def test_a_shared_puzzle_can_be_played_by_others(ann, bob):
     start = (await ann.say("puzzle 3")).game
     await solve(ann)
     theirs = (await bob.tap("Play this deal", await ann.say("share"))).game
-    assert (theirs.position, theirs.par, theirs.is_puzzle) == (start.position, 3, True)
+    assert (theirs.position, theirs.par, theirs.origin.kind) == (start.position, 3, "puzzle")
 
 
 @pytest.mark.engines
@@ -108,7 +108,7 @@ async def test_the_days_puzzle_is_private_and_grows_through_the_week(ann, bob, c
     lengths = []
     for _ in range(7):
         own, other = [await each.say("puzzle daily") for each in (ann, bob)]
-        assert own.secret
+        assert own.confidential
         assert own.game.position == other.game.position
         lengths.append(own.game.par)
         clock.advance(days=1)
@@ -117,7 +117,7 @@ async def test_the_days_puzzle_is_private_and_grows_through_the_week(ann, bob, c
     game = (await ann.say("puzzle daily")).game
     assert "no hints" in await ann.refused("hint")
     await solve(ann)
-    assert (await ann.say("puzzle answer")).secret
+    assert (await ann.say("puzzle answer")).confidential
     assert "hidden" in await ann.refused("replay")
     await ann.say("new")
     assert (await ann.say("puzzle daily")).game.id == game.id
@@ -133,6 +133,6 @@ async def test_a_win_offers_the_daily_and_then_the_puzzle(ann):
 async def test_a_newcomer_who_asks_plainly_is_answered(ann):
     assert await ann.chat("puzzle") is None
     assert "`puzzle` deals one" in (await ann.chat("puzzle answer")).text
-    assert (await ann.chat("puzzle daily")).game.is_puzzle
+    assert (await ann.chat("puzzle daily")).board.kind == "puzzle"
     await ann.say("puzzle answer")
     assert "no longer counts" in (await ann.say("puzzle daily")).text

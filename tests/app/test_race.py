@@ -21,7 +21,7 @@ async def test_racers_get_the_same_hidden_deal_and_keep_their_games(ann, bob, se
     running = await begin(ann, bob)
     assert running.in_place
     mine, theirs = await ann.tap("My board", running), await bob.say("board")
-    assert mine.secret
+    assert mine.confidential
     assert mine.game.position == theirs.game.position
     assert (running.race.deal, mine.game.origin.deal) == (None, None)
     assert str(await ann.deal_number()) not in running.text + mine.text + mine.picture.alt

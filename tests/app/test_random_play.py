@@ -5,18 +5,19 @@ offered or advised works, figures agree, and nothing of an open contest is publi
 must be added to TYPED, or the test fails.
 """
 
+import asyncio
 import json
 import random
 import re
 from collections import Counter, defaultdict
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from itertools import count
 
 import pytest
 
 from bot.chat.incoming.move_box import opens_box
-from bot.commands import listening, together
+from bot.commands import listening
 from bot.commands.parser import Call
 from bot.service import dealing
 from bot.service.coach import move_costs
@@ -26,15 +27,21 @@ from bot.service.session import Action, Done, Session
 from bot.service.streaks import COUNTED_KINDS
 from bot.service.table import showing, sign_ins
 from bot.service.table.queued import store
+from bot.service.visibility import CONTESTS
 from bot.settings import LEADERBOARD, Preferences
-from bot.views.reply import Role
-from bot.web import views as web_views
-from bot.web.messages import Act
+from bot.views.reply import Role, Tap
+from bot.views.viewer import Viewer
+from bot.web import boards
+from bot.web.messages import FROM_TABLE, Act, Hello
+from bot.web.table import Table as OpenTable
+from bot.web.table import TableServices
 from data import players, rulings
 from data.records import Kind, Status
 from freecell import solver
 from freecell.game import play
+from freecell.notation import format_move
 from freecell.position import Position
+from freecell.rules import legal_moves
 from freecell.solver.puzzles import shortest_win
 from tests.app.conftest import taps_of
 from tests.databases import rows
@@ -42,6 +49,7 @@ from tests.lines import COMMAND_NAMES, commands
 from tests.web.driving import act_message, link_in, move, word_for
 
 STEPS = 400
+KINDS = {"casual", "daily", "race", "challenge", "puzzle", "shared", "lesson"}
 # A challenge on a game just won has no secret to keep, since that game showed its number.
 HIDDEN_DEALS = """
     SELECT g.id, deal FROM games g JOIN attempts a ON a.id = g.attempt WHERE closes_at > {now}
@@ -118,10 +126,36 @@ def advice_in(reply):
     return [each for each in named if each not in {"off", "fc!"}]
 
 
+def hides_result(game):
+    return game.open and game.origin.kind == Kind.CHALLENGE
+
+
 def line_for(game):
-    if game.is_puzzle:
+    if game.origin.kind == Kind.PUZZLE:
         return shortest_win(game.position, game.par - game.moves)
     return solver.solve(game.position, game.autoplay, quick=True).moves
+
+
+class Undrawn:
+    async def draw(self, drawing):
+        return b"PNG"
+
+
+class Recorder:
+    def __init__(self):
+        self.board, self.answers = None, asyncio.Queue()
+
+    async def send_str(self, text):
+        message = json.loads(text)
+        if state := message.get("state"):
+            self.board = state["front"] or state["game"]
+        elif message["type"] == "answer":
+            self.answers.put_nowait(message)
+
+
+async def ask(table, **message):
+    table.begin_answer(FROM_TABLE.validate_json(json.dumps(message)))
+    return await table.socket.answers.get()
 
 
 class Table:
@@ -132,6 +166,8 @@ class Table:
         # Each player's games with a move, the game of each position, and the wins compared.
         self.moved, self.game_with, self.compared = defaultdict(set), {}, set()
         self.open_kinds = set()
+        # Each a front, a kind of board and the name of an action.
+        self.offered, self.pressed = set(), set()
 
     async def do(self, caller, what):
         """Type a line or make a tap, and check what anyone can see of the reply."""
@@ -139,11 +175,12 @@ class Table:
         reply = await (self.app.tap if tapped else self.app.command)(caller, what)
         name = name_of(what.command if tapped else what, tapped=tapped)
         self.used[name] += 1
+        self.used["on a shared board"] += tapped and reply.role is Role.SHARED
         if reply.game is None:
             self.moved[caller.id].clear()
         elif reply.game.recorded:
             self.moved[caller.id].add(reply.game.id)
-        self.check_nothing_leaks(reply, own=name not in together.NAMES)
+        self.check_nothing_leaks(reply, own=name != "together" and reply.role is not Role.SHARED)
         self.shown.append(reply)
         return name, reply
 
@@ -178,6 +215,54 @@ class Table:
             await self.play_at_the_table(caller)
         await self.check_an_offer_works(caller, *await self.do(caller, self.choose(seat)))
         await self.check_figures_agree(seat.caller)
+        await self.press_an_action(seat.caller, self.chance.choice(["chat", "table"]))
+
+    async def press_an_action(self, caller, front):
+        """Of those that the board lists as its cards lie, the one that has been tried least."""
+        opening = self.chance.choice(["board", "board", "board", "together", "tutorial"])
+        _, shown = await self.do(caller, opening)
+        if not (view := shown.board):
+            return
+        offers = {each.name: each for each in (*view.next_steps, *view.allowed.values())}
+        table = await self.table_showing(caller, view) if front == "table" else None
+        if table:
+            sent = table.socket.board["actions"] + table.socket.board["waysOn"]
+            ready = {each["name"] for each in sent if not each.get("wait")}
+            offers = {name: offers[name] for name in offers.keys() & ready}
+        places = [
+            (front, view.kind, name) for name in sorted(offers) if table or not offers[name].held
+        ]
+        if not places:
+            return
+        self.offered |= set(places)
+        fresh = {name for _, _, name in places} - {n for f, _, n in self.pressed if f == front}
+        place = self.least_tried([each for each in places if each[2] in fresh] or places, key=repr)
+        self.pressed.add(place)
+        command, position = offers[place[2]].command, view.cards.position
+        if command == "move":
+            command = format_move(position, view.cards.hint or legal_moves(position)[0])
+        if table:
+            answer = await ask(table, type="ask", command=command, on=str(view.address))
+            assert answer["ok"], (place, answer["text"])
+            await self.do(caller, "board")
+        else:
+            _, answer = await self.do(caller, Tap(command, view.owner, view.address))
+            assert answer.ok or answer.code in EXCUSED, (place, answer.text)
+
+    async def table_showing(self, caller, view):
+        """The server's real side of a table, with a list in place of its socket."""
+        resources = self.app.resources
+        admitted = await sign_ins.admit_known(resources, caller, None)
+
+        async def post(caller, tap):
+            return (
+                await self.app.tap(replace(caller, at_table=False, bot_can_post_in=bool), tap)
+            ).ok
+
+        services = TableServices(self.app, Undrawn(), post)
+        table = OpenTable(services, Recorder(), admitted.sign_in, Hello(type="hello"))
+        await table.put_in_front(view.address)
+        return table
 
     async def play_at_the_table(self, caller):
         """Queue a few sound moves or a whole win, which arrive now or after a move in chat."""
@@ -188,7 +273,8 @@ class Table:
         sign_in = (await sign_ins.admit(resources, secret, None)).sign_in
         session = Session(resources, sign_ins.caller_for(sign_in, "en"))
         shown = (await session.peek(showing.showing)).game
-        sent = repr(web_views.game(link.words, shown))
+        page_game = boards.game(Viewer(caller, Preferences()), shown, bool)
+        sent = repr(page_game)
         hidden = rows(self.saves, HIDDEN_DEALS.format(now=self.clock.now))
         assert not [deal for _, deal in hidden if deal and str(deal) in sent]
         line = line_for(game)
@@ -200,7 +286,7 @@ class Table:
         for made in line:
             words.append(word_for(position, made, game.autoplay))
             position = play(position, made, game.autoplay).position
-        sent = act_message(web_views.game(link.words, shown), secret, 0, move(*words))
+        sent = act_message(page_game, secret, 0, move(*words))
         arrival = Act.model_validate_json(json.dumps(sent)).arrival
         outcome = await session.run(Action(partial(store, sign_in=sign_in.id, arrival=arrival)))
         assert isinstance(outcome, Done), outcome
@@ -210,15 +296,20 @@ class Table:
     def check_nothing_leaks(self, reply, *, own):
         hidden = dict(rows(self.saves, HIDDEN_DEALS.format(now=self.clock.now)))
         game = reply.game
-        if game and game.open and not game.is_puzzle and game.position.cards_home < MOST_HOME:
+        if (
+            game
+            and game.open
+            and game.origin.kind != Kind.PUZZLE
+            and game.position.cards_home < MOST_HOME
+        ):
             self.game_with[game.position.columns] = game.id
             self.open_kinds.add(game.origin.kind)
         assert not [n for n in hidden.values() if n and str(n) in all_text(reply)], reply.text
-        if not reply.secret:
+        if not reply.confidential:
             drawn = positions_in(reply.picture and reply.picture.draw)
             assert hidden.keys().isdisjoint(self.game_with.get(each.columns) for each in drawn)
-            assert not (reply.role is Role.BOARD and reply.table is None and game.open)
-            assert not (own and reply.for_others and game and game.hides_result), reply.text
+            assert not (reply.role is Role.BOARD and reply.board.is_own_game and game.open)
+            assert not (own and reply.for_others and game and hides_result(game)), reply.text
             listed = reply.facts.get("games", ())
             assert not [e for e in listed if e["id"] in hidden and e["kind"] == Kind.CHALLENGE]
 
@@ -254,8 +345,8 @@ class Table:
         board = await say(f"resume {game.id}")
         assert re.search(rf"\b{game.moves}\b", board.text)
         self.compared.add(game.id)
-        counted = game.result.moves if game.is_contest else game.moves
-        if not game.hides_result:
+        counted = game.result.moves if game.origin.kind in CONTESTS else game.moves
+        if not hides_result(game):
             assert re.search(rf"\b{counted}\b", (await say("share")).text)
         decided = (game.origin.challenge,) in rows(self.saves, DECIDED)
         if game.origin.kind in COUNTED_KINDS and (decided or not game.origin.challenge):
@@ -263,7 +354,7 @@ class Table:
             assert stats["fewest_moves"] <= game.moves
             assert stats["fastest_seconds"] <= game.seconds
             assert 0 <= stats["streak"] <= stats["best_streak"] <= stats["won"] <= stats["played"]
-        if game.origin.kind is Kind.DAILY and game.origin.day == day_of(game.result.won_at):
+        if game.origin.kind == Kind.DAILY and game.origin.day == day_of(game.result.won_at):
             table = await say(f"leaderboard {game.variant.key} {game.origin.day}")
             async with self.app.resources.database.read() as tx:
                 listed = Preferences(await players.preferences(tx, caller.id))[LEADERBOARD]
@@ -314,7 +405,11 @@ async def test_features_hold_together(app, seat, clock, saves, caplog, seed):
         assert not [record for record in caplog.records if record.levelname == "ERROR"]
     for each in seats:
         await table.check_games_are_in_reach(each.caller, opening=True)
-    assert table.used["shared"]
+    assert table.used["on a shared board"]
+    assert {kind for front, kind, _ in table.pressed if front == "table"} >= KINDS
+    assert {(front, name) for front, _, name in table.offered} == {
+        (front, name) for front, _, name in table.pressed
+    }
     assert table.open_kinds >= {"daily", "race", "challenge"}
     assert table.used["kept"]
     assert len(table.compared) > 10

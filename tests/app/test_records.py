@@ -245,7 +245,7 @@ async def test_after_a_contest_there_is_a_way_back_that_keeps_the_streak(ann, bo
         await ann.say("challenge play")
     won = (await ann.win()).game
     if way == "return":
-        await ann.app.tap(ann.caller, Tap("return", won.owner, won.id, won.version))
+        await ann.app.tap(ann.caller, Tap("return", won.owner, won.address))
     else:
         await ann.say("resume")
     assert (await ann.say("board")).game.step == casual.step

@@ -133,7 +133,7 @@ async def test_trying_again_counts_for_nothing_and_loses_no_game(ann):
         practice = (await ann.tap("Try from here", reviewed)).game
         await ann.say((await ann.say("hint")).facts["hint"]["command"])
         await ann.say("restart")
-    assert practice.origin.kind is Kind.PRACTICE
+    assert practice.origin.kind == Kind.PRACTICE
     assert practice.position == drawn(reviewed)["moments"][0].position
     await follow_hints(ann)
     assert await ann.stats() == stats
@@ -148,7 +148,7 @@ async def test_practice_does_not_stand_in_the_way_of_a_streaks_return(ann):
     await ann.say("resign")
     await ann.say("review try")
     await ann.say((await ann.say("hint")).facts["hint"]["command"])
-    assert (await ann.say("resume")).game.origin.kind is Kind.CASUAL
+    assert (await ann.say("resume")).game.origin.kind == Kind.CASUAL
     assert (await ann.stats())["streak"] == 1
 
 
@@ -157,13 +157,13 @@ async def test_an_open_dailys_review_and_practice_stay_secret(ann):
     assert "over or lost" in await ann.refused("review")
     await ann.win()
     reply = await ann.say("review")
-    assert reply.secret
+    assert reply.confidential
     assert not reply.game.helped
     assert "stay hidden" in await ann.refused("review best")
     await ann.say("new 1")
-    assert (await ann.tap("2", reply)).secret
-    assert (await ann.tap("Try from here", reply)).secret
-    assert (await ann.say("hint")).secret
+    assert (await ann.tap("2", reply)).confidential
+    assert (await ann.tap("Try from here", reply)).confidential
+    assert (await ann.say("hint")).confidential
     assert "stay hidden" in await ann.refused("export")
 
 

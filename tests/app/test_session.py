@@ -6,10 +6,11 @@ from functools import partial
 import pytest
 
 from bot.service import servers
-from bot.service.coach import hints
+from bot.service.boards import acting
+from bot.service.boards.own import own_game
 from bot.service.contests import races
 from bot.service.events import DailyWon, PlayerChanged, RaceChanged, ServerChanged
-from bot.service.play import moves
+from bot.service.kinds import finding
 from bot.service.session import Action, Audience, Done, Refused, Session, Stale
 from bot.service.workers import limits
 from data.errors import ConflictError
@@ -26,23 +27,26 @@ def session(seat, **changes):
 
 
 def move(text, on):
-    return Action(partial(moves.move, phrases=read_phrases(text, after_m=True)), on)
+    async def make(player):
+        return await acting.move(await finding.at(player, on), read_phrases(text, after_m=True))
+
+    return Action(make)
 
 
 async def test_a_move_ends_as_moved_stale_or_refused(ann):
     dealt = (await ann.say("new 1")).game
-    moved = await session(ann).run(move("3 c1", dealt.state))
+    moved = await session(ann).run(move("3 c1", dealt.address))
     assert (type(moved), moved.game.moves) == (Done, 1)
-    again = await session(ann).run(move("3 c2", dealt.state))
+    again = await session(ann).run(move("3 c2", dealt.address))
     assert (type(again), again.game) == (Stale, moved.game)
-    illegal = await session(ann).run(move("2 1", moved.game.state))
+    illegal = await session(ann).run(move("2 1", moved.game.address))
     assert (type(illegal), illegal.error.code, illegal.game) == (
         Refused,
         "wrong_parent",
         moved.game,
     )
     await ann.say("new 2")
-    assert isinstance(await session(ann).run(move("3 c2", moved.game.state)), Stale)
+    assert isinstance(await session(ann).run(move("3 c2", moved.game.address)), Stale)
 
 
 async def test_a_reply_keeps_the_code_and_a_stale_tap_is_not_ok(ann):
@@ -59,8 +63,8 @@ async def test_settings_take_manage_server_and_moves_an_allowed_channel(ann):
     allow = Action(partial(servers.allow, channels=[300]), anywhere=True)
     assert (await session(ann).run(allow)).error.code == "managers_only"
     assert (await session(ann, manages_server=True).run(allow)).value.channels == (300,)
-    assert (await session(ann).run(move("3 c1", game.state))).error.code == "wrong_channel"
-    assert isinstance(await session(ann, channel=300).run(move("3 c1", game.state)), Done)
+    assert (await session(ann).run(move("3 c1", game.address))).error.code == "wrong_channel"
+    assert isinstance(await session(ann, channel=300).run(move("3 c1", game.address)), Done)
 
 
 async def test_a_lobby_opens_only_where_the_bot_can_post(ann):
@@ -72,8 +76,8 @@ async def test_a_lobby_opens_only_where_the_bot_can_post(ann):
 
 async def test_an_open_game_is_secret_and_its_view_holds_no_line_or_number(ann):
     await ann.say("daily halfcell")
-    hinted = await session(ann).run(Action(hints.hint))
-    refused = await session(ann).run(move("c1 c2", hinted.game.state))
+    hinted = await session(ann).run(Action(lambda player: acting.hint(own_game(player))))
+    refused = await session(ann).run(move("c1 c2", hinted.game.address))
     assert (hinted.secret, refused.secret, hinted.game.origin.deal) == (True, True, None)
     assert "line" not in {each.name for each in fields(hinted.game)}
 

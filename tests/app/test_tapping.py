@@ -1,6 +1,7 @@
 import pytest
 
 from bot.catalogues import languages
+from bot.service.visibility import Address
 from bot.settings import SETTINGS
 from bot.views.reply import Role, Select, Style, Tap
 from freecell.game import play
@@ -305,8 +306,8 @@ async def test_the_panel_lists_each_setting_once_even_before_a_first_game(ann, l
 
 async def test_a_secret_board_stays_secret_under_the_settings(ann):
     await ann.say("daily")
-    assert (await ann.say("settings")).secret
-    assert (await ann.say("settings theme blue")).secret
+    assert (await ann.say("settings")).confidential
+    assert (await ann.say("settings theme blue")).confidential
 
 
 async def test_a_hint_plays_with_one_tap_and_a_win_deals_again_with_one(ann):
@@ -334,7 +335,7 @@ async def test_a_double_tap_counts_once_and_an_old_board_shows_the_current_one(a
 async def test_a_stranger_is_offered_the_deal_and_changes_nothing(ann, bob):
     board = await ann.say("new 617")
     offer = await bob.tap("Hint", board)
-    assert (offer.private, offer.in_place, offer.game) == (True, False, None)
+    assert (offer.prefer_ephemeral, offer.in_place, offer.game) == (True, False, None)
     assert (await bob.tap("Play this deal")).game.origin.deal == 617
     assert (await ann.say("board")).game == board.game
 
@@ -385,7 +386,7 @@ async def test_a_replay_is_an_animation_of_the_game(ann):
 
 
 def test_the_longest_ids_fit_and_round_trip():
-    tap = Tap(f"run 99 {10**9} 5000 13 c1 c2", 2**63 - 1, 10**9, 10**6, edits=True)
+    tap = Tap(f"run 99 {10**9} 5000 13 c1 c2", 2**63 - 1, Address(10**9, 10**6), edits=True)
     assert len(tap.encode(24)) <= 100
     assert Tap.decode(tap.encode(24)) == tap
     assert Tap.decode("another bot's button") is None

@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.service import together
+from bot.service.kinds import shared as together
+from bot.service.visibility import Address
 from bot.views.reply import Tap
-from bot.views.together import command_on
 from freecell.deals import deal
 from freecell.variants import AutoPlay
 from tests.app.conftest import taps_of
@@ -20,8 +20,10 @@ def manager(seat):
 
 
 async def do(seat, action, board=None):
-    board = board or (await seat.say("together")).shared
-    return await seat.app.tap(seat.caller, Tap(command_on(board.id, board.version, action)))
+    board = board or (await seat.say("together")).board.facts.game
+    command = f"together {action}" if action in {"restart", "end"} else action
+    on = Address(board.id, board.version, "shared")
+    return await seat.app.tap(seat.caller, Tap(command, on=on), command)
 
 
 async def take_turns(seats, moves):
@@ -38,11 +40,11 @@ async def test_anyone_moves_but_not_twice_running_within_a_minute(ann, bob, cloc
     assert "**ann** moved 6♠›c1" in first.text
     clock.advance(seconds=59)
     early = await ann.tap("9♣›c2", first)
-    assert (early.code, early.private, early.in_place) == ("together_wait", True, False)
+    assert (early.code, early.prefer_ephemeral, early.in_place) == ("together_wait", True, False)
     assert "1 second" in early.text
     clock.advance(seconds=1)
     assert (await ann.tap("9♣›c2", first)).ok
-    assert (await take_turns([bob, ann], ["3 c3", "4 c4"])).shared.moves == 4
+    assert (await take_turns([bob, ann], ["3 c3", "4 c4"])).board.facts.game.moves == 4
     assert await ann.chat("undo") is None
     assert await ann.chat("1 c") is None
     assert (await ann.say("board")).game == own
@@ -54,17 +56,21 @@ async def test_two_taps_at_once_make_one_move(ann, bob, seat):
     board = await seat("cy").say("together 1")
     replies = await asyncio.gather(ann.tap("6♠›c1", board), bob.tap("9♣›c1", board))
     lost, won = sorted(replies, key=lambda reply: reply.ok)
-    assert won.shared.moves == (await ann.say("together")).shared.moves == 1
+    assert won.board.facts.game.moves == (await ann.say("together")).board.facts.game.moves == 1
     assert f"**{'ann' if won is replies[0] else 'bob'}** was first" in lost.text
 
 
 @pytest.mark.engines
 async def test_two_starts_at_once_make_one_board(ann, bob, saves):
     replies = await asyncio.gather(ann.say("together"), bob.say("together"))
-    assert replies[0].shared.id == replies[1].shared.id
+    assert replies[0].board.facts.game.id == replies[1].board.facts.game.id
     assert "already has" in await ann.refused("together halfcell")
-    assert (await ann.elsewhere(channel=201).say("together")).shared.id != replies[0].shared.id
-    assert (await do(bob.elsewhere(channel=201), "1 c", replies[0].shared)).code == "together_none"
+    assert (await ann.elsewhere(channel=201).say("together")).board.facts.game.id != replies[
+        0
+    ].board.facts.game.id
+    assert (
+        await do(bob.elsewhere(channel=201), "1 c", replies[0].board.facts.game)
+    ).code == "together_none"
 
 
 async def test_one_member_cannot_wreck_it(ann, bob, manager, clock):
@@ -79,7 +85,7 @@ async def test_one_member_cannot_wreck_it(ann, bob, manager, clock):
         "3 c3, 4 c4": "one_move",
     }.items():
         assert (await do(ann, action)).code == f"together_{why}"
-    assert (await do(bob, "undo")).shared.moves == 1
+    assert (await do(bob, "undo")).board.facts.game.moves == 1
     assert [(await do(each, "undo")).ok for each in (ann, bob)] == [False, False]
     assert (await do(bob, "2 c2")).code == "together_wait"
     clock.advance(minutes=1)
@@ -90,12 +96,14 @@ async def test_one_member_cannot_wreck_it(ann, bob, manager, clock):
     clock.advance(minutes=1)
     assert (await bob.chat("together end")).ok
     assert await bob.chat("together") is None
-    assert (await bob.chat("together 2")).shared == (await ann.chat("together")).shared
+    assert (await bob.chat("together 2")).board.facts.game == (
+        await ann.chat("together")
+    ).board.facts.game
     await do(bob, "1 c")
-    assert (await bob.say("together restart")).shared.moves == 0
+    assert (await bob.say("together restart")).board.facts.game.moves == 0
     assert "Only a manager" in await ann.refused("together end")
     clock.advance(days=1)
-    assert (await ann.say("together end")).shared.stage == "ended"
+    assert (await ann.say("together end")).board.facts.game.stage == "ended"
 
 
 async def test_a_lost_board_offers_the_rescue(ann, bob):
@@ -104,7 +112,7 @@ async def test_a_lost_board_offers_the_rescue(ann, bob):
     lost = await take_turns([ann, bob], commands_of(game, AutoPlay.SAFE))
     assert "lost from here" in lost.text
     rescued = await bob.tap("Rescue", lost)
-    assert (rescued.shared.moves, rescued.shared.lost) == (last_winnable, False)
+    assert (rescued.board.facts.game.moves, rescued.board.facts.game.lost) == (last_winnable, False)
     await ann.elsewhere(manages_server=True).say("together end")
     assert "cannot find a way" in await ann.refused("together 11982")
 
@@ -118,8 +126,12 @@ async def test_a_win_credits_everyone_and_sets_the_servers_best(ann, bob, seat):
     assert "server's best against par" in won.text
     assert won.picture.draw().startswith(b"\x89PNG")
     replay = await bob.tap("Replay", won)
-    assert (replay.picture.draw()[:3], replay.in_place, replay.private) == (b"GIF", False, False)
-    assert (await do(ann, "undo", won.shared)).code == "together_over"
+    assert (replay.picture.draw()[:3], replay.in_place, replay.prefer_ephemeral) == (
+        b"GIF",
+        False,
+        False,
+    )
+    assert (await do(ann, "undo", won.board.facts.game)).code == "together_over"
     assert "Another board" in taps_of(won)
     await ann.say("together 1")
     assert "The server's best: " in (await take_turns([ann, bob], line)).text
@@ -128,8 +140,8 @@ async def test_a_win_credits_everyone_and_sets_the_servers_best(ann, bob, seat):
 
 @pytest.mark.engines
 async def test_forget_leaves_the_moves_and_takes_the_name(app, ann, bob, saves):
-    board = (await ann.say("together 1")).shared
-    await together.note_shown(app.resources, (await do(ann, "1 c1")).shared, 77)
+    board = (await ann.say("together 1")).board.facts.game
+    await together.note_shown(app.resources, (await do(ann, "1 c1")).board.facts.game, 77)
     await ann.say("puzzle daily")
     await ann.say("forget")
     await ann.say("forget confirm")
@@ -137,5 +149,24 @@ async def test_forget_leaves_the_moves_and_takes_the_name(app, ann, bob, saves):
     shown = await bob.say("together")
     assert "**someone** moved" in shown.text
     assert rows(saves, "SELECT player FROM shared_steps") == [(None,), (None,)]
-    assert rows(saves, "SELECT turn_of, deed_by FROM shared_boards") == [(None, None)]
-    assert (await do(bob, "2 c2")).shared.moves == 2
+    assert rows(saves, "SELECT last_mover, actor FROM shared_boards") == [(None, None)]
+    assert (await do(bob, "2 c2")).board.facts.game.moves == 2
+
+
+async def test_its_only_mover_may_restart_it_whoever_began_it(ann, bob):
+    await ann.say("together 1")
+    await do(bob, "1 c1")
+    assert (await do(ann, "restart")).code == "together_not_yours"
+    assert (await do(bob, "restart")).board.cards.moves == 0
+
+
+async def test_a_hinted_win_is_not_the_servers_best(ann, bob, clock):
+    line = winning_commands(deal(1), AutoPlay.SAFE)
+    await ann.say("together 1")
+    clock.advance(minutes=1)
+    await do(bob, "hint")
+    helped = await take_turns([ann, bob], line)
+    assert ("with help" in helped.text, "server's best" in helped.text) == (True, False)
+    assert "best" not in repr(helped.picture.draw.keywords["highlights"])
+    await ann.say("together 1")
+    assert "server's best against par" in (await take_turns([ann, bob], line)).text

@@ -74,11 +74,11 @@ async def test_typing_leaves_the_real_game_and_the_stats_alone(ann):
     await ann.say("tutorial")
     for text in ("home", "undo", "m 1 f", "hint", "check", "rescue", "redo", "restart", "board"):
         reply = await ann.say(text)
-        assert reply.table, text
+        assert reply.board.kind == "lesson", text
         assert reply.game == real.game, text
     assert (await ann.app.suggest(ann.caller, suggest_moves, ""))[0][1] == "1 f"
     left = await ann.say("give up")
-    assert left.table is None
+    assert left.board.is_own_game
     assert left.game == real.game
     assert await ann.stats() == stats
     assert (await ann.say("undo")).game.moves == 0

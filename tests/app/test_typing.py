@@ -41,7 +41,7 @@ async def test_moves_are_played_in_every_spelling(ann, bob, typed, meant):
 
 async def test_the_box_takes_moves_without_commas(ann):
     save = (await ann.say("new 1")).game
-    box = Tap("", save.owner, save.id, save.version)
+    box = Tap("", save.owner, save.address)
     assert (await ann.app.tap(ann.caller, box, "4 c 2 c")).game.moves == 2
 
 

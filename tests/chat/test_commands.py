@@ -78,7 +78,7 @@ async def test_a_fault_in_a_command_or_a_picture_still_gets_an_answer(chat, monk
     monkeypatch.setattr("bot.views.play.board.draw_board", broken)
     await chat.ann.slash(chat.channel, "new", deal=1)
     assert "Column 3: 9 of hearts" in chat.newest.content
-    monkeypatch.setattr("bot.service.play.moves.play_phrases", broken)
+    monkeypatch.setattr("bot.service.boards.board.play_phrases", broken)
     result = await chat.ann.slash(chat.channel, "move", move="3 c1")
     assert result.ephemeral
     assert "Something broke" in result.response.content

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.chat.jobs.shared_boards import BURIED_UNDER, FOLLOW_SECONDS
+from bot.service.visibility import Address
 from bot.views.reply import Tap
-from bot.views.together import command_on
 from tests.app.test_puzzles import miss, solve
 
 
@@ -99,7 +99,7 @@ async def test_it_follows_a_busy_chat_but_not_for_ever(host, ann, bob):
 async def test_a_move_made_elsewhere_reaches_the_message(host, ann, bob):
     await ann.slash(host.channel, "together", deal=1)
     seat = host.seat(bob)
-    await host.app.tap(seat.caller, Tap(command_on(1, 1, "1 c1")))
+    await host.app.tap(seat.caller, Tap("1 c1", on=Address(1, 1, "shared")))
     await host.discord.until(
         lambda: host.clients[0].shared_boards.rounds.now() or "bob" in shared(host).text
     )

@@ -84,13 +84,13 @@ async def test_closed_dms_are_not_tried_again_at_once(discord, bot, ann, clock):
     assert posts(discord, ann.dm) == 1
     ann.user.accepts_dms = True
     clock.advance(minutes=2)
-    assert (await bot.background.dm(ann.id, note("reminder", secret=True))).message
+    assert (await bot.background.dm(ann.id, note("reminder", confidential=True))).message
     assert texts(ann.dm) == ["reminder"]
 
 
 async def test_a_secret_cannot_be_posted(bot, channel):
     sent = await bot.background.post(channel.id, note("open"))
-    secret = note("hidden", secret=True)
+    secret = note("hidden", confidential=True)
     with pytest.raises(ValueError, match="secret"):
         await bot.background.post(channel.id, secret)
     with pytest.raises(ValueError, match="secret"):

@@ -16,7 +16,6 @@ from bot.views.reply import Tap
 from data import games as stored
 from data.engines import open_database, sqlite_file
 from freecell.formats import write_board
-from tests.app.conftest import taps_of
 from tests.lines import winning_commands
 
 FOLDER = Path(__file__).with_name("released")
@@ -52,9 +51,9 @@ PLAY = {
         *("WIN", "leaderboard week", "stats", "help", "tutorial"),
     ],
     4: ["challenge play", "resign", "challenge <@3>"],
-    5: ["new halfcell 1", "WIN", "undo all", "m 8 c4", "new 2", "games", "daily", "confirm hint"],
+    5: ["new halfcell 1", "WIN", "undo all", "m 8 c4", "new 2", "games", "daily", "hint"],
     7: [
-        *("together halfcell 1", "shared 1 1 1 c1", "puzzle daily", "puzzle 3", "HINTED"),
+        *("together halfcell 1", "SHARED", "puzzle daily", "puzzle 3", "HINTED"),
         *("new freecell 5 3 cells", "WIN", "challenge this <@5>"),
     ],
     8: ["daily forecell", "WIN", "server void <@8>", "server exclude <@9>", "server time 9 Berlin"],
@@ -116,7 +115,6 @@ async def sign_in(app, player):
 
 
 async def record(version):
-    buttons, commands = {}, set()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "saves.db"
         async with opened(path) as app:
@@ -127,21 +125,14 @@ async def record(version):
                     if text == "WIN":
                         save = (await app.command(caller(player), "board")).game
                         text = ", ".join(winning_commands(save.position, save.autoplay))
-                    if text.startswith(("confirm", "shared")):
-                        reply = await app.tap(caller(player), Tap(text))
+                    if text == "SHARED":
+                        board = (await app.command(caller(player), "together")).board
+                        reply = await app.tap(caller(player), Tap("1 c1", on=board.address))
                     else:
                         reply = await app.command(caller(player), text)
                     assert reply.ok, (text, reply.text)
-                    for tap in taps_of(reply).values():
-                        commands.add(tap.command)
-                        if player == 1:
-                            buttons[tap.command] = tap.encode(0)
             await sign_in(app, 1)
-            record = {
-                "games": await games_in(app),
-                "buttons": list(buttons.values()),
-                "commands": sorted(commands),
-            }
+            record = {"games": await games_in(app)}
         sqlite_file.backup(path, FOLDER / f"{version}.sqlite")
     (FOLDER / f"{version}.json").write_text(json.dumps(record, indent=1) + "\n")
 

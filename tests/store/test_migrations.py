@@ -68,6 +68,6 @@ async def test_a_daily_that_an_older_process_left_without_a_closing_time_is_mend
     )
     async with opened(saves) as app:
         assert "`1.` player 1" in (await app.command(caller(1), "leaderboard freecell")).text
-        assert (await app.command(caller(1), "daily freecell")).secret
-        assert (await app.command(caller(1), "switch race")).secret
+        assert (await app.command(caller(1), "daily freecell")).confidential
+        assert (await app.command(caller(1), "switch race")).confidential
     assert rows(saves, "SELECT days FROM periods ORDER BY days") == [(1,), (7,)]

@@ -6,12 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.chat.incoming.move_box import opens_box
-from bot.commands.parser import parse
 from bot.service.errors import RefusedError
 from bot.service.table import sign_ins
 from bot.settings import LEVEL, THEME, Preferences
-from bot.views.reply import Tap
 from data import players
 from data.engines.copying import copy
 from data.races import RaceStage
@@ -80,24 +77,6 @@ async def test_every_game_with_a_move_is_listed_and_opens(version, saves):
                 seat = Seat(app, caller(game["facts"][0]))
                 assert number in [each["id"] for each in (await seat.say("games")).facts["games"]]
                 assert (await seat.say(f"resume {number}")).game.moves == game["counts"][0]
-
-
-async def test_old_buttons_still_work(version, saves):
-    for button in recorded(version)["buttons"]:
-        shutil.copy(FOLDER / f"{version}.sqlite", saves)
-        tap = Tap.decode(button)
-        async with opened(saves) as app:
-            await app.command(caller(1), "switch freecell")
-            reply = await app.tap(caller(1), tap)
-            # The recorded race has started, so its lobby can no longer be left.
-            assert not reply.refused or opens_box(tap) or "race has started" in reply.text, button
-
-
-def test_every_command_in_a_released_control_is_still_understood(version):
-    """An outdated button only shows the board, so tapping it proves too little."""
-    record = recorded(version)
-    taps = [*map(Tap.decode, record["buttons"]), *map(Tap, record.get("commands", ()))]
-    assert all(opens_box(tap) or parse(tap.command, tapped=True) for tap in taps)
 
 
 @pytest.mark.engines

@@ -13,7 +13,8 @@ from bot.app import Application
 from bot.hosting.ports import LOOPBACK, address_of, listen
 from bot.service.caller import Caller
 from bot.service.resources import Resources
-from bot.web import views
+from bot.service.visibility import Address
+from bot.web import boards
 from bot.web.server import serving_table
 from data import codec
 from data.engines import open_database
@@ -109,7 +110,7 @@ def link_in(text):
 
 def piles_of(position):
     """As `Table.piles` reads them off the page."""
-    shown = views.position(position)
+    shown = boards.position(position)
     return {
         **{f"c{n}": [card] if card else [] for n, card in enumerate(shown["cells"], 1)},
         **{f"f{n}": pile for n, pile in enumerate(shown["foundations"])},
@@ -319,7 +320,7 @@ class Socket:
     _visits = count()
 
     def __init__(self, socket):
-        self.socket, self.received, self.game = socket, [], None
+        self.socket, self.received, self.game, self.front = socket, [], None, None
         self.visit, self.done = f"visit-{next(self._visits)}", 0
 
     async def send(self, **message):
@@ -331,23 +332,24 @@ class Socket:
                 message = json.loads(await self.socket.receive_str())
                 self.received.append(message)
                 self.game = (message.get("state") or {}).get("game", self.game)
+                self.front = (message.get("state") or message).get("front", self.front)
                 if message["type"] in kinds:
                     return message
 
     @property
     def on(self):
-        return {"game": self.game["id"], "version": self.game["version"]}
+        return {"on": (self.front or self.game)["address"]}
 
     async def act(self, *actions, **changes):
         await self.send(**act_message(self.game, self.visit, self.done, *actions) | changes)
         answer = await self.next("saved", "unsaved", "refused")
         self.done += len(actions) * (answer["type"] == "saved")
-        if "version" in answer:
-            self._follow(actions, answer["version"])
+        if "address" in answer:
+            self._follow(actions, answer["address"])
         return answer
 
-    def _follow(self, actions, version):
-        game = self.game = self.game | {"version": version}
+    def _follow(self, actions, address):
+        game = self.game = self.game | {"address": address}
         for action in actions:
             game["seconds"] += action["seconds"]
             if action["kind"] == "move":
@@ -394,3 +396,7 @@ class Sockets:
             socket.session = socket.welcome["session"] or session
             await socket.next("state")
         return socket
+
+
+def id_of(board):
+    return Address.read(board["address"]).id

@@ -96,7 +96,7 @@ class Browser:
 
     async def listen(self):
         """Hear of every change so far."""
-        self._hear(await self._exchange({"type": "watch", "player": None}, "answer"))
+        self._hear(await self._exchange({"type": "show", "board": None}, "answer"))
 
     async def sync(self):
         await self.connect()

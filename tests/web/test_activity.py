@@ -306,7 +306,7 @@ async def test_a_win_that_is_offered_as_a_challenge_cannot_be_watched(
     anns, bobs = sockets
 
     async def watchable():
-        await bobs.send(type="watch", player=str(ann.id))
+        await bobs.send(type="show", board=f"watched{ann.id}|0")
         return (await bobs.next("answer"))["ok"]
 
     await anns.win(await stored_save(discord.database, ann.id))
@@ -357,7 +357,7 @@ async def test_a_socket_cannot_watch_a_private_game_a_stranger_or_once_it_has_le
         sockets.append(await hello(instance=instance, code=activities.authorize(player.user)))
 
     async def watches(player):
-        await sockets[0].send(type="watch", player=str(player.id))
+        await sockets[0].send(type="show", board=f"watched{player.id}|0")
         return (await sockets[0].next("answer"))["ok"]
 
     assert [await watches(bob), await watches(cat)] == [True, False]
@@ -367,7 +367,7 @@ async def test_a_socket_cannot_watch_a_private_game_a_stranger_or_once_it_has_le
         await bob.slash(channel, "settings", **{setting: usual})
     assert await watches(bob)
     activities.leave(activities.join(channel, ann.user), ann.user)
-    while (await sockets[0].next("state"))["state"]["together"]:
+    while (await sockets[0].next("state"))["state"]["front"]:
         pass
     assert not await watches(bob)
 

@@ -11,7 +11,7 @@ from data.errors import UnavailableError
 from freecell.game import play
 from freecell.rules import legal_moves
 from tests.databases import rows
-from tests.web.driving import call_games_by_number, winning_moves
+from tests.web.driving import call_games_by_number, id_of, winning_moves
 from tests.web.node_browser import Browser
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -117,7 +117,7 @@ async def test_an_offline_restart_keeps_the_win(phone, ann, saves, clock, go_off
 
 async def test_an_offline_puzzle_keeps_its_tries(phone, ann, clock, go_offline):
     await go_offline("puzzle daily")
-    puzzle = phone.game["id"]
+    puzzle = id_of(phone.game)
     for _ in range(4):
         phone.move()
         phone.go(-1)
@@ -143,7 +143,7 @@ async def test_after_a_restore_no_move_lands_in_the_daily(phone, ann, saves, clo
     await restore()
     clock.advance(seconds=5)
     daily = (await ann.say("daily")).game
-    assert daily.id == phone.game["id"]
+    assert daily.id == id_of(phone.game)
     await phone.sync()
     assert (await ann.say("board")).game == daily
     assert rows(saves, GAMES) == [("casual", "playing", 3)]
@@ -325,8 +325,9 @@ async def test_a_released_pages_move_is_not_doubled_if_its_answer_was_lost(phone
         {"kind": "move", "moves": [move], "id": number, "seconds": 1}
         for number, move in enumerate(moves, 1)
     ]
-    old_fields = ("id", "version", "title", "variant", "deal", "autoplay", "opening", "par", "kind")
+    old_fields = ("title", "variant", "deal", "autoplay", "opening", "par", "kind")
     game = {name: phone.game[name] for name in old_fields} | {"steps": [], "moves": 0}
+    game |= {"id": id_of(phone.game), "version": 1}
     await ann.say("m 1 c1")
     await call_games_by_number(phone.host)
     phone.call("takeOver", {"game": game, "queue": queue, "profile": None})

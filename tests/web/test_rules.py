@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.web import views
+from bot.web import boards
 from bot.web.files import load_page
 from freecell.cards import DECK, SUIT_LETTERS
 from freecell.errors import IllegalMoveError
@@ -21,7 +21,9 @@ from freecell.position import Position, empty_foundations, foundation_wants
 from freecell.rules import apply_move, builds_on, is_stuck, legal_moves
 from freecell.runs import single_moves
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay
+from tests import extras
 from tests.tables import endgame
+from tests.web import protocol_types
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -116,7 +118,7 @@ async def test_the_pages_rules_agree_on_100_000_positions(host, new_table):
         start = any_position(chance, variant)
         turns = list(line_from(chance, start, mode))
         written = [(for_page(tried), for_page(made)) for tried, made, _ in turns]
-        lines.append({"start": views.position(start), "mode": mode, "turns": written})
+        lines.append({"start": boards.position(start), "mode": mode, "turns": written})
         expected += [said for _, _, said in turns]
         seen[variant, mode] += len(turns)
     page = (await new_table()).page
@@ -146,8 +148,14 @@ async def test_the_page_finishes_in_as_few_moves(host, new_table):
         }""",
         [
             f"{host.address}static/{load_page().release}/rules.js",
-            json.dumps([(views.position(position), mode) for position, mode in cases]),
+            json.dumps([(boards.position(position), mode) for position, mode in cases]),
         ],
     )
     assert found == [len(shortest_finish(*case)) for case in cases]
     assert {0, 1, 2, 3} <= set(found)
+
+
+async def test_the_pages_types_are_those_that_python_declares():
+    """If not, run `python -m tests.web.protocol_types`."""
+    node_modules = extras.package("json-schema-to-typescript").parent
+    assert protocol_types.FILE.read_text() == protocol_types.generated(node_modules)

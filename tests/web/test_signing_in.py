@@ -27,12 +27,12 @@ async def test_a_link_works_once_and_fetching_it_spends_nothing(ann, sockets, sa
     game = (await ann.say("new 1")).game
     reply = await ann.say("web")
     link = link_in(reply.text)
-    assert reply.secret
+    assert reply.confidential
     assert (await sockets.http.get(link)).status == 200
     both = await asyncio.gather(sockets.greet(link), sockets.greet(link))
     refused, admitted = sorted(both, key=lambda socket: socket.welcome["type"])
     assert refused.welcome == refusal("link_unknown")
-    assert admitted.game["id"] == game.id
+    assert admitted.game["address"] == str(game.address)
     stored = repr(rows(saves, "SELECT * FROM sign_ins")) + caplog.text
     assert link.partition("#")[2] not in stored
     assert admitted.session not in stored
@@ -69,7 +69,7 @@ async def test_another_players_link_is_refused_and_stays_good(ann, bob, sockets)
 
 async def test_the_button_under_a_board_gives_whoever_taps_it_their_own_link(ann, bob, sockets):
     reply = await bob.tap("Table", await ann.say("new 1"))
-    assert reply.secret
+    assert reply.confidential
     assert not reply.in_place
     assert (await sockets.greet(link_in(reply.text))).welcome["player"] == str(bob.caller.id)
 
@@ -126,7 +126,9 @@ def malformed(game):
         *(act(sound, source=source | {"opening": each}) for each in wrong_cards),
         act(sound, source=source | {"day": "tomorrow"}),
         json.dumps({"type": "ahead", "variant": "forecell", "cells": 2, "level": "any"}),
-        json.dumps({"type": "ask", "game": 1, "version": 1, "command": "\ud800"}),
+        json.dumps({"type": "ask", "on": "1|1", "command": "\ud800"}),
+        *(json.dumps({"type": "show", "board": each}) for each in ("1", f"{2**63}|1", [1, 1])),
+        json.dumps({"type": "play", "on": "shared1|1", "source": "f", "target": "1", "count": 1}),
     ]
 
 

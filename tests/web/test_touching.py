@@ -345,7 +345,7 @@ async def test_the_shared_board_at_the_table(host, ann, bob, sit):
     await table.saved()
     await table.swipe("2H", "c3")
     await table.says("ann moved 2♥", "#standing")
-    assert (await bob.say("together")).shared.moves == 3
+    assert (await bob.say("together")).board.facts.game.moves == 3
     await table.menu("My own game")
     await table.shows(own.position)
     assert (await ann.say("board")).game.version == own.version

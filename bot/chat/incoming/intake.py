@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
+import discord
 from cachetools import FIFOCache, TTLCache
 
 from bot.views.reply import Tap
@@ -22,9 +23,7 @@ class Intake:
     def __init__(self, clock: Callable[[], float]) -> None:
         self.stopping = False
         self._seen: FIFOCache[int, bool] = FIFOCache(_REMEMBERED_EVENTS)
-        self._posted: TTLCache[tuple[int, Tap], bool] = TTLCache(
-            MOST_IN_HAND, _DOUBLE_TAP_SECONDS, clock
-        )
+        self._posted: TTLCache[object, bool] = TTLCache(MOST_IN_HAND, _DOUBLE_TAP_SECONDS, clock)
         self._messages: set[asyncio.Task[object]] = set()
         self._interactions: set[asyncio.Task[object]] = set()
         self._by_player: Counter[int] = Counter()
@@ -46,12 +45,13 @@ class Intake:
         seen, self._seen[event] = event in self._seen, True
         return seen
 
-    def is_double(self, player: int, tap: Tap) -> bool:
+    def is_double(self, player: int, message: discord.Message | None, tap: Tap) -> bool:
         """Whether it repeats a tap that posts a message. A repeated move is stale anyway."""
-        if tap.edits or (tap.game and tap.command not in _POSTING):
+        if tap.edits or (tap.on and tap.command not in _POSTING):
             return False
-        double = (player, tap) in self._posted
-        self._posted.setdefault((player, tap), True)
+        key = player, message and message.id, tap
+        double = key in self._posted
+        self._posted.setdefault(key, True)
         return double
 
     def holding_message(self) -> AbstractContextManager[None]:

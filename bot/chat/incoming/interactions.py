@@ -102,7 +102,7 @@ class InteractionResponder:
         if not (reply.in_place and tapped):
             return None
         public = not (tapped.flags.ephemeral or self._interaction.context.dm_channel)
-        if reply.secret:
+        if reply.confidential:
             return None if public else tapped
         return None if reply.made_public and tapped.flags.ephemeral else tapped
 
@@ -111,7 +111,7 @@ class InteractionResponder:
             return tapped.flags.ephemeral
         # Nobody else reads a DM, and an ephemeral message there would vanish on a reload.
         stays = self._interaction.context.dm_channel and not reply.refused
-        return (reply.private or reply.secret) and not stays
+        return (reply.prefer_ephemeral or reply.confidential) and not stays
 
     def _defer(self, reply: Reply | None = None) -> asyncio.Task[None]:
         """With no reply yet, a slash command gets a public "thinking" message, and a tap none."""
@@ -143,7 +143,7 @@ class InteractionResponder:
             if error.code != rest.UNKNOWN_MESSAGE or tapped is None:
                 raise
         outgoing.reply.in_place = False
-        outgoing.reply.private |= tapped.flags.ephemeral
+        outgoing.reply.prefer_ephemeral |= tapped.flags.ephemeral
         return await self._respond(outgoing)
 
     async def _respond(self, outgoing: OutgoingMessage) -> Shown | None:
@@ -214,6 +214,6 @@ class InteractionResponder:
         if may_post and not self._is_private(reply):
             channel = interaction.channel_id or 0
             await self._answers.in_channel(interaction.user, channel, outgoing, edit)
-        elif in_dm or reply.secret or reply.role is Role.BOARD:
+        elif in_dm or reply.confidential or reply.role is Role.BOARD:
             unsigned = replace(outgoing, signature="")
             await self._answers.by_dm(interaction.user, unsigned, edit if in_dm else None)

@@ -14,11 +14,11 @@ from bot.chat.sending.answers import MessageAnswers
 from bot.chat.sending.live_boards import LiveBoard
 from bot.chat.sending.permissions import can_post, permissions_in
 from bot.chat.sending.rate_limits import RateLimiter
-from bot.commands import listening, together
+from bot.commands import listening
 from bot.commands.parser import Call
+from bot.service.visibility import Address
 from bot.service.workers.queues import Turns
 from bot.views.reply import Reply, Role, Tap
-from bot.views.together import COMMAND, command_on
 
 _MOST_REFUSALS = 5
 _MOST_NOTES = 10
@@ -38,8 +38,8 @@ def _replies_to_a_person(message: discord.Message) -> bool:
     return isinstance(replied, discord.Message) and not replied.author.bot
 
 
-def _shared_board_replied_to(message: discord.Message) -> tuple[int, int] | None:
-    """Its id and version, from its own buttons, so that ordinary replies cost no query."""
+def _shared_board_replied_to(message: discord.Message) -> Address | None:
+    """From its own buttons, so that ordinary replies cost no query."""
     replied = message.reference and message.reference.resolved
     if not isinstance(replied, discord.Message) or replied.author != (
         message.guild and message.guild.me
@@ -48,8 +48,8 @@ def _shared_board_replied_to(message: discord.Message) -> tuple[int, int] | None
     for row in replied.components:
         for control in getattr(row, "children", ()):
             tap = Tap.decode(control.custom_id or "")
-            if tap and (aimed := re.match(rf"{COMMAND} ([0-9]+) ([0-9]+) ", tap.command)):
-                return int(aimed[1]), int(aimed[2])
+            if tap and tap.on and not tap.owner:
+                return tap.on
     return None
 
 
@@ -82,7 +82,7 @@ class Backlog:
         if self.refusals:
             refusals, self.refusals = self.refusals, {}
             return replace(
-                max(refusals.values(), key=lambda each: each.secret), text="\n".join(refusals)
+                max(refusals.values(), key=lambda each: each.confidential), text="\n".join(refusals)
             )
         board, self.board = self.board, None
         assert board is not None
@@ -120,8 +120,8 @@ class TypedChat:
         caller = await callers.with_threads_named(caller, message.guild, text)
         reply: Reply | None
         board = _shared_board_replied_to(message)
-        if board and (action := together.action_meant(text)) is not None:
-            reply = await self._app.tap(caller, Tap(command_on(*board, action))) if action else None
+        if board and (meant := listening.is_said_to_a_board(text)) is not None:
+            reply = await self._app.tap(caller, Tap("", on=board), text) if meant else None
         elif mentions or message.guild is None:
             implied = "import" if message.attachments else "help"
             reply = await self._app.command(caller, text.strip() or implied)
@@ -172,7 +172,7 @@ class TypedChat:
     def _destination(self, message: discord.Message, reply: Reply) -> int | None:
         return (
             self._answers.channels.dm_channel(message.author.id)
-            if reply.secret
+            if reply.confidential
             else message.channel.id
         )
 
@@ -198,7 +198,7 @@ class TypedChat:
         self._board_covered[player.id, channel.id] = not _is_board(reply)
         if message.guild is None:
             await answers.by_dm(player, await self._answers.builder.build(reply), edit)
-        elif reply.secret:
+        elif reply.confidential:
             await answers.secretly(
                 player, channel.id, await self._answers.builder.build(reply), edit
             )

@@ -10,10 +10,13 @@ from bot.chat.jobs.rounds import ALONE_SECONDS, SHARED_SECONDS, Rounds
 from bot.chat.sending.background import BackgroundSender, TryLaterError
 from bot.chat.sending.live_boards import LiveBoards
 from bot.chat.shards import serves
-from bot.service import together
+from bot.service.caller import Caller
 from bot.service.events import Event, SharedBoardChanged
+from bot.service.kinds import shared as together
 from bot.service.resources import Resources
-from bot.views.together import show_together
+from bot.settings import Preferences
+from bot.views.play.board import show_board
+from bot.views.viewer import Viewer
 from data.shared_boards import Stage
 
 # It follows the chat once this many messages are below it, but no more often than this.
@@ -52,9 +55,15 @@ class SharedBoardJobs:
     async def post(self, board: int) -> None:
         """As a new message, in place of the one that it had."""
         found = await together.by_id(self.resources, board)
-        if found is None or found.board.stage is not Stage.PLAYING:
+        if found is None or found.game.stage is not Stage.PLAYING:
             return
-        reply, channel = show_together(found), found.board.channel
+        reply, channel = (
+            show_board(
+                Viewer(Caller(0), Preferences()),
+                await together.seen_by(self.resources, found, Caller(0)),
+            ),
+            found.game.channel,
+        )
         if message := (await self.background.post(channel, reply)).message:
             await self.live.shown(reply, channel, message)
             if place := self.live.shared_places.get(channel):
@@ -68,12 +77,18 @@ class SharedBoardJobs:
 
     async def _refresh(self, board: int) -> None:
         found = await together.by_id(self.resources, board)
-        if found is None or found.board.message is None:
+        if found is None or found.game.message is None:
             return
-        shown = found.board
+        shown = found.game
         # A deleted message is not posted anew, since a moderator may have meant it.
         delivery = await self.background.update(
-            shown.channel, found.board.message, show_together(found), repost=False
+            shown.channel,
+            found.game.message,
+            show_board(
+                Viewer(Caller(0), Preferences()),
+                await together.seen_by(self.resources, found, Caller(0)),
+            ),
+            repost=False,
         )
         if delivery.retry:
             raise TryLaterError

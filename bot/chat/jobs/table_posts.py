@@ -35,7 +35,7 @@ class TablePosts:
             bot_can_post_in=self.background.may_post,
         )
         reply = await self.app.tap(in_channel, tap)
-        if not reply.ok or reply.secret:
+        if not reply.ok or reply.confidential:
             return False
         if reply.role is Role.BOARD:
             reply.text = f"**{escape(member.display_name)}** · {reply.text}"

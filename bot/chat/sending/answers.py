@@ -52,7 +52,9 @@ class MessageAnswers:
                 await self.live.shown(reply, channel, await self.channels.post(channel, outgoing))
             except rest.FAILURES as error:
                 rest.note_failure("post a reply", error)
-                if rest.is_lasting(error) and not (reply.race or reply.offer or reply.shared):
+                if rest.is_lasting(error) and not (
+                    reply.race or reply.offer or reply.role is Role.SHARED
+                ):
                     await self.by_dm(player, outgoing.headed(reply.words("chat.by_dm")))
                 return
         notice = self._notices.get((player.id, channel))
@@ -104,9 +106,9 @@ class MessageAnswers:
     async def in_new_thread(self, player: Person, channel: object, reply: Reply) -> Reply:
         """Show the board in a new thread, and return what to say in the channel it left."""
         words, allowed = reply.words, permissions_in(channel)
-        refusal = Reply(words("chat.no_thread"), words, code="no_thread", private=True)
+        refusal = Reply(words("chat.no_thread"), words, code="no_thread", prefer_ephemeral=True)
         may_start = allowed.create_public_threads and allowed.send_messages_in_threads
-        if reply.secret or not may_start or not isinstance(channel, discord.TextChannel):
+        if reply.confidential or not may_start or not isinstance(channel, discord.TextChannel):
             return refusal
         name, kind = (
             (reply.thread_name or "")[:_THREAD_NAME_LIMIT],
@@ -125,7 +127,7 @@ class MessageAnswers:
         with rest.optional("add a player to a thread"):
             await rest.within(thread.add_user(player))
         await self.live.board_left(player.id, channel.id, reply.order)
-        return Reply(words("chat.thread_made", thread=thread.mention), words, private=True)
+        return Reply(words("chat.thread_made", thread=thread.mention), words, prefer_ephemeral=True)
 
     async def _edit(
         self, channel: int, board: LiveBoard, outgoing: OutgoingMessage, *, in_dm: bool = False

@@ -154,5 +154,5 @@ async def with_file_if_allowed(
 
 
 def _refuse_secret(outgoing: OutgoingMessage) -> None:
-    if outgoing.reply.secret:
+    if outgoing.reply.confidential:
         raise ValueError("A secret reply can be sent only by DM or as an ephemeral message")

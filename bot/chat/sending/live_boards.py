@@ -8,12 +8,13 @@ import discord
 from cachetools import LRUCache, TTLCache
 
 from bot.chat.sending.background import BackgroundSender
-from bot.service import accounts, together
+from bot.service import accounts
 from bot.service.contests import challenges, races
+from bot.service.kinds import shared as together
 from bot.service.resources import Resources
 from bot.views.reply import Reply, Role
 from data.errors import StoreError
-from data.shared_boards import SharedBoard, Stage
+from data.shared_boards import SharedGame, Stage
 
 _TOKEN_SECONDS = 14 * 60
 _REMEMBERED = 10_000
@@ -75,17 +76,19 @@ class LiveBoards:
         elif reply.offer and not hook:
             with suppress(StoreError):
                 await challenges.note_offer_shown(self._resources, reply.offer, message)
-        elif reply.shared and not ephemeral:
-            self._note_place(reply.shared, message)
+        elif reply.role is Role.SHARED and reply.board and not ephemeral:
+            self._note_place(reply.board.facts.game, message)
             with suppress(StoreError):
-                earlier = await together.note_shown(self._resources, reply.shared, message)
+                earlier = await together.note_shown(
+                    self._resources, reply.board.facts.game, message
+                )
                 self._background.delete(channel, earlier)
         elif reply.race:
             with suppress(StoreError):
                 earlier = await races.note_shown(self._resources, reply.race, message)
                 self._background.delete(channel, earlier)
 
-    def _note_place(self, board: SharedBoard, message: int) -> None:
+    def _note_place(self, board: SharedGame, message: int) -> None:
         place = self.shared_places.get(board.channel)
         if board.stage is not Stage.PLAYING:
             self.shared_places.pop(board.channel, None)

@@ -201,7 +201,7 @@ async def _help_is_meant(request: Request, topic: Topic) -> bool | None:
     return False if topic.talk else None
 
 
-@command("rules", Section.LEARN, Audience.ASKER).taking(GAME)
+@command("rules", Section.LEARN, Audience.ASKER, at_table=True).taking(GAME)
 async def rules(request: Request, game: Variant | None) -> Reply:
     words, game = request.words, game or request.player.rules
     reply = Reply(rules_text(words, game), words)

@@ -17,12 +17,18 @@ _ACTION = keyword("then", "try", "best")
 _NUMBER = number(None, 0)
 
 
-@command("review", Section.COACH).taking(_PAGE).taking(_ACTION)
+@command("review", Section.COACH, at_table=True).taking(_PAGE).taking(_ACTION)
 async def review(request: Request, page: int, action: str | None) -> Reply:
     return await _answer(request, await reviews.open_current(request.player), page, action)
 
 
-@command("moment", None).taking(_NUMBER).taking(_NUMBER).taking(_PAGE).taking(_ACTION)
+@(
+    command("moment", None, at_table=True)
+    .taking(_NUMBER)
+    .taking(_NUMBER)
+    .taking(_PAGE)
+    .taking(_ACTION)
+)
 async def moment(request: Request, game: int, stamp: int, page: int, action: str | None) -> Reply:
     """A review's button, which works whatever game is current."""
     return await _answer(request, await reviews.reopen(request.player, game, stamp), page, action)

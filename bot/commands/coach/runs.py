@@ -6,7 +6,7 @@ from bot.commands.parser import TypedMoves, read_moves
 from bot.commands.play.moves import move_option
 from bot.commands.request import Request
 from bot.service.errors import RefusedError
-from bot.service.play import moves
+from bot.service.play import games
 from bot.service.session import Audience
 from bot.views.coach.rules import show_limit, show_steps
 from bot.views.reply import Reply
@@ -23,13 +23,13 @@ _NUMBER = number(None, 0)
 
 
 @(
-    command("limit", Section.LEARN, Audience.ASKER)
+    command("limit", Section.LEARN, Audience.ASKER, on_board=True)
     .taking(number("cells", None, least=0, most=MOST_CELLS, unit="cells"))
     .taking(number("columns", None, least=0, most=len(COLUMNS), unit="columns"))
 )
 async def limit(request: Request, cells: int | None, columns: int | None) -> Reply:
     if cells is None and columns is None:
-        position = request.player.game().position
+        position = request.front.cards.position
         cells, columns = len(position.empty_cells), len(position.empty_columns)
     cells, columns = cells or 0, columns or 0
     if cells > MOST_CELLS or columns > len(COLUMNS):
@@ -41,9 +41,12 @@ def _read_move(text: str) -> TypedMoves | None:
     return read_moves(text) if text.strip("` \t\n.!?") else None
 
 
-@command("steps", Section.LEARN).taking(Text(_read_move, lambda: move_option(required=False)))
+@command("steps", Section.LEARN, on_board=True).taking(
+    Text(_read_move, lambda: move_option(required=False))
+)
 async def steps(request: Request, typed: TypedMoves | None) -> Reply:
-    if typed is None:
+    # The pages of a move are found again by the number of the player's own game.
+    if typed is None or request.other:
         return await lesson.run(request, 0)
     game = request.player.game()
     if len(typed.phrases) > 1:
@@ -54,7 +57,7 @@ async def steps(request: Request, typed: TypedMoves | None) -> Reply:
     return _page(request, game.position, step.move, 0, game.id, game.moves)
 
 
-@command("lesson", None, Audience.ASKER).taking(_NUMBER)
+@command("lesson", None, Audience.ASKER, at_table=True).taking(_NUMBER)
 async def lesson(request: Request, page: int) -> Reply:
     columns = tuple(tuple(map(Card.parse, column.split())) for column in _EXAMPLE_COLUMNS)
     cells = (None, None, Card.parse("KS"), Card.parse("QH"))
@@ -63,7 +66,7 @@ async def lesson(request: Request, page: int) -> Reply:
 
 
 @(
-    command("run", None)
+    command("run", None, at_table=True)
     .taking(_NUMBER)
     .taking(_NUMBER)
     .taking(_NUMBER)
@@ -81,7 +84,7 @@ async def run(
     target: Place | None,
 ) -> Reply:
     """A later page of `steps`, from the stored position, so the game may have gone on."""
-    found = await moves.earlier_position(request.player, game, after)
+    found = await games.earlier_position(request.player, game, after)
     if found is None or source is None or target is None:
         raise RefusedError("steps_gone")
     position, private = found
@@ -89,7 +92,7 @@ async def run(
         reply = _page(request, position, Move(source, target, count), page, game, after)
     except IllegalMoveError as error:
         raise RefusedError("steps_gone") from error
-    reply.secret = private
+    reply.confidential = private
     return reply
 
 

@@ -20,6 +20,8 @@ from bot.commands.arguments import (
 from bot.commands.declaration import Section, command
 from bot.commands.request import Request
 from bot.service import saves
+from bot.service.boards import acting
+from bot.service.boards.own import own_game
 from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
 from bot.service.play import games
@@ -100,7 +102,12 @@ def fits(
 
 
 _NEW = (
-    command("new", Section.GAMES).taking(GAME).taking(DEAL).taking(MODE).taking(CELLS).taking(LEVEL)
+    command("new", Section.GAMES, at_table=True)
+    .taking(GAME)
+    .taking(DEAL)
+    .taking(MODE)
+    .taking(CELLS)
+    .taking(LEVEL)
 )
 
 
@@ -143,9 +150,10 @@ async def play(
     """Like `new`, but unless a deal is described it carries on with an unfinished game."""
     player = request.player
     kept = await saves.last_of(player, saves.OWN_KINDS, game) if game else player.current_game
-    if kept and kept.playing and not kept.out_of_moves and {deal, mode, cells, level} == {None}:
+    if kept and kept.playing and {deal, mode, cells, level} == {None}:
         await saves.go_to(player, kept.id)
-        return await show_again(request)
+        if not request.front.cards.out_of_moves:
+            return await show_again(request)
     if tutorial.is_in(player) and deal is None and player.preferences[settings.LEVEL] == "any":
         level = level or (Level.EASY if cells is None else None)
     return await new.run(request, game, deal, mode, cells, level)
@@ -159,14 +167,14 @@ async def _play_is_meant(request: Request, *_: object) -> bool | None:
     return True if asked else None
 
 
-@command("board", Section.GAMES)
+@command("board", Section.GAMES, on_board=True)
 async def board(request: Request) -> Reply:
     return await request.board(request.heading)
 
 
 @command("restart", Section.GAMES, moves_cards=True)
 async def restart(request: Request) -> Reply:
-    await games.restart(request.player)
+    await acting.restart(request.front)
     return await request.board(
         request.words("game.restarted", title=request.title), await request.way_back()
     )
@@ -174,17 +182,19 @@ async def restart(request: Request) -> Reply:
 
 @command("resign", Section.GAMES, moves_cards=True)
 async def resign(request: Request) -> Reply:
-    await games.resign(request.player)
+    await acting.resign(request.front)
     return await request.board()
 
 
-@command("games", Section.GAMES, Audience.ASKER).taking(number("page", 1, least=1, most=_LAST_PAGE))
+@command("games", Section.GAMES, Audience.ASKER, at_table=True).taking(
+    number("page", 1, least=1, most=_LAST_PAGE)
+)
 async def list_games(request: Request, page: int) -> Reply:
     found = await saves.page_of_games(request.player, min(max(page, 1), _LAST_PAGE))
-    return show_games(request.viewer, found, request.player.current_game)
+    return show_games(request.viewer, found)
 
 
-@command("resume", Section.GAMES).taking(number("id", None, least=1))
+@command("resume", Section.GAMES, at_table=True).taking(number("id", None, least=1))
 async def resume(request: Request, game: int | None) -> Reply:
     if game is not None:
         await saves.go_to(request.player, game)
@@ -193,13 +203,17 @@ async def resume(request: Request, game: int | None) -> Reply:
     return await show_again(request)
 
 
-@command("return", None)
+@command("return", None, at_table=True)
 async def return_to_game(request: Request) -> Reply:
     await saves.go_back(request.player)
     return await show_again(request)
 
 
-@command("switch", Section.GAMES).taking(SAVED_GAME).taking(keyword("event", *_EVENTS, offered=()))
+@(
+    command("switch", Section.GAMES, at_table=True)
+    .taking(SAVED_GAME)
+    .taking(keyword("event", *_EVENTS, offered=()))
+)
 async def switch(request: Request, game: Variant | None, event: str | None) -> Reply:
     if not (event or game):
         raise RefusedError("usage", command="switch")
@@ -215,16 +229,16 @@ async def switch(request: Request, game: Variant | None, event: str | None) -> R
 
 async def show_again(request: Request, *lines: str) -> Reply:
     game = request.player.game()
-    first_sight = game.is_contest and not game.started
+    first_sight = own_game(request.player).is_contest and not game.started
     said = request.heading if first_sight else request.words("game.back", title=request.title)
     return await request.board(said, *lines or [await request.way_back(just_begun=False)])
 
 
-@command("pick", None).taking(PLACE).taking(PLACE)
-async def pick(request: Request, source: Place | None, _target: Place | None) -> Reply:
-    """Every move from one place. Only the buttons of release 1.0 name a target too."""
-    game = request.player.game()
-    if not (source and game.playing and distinct_moves(game.position, [source])):
+@command("pick", None, on_board=True).taking(PLACE)
+async def pick(request: Request, source: Place | None) -> Reply:
+    """Every move from one place."""
+    cards = request.front.cards
+    if not (source and cards.playing and distinct_moves(cards.position, [source])):
         return await request.board(request.words("board.outdated"))
     said = request.words("board.moves_from", place=source)
     return await request.board(said, focus=Focus(source=source))

@@ -37,7 +37,7 @@ _OPTIONS = (
 )
 
 
-@command("export", Section.FILES).taking(keyword("what", "board", "moves"))
+@command("export", Section.FILES, at_table=True).taking(keyword("what", "board", "moves"))
 async def export(request: Request, what: str | None) -> Reply:
     player = request.player
     if what == "moves":
@@ -50,7 +50,7 @@ async def export(request: Request, what: str | None) -> Reply:
     return reply
 
 
-@command("import", Section.FILES).taking(
+@command("import", Section.FILES, at_table=True).taking(
     Text(lambda text: text.removeprefix(":"), lambda: _OPTIONS, unlimited=True)
 )
 async def import_game(request: Request, text: str) -> Reply:

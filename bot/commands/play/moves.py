@@ -7,9 +7,9 @@ from bot.commands.arguments import Option, Text, autoplay_mode, keyword, number
 from bot.commands.declaration import Section, command
 from bot.commands.parser import TypedMoves, read_moves
 from bot.commands.request import Request
-from bot.service import accounts
-from bot.service.coach import tutorial
-from bot.service.play import games, moves
+from bot.service.boards import acting
+from bot.service.kinds import finding
+from bot.service.play import games
 from bot.service.workers.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
 from bot.views import descriptions
 from bot.views.descriptions import move_in_words
@@ -32,15 +32,10 @@ _LENGTH = 100
 
 async def suggest_moves(request: Request, typed: str) -> list[tuple[str, str]]:
     """(label, text to submit) pairs. After a comma, they continue the chain."""
-    player, save = request.player, request.player.current_game
-    if len(typed) > _LENGTH:
+    board = finding.in_front(request.player)
+    if len(typed) > _LENGTH or not (board and board.cards.playing):
         return []
-    if tutorial.is_in(player):
-        position, mode = tutorial.progress_of(player).position, AutoPlay.SAFE
-    elif save and save.playing:
-        position, mode = save.position, save.autoplay
-    else:
-        return []
+    position, mode = board.cards.position, board.cards.autoplay
     *earlier, last = (part.strip() for part in tidy(typed).replace(";", ",").split(","))
     try:
         for text in earlier:
@@ -101,7 +96,7 @@ ALL = keyword("how_far", "all")
 async def move(request: Request, typed: TypedMoves) -> Reply:
     if says_only_home(typed):
         return await home.run(request)
-    return await _after(request, await moves.move(request.player, typed.phrases))
+    return await _after(request, await acting.move(request.front, typed.phrases))
 
 
 def says_only_home(typed: TypedMoves) -> bool:
@@ -112,12 +107,12 @@ def says_only_home(typed: TypedMoves) -> bool:
 @move.meant_when
 async def _move_is_meant(request: Request, typed: TypedMoves) -> bool | None:
     """Without its `m`, only a legal move from someone who is playing here."""
-    game = request.player.current_game
+    board = finding.in_front(request.player)
     if typed.after_m:
         # Someone who has just read `help` and has no game yet is told so.
-        return True if game else None
-    if game and game.playing and accounts.is_playing_here(request.player):
-        return is_plainly_a_move(typed, game.position, game.autoplay)
+        return True if board else None
+    if board and board.cards.playing and board.is_played_here:
+        return is_plainly_a_move(typed, board.cards.position, board.cards.autoplay)
     return False
 
 
@@ -143,16 +138,18 @@ def is_plainly_a_move(typed: TypedMoves, position: Position, mode: AutoPlay) -> 
 
 @command("home", Section.PLAY, moves_cards=True)
 async def home(request: Request) -> Reply:
-    return await _after(request, await moves.send_home(request.player))
+    return await _after(request, await acting.send_home(request.front))
 
 
 @home.meant_when
 async def _home_is_meant(request: Request) -> bool | None:
-    game = request.player.current_game
-    return None if game and game.playing and any(moves_home(game.position)) else False
+    board = finding.in_front(request.player)
+    return (
+        None if board and board.cards.playing and any(moves_home(board.cards.position)) else False
+    )
 
 
-async def _after(request: Request, moved: moves.Moved) -> Reply:
+async def _after(request: Request, moved: acting.Moved) -> Reply:
     words, made = request.words, moved.steps[-1].move
     assert made is not None
     last, count = descriptions.move_in_words(words, moved.before_last, made), len(moved.steps)
@@ -168,18 +165,18 @@ async def _narrated(request: Request, change: str) -> Reply:
 
 @command("undo", Section.PLAY, moves_cards=True).taking(COUNT).taking(ALL)
 async def undo(request: Request, count: int, everything: str | None) -> Reply:
-    undone = await moves.undo(request.player, MAX_GAME_MOVES if everything else count)
+    undone = await acting.undo(request.front, MAX_GAME_MOVES if everything else count)
     return await _narrated(request, request.words("move.undone", count=undone))
 
 
 @command("redo", Section.PLAY, moves_cards=True).taking(COUNT).taking(ALL)
 async def redo(request: Request, count: int, everything: str | None) -> Reply:
-    redone = await moves.redo(request.player, MAX_GAME_MOVES if everything else count)
+    redone = await acting.redo(request.front, MAX_GAME_MOVES if everything else count)
     return await _narrated(request, request.words("move.redone", count=redone))
 
 
 @(
-    command("autoplay", Section.PLAY)
+    command("autoplay", Section.PLAY, at_table=True)
     .taking(autoplay_mode("mode"))
     .taking(keyword("on", "on", offered=()))
 )

@@ -7,7 +7,9 @@ from bot.commands.play.games import show_new
 from bot.commands.play.import_export import show_imported
 from bot.commands.puzzles import show_puzzle
 from bot.commands.request import Request
-from bot.service.play import boards, games, import_export, sharing
+from bot.service.boards.actions import Verb
+from bot.service.boards.own import own_game
+from bot.service.play import games, import_export, sharing
 from bot.service.puzzles import daily as daily_puzzle
 from bot.service.puzzles import solving
 from bot.service.session import Audience
@@ -18,16 +20,18 @@ from freecell.game import Game
 from freecell.variants import AutoPlay
 
 
-@command("share", Section.TOGETHER, Audience.CHANNEL)
+@command("share", Section.TOGETHER, Audience.CHANNEL, at_table=True)
 async def share(request: Request) -> Reply:
     return show_share(request.viewer, await sharing.share(request.player))
 
 
-@command("replay", Section.TOGETHER, Audience.CHANNEL)
+@command("replay", Section.TOGETHER, Audience.CHANNEL, at_table=True)
 async def replay(request: Request) -> Reply:
     player, viewer = request.player, request.viewer
-    history, board = await sharing.replay(player), await boards.current(player)
-    return show_replay(viewer, board.game, await player.animate(own_replay(viewer, board, history)))
+    history, board = await sharing.replay(player), await own_game(player).view()
+    return show_replay(
+        viewer, board.facts.game, await player.animate(own_replay(viewer, board, history))
+    )
 
 
 @command("thread", Section.GAMES, Audience.CHANNEL)
@@ -35,7 +39,7 @@ async def thread(request: Request) -> Reply:
     player, caller = request.player, request.caller
     game = sharing.game_for_thread(player)
     if game.open:
-        if game.hides_result:
+        if request.front.why_not(Verb.SHARE):
             reply = request.viewer.note("share.hidden", title=request.title)
         else:
             reply = show_share(request.viewer, await sharing.share(player))
@@ -45,7 +49,7 @@ async def thread(request: Request) -> Reply:
         showing = f"**{request.title}**"
         reply = await request.board(showing)
         # Asking for a thread overrides the player's own `private` setting, as `share` does.
-        reply.secret = False
+        reply.confidential = False
     reply.thread_name = f"{game.variant.name} · {caller.name}"
     return reply
 
@@ -60,7 +64,7 @@ async def same(request: Request, game: int) -> Reply:
     """Play the cards of someone's game."""
     player = request.player
     offer = await sharing.offer(player, game)
-    if offer.origin.kind is Kind.PUZZLE and offer.start and offer.par:
+    if offer.origin.kind == Kind.PUZZLE and offer.start and offer.par:
         if offer.open:
             await daily_puzzle.enter(player, offer.origin.variant)
         else:
@@ -69,8 +73,9 @@ async def same(request: Request, game: int) -> Reply:
     if offer.open:
         return await show_daily(request, offer.origin.variant)
     if offer.start is None:
-        begun = await games.new(player, offer.origin.variant, offer.origin.deal)
+        begun = await games.new(player, offer.origin.variant, offer.origin.deal, offer.autoplay)
         return await show_new(request, begun)
     player.charge()
-    begun = await import_export.begin(player, Game.begin(offer.start, AutoPlay.OFF), None)
+    start = Game.begin(offer.start, AutoPlay.OFF)
+    begun = await import_export.begin(player, start, None, offer.autoplay)
     return await show_imported(request, begun, request.words("import.board"))

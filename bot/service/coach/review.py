@@ -10,8 +10,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from bot.service import saves
-from bot.service.coach import hints
-from bot.service.coach.losses import Loss, Mistake, find_loss, mistake_of, taken_back
+from bot.service.boards.actions import Verb
+from bot.service.boards.losses import Loss, Mistake, find_loss, mistake_of, taken_back
+from bot.service.boards.own import own_game
 from bot.service.coach.move_costs import Line, MoveCosts
 from bot.service.errors import RefusedError
 from bot.service.player import Player
@@ -83,35 +84,40 @@ class Review:
     deep: int | None
 
 
+class Reviewed(NamedTuple):
+    game: VisibleGame
+    review: Review
+
+
 async def open_current(player: Player) -> Save:
     """The current game, if it may be reviewed. Reviewing one that is not won is help."""
-    if player.game().is_puzzle:
-        raise RefusedError("no_puzzle_review")
-    save = hints.require_coaching(player, player.save())
+    board, save = own_game(player), player.save()
+    board.require(Verb.REVIEW)
     if save.status is Status.PLAYING and not is_stuck(save.position):
         # In an open daily, the refusal itself would say that the game can be won.
-        if is_open(save.origin, player.now):
+        if board.is_open and not save.helped:
             raise RefusedError("review_too_soon")
         player.charge()
         if (await player.solve(save.position, save.autoplay)).verdict is not Verdict.LOST:
             raise RefusedError("review_too_soon")
     if save.status is not Status.WON:
-        await hints.note_help(player, save)
+        await board.note_help()
     return save
 
 
 def stamp_of(game: Save | VisibleGame) -> int:
-    """For a review's buttons. It changes when a card moves, and is larger than any version."""
-    return 2**32 + zlib.crc32(f"{game.moves} {codec.encode_position(game.position)}".encode())
+    """For a review's buttons. It changes when a card moves."""
+    return zlib.crc32(f"{game.moves} {codec.encode_position(game.position)}".encode())
 
 
 async def reopen(player: Player, game: int, stamp: int) -> Save:
-    """The game of a review's button, if its cards lie as they did. Old buttons name a version."""
+    """The game of a review's button, if its cards lie as they did."""
     async with player.database.read() as tx:
         save = await stored_games.find(tx, game)
-    if save is None or stamp not in {player.see(save).version, stamp_of(save)}:
+    if save is None or stamp != stamp_of(player.see(save)):
         raise RefusedError("review_outdated")
-    return hints.require_coaching(player, save)
+    own_game(player, save).require(Verb.REVIEW)
+    return save
 
 
 async def review_of(player: Player, save: Save, on_start: Callable[[], None]) -> Review:

@@ -18,7 +18,8 @@ from freecell.rules import is_idle, legal_moves, moves_from, parent_for
 from freecell.variants import FREECELL, HALFCELL, AutoPlay, Variant
 
 # A path has one of these letters for each move made, naming where it went.
-_LETTERS = dict(zip((*SOURCES, HOME), "abcd12345678h", strict=True))
+_ALPHABET = "abcd12345678h"
+_LETTERS = dict(zip((*SOURCES, HOME), _ALPHABET, strict=True))
 _KEY = "tutorial"
 
 
@@ -102,11 +103,12 @@ COURSES = {
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """How far a learner is. `course` and `path` say it all, so a button can carry it."""
+    """How far a learner is. `course` and `path` say it all."""
 
     course: str
     path: str
     step: Step
+    before: Position | None = None
 
     @classmethod
     def at(cls, course: str, path: str = "") -> Self:
@@ -118,6 +120,16 @@ class Progress:
                 break
             progress = progress.after(move)
         return progress
+
+    @classmethod
+    def numbered(cls, course: str, number: int) -> Self:
+        digits = f"{number:x}" if number else ""
+        return cls.at(course, "".join(f"?{_ALPHABET}??"[int(digit, 16)] for digit in digits))
+
+    @property
+    def number(self) -> int:
+        """The path, with a hexadecimal digit for each move."""
+        return int("0" + "".join(f"{_ALPHABET.index(each) + 1:x}" for each in self.path), 16)
 
     @property
     def position(self) -> Position:
@@ -145,7 +157,8 @@ class Progress:
         assert lesson is not None
         step = play(self.position, move, lesson.mode)
         if lesson.asks_for(self.position, move):
-            return replace(self, path=self.path + _LETTERS[move.target], step=step)
+            path = self.path + _LETTERS[move.target]
+            return replace(self, path=path, step=step, before=self.position)
         card, left = step.cards[0], step.position
         ways_out = (out for out in moves_from(left, move.target) if not is_idle(left, out))
         if lesson.puzzle and lesson.onto is move.target.area is Area.CELL and not any(ways_out):
@@ -204,16 +217,22 @@ async def leave(player: Player) -> bool:
     return unfinished
 
 
-def after_typing(progress: Progress, phrases: Sequence[Phrase]) -> Progress:
-    """All of the moves or none. Of two readings, the one that the lesson asks for counts."""
+def steps_typed(progress: Progress, phrases: Sequence[Phrase]) -> list[Step]:
+    """Up to the first wrong move. Of two readings, the one that the lesson asks for counts."""
+    steps = []
     for phrase in phrases:
         if progress.lesson is None:
             break
         try:
-            steps = play_phrases(progress.position, [phrase], progress.lesson.mode)
-            moves = [step.move for step in steps if step.move]
+            found = play_phrases(progress.position, [phrase], progress.lesson.mode)
+            moves = [step.move for step in found if step.move]
         except AmbiguousMoveError as error:
             moves = [max(error.moves, key=progress.right_moves.__contains__)]
         for move in moves:
-            progress = progress.after(move) if progress.lesson else progress
-    return progress
+            if progress.lesson is None:
+                break
+            steps.append(play(progress.position, move, progress.lesson.mode))
+            if not progress.lesson.asks_for(progress.position, move):
+                return steps
+            progress = progress.after(move)
+    return steps

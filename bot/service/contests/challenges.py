@@ -64,35 +64,23 @@ class VisibleChallenge:
         return next((each.player for each in results if each.outcome is ChallengeOutcome.WON), None)
 
 
-@dataclass(frozen=True, slots=True)
-class ChallengeContest:
-    id: int
-
-    async def lock(self, tx: Transaction) -> None:
-        await tx.lock("challenge", self.id)
-
-    async def note_change(self, change: Change, save: Save, *, first_win: bool) -> None:
-        """The first win is final. A resignation can be taken back until the rival is done."""
-        if not is_open(save.origin, change.now):
-            return
-        challenge = await _locked(change.tx, self.id)
-        side = challenge.side_of(save.owner) if _is_under_way(challenge) else None
-        if side is None or side.status in {Status.WON, save.status}:
-            return
-        side = replace(side, status=save.status)
-        if first_win and (win := save.result):
-            side = replace(
-                side, moves=win.moves, undos=win.undos, seconds=win.seconds, helped=win.helped
-            )
-        await challenges.store_side(change.tx, challenge.id, side)
-        sides = tuple(side if each.player == side.player else each for each in challenge.sides)
-        if len(sides) == 2 and all(each.status is not Status.PLAYING for each in sides):
-            await _close(change, replace(challenge, sides=sides))
-
-    async def standing(self, player: Player, save: Save) -> VisibleChallenge | None:
-        if not is_open(save.origin, player.now):
-            await close_overdue(player.resources)
-        return await find(player.resources, self.id)
+async def note_change(change: Change, save: Save, *, first_win: bool) -> None:
+    """The first win is final. A resignation can be taken back until the rival is done."""
+    if not is_open(save.origin, change.now):
+        return
+    challenge = await _locked(change.tx, save.origin.challenge or 0)
+    side = challenge.side_of(save.owner) if _is_under_way(challenge) else None
+    if side is None or side.status in {Status.WON, save.status}:
+        return
+    side = replace(side, status=save.status)
+    if first_win and (win := save.result):
+        side = replace(
+            side, moves=win.moves, undos=win.undos, seconds=win.seconds, helped=win.helped
+        )
+    await challenges.store_side(change.tx, challenge.id, side)
+    sides = tuple(side if each.player == side.player else each for each in challenge.sides)
+    if len(sides) == 2 and all(each.status is not Status.PLAYING for each in sides):
+        await _close(change, replace(challenge, sides=sides))
 
 
 async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
@@ -217,7 +205,7 @@ def can_offer_win(player: Player) -> bool:
     game = player.current_game
     if game is None or not (player.caller.in_server and player.preferences[CHALLENGES]):
         return False
-    own = game.origin.kind is Kind.CASUAL and game.par is not None
+    own = game.origin.kind == Kind.CASUAL and game.par is not None
     return own and game.status is Status.WON and not game.helped
 
 

@@ -3,7 +3,7 @@
 Each function that is given a race and a `Change` needs that race's lock.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from bot.service import dealing, saves, servers
 from bot.service.errors import RefusedError
@@ -26,37 +26,28 @@ STRAGGLER_SECONDS = 3 * 60
 LONGEST_SECONDS = 2 * 60 * 60
 
 
-@dataclass(frozen=True, slots=True)
-class RaceContest:
-    id: int
-
-    async def lock(self, tx: Transaction) -> None:
-        await tx.lock("race", self.id)
-
-    async def note_change(self, change: Change, save: Save, *, first_win: bool) -> None:
-        """A finish is final: undoing a won race game does not give the place back."""
-        race = await races.locked(change.tx, self.id) if is_open(save.origin, change.now) else None
-        racer = race.racer(save.owner) if race and race.stage is RaceStage.RUNNING else None
-        if race is None or racer is None or racer.status is Status.WON:
-            return
-        if _is_overdue(race, change.now):
-            await _close(change, race)
-            return
-        racer = replace(
-            racer, status=save.status, cards_home=save.position.cards_home, moves=save.moves
-        )
-        race = replace(race, active_at=change.now)
-        if first_win:
-            racer = replace(racer, finished_at=change.now, helped=save.helped)
-            if not racer.helped:
-                race = replace(race, places_given=race.places_given + 1)
-                racer = replace(racer, place=race.places_given)
-            if racer.place == 1:
-                await _announce(change, race, Occasion.RACE_WON)
-        await _store_racer(change, race, racer)
-
-    async def standing(self, player: Player, save: Save) -> Race | None:
-        return await by_id(player.resources, self.id)
+async def note_change(change: Change, save: Save, *, first_win: bool) -> None:
+    """A finish is final: undoing a won race game does not give the place back."""
+    still_open = is_open(save.origin, change.now)
+    race = await races.locked(change.tx, save.origin.race or 0) if still_open else None
+    racer = race.racer(save.owner) if race and race.stage is RaceStage.RUNNING else None
+    if race is None or racer is None or racer.status is Status.WON:
+        return
+    if _is_overdue(race, change.now):
+        await _close(change, race)
+        return
+    racer = replace(
+        racer, status=save.status, cards_home=save.position.cards_home, moves=save.moves
+    )
+    race = replace(race, active_at=change.now)
+    if first_win:
+        racer = replace(racer, finished_at=change.now, helped=save.helped)
+        if not racer.helped:
+            race = replace(race, places_given=race.places_given + 1)
+            racer = replace(racer, place=race.places_given)
+        if racer.place == 1:
+            await _announce(change, race, Occasion.RACE_WON)
+    await _store_racer(change, race, racer)
 
 
 async def find(player: Player, race_id: int | None = None) -> Race | None:
@@ -146,7 +137,7 @@ async def start(player: Player, race_id: int) -> Race:
             if not await _is_in_another(tx, racer.player, race):
                 await saves.make_current(tx, save, now)
                 await players.set_unseen(tx, racer.player, unseen=True)
-            await RaceContest(race.id).note_change(change, save, first_win=False)
+            await note_change(change, save, first_win=False)
         race = await _locked(tx, race_id)
     await player.reload()
     return _visible(race)

@@ -62,33 +62,27 @@ class WinnersGame:
     game: Game
 
 
-@dataclass(frozen=True, slots=True)
-class DailyContest:
-    day: str
+async def note_win(change: Change, save: Save) -> None:
+    """A first win before the daily closes counts in each of the player's servers."""
+    if (day := save.origin.day) and is_open(save.origin, change.now):
+        await change.tx.lock("player", save.owner)
+        for period in (day_period(day), week_period(day)):
+            await periods.note_win(change.tx, save.owner, period)
+        change.events.append(DailyWon(save.owner))
 
-    async def lock(self, tx: Transaction) -> None:
-        """A daily's players share no row until one of them wins."""
 
-    async def note_change(self, change: Change, save: Save, *, first_win: bool) -> None:
-        """A first win before the daily closes counts in each of the player's servers."""
-        if first_win and is_open(save.origin, change.now):
-            await change.tx.lock("player", save.owner)
-            for period in (day_period(self.day), week_period(self.day)):
-                await periods.note_win(change.tx, save.owner, period)
-            change.events.append(DailyWon(save.owner))
-
-    async def standing(self, player: Player, save: Save) -> DailyResult | DailyRivals:
-        result, day = save.result, self.day
-        if result is None or save.status is not Status.WON:
-            return await _rivals(player, day, save.variant)
-        if not is_open(save.origin, result.won_at):
-            return DailyResult(day, result, in_time=False)
-        async with player.database.read() as tx:
-            streak = (await streaks.of_dailies(tx, player.id)).on(player.today)
-            won = await winning_game(tx, player.id, day, save.variant)
-            shape = await _shape(tx, won) if won else ()
-        rank = await _rank(player, day, save.variant, result)
-        return DailyResult(day, result, in_time=True, streak=streak, rank=rank, shape=shape)
+async def standing(player: Player, save: Save) -> DailyResult | DailyRivals:
+    result, day = save.result, save.origin.day or ""
+    if result is None or save.status is not Status.WON:
+        return await _rivals(player, day, save.variant)
+    if not is_open(save.origin, result.won_at):
+        return DailyResult(day, result, in_time=False)
+    async with player.database.read() as tx:
+        streak = (await streaks.of_dailies(tx, player.id)).on(player.today)
+        won = await winning_game(tx, player.id, day, save.variant)
+        shape = await _shape(tx, won) if won else ()
+    rank = await _rank(player, day, save.variant, result)
+    return DailyResult(day, result, in_time=True, streak=streak, rank=rank, shape=shape)
 
 
 async def streak_at_stake(player: Player) -> int:
@@ -100,7 +94,7 @@ async def streak_at_stake(player: Player) -> int:
 def game_meant(player: Player) -> Variant:
     """When none is named: the daily in hand, the server's featured one, or the current game."""
     game, server = player.current_game, player.stored.server
-    if server is None or (game and game.open and game.origin.kind is Kind.DAILY):
+    if server is None or (game and game.open and game.origin.kind == Kind.DAILY):
         return player.variant
     features_one = server.daily_game or server.daily_channel
     return servers.featured_game(server) if features_one else player.variant

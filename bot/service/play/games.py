@@ -4,21 +4,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.service import dealing, saves
-from bot.service.contests.contest import contest_of
+from bot.service.boards.actions import Verb
+from bot.service.boards.own import own_game
 from bot.service.errors import RefusedError
-from bot.service.play import changes, moves
 from bot.service.player import Player, change_preferences
-from bot.service.visibility import has_fixed_autoplay
-from bot.service.workers.limits import DEAL_IN_MOVES
 from bot.settings import LEVEL
-from data import attempts, games, players
+from data import attempts, games
 from data.errors import StoreError
 from data.records import Kind, Origin, Save, Status
 from freecell.deals import deal
 from freecell.game import Game, spelt_out
+from freecell.position import Position
 from freecell.solver import Verdict
 from freecell.solver.difficulty import Level, levels_for
-from freecell.variants import AutoPlay, Variant
+from freecell.variants import VARIANTS, AutoPlay, Variant
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,76 +81,49 @@ async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: Auto
     return Begun(verdict, only_eager)
 
 
-async def restart(player: Player) -> None:
-    """A fresh game in the same attempt, whose hints and undos stay.
-
-    A puzzle only goes back to its start, or each try would be a line in the list of games.
-    """
-    left = player.save()
-    if left.origin.kind is Kind.PUZZLE:
-        await moves.go_to(player, left, 0)
-        return
-    player.charge_storage(DEAL_IN_MOVES)
-    start, par = await player.start_of(left), left.par
-    if not contest_of(left.origin):
-        # The mode may have changed since the deal, and par with it.
-        par = await dealing.find_par(player, start, left.autoplay)
-    async with changes.changing(player, left.origin) as change:
-        tx, game = change.tx, Game.begin(start, left.autoplay)
-        await players.lock(tx, player.id)
-        await games.hold(tx, left)
-        await attempts.add_undos(tx, left.attempt, left.moves)
-        # The clock runs on until the attempt's first win.
-        running = (None, changes.touched(player, left, change.now).clock.seconds)
-        clock = (change.now, 0.0) if left.result else running
-        save = await games.add(tx, left.attempt, game, left.autoplay, par, *clock)
-        save = await changes.follow_up(change, await saves.make_current(tx, save, change.now))
-    await player.reload(save)
-
-
-async def resign(player: Player) -> None:
-    save = player.save_in_play()
-    over_a_win = await moves.leads_to_a_win(player, save)
-    if over_a_win:
-        player.charge_storage(DEAL_IN_MOVES + save.moves)
-    async with changes.changing(player, save.origin) as change:
-        await players.lock(change.tx, player.id)
-        if over_a_win:
-            save = await moves.branch_off(change, save, change.now)
-        save = replace(changes.touched(player, save, change.now), status=Status.RESIGNED)
-        save = await changes.follow_up(change, await games.update(change.tx, save))
-    await player.reload(save)
-
-
 async def resume(player: Player) -> bool:
     """Go back, unless this game is resigned. Return whether a resignation was taken back."""
     if not (isinstance(player.saved, Save) and player.saved.status is Status.RESIGNED):
         if not await saves.go_back(player):
             raise RefusedError("nothing_to_resume")
         # Giving up a contest is news to rivals, so merely going back to it takes nothing back.
-        if player.save().status is not Status.RESIGNED or player.game().is_contest:
+        if player.save().status is not Status.RESIGNED or own_game(player).is_contest:
             return False
-    save = player.save()
-    async with changes.changing(player, save.origin) as change:
-        await players.lock(change.tx, player.id)
-        save = replace(changes.touched(player, save, change.now), status=Status.PLAYING)
-        save = await changes.follow_up(change, await games.update(change.tx, save))
-    await player.reload(save)
+    game = own_game(player)
+    await game.set_status(Status.PLAYING)
     # Once a contest has closed, its result stands, and play only goes on for fun.
-    return player.game().open or not player.game().is_contest
+    return game.is_open or not game.is_contest
+
+
+async def games_won(player: Player) -> set[str]:
+    """The keys of the games that the player has ever won; none if that cannot be read."""
+    with suppress(StoreError):
+        async with player.database.read() as tx:
+            return {key for key in VARIANTS if await attempts.has_won(tx, player.id, key)}
+    return set()
+
+
+async def earlier_position(player: Player, game: int, number: int) -> tuple[Position, bool] | None:
+    """A recorded position of one of the player's own games, and whether it is private."""
+    async with player.database.read() as tx:
+        save = await games.find(tx, game)
+        if save is None:
+            return None
+        private = player.see(save).private
+        if number > save.recorded:
+            return None
+        return (await games.step(tx, save, number)).position, private
 
 
 async def set_autoplay(player: Player, mode: AutoPlay) -> None:
     """For the current game from its next move, and for later games of its variant."""
     preference = {"autoplay": {player.variant.key: mode.value}}
     save = player.saved
-    if not isinstance(save, Save) or (
-        mode is save.autoplay and not has_fixed_autoplay(save.origin)
-    ):
+    if isinstance(save, Save):
+        own_game(player).require(Verb.AUTOPLAY)
+    if not isinstance(save, Save) or mode is save.autoplay:
         await player.prefer(preference)
         return
-    if has_fixed_autoplay(save.origin):
-        raise RefusedError("fixed_autoplay", mode=save.autoplay)
     par = save.par
     if save.status is not Status.WON:
         player.charge()

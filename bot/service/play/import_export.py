@@ -31,7 +31,7 @@ async def read(player: Player, text: str, variant: Variant, caption: str = "") -
 async def read_other_way(player: Player, reading: formats.Reading) -> formats.Imported:
     """The current game's start, which was imported by `reading`, by the other reading."""
     save = player.save()
-    if save.origin.kind is not Kind.IMPORTED or save.origin.deal is not None:
+    if save.origin.kind != Kind.IMPORTED or save.origin.deal is not None:
         raise RefusedError("not_imported")
     player.charge()
     start = await player.start_of(save)
@@ -39,7 +39,9 @@ async def read_other_way(player: Player, reading: formats.Reading) -> formats.Im
     return formats.Imported(game, None, None, reading.other, start)
 
 
-async def begin(player: Player, game: Game, number: int | None) -> games.Begun:
+async def begin(
+    player: Player, game: Game, number: int | None, mode: AutoPlay | None = None
+) -> games.Begun:
     variant = game.start.variant
     origin = Origin(Kind.IMPORTED, variant, number)
-    return await games.begin_unchecked(player, origin, game, player.autoplay_for(variant))
+    return await games.begin_unchecked(player, origin, game, mode or player.autoplay_for(variant))

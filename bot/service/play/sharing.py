@@ -4,9 +4,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.service import dealing
+from bot.service.boards.actions import Verb
+from bot.service.boards.endings import Ending
+from bot.service.boards.own import own_game
 from bot.service.errors import RefusedError
-from bot.service.play import boards
-from bot.service.play.boards import Ending
 from bot.service.player import Player
 from bot.service.visibility import VisibleGame, is_open, public_origin
 from bot.service.workers.limits import REPLAY_COST, THREAD_COST
@@ -35,6 +36,7 @@ class Shared:
     won: bool
     moves: int
     par: int | None
+    move_limit: int | None
     cards_home: int
     hints: int
     undos: int
@@ -53,12 +55,12 @@ class Offer:
     open: bool
     start: Position | None
     par: int | None
+    autoplay: AutoPlay
 
 
 async def share(player: Player) -> Shared:
-    save = player.save()
-    if player.game().hides_result:
-        raise RefusedError("result_hidden")
+    save, board = player.save(), own_game(player)
+    board.require(Verb.SHARE)
     start, par, won = await player.start_of(save), save.par, save.status is Status.WON
     if par is None:
         player.charge()
@@ -66,9 +68,9 @@ async def share(player: Player) -> Shared:
     ending = Ending()
     if won:
         with suppress(StoreError):
-            ending = await boards.ending(player)
+            ending = await board.ending()
     # In a contest only the first win counts, so that is the one to show.
-    counted = save.result if won and save.result and player.game().is_contest else save
+    counted = save.result if won and save.result and board.is_contest else save
     return Shared(
         id=save.id,
         owner=save.owner,
@@ -77,6 +79,7 @@ async def share(player: Player) -> Shared:
         won=won,
         moves=counted.moves,
         par=par,
+        move_limit=board.move_limit,
         cards_home=save.position.cards_home,
         hints=counted.hints,
         undos=counted.undos,
@@ -108,7 +111,8 @@ def require_closed(player: Player) -> Save:
 
 
 async def replay(player: Player) -> Game:
-    save = require_closed(player)
+    own_game(player).require(Verb.REPLAY)
+    save = player.save()
     if not save.moves:
         raise RefusedError("nothing_to_replay")
     player.charge(REPLAY_COST)
@@ -126,4 +130,5 @@ async def offer(player: Player, game_id: int) -> Offer:
     if still_open and save.origin.day is None:
         raise RefusedError("race_board")
     start = await player.start_of(save) if save.origin.deal is None else None
-    return Offer(save.id, public_origin(save.origin, player.now), still_open, start, save.par)
+    origin = public_origin(save.origin, player.now)
+    return Offer(save.id, origin, still_open, start, save.par, save.autoplay)

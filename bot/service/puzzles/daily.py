@@ -62,9 +62,9 @@ def _choose(day: str, variant: Variant) -> Puzzle:
     return found
 
 
-async def enter(player: Player, variant: Variant | None) -> None:
-    """Make today's puzzle the current game. With no game named, it is the one posted here."""
-    day, server = player.today, player.stored.server
+async def enter(player: Player, variant: Variant | None, day: str | None = None) -> None:
+    """Make the day's puzzle the current game. With no game named, it is the one posted here."""
+    day, server = min(day or player.today, player.today), player.stored.server
     async with player.database.read() as tx:
         posted = await puzzles.variant_posted(tx, server.id, day) if server else None
         variant = variant or VARIANTS.get(

@@ -12,7 +12,6 @@ from data import attempts, games, puzzles
 from data.puzzles import Tried
 from data.records import Kind, Origin, Save, Status
 from freecell.game import Game
-from freecell.moves import Move
 from freecell.position import Position
 from freecell.solver.puzzles import LENGTHS, MODE, Puzzle, first_puzzle, shortest_win
 from freecell.variants import Variant
@@ -64,17 +63,10 @@ async def begin(player: Player, start: Position, length: int, origin: Origin | N
     await saves.begin(player, origin, Game.begin(start, MODE), MODE, length)
 
 
-async def rest_of_answer(player: Player, save: Save) -> tuple[Move, ...]:
-    """A win from where the puzzle stands, in the moves that are left; empty if there is none."""
-    player.charge()
-    search = partial(shortest_win, save.position, (save.par or 0) - save.moves)
-    return await player.resources.solver_pool.run_once(player.id, search)
-
-
 async def reveal(player: Player) -> Game:
     """The current puzzle's answer. A win after this is not a solve."""
     save = player.saved
-    if not (isinstance(save, Save) and save.origin.kind is Kind.PUZZLE):
+    if not (isinstance(save, Save) and save.origin.kind == Kind.PUZZLE):
         raise RefusedError("no_puzzle_yet")
     player.charge(REPLAY_COST)
     start = await player.start_of(save)

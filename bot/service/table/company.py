@@ -4,17 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.service.contests import races
-from bot.service.daily.standings import preferences_in
 from bot.service.events import CompanyChanged, OwnGameWanted
+from bot.service.kinds.watched import WatchedBoard, may_be_watched
 from bot.service.player import Player
 from bot.service.resources import Resources
-from bot.service.visibility import GameVersion, VisibleGame, is_open, visible
-from bot.settings import LEADERBOARD, PRIVATE
-from data import games, shared_boards, sign_ins
+from bot.service.visibility import Address
 from data import races as stored_races
+from data import shared_boards, sign_ins
 from data.races import Race
 from data.sign_ins import Present, SignIn
-from freecell.position import Position
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +29,12 @@ class Person:
     id: int
     name: str
     # None if they have no game, or it is not for others to see.
-    game: GameVersion | None
+    game: Address | None
+
+    @property
+    def board(self) -> Address:
+        """Where others watch it."""
+        return Address(self.id, 0, WatchedBoard.kind)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +48,6 @@ class Company:
         return next((each for each in self.people if each.id == player), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Watched:
-    """Another's game, up to its present move."""
-
-    name: str
-    game: VisibleGame
-    opening: Position
-    steps: Sequence[str]
-
-
 async def of_instance(resources: Resources, instance: str, channel: int | None) -> Company:
     async with resources.database.read() as tx:
         present = await sign_ins.in_instance(tx, instance)
@@ -65,25 +58,8 @@ async def of_instance(resources: Resources, instance: str, channel: int | None) 
 
 
 def _person(present: Present, now: float) -> Person:
-    chosen = preferences_in(present.preferences)
-    hidden = is_open(present, now) or chosen[PRIVATE] or not chosen[LEADERBOARD]
-    shown = not hidden and present.game is not None
-    game = GameVersion(present.game or 0, present.version or 0) if shown else None
-    return Person(present.player, present.name, game)
-
-
-async def watched(player: Player, company: Company, other: int | None) -> Watched | None:
-    """None unless both are in the company, and the other's game is not private."""
-    person = company.person(other)
-    if not (person and person.game and company.person(player.id)):
-        return None
-    async with player.database.read() as tx:
-        save = await games.find(tx, person.game.game)
-        if save is None:
-            return None
-        opening, steps = await games.recorded_moves(tx, save)
-    game = visible(save, player.now, always_private=False)
-    return None if game.private else Watched(person.name, game, opening, steps[: save.moves])
+    game = Address(present.game or 0, present.version or 0)
+    return Person(present.player, present.name, game if may_be_watched(present, now) else None)
 
 
 async def note_who_is_in(

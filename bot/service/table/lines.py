@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.service.boards.own import policy_of
 from bot.service.errors import RefusedError
 from bot.service.player import Queued
-from bot.service.visibility import has_fixed_autoplay
 from bot.service.workers.limits import MAX_GAME_MOVES
 from data import codec
-from data.records import Kind, Origin
+from data.records import Origin
 from freecell.game import Step, play
 from freecell.position import Position
 from freecell.variants import AutoPlay
@@ -44,7 +44,7 @@ class Look:
     """Time at the cards, after which the player made no move."""
 
 
-Deed = MakeMoves | GoTo | Choose | Restart | Look
+QueuedAction = MakeMoves | GoTo | Choose | Restart | Look
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,25 +54,25 @@ class Line:
     steps: Sequence[str]
     moves: int
 
-    def after(self, deed: Deed) -> "Line":
-        if isinstance(deed, MakeMoves):
-            steps = [*self.steps[: self.moves], *deed.steps]
+    def after(self, action: QueuedAction) -> "Line":
+        if isinstance(action, MakeMoves):
+            steps = [*self.steps[: self.moves], *action.steps]
             if len(steps) > MAX_GAME_MOVES:
                 raise RefusedError("game_too_long", limit=MAX_GAME_MOVES)
             return Line(steps, len(steps))
-        if isinstance(deed, GoTo):
-            if deed.number > len(self.steps):
+        if isinstance(action, GoTo):
+            if action.number > len(self.steps):
                 raise RefusedError("not_a_line")
-            return replace(self, moves=deed.number)
+            return replace(self, moves=action.number)
         return self
 
-    def undos_in(self, deed: Deed) -> int:
-        if isinstance(deed, GoTo):
-            return max(self.moves - deed.number, 0)
-        return deed.undos if isinstance(deed, Restart) else 0
+    def undos_in(self, action: QueuedAction) -> int:
+        if isinstance(action, GoTo):
+            return max(self.moves - action.number, 0)
+        return action.undos if isinstance(action, Restart) else 0
 
-    def is_tried_again_by(self, deed: Deed) -> bool:
-        return isinstance(deed, MakeMoves) and self.moves < len(self.steps)
+    def is_tried_again_by(self, action: QueuedAction) -> bool:
+        return isinstance(action, MakeMoves) and self.moves < len(self.steps)
 
     def holds(self, other: "Line") -> bool:
         return self.steps[: len(other.steps)] == other.steps
@@ -84,7 +84,7 @@ class Source:
 
     # The attempt's key. The page of release 1.5 knew none.
     attempt: str | None
-    kind: Kind
+    kind: str
     opening: Position
     deal: int | None
     autoplay: AutoPlay
@@ -101,8 +101,8 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class QueuedAction:
-    deed: Deed
+class TimedAction:
+    action: QueuedAction
     # How long the cards were in front of the player before it.
     seconds: float
     # How long ago it was made. The page of release 1.5 did not know.
@@ -115,7 +115,7 @@ class Arrival:
 
     visit: str
     done: int
-    actions: Sequence[QueuedAction]
+    actions: Sequence[TimedAction]
     # The game, and how it stood before them. Release 1.5 kept some lines without their source.
     key: str
     source: Source | None
@@ -132,7 +132,7 @@ class Arrival:
 class Due:
     """An action that is not stored yet, with the line before and after it."""
 
-    deed: Deed
+    action: QueuedAction
     before: Line
     after: Line
     queued: Queued
@@ -143,7 +143,7 @@ def played(start: Position, written: Sequence[str], origin: Origin, mode: AutoPl
 
     In most games the auto-play may have been changed on the way, here or in chat.
     """
-    modes = [mode, *([] if has_fixed_autoplay(origin) else AutoPlay)]
+    modes = [mode, *([] if policy_of(origin.kind).fixed_autoplay else AutoPlay)]
     steps: list[Step] = []
     for word in written:
         move, automatic = codec.moves_in_word(word)

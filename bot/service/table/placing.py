@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.service import saves
+from bot.service.boards.own import own_game, policy_of
 from bot.service.errors import RefusedError
 from bot.service.events import Change
-from bot.service.play import changes
 from bot.service.player import Player
 from bot.service.table import sources
 from bot.service.table.lines import (
@@ -80,7 +80,7 @@ async def find_room(
 ) -> tuple[Save, list[Due]] | None:
     """The game, and the actions that are left to apply to it; None if none is left."""
     source = arrival.source
-    if named is None and not any(isinstance(d.deed, MakeMoves | Choose | Restart) for d in due):
+    if named is None and not any(isinstance(d.action, MakeMoves | Choose | Restart) for d in due):
         await _pass_over(player, arrival, [], due)
         return None
     if named:
@@ -92,7 +92,7 @@ async def find_room(
         held = await _games_of(player, await sources.by_cards(player, source, dealt), source)
         if not held:
             return await _add_game(player, arrival, dealt, due[0], due[0].before), due
-    if named is None and isinstance(due[0].deed, Restart):
+    if named is None and isinstance(due[0].action, Restart):
         return await _add_game(player, arrival, held[0].save, due[0], due[0].before), due
     if standing := _standing_at(held, due[0].before):
         return standing, due
@@ -133,7 +133,7 @@ def _standing_at(held: list[Held], line: Line) -> Save | None:
 
 def _adds_to(held: list[Held], due: Due) -> bool:
     """A player whose browser has forgotten its last minute makes the same moves again."""
-    return isinstance(due.deed, MakeMoves) and not any(h.line.holds(due.after) for h in held)
+    return isinstance(due.action, MakeMoves) and not any(h.line.holds(due.after) for h in held)
 
 
 async def _pass_over(player: Player, arrival: Arrival, held: list[Held], due: list[Due]) -> None:
@@ -151,13 +151,13 @@ async def _count(
     player: Player, change: Change, arrival: Arrival, held: list[Held], due: Due
 ) -> None:
     tx, save, at = change.tx, held[0].save, due.queued.made_at
-    await attempts.add_undos(tx, save.attempt, due.before.undos_in(due.deed))
+    await attempts.add_undos(tx, save.attempt, due.before.undos_in(due.action))
     await _count_try(tx, save, due)
-    if isinstance(due.deed, Choose | Restart):
+    if isinstance(due.action, Choose | Restart):
         await choose(player, change, save, at, arrival)
-    elif not isinstance(due.deed, Look):
+    elif not isinstance(due.action, Look):
         await games.note_played(tx, save.id, at)
-    if isinstance(due.deed, MakeMoves):
+    if isinstance(due.action, MakeMoves):
         await attempts.set_started(tx, save.attempt, at)
         # A game has its time once it has been won.
         if any(h.line.steps == due.after.steps and h.save.seconds is not None for h in held):
@@ -166,14 +166,14 @@ async def _count(
 
 
 async def _count_try(tx: Transaction, save: Save, due: Due) -> None:
-    is_unsolved = save.origin.kind is Kind.PUZZLE and save.result is None
-    if is_unsolved and due.before.is_tried_again_by(due.deed):
+    is_unsolved = policy_of(save.origin.kind).counts_tries and save.result is None
+    if is_unsolved and due.before.is_tried_again_by(due.action):
         await puzzles.add_try(tx, save.attempt)
 
 
 async def _catch_up(player: Player, arrival: Arrival, save: Save, due: Due) -> Save:
     steps = await _steps(player, save, save.step, due.before, save.moves)
-    async with changes.changing(player, save.origin) as change:
+    async with own_game(player, save).changing() as change:
         await players.lock(change.tx, player.id)
         save = await _write_line(player, change, save, steps, arrival, due)
     await player.reload()
@@ -195,8 +195,10 @@ async def _add_game(
     # Either way it is the same if these actions come again, through another process.
     key = f"{receipt.visit}.{receipt.done}" if taken else arrival.key
     steps = await _steps(player, like, first.steps[0], line, 0)
-    async with changes.changing(player, like.origin) as change:
+    async with player.resources.change() as change:
         tx = change.tx
+        if isinstance(like, Save):
+            await own_game(player, like).lock(tx)
         await players.lock(tx, player.id)
         if await games.by_key(tx, player.id, key):
             raise ConflictError("Another process has stored this line")
@@ -205,7 +207,7 @@ async def _add_game(
             assert source is not None
             attempt = await sources.add_attempt(tx, player.id, source, like, receipt.made_at)
             began_at, seconds = None, 0.0
-        elif like.result and isinstance(due.deed, Restart):
+        elif like.result and isinstance(due.action, Restart):
             attempt, began_at, seconds = like.attempt, change.now, 0.0
         else:
             attempt, began_at, seconds = like.attempt, like.began_at, like.clock.seconds
@@ -253,7 +255,7 @@ async def _write_line(
         await attempts.raise_counts(tx, save.attempt, *counts, helped=source.helped)
     save = await games.fetch(tx, save.id)
     if status is Status.WON:
-        save = await changes.follow_up(change, save, queued.made_at)
+        save = await own_game(player, save).follow_up(change, save, queued.made_at)
     # Only after a restore has the page heard of a later choice than the saves have.
     await choose(player, change, save, arrival.chosen_at, arrival)
     await games.set_played(tx, save.id, played_at)
@@ -269,7 +271,7 @@ async def choose(player: Player, change: Change, save: Save, at: float, arrival:
     last = await players.choice(tx, player.id)
     racing = (
         isinstance(current, Save)
-        and current.origin.kind is Kind.RACE
+        and current.origin.kind == Kind.RACE
         and current.status is Status.PLAYING
         and is_open(current.origin, change.now)
         and current.began_at > arrival.chosen_at

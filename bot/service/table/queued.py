@@ -7,13 +7,13 @@ by when it was made, so that the order of arrival decides nothing but a contest'
 from dataclasses import dataclass, replace
 
 from bot.service import clocks, saves
+from bot.service.boards.own import own_game
 from bot.service.errors import RefusedError
-from bot.service.play import moves
 from bot.service.player import Player, Queued
 from bot.service.table import placing
 from bot.service.table.lines import Arrival, Choose, Due, GoTo, MakeMoves, Restart, played
 from bot.service.table.placing import Held
-from bot.service.visibility import GameVersion
+from bot.service.visibility import Address
 from bot.service.workers.limits import QUEUED_PER_COMMAND
 from data import attempts, games, players, receipts
 from data.receipts import Receipt
@@ -28,7 +28,7 @@ class Stored:
     # When the last of the actions was made, by the server's clock.
     made_at: float
     # The state of the game that they all went into, if that was as the page had it.
-    applied_to: GameVersion | None = None
+    applied_to: Address | None = None
 
 
 async def store(player: Player, sign_in: int, arrival: Arrival) -> Stored:
@@ -47,7 +47,7 @@ async def store(player: Player, sign_in: int, arrival: Arrival) -> Stored:
     if named and named.stands_at(due[0].before):
         save = named.save
         if len(due) == len(arrival.actions):
-            stored = replace(stored, applied_to=GameVersion(save.id, save.version))
+            stored = replace(stored, applied_to=Address(save.id, save.version))
     elif found := await placing.find_room(player, arrival, named, due):
         save, due = found
     else:
@@ -69,12 +69,14 @@ async def _due(
     seconds = arrival.seconds
     if seconds is None:
         seconds = (named.save.clock.seconds or 0) if named else 0
-    for number, action in enumerate(arrival.actions, arrival.done + 1):
-        before, line, seconds = line, line.after(action.deed), seconds + action.seconds
+    for number, timed in enumerate(arrival.actions, arrival.done + 1):
+        before, line, seconds = line, line.after(timed.action), seconds + timed.seconds
         if number > receipt.done:
-            at = max(at + _TICK_SECONDS, 0 if action.age is None else now - action.age)
+            at = max(at + _TICK_SECONDS, 0 if timed.age is None else now - timed.age)
             replacing, receipt = receipt.done, Receipt(arrival.visit, number, at)
-            due.append(Due(action.deed, before, line, Queued(sign_in, receipt, replacing, seconds)))
+            due.append(
+                Due(timed.action, before, line, Queued(sign_in, receipt, replacing, seconds))
+            )
     return due
 
 
@@ -90,11 +92,11 @@ async def _earliest_time(player: Player, arrival: Arrival, named: Held | None) -
 async def _apply(player: Player, save: Save, due: Due, arrival: Arrival) -> Save:
     """To a game that stands at the line on which the action was made. Returns it as changed."""
     current, player.queued = player.saved, due.queued
-    if isinstance(due.deed, MakeMoves):
-        steps = played(save.position, due.deed.steps, save.origin, save.autoplay)
-        await moves.append(player, save, steps)
-    elif isinstance(due.deed, GoTo):
-        await moves.go_to(player, save, due.deed.number)
+    if isinstance(due.action, MakeMoves):
+        steps = played(save.position, due.action.steps, save.origin, save.autoplay)
+        await own_game(player, save).add_steps(steps)
+    elif isinstance(due.action, GoTo):
+        await own_game(player, save).go_to(due.action.number)
     else:
         return await _turn_to(player, save, due, arrival)
     changed = player.save()
@@ -105,14 +107,14 @@ async def _apply(player: Player, save: Save, due: Due, arrival: Arrival) -> Save
 
 async def _turn_to(player: Player, save: Save, due: Due, arrival: Arrival) -> Save:
     """For an action that moves no card."""
-    queued, chooses = due.queued, isinstance(due.deed, Choose | Restart)
+    queued, chooses = due.queued, isinstance(due.action, Choose | Restart)
     async with player.resources.change() as change:
         tx = change.tx
         await players.lock(tx, player.id)
         await games.hold(tx, save)
         await receipts.store(tx, queued.sign_in, queued.receipt, queued.replacing)
         if chooses:
-            await attempts.add_undos(tx, save.attempt, due.before.undos_in(due.deed))
+            await attempts.add_undos(tx, save.attempt, due.before.undos_in(due.action))
             await placing.choose(player, change, save, queued.made_at, arrival)
             save = await games.fetch(tx, save.id)
         save = replace(save, clock=clocks.after_page(save, queued.seconds, queued.made_at))

@@ -1,31 +1,36 @@
 """What a table is given, so that it can play on by itself."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from bot.service import clocks, dealing, together
-from bot.service.play import boards
-from bot.service.play.boards import Board
+from bot.service import clocks, dealing
+from bot.service.boards import acting
+from bot.service.boards.actions import USUAL, Offer
+from bot.service.boards.board import AnyView
+from bot.service.boards.own import USUAL_WAYS_ON, OwnView, new_deal, own_game
+from bot.service.errors import RefusedError
+from bot.service.kinds import finding
 from bot.service.player import Player
 from bot.service.session import Action
-from bot.service.table.company import Company, Watched, watched
-from bot.service.together import Together
+from bot.service.visibility import OWN, Address
 from bot.service.workers.limits import POST_COST
 from bot.settings import LEVEL, Preferences
 from data import attempts, games, keys, players
 from data.records import Kind, Origin, Status, Terms
 from freecell.deals import deal
 from freecell.game import opening
+from freecell.moves import Move
 from freecell.position import Position
 from freecell.solver.difficulty import levels_for
-from freecell.variants import AutoPlay, Variant
+from freecell.variants import Variant
 
 
 @dataclass(frozen=True, slots=True)
 class Playable:
     """The current game with the player's own moves, as far as redo goes."""
 
-    board: Board
+    view: OwnView
     opening: Position
     steps: Sequence[str]
     key: str
@@ -45,40 +50,47 @@ class Showing:
     game: Playable | None
     # Where Back leads from it.
     back: Playable | None
-    together: Together | None
-    watched: Watched | None
+    # Another board, which is shown in its place.
+    front: AnyView | None
 
 
 @dataclass(frozen=True, slots=True)
 class DealAhead:
     origin: Origin
-    autoplay: AutoPlay
     opening: Position
     par: int
     key: str
     terms: Terms
+    actions: Sequence[Offer]
+    ways_on: Sequence[Offer]
 
 
-async def showing(
-    player: Player,
-    shared_board: int | None = None,
-    company: Company | None = None,
-    watching: int | None = None,
-) -> Showing:
+async def showing(player: Player, front: Address | None = None) -> Showing:
     """The player's own game is always part of it, so that the page can play on without a server."""
-    wanted = shared_board and player.caller.in_server
-    shared = await together.here(player, shared_board) if wanted else None
-    other = await watched(player, company, watching) if company else None
+    other = None
+    if front and front.store != OWN:
+        with suppress(RefusedError):
+            other = await (await finding.latest(player, front)).view()
     own = await _playable(player) if player.current_game else None
-    back = await _way_back(player, own.board) if own else None
-    return Showing(player.preferences, own, back, shared, other)
+    back = await _way_back(player, own.view) if own else None
+    return Showing(player.preferences, own, back, other)
 
 
-async def _way_back(player: Player, board: Board) -> Playable | None:
-    if not (board.way_back and board.way_back.game.playing):
+def move_on(address: Address, move: Move) -> Action[AnyView]:
+    async def make(player: Player) -> AnyView:
+        board = await finding.at(player, address)
+        await acting.move(board, move)
+        return await board.view()
+
+    return Action(make)
+
+
+async def _way_back(player: Player, view: OwnView) -> Playable | None:
+    way_back = view.facts.way_back
+    if not (way_back and way_back.game.playing):
         return None
     async with player.database.read() as tx:
-        save = await games.fetch(tx, board.way_back.game.id)
+        save = await games.fetch(tx, way_back.game.id)
     return await _playable(replace(player, saved=save))
 
 
@@ -88,10 +100,10 @@ async def _playable(player: Player) -> Playable:
         first, steps = await games.recorded_moves(tx, save)
         attempt = await attempts.key_and_times(tx, save.attempt)
         chosen_at = (await players.choice(tx, player.id)).at
-    board = await boards.current(player, with_menu=True)
+    view = await own_game(player).view(with_menu=True)
     clock = clocks.stopped(save.clock, player.now, playing=save.status is Status.PLAYING)
-    terms = _terms(player, save.variant, board.level)
-    return Playable(board, first, steps, save.key, *attempt, clock.seconds, chosen_at, terms)
+    terms = _terms(player, save.variant, view.facts.level)
+    return Playable(view, first, steps, save.key, *attempt, clock.seconds, chosen_at, terms)
 
 
 def _terms(player: Player, variant: Variant, level: str | None) -> Terms:
@@ -110,7 +122,9 @@ def deal_ahead(variant: Variant, level: str | None) -> Action[DealAhead]:
         number, par = await dealing.deal_on(player, terms, dealing.CASUAL_DEALS)
         origin, mode = Origin(Kind.CASUAL, variant, number), terms.autoplay
         first = opening(deal(number, variant), mode).position
-        return DealAhead(origin, mode, first, par, keys.new(), terms)
+        actions = [offer for name, offer in USUAL.items() if name != "return"]
+        ways_on = [new_deal(variant, level or ""), *USUAL_WAYS_ON]
+        return DealAhead(origin, first, par, keys.new(), terms, actions, ways_on)
 
     return Action(choose)
 

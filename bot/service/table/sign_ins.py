@@ -112,7 +112,7 @@ async def _spend(resources: Resources, link: SignIn, session: SignIn | None) -> 
     return admitted
 
 
-def caller_for(sign_in: SignIn, browser_locale: str) -> Caller:
+def caller_for(sign_in: SignIn, browser_locale: str, instance: str | None = None) -> Caller:
     """The browser's language counts only for a player whose Discord has never shown one."""
     name, server, channel, parent = sign_in.seat
     return Caller(
@@ -123,6 +123,7 @@ def caller_for(sign_in: SignIn, browser_locale: str) -> Caller:
         channel=channel,
         parent_channel=parent,
         at_table=True,
+        instance=instance,
     )
 
 

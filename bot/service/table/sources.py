@@ -60,7 +60,7 @@ async def dealt_from(player: Player, source: Source) -> Dealt:
     player.charge()
     found = await _of_a_day(player, source, source.day) if source.day else _of_ones_own(source)
     if found is None or found.game.position != source.opening:
-        kind = Kind.PRACTICE if source.kind is Kind.PRACTICE else Kind.IMPORTED
+        kind = Kind.PRACTICE if source.kind == Kind.PRACTICE else Kind.IMPORTED
         # The cards stay secret for as long as they would have.
         origin = Origin(kind, source.opening.variant, None, closes_at=source.closes_at)
         found = Dealt(origin, Game.begin(source.opening, AutoPlay.OFF), source.autoplay, None)
@@ -71,7 +71,7 @@ async def dealt_from(player: Player, source: Source) -> Dealt:
 
 def _of_ones_own(source: Source) -> Dealt | None:
     variant = source.opening.variant
-    if source.kind is Kind.PUZZLE and source.par in puzzles.LENGTHS:
+    if source.kind == Kind.PUZZLE and source.par in puzzles.LENGTHS:
         game = Game.begin(source.opening, puzzles.MODE)
         return Dealt(Origin(Kind.PUZZLE, variant, None), game, puzzles.MODE, source.par)
     if source.kind not in {Kind.CASUAL, Kind.IMPORTED} or source.deal is None:
@@ -87,12 +87,12 @@ async def _of_a_day(player: Player, source: Source, day: str) -> Dealt | None:
     variant = source.opening.variant
     if day > player.today or variant != VARIANTS[variant.key]:
         return None
-    if source.kind is Kind.PUZZLE:
+    if source.kind == Kind.PUZZLE:
         start, answer = await daily_puzzles.puzzle_of(player.resources, day, variant)
         origin = Origin(Kind.PUZZLE, variant, None, day=day, closes_at=end_of(day))
         return Dealt(origin, Game.begin(start, puzzles.MODE), puzzles.MODE, len(answer))
     daily, mode = await dailies.daily_of(player, day, variant), variant.default_autoplay
     origin = Origin(Kind.DAILY, variant, daily.deal, day=day, closes_at=end_of(day))
-    if source.kind is Kind.PAST_DAILY and day < player.today:
+    if source.kind == Kind.PAST_DAILY and day < player.today:
         origin = replace(origin, kind=Kind.PAST_DAILY, closes_at=None)
     return Dealt(origin, Game.begin(deal(daily.deal, variant), mode), mode, daily.par)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.service.coach.hints import Advice, EagerBlame
-from bot.service.visibility import VisibleGame
+from bot.service.boards.advice import Advice, EagerBlame
+from bot.service.boards.board import Cards
 from bot.views.descriptions import move_in_words
 from bot.views.viewer import Viewer
 from bot.views.words import Words
@@ -14,17 +14,18 @@ from freecell.solver import Verdict
 _MOST_NAMED = 4
 
 
-def advice_lines(viewer: Viewer, game: VisibleGame, advice: Advice) -> list[str]:
+def advice_lines(viewer: Viewer, cards: Cards, advice: Advice, *, hidden: bool) -> list[str]:
+    """`hidden` is for cards that others are competing on."""
     words = viewer.words
     if advice.line:
-        position, move = game.position, advice.line[0]
+        position, move = cards.position, advice.line[0]
         said = move_in_words(words, position, move)
-        typed = viewer.how_to_type(format_move(position, move), hidden=game.open)
+        typed = viewer.how_to_type(format_move(position, move), hidden=hidden)
         hint = words(
             "table.hint" if viewer.caller.at_table else "coach.hint", move=said, command=typed
         )
         return [hint, reason_in_words(words, advice.reasons)]
-    if game.is_puzzle and advice.verdict is Verdict.LOST:
+    if cards.limit and advice.verdict is Verdict.LOST:
         return [words("puzzle.missed")]
     loss = advice.loss
     if loss is None:
@@ -33,17 +34,17 @@ def advice_lines(viewer: Viewer, game: VisibleGame, advice: Advice) -> list[str]
         since = words("coach.lost_at_deal" if loss.exact else "coach.lost_early")
     else:
         key = "coach.lost_since" if loss.exact else "coach.lost_within"
-        since = words(key, count=game.moves - loss.last_winnable)
+        since = words(key, count=cards.moves - loss.last_winnable)
     blames = {
-        EagerBlame.POSITION: "coach.only_eager_fixed" if game.is_contest else "coach.only_eager",
+        EagerBlame.POSITION: "coach.only_eager_fixed" if hidden else "coach.only_eager",
         EagerBlame.MOVE: "coach.eager_lost_it",
         EagerBlame.DEAL: "game.only_eager",
     }
     return [f"{words('coach.lost')} {since}", words(blames[advice.blame]) if advice.blame else ""]
 
 
-def advice_json(words: Words, game: VisibleGame, advice: Advice) -> dict[str, object]:
-    command = format_move(game.position, advice.line[0]) if advice.line else None
+def advice_json(words: Words, cards: Cards, advice: Advice) -> dict[str, object]:
+    command = format_move(cards.position, advice.line[0]) if advice.line else None
     reason = reason_in_words(words, advice.reasons) or None
     return {"verdict": advice.verdict.value, "command": command, "reason": reason}
 

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 import render
-from bot.service.coach.review import Harm, Moment, Review, stamp_of
+from bot.service.coach.review import Harm, Moment, Review, Reviewed, stamp_of
 from bot.service.visibility import VisibleGame
 from bot.views import descriptions
 from bot.views.coach.hints import reason_in_words
@@ -30,15 +30,16 @@ def show_review(viewer: Viewer, game: VisibleGame, review: Review, page: int) ->
     """`page` counts the moments from 1."""
     words, title = viewer.words, descriptions.title(viewer.words, game.origin)
     moment = review.moments[page - 1] if review.moments else None
-    lines = _summary(words, game, review)
+    lines = summary(words, game, review)
     if moment:
-        told = _moment_lines(words, game, moment, page)
+        told = moment_lines(words, game, moment, page)
         # In a lost game, the moves that were merely slow matter least.
         lines = [*told, *lines] if review.loss else [*lines, *told]
     if viewer.caller.in_terminal:
         lines.append(_typed_ways(words, game, review, page))
-    reply = Reply("\n".join(filter(None, lines)), words, secret=game.private)
+    reply = Reply("\n".join(filter(None, lines)), words, confidential=game.private)
     reply.buttons, reply.reopen = _buttons(viewer, game, review, page), command(game, page)
+    reply.screen = Reviewed(game, review)
     reply.facts["review"] = {
         "needed": list(review.needed),
         "moments": [{"first": m.first, "last": m.last, "cost": m.cost} for m in review.moments],
@@ -70,7 +71,7 @@ def command(game: VisibleGame, page: int, action: str = "") -> str:
     return f"moment {game.id} {stamp_of(game)} {page} {action}".strip()
 
 
-def _summary(words: Words, game: VisibleGame, review: Review) -> list[str]:
+def summary(words: Words, game: VisibleGame, review: Review) -> list[str]:
     """The best line is the one yardstick here. Par comes from a weaker search."""
     lines, won = [], game.status is Status.WON
     if won:
@@ -105,7 +106,7 @@ def _moves(words: Words, moment: Moment) -> str:
     return words(key, first=moment.first, last=moment.last)
 
 
-def _moment_lines(words: Words, game: VisibleGame, moment: Moment, page: int) -> list[str]:
+def moment_lines(words: Words, game: VisibleGame, moment: Moment, page: int) -> list[str]:
     position, plan = moment.position, []
     for move in moment.better[:_PLAN_MOVES]:
         in_words = descriptions.move_in_words(words, position, move)
@@ -142,7 +143,7 @@ def _drawn(words: Words, moment: Moment) -> render.Moment:
     )
 
 
-def _can_replay(game: VisibleGame, review: Review) -> bool:
+def can_replay(game: VisibleGame, review: Review) -> bool:
     return bool(review.best[1]) and not game.open
 
 
@@ -157,7 +158,7 @@ def _buttons(viewer: Viewer, game: VisibleGame, review: Review, page: int) -> Ro
     if count:
         tap = Tap(command(game, page, "try"), viewer.caller.id)
         actions.append(Button(words("button.try"), tap, Style.PRIMARY))
-    if _can_replay(game, review):
+    if can_replay(game, review):
         actions.append(
             Button(words("button.best"), Tap(command(game, page, "best"), viewer.caller.id))
         )
@@ -167,7 +168,7 @@ def _buttons(viewer: Viewer, game: VisibleGame, review: Review, page: int) -> Ro
 def _typed_ways(words: Words, game: VisibleGame, review: Review, page: int) -> str:
     ways = [f"`review {n}`" for n in range(1, len(review.moments) + 1) if n != page]
     ways += [f"`review try {page}`"] if review.moments else []
-    ways += ["`review best`"] if _can_replay(game, review) else []
+    ways += ["`review best`"] if can_replay(game, review) else []
     return words("review.typed", ways=ways) if ways else ""
 
 
@@ -181,7 +182,7 @@ def show_best(viewer: Viewer, game: VisibleGame, best: Game, animation: bytes) -
     words = viewer.words
     said = words("review.best", title=descriptions.title(words, game.origin), moves=best.moves)
     picture = replace(replay_picture(words, said, animation), in_words=partial(_written, best))
-    reply = Reply(said, words, picture=picture, secret=game.private)
+    reply = Reply(said, words, picture=picture, confidential=game.private)
     if viewer.caller.in_terminal:
         reply.text += f"\n{_written(best)}\n"
     reply.reopen = command(game, 1, "best")

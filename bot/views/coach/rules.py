@@ -44,7 +44,7 @@ def show_limit(words: Words, variant: Variant, cells: int, columns: int) -> Repl
         line("limit.into_empty", columns - 1) if columns else words("limit.no_empty"),
         words("limit.why_kings" if variant.kings_only else "limit.why"),
     ]
-    return Reply("\n".join(lines), words, private=True)
+    return Reply("\n".join(lines), words, prefer_ephemeral=True)
 
 
 def show_steps(viewer: Viewer, start: Position, move: Move, page: int, command: str) -> Reply:
@@ -92,5 +92,5 @@ def show_steps(viewer: Viewer, start: Position, move: Move, page: int, command: 
         words,
         picture=position_picture(words, f"{title}. {detail}", step.position, draw),
         buttons=[[button("back", page - 1, Style.PLAIN), button("next", page + 1, Style.PRIMARY)]],
-        private=True,
+        prefer_ephemeral=True,
     )

@@ -1,7 +1,7 @@
 """A challenge's messages."""
 
 from bot.service.contests.challenges import Entrant, VisibleChallenge
-from bot.views.descriptions import as_typed, how_entered, terms_in_words
+from bot.views.descriptions import how_entered, terms_in_words
 from bot.views.reply import Button, Reply, Style, Tap, rows_of
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
@@ -66,7 +66,7 @@ def show_outcome(challenge: VisibleChallenge) -> Reply:
         *outcome_lines(words, challenge),
         " ".join(f"<@{player}>" for player in pings),
     ]
-    same = as_typed(challenge.terms, with_level=False)
+    same = challenge.terms.as_typed(with_level=False)
     buttons = [
         Button(words("button.challenge_again"), Tap(f"challenge again {challenge.id}"), Style.GOOD),
         Button(words("button.play_deal"), Tap(f"new {same} {challenge.deal}")),
@@ -147,7 +147,7 @@ def show_list(words: Words, challenges: list[VisibleChallenge], player: int) -> 
         )
         buttons.append(_play_button(challenge, number))
 
-    return Reply("\n".join(lines), words, buttons=rows_of(buttons, 3), private=True)
+    return Reply("\n".join(lines), words, buttons=rows_of(buttons, 3), prefer_ephemeral=True)
 
 
 def needs_playing(challenge: VisibleChallenge, player: int) -> bool:

@@ -1,7 +1,7 @@
 """The one message of a race."""
 
 from bot.service.contests.races import STRAGGLER_SECONDS, closing_time
-from bot.views.descriptions import as_typed, how_entered, terms_in_words
+from bot.views.descriptions import how_entered, terms_in_words
 from bot.views.reply import Button, Reply, Role, Rows, Style, Tap
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
@@ -113,7 +113,7 @@ def _buttons(words: Words, race: Race) -> Rows:
         return [[button(action, style) for action, style in styles.items()]]
     if race.stage is RaceStage.RUNNING:
         return [[button("board", Style.PRIMARY)]]
-    rows = [[Button(words("button.race_again"), Tap(f"race {as_typed(race.terms)}"))]]
+    rows = [[Button(words("button.race_again"), Tap(f"race {race.terms.as_typed()}"))]]
     if race.stage is RaceStage.FINISHED:
         # For a racer who did not finish, and whose board therefore still shows moves.
         rows.append([Button(words("button.return"), Tap("return"))])

@@ -1,8 +1,8 @@
 """A server's standings in the dailies."""
 
-from dataclasses import dataclass, replace
-from enum import StrEnum, auto
+from dataclasses import replace
 
+from bot.service.daily.leaderboards import Listing, Span
 from bot.service.daily.standings import (
     FOR_A_HELPED_WIN,
     FOR_PLAYING,
@@ -13,52 +13,28 @@ from bot.service.daily.standings import (
 from bot.service.days import day_after, monday_of
 from bot.views.descriptions import gap_to_par, how_entered
 from bot.views.reply import Button, Choice, Control, Reply, Rows, Select, Style, Tap, rows_of
-from bot.views.viewer import Viewer
 from bot.views.words import Words, duration, escape
-from freecell.variants import VARIANTS, Variant
+from freecell.variants import VARIANTS
 
-PAGE_SIZE = 10
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-class Span(StrEnum):
-    DAY = auto()
-    WEEK = auto()
-    ALL = auto()
+def _command(listing: Listing) -> str:
+    when = {Span.DAY: listing.day, Span.WEEK: f"week {listing.day}", Span.ALL: "all"}[listing.span]
+    return f"leaderboard {listing.game.key} {when}" if listing.game else f"leaderboard {when}"
 
 
-@dataclass(frozen=True, slots=True)
-class Listing:
-    """Which leaderboard. Only that of all time can be of every game."""
-
-    game: Variant | None
-    span: Span
-    day: str
-
-    def command(self) -> str:
-        when = {Span.DAY: self.day, Span.WEEK: f"week {self.day}", Span.ALL: "all"}[self.span]
-        return f"leaderboard {self.game.key} {when}" if self.game else f"leaderboard {when}"
-
-
-def show_leaderboard(
-    viewer: Viewer, listing: Listing, standings: list[Standing], today: str, page: int, won: int
-) -> Reply:
-    """`won` counts the period's wins, also by those who are not listed."""
-    words, span = viewer.words, listing.span
-    pages = max(1, -(-len(standings) // PAGE_SIZE))
-    page = min(max(page, 1), pages)
-    shown = standings[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    if page == 1:
-        shown += [each for each in standings[PAGE_SIZE:] if each.player == viewer.caller.id][:1]
+def show_leaderboard(words: Words, listing: Listing) -> Reply:
+    span, shown, page, pages = listing.span, listing.standings, listing.page, listing.pages
     lines = [_heading(words, listing)]
     lines += [_line(words, span, each) for each in shown if not each.helped]
     if helped := [_line(words, span, each) for each in shown if each.helped]:
         lines += [words("leaderboard.helped"), *helped]
     last = day_after(monday_of(listing.day), 6) if span is Span.WEEK else listing.day
-    if won and not any(each.wins for each in standings):
-        lines.append(words("leaderboard.unlisted", wins=won))
-    elif not standings:
-        closed = span is not Span.ALL and last < today
+    if listing.unlisted_wins:
+        lines.append(words("leaderboard.unlisted", wins=listing.unlisted_wins))
+    elif not shown:
+        closed = span is not Span.ALL and last < listing.today
         command = f"daily {listing.game.key}" if listing.game else "daily"
         lines.append(
             words("leaderboard.nobody" if closed else "leaderboard.empty", command=command)
@@ -67,7 +43,7 @@ def show_leaderboard(
         lines.append(words("leaderboard.page", page=page, pages=pages))
     if span is Span.WEEK:
         lines.append(_scoring(words))
-    return Reply("\n".join(lines), words, buttons=_controls(words, listing, today, page, pages))
+    return Reply("\n".join(lines), words, buttons=_controls(words, listing), screen=listing)
 
 
 def _heading(words: Words, listing: Listing) -> str:
@@ -115,15 +91,16 @@ def _rank(standing: Standing) -> str:
     return f"`{standing.rank}.`" if standing.rank else "`–`"
 
 
-def _controls(words: Words, listing: Listing, today: str, page: int, pages: int) -> Rows:
-    game, span, day = listing.game, listing.span, listing.day
+def _controls(words: Words, listing: Listing) -> Rows:
+    game, span, day, today = listing.game, listing.span, listing.day, listing.today
+    page, pages = listing.page, listing.pages
 
     def period(word: str, label: str, *, chosen: bool) -> Button:
         tap = Tap(f"leaderboard {game.key} {word}" if game else f"leaderboard {word}", edits=True)
         return Button(words(label), tap, Style.PRIMARY if chosen else Style.PLAIN)
 
     def turn(label: str, to: int) -> Button:
-        tap = Tap(f"{listing.command()} {to}", edits=True)
+        tap = Tap(f"{_command(listing)} {to}", edits=True)
         return Button(words(label), tap, enabled=1 <= to <= pages)
 
     periods = [
@@ -138,7 +115,7 @@ def _controls(words: Words, listing: Listing, today: str, page: int, pages: int)
     choices = [
         Choice(
             each.name if each else words("button.every_game"),
-            replace(listing, game=each).command(),
+            _command(replace(listing, game=each)),
             chosen=each == game,
         )
         for each in games

@@ -101,7 +101,7 @@ def show_watched(words: Words, win: Entry, animation: bytes) -> Reply:
         words,
         picture=replay_picture(words, title, animation),
         buttons=[[Button(words("button.rule"), Tap(f"server member <@{win.player}> {win.day}"))]],
-        secret=True,
+        confidential=True,
         for_others=True,
         reopen=f"server watch <@{win.player}> {win.variant} {win.day}",
     )

@@ -86,7 +86,7 @@ def remarks(words: Words, imported: Imported, *, has_buttons: bool) -> list[str]
 
 def with_other_reading(rows: Rows, words: Words, game: VisibleGame, reading: Reading) -> Rows:
     """In place of Undo and Hint, a button that reads the game's start the other way."""
-    tap = Tap(f"reread {reading}", game.owner, game.id, game.version)
+    tap = Tap(f"reread {reading}", game.owner, game.address)
     button = Button(words(f"button.read_as_{_way(reading.other)}"), tap)
     *upper, last = rows
     return [*upper, [button, last[-1]]]

@@ -1,23 +1,22 @@
-"""The live board: its words, its picture and its buttons."""
+"""A board of any kind in chat: its words, its picture and its buttons."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from bot.service.play.boards import Board
+from bot.service.boards.board import AnyView
+from bot.service.caller import Caller
+from bot.settings import Preferences
 from bot.views import descriptions
-from bot.views.play import endings
-from bot.views.play.controls import Controls, can_rescue, can_review
+from bot.views.play import own_captions  # noqa: F401
+from bot.views.play.captions import Captions, captions_of
+from bot.views.play.controls import Controls
 from bot.views.play.move_buttons import distinct_moves
-from bot.views.reply import Picture, Reply, Role, Rows
+from bot.views.reply import Picture, Reply, Role, Rows, Table
 from bot.views.viewer import Viewer
-from bot.views.words import Words
-from data.records import Status
 from freecell.moves import Move, Place
-from freecell.solver import Verdict
-from render import Badge, Tone, draw_board
-
-_TONES = {Verdict.WINNABLE: Tone.GOOD, Verdict.LOST: Tone.BAD, Verdict.UNKNOWN: Tone.NEUTRAL}
+from render import draw_board
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,73 +33,53 @@ class Focus:
 NO_FOCUS = Focus()
 
 
-def show_board(viewer: Viewer, board: Board, *lines: str, focus: Focus = NO_FOCUS) -> Reply:
+def show_board(viewer: Viewer, view: AnyView, *lines: str, focus: Focus = NO_FOCUS) -> Reply:
     """The board under the given lines, of which the empty ones are left out."""
-    words = viewer.words
+    hint = view.cards.hint or focus.hint
     if viewer.caller.at_table:
-        return Reply("\n".join(filter(None, lines)), words, role=Role.BOARD, hint=focus.hint)
-    said = [*lines, *status_lines(words, board), *endings.lines(words, board)]
-    controls = Controls(words, board)
-    rows = focus.panel(controls) if focus.panel else controls.for_playing(focus.hint, focus.source)
+        text = "\n".join(filter(None, lines)) if view.is_own_game else ""
+        return Reply(text, viewer.words, role=Role.BOARD, board=view, hint=hint)
+    if view.language and focus.source:
+        # Everyone sees the board's own message, so the asker gets these in one of their own.
+        rows = Controls(viewer.words, view, edits=False).moves(hint).rows(focus.source)
+        return Reply(lines[0], viewer.words, buttons=rows, prefer_ephemeral=True)
+    if view.language:
+        viewer = Viewer(Caller(0, locale=view.language), Preferences())
+    captions, controls = captions_of(viewer, view), Controls(viewer.words, view)
+    title, progress = captions.title(), captions.progress()
+    heading = " · ".join(filter(None, [title, progress]))
     return Reply(
-        "\n".join(filter(None, said)),
-        words,
-        role=Role.BOARD,
-        picture=_picture(viewer, board, focus),
-        buttons=rows,
-        secret=board.game.private,
+        "\n".join(filter(None, captions.in_chat(lines))),
+        viewer.words,
+        role=Role.BOARD if view.owner else Role.SHARED,
+        board=view,
+        picture=_picture(captions, title, progress, hint, focus.source),
+        table=Table(heading, view.cards.position, view.cards.step.cards),
+        buttons=focus.panel(controls) if focus.panel else controls.for_playing(hint, focus.source),
+        confidential=view.private,
+        for_others=not view.owner,
     )
 
 
-def _picture(viewer: Viewer, board: Board, focus: Focus) -> Picture:
-    words, game, source = viewer.words, board.game, focus.source
-    moves = distinct_moves(game.position, [source]) if source else []
-    title = descriptions.title(words, game.origin)
-    detail, badge = descriptions.progress_in(words, game), _badge(words, board)
+def _picture(
+    captions: Captions[Any], title: str, progress: str, hint: Move | None, source: Place | None
+) -> Picture:
+    cards, badge = captions.cards, captions.badge()
+    moves = distinct_moves(cards.position, [source]) if source else []
     draw = partial(
         draw_board,
-        game.position,
+        cards.position,
         title=title,
-        detail=detail,
-        last=None if source else game.step,
-        hint=focus.hint,
+        detail=progress,
+        last=cards.step if captions.marks_last_move and not source else None,
+        hint=hint,
         chosen=(source, max(move.count for move in moves)) if source else None,
         targets=tuple(dict.fromkeys(move.target for move in moves)),
         badge=badge,
-        banner=endings.banner(words, game),
-        highlights=endings.highlights(words, game, board.ending) if game.position.won else (),
-        look=viewer.look,
-        labels=viewer.labels,
+        banner=captions.banner(),
+        highlights=captions.highlights(),
+        look=captions.viewer.look,
+        labels=captions.viewer.labels,
     )
-    heading = ". ".join([title, detail, *([badge.text] if badge else [])])
-    return descriptions.position_picture(words, heading, game.position, draw)
-
-
-def _badge(words: Words, board: Board) -> Badge | None:
-    if board.game.status is Status.RESIGNED:
-        return Badge(words("picture.resigned"), Tone.NEUTRAL)
-    if board.stuck and not board.game.out_of_moves:
-        return Badge(words("picture.stuck"), Tone.BAD)
-    verdict = board.verdict
-    return Badge(words(f"picture.{verdict}"), _TONES[verdict]) if verdict else None
-
-
-def status_lines(words: Words, board: Board) -> list[str]:
-    """They advise only what can be done."""
-    game = board.game
-    if game.is_puzzle:
-        missed = board.stuck or game.status is Status.RESIGNED
-        return (
-            [words("puzzle.out_of_moves" if board.stuck else "puzzle.given_up")] if missed else []
-        )
-    if game.status is Status.RESIGNED:
-        if not game.coached:
-            return [words("board.resigned_racing")]
-        if game.is_contest and not game.open:
-            return [words("board.resigned_for_good")]
-        return [words("board.resigned" if can_review(board) else "board.resigned_at_deal")]
-    if not board.stuck:
-        return []
-    if not game.moves:
-        return [words("board.stuck_at_deal")]
-    return [words("board.stuck" if can_rescue(board) else "board.stuck_no_rescue")]
+    heading = ". ".join(filter(None, [title, progress, badge.text if badge else ""]))
+    return descriptions.position_picture(captions.words, heading, cards.position, draw)

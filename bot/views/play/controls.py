@@ -6,163 +6,134 @@ docs/contributors/pictures.md explains their layout.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.service.play.boards import Board
-from bot.service.visibility import has_fixed_autoplay
+from bot.service.boards.actions import ENDED, USUAL, Offer, Phase
+from bot.service.boards.board import AnyView
+from bot.service.boards.own import OwnFacts
 from bot.views.play.move_buttons import MoveControls
 from bot.views.reply import Button, Choice, Rows, Select, Style, Tap
 from bot.views.words import Words
-from data.records import Status
 from freecell.moves import Move, Place
 from freecell.notation import format_move
-from freecell.solver import Verdict
 from freecell.solver.difficulty import Level
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
 TYPE_BOX = "type"
 
 
-def can_rescue(board: Board) -> bool:
-    """A game with a par is known to be winnable from its deal, so there is a way back."""
-    game = board.game
-    coached = game.coached and not game.is_puzzle
-    return game.playing and coached and game.moves > 0 and game.par is not None
-
-
-def is_lost(board: Board) -> bool:
-    return board.stuck or board.verdict is Verdict.LOST
-
-
-def can_review(board: Board) -> bool:
-    game = board.game
-    coached = game.coached and not game.is_puzzle
-    return coached and game.moves > 0 and (not game.playing or is_lost(board))
-
-
 class Controls:
-    """Each control is tied to this state of this board."""
+    """Each is tied to this state of this board, and is there only if the board allows it."""
 
-    def __init__(self, words: Words, board: Board) -> None:
+    def __init__(self, words: Words, view: AnyView, *, edits: bool = True) -> None:
         self.words = words
-        self.board = board
-        self._game = board.game
-        self._position = board.game.position
+        self.view = view
+        self.allowed = view.allowed
+        self._cards = view.cards
+        # A tap on a player's own game replaces its message only with another board.
+        self._edits = edits and not view.is_own_game
+        self._own: OwnFacts | None = view.facts if view.is_own_game else None
 
     def tap(self, command: str = "") -> Tap:
-        return Tap(command, self._game.owner, self._game.id, self._game.version)
+        return Tap(command, self.view.owner, self.view.address, self._edits)
 
     def button(
         self, name: str, style: Style = Style.PLAIN, *, command: str = "", enabled: bool = True
     ) -> Button:
         """`name` is the label's key, and the command too unless one is given."""
-        return Button(
-            self.words(f"button.{name}"),
-            self.tap(command or self._asking_first(name)),
-            style,
-            enabled,
-        )
+        return Button(self.words(f"button.{name}"), self.tap(command or name), style, enabled)
 
     def choice(self, name: str, command: str = "") -> Choice:
-        return Choice(self.words(f"button.{name}"), command or self._asking_first(name))
+        return Choice(self.words(f"button.{name}"), command or name)
 
-    def daily(self) -> Choice:
-        """It names its game, because opening a daily starts its clock."""
-        game = self.board.daily
-        return Choice(self.words("button.daily", game=game), f"daily {game.key}")
+    def choice_for(self, offer: Offer) -> Choice:
+        # Chat asks first only where a slip would cost a daily's rank: its other risks are in menus.
+        asks = self.view.warnings.get(offer.command) == "daily.confirm_help"
+        label = self.words(f"button.{offer.name}", **offer.label_facts)
+        return Choice(label, f"confirm {offer.command}" if asks else offer.command)
 
-    def _asking_first(self, command: str) -> str:
-        is_help = command in {"hint", "check", "rescue", "review"}
-        return f"confirm {command}" if is_help and self._game.help_costs_rank else command
+    def button_for(self, offer: Offer, style: Style = Style.PLAIN) -> Button:
+        label, command, *_ = self.choice_for(offer)
+        return Button(label, self.tap(command), style)
+
+    def choices(self, *names: str) -> list[Choice]:
+        return [self.choice_for(self.allowed[name]) for name in names if name in self.allowed]
 
     def select(self, name: str, choices: Sequence[Choice]) -> Select:
         """The name goes in its id: with the same id, Discord may show the last menu's choice."""
         chosen = next((choice.label for choice in choices if choice.chosen), None)
         return Select(chosen or self.words(f"menu.{name}"), self.tap(name), choices)
 
+    def extras(self, *, minor: bool) -> list[Offer]:
+        """The actions that only this kind of board has."""
+        found = (offer for name, offer in self.allowed.items() if name not in USUAL)
+        return [offer for offer in found if offer.minor == minor]
+
+    def moves(self, hint: Move | None) -> MoveControls:
+        label = "menu.type_or_more" if self._own else "menu.restart_or_end"
+        return MoveControls(self.words, self._cards.position, self.tap, hint, label)
+
     def for_playing(self, hint: Move | None = None, source: Place | None = None) -> Rows:
         """With a `source`, only the moves from there."""
-        if not self._game.playing or self.board.stuck:
-            return [*self._what_next(), self._ending_row(), self.last_row()]
-        undone = self._game.recorded - self._game.moves
-        redo = [self.choice("redo")] if undone else []
-        if undone > 1:
+        cards, allowed = self._cards, self.allowed
+        if self._own:
+            after = [self.choice("type", f"{TYPE_BOX} {self.words.language}")]
+        else:
+            after = list(map(self.choice_for, self.extras(minor=True)))
+        if cards.phase in ENDED and (self._own or not cards.playing):
+            return [*self._ways_on(), *([self.last_row()] if self._own else [])]
+        redo = self.choices("redo")
+        if cards.recorded - cards.moves > 1:
             redo.append(self.choice("redo_all", "redo all"))
-        after = [self.choice("type", f"{TYPE_BOX} {self.words.language}")]
-        if is_lost(self.board) and can_rescue(self.board):
-            after.append(self.choice("review"))
-        if self.board.can_finish:
+        if "rescue" in allowed:
+            after += self.choices("review")
+        if "finish" in allowed:
             # Finish and the hint share a button, so the menu has the other one.
-            after += [self.choice("finish", "home")] if hint else []
-            after += [self.choice("hint")] if self._game.coached and not hint else []
-        moves = MoveControls(self.words, self._position, self.tap, hint)
-        return [*moves.rows(source, redo, after), self.last_row(hint, back=source is not None)]
+            after += self.choices("finish" if hint else "hint")
+        last = self.last_row(hint, back=source is not None)
+        return [*self.moves(hint).rows(source, redo, after), last]
 
     def last_row(self, hint: Move | None = None, *, back: bool = False) -> list[Button]:
         """Back takes the place of More…, so that a double tap on either does nothing."""
-        more = self.button("back", command="board") if back else self.button("menu")
+        row = [self._undo(), self._help(hint)]
+        if self._own is None:
+            return [*row, *map(self.button_for, self.extras(minor=False))]
         # It names no owner, so that an onlooker who taps it gets a link to their own table.
-        table = [Button(self.words("button.table"), Tap("web"))] if self.board.has_table else []
-        return [self._undo(), self._help(hint), *table, more]
+        table = [Button(self.words("button.table"), Tap("web"))] if self._own.has_table else []
+        return [*row, *table, self.button("back", command="board") if back else self.button("menu")]
 
     def _undo(self) -> Button:
-        game, board = self._game, self.board
-        if game.playing and not game.recorded:
-            if board.way_back and not board.game_waiting:
+        if self._cards.playing and not self._cards.recorded:
+            if "resume" in self.allowed:
                 return self.button("resume")
-            if board.first:
+            if self._own and self._own.first:
                 return self.button("tutorial", Style.GOOD)
-        return self.button("undo", enabled=game.status is not Status.RESIGNED and game.moves > 0)
+        return self.button("undo", enabled="undo" in self.allowed)
 
     def _help(self, hint: Move | None) -> Button:
-        if hint:
-            command = format_move(self._position, hint)
+        allowed = self.allowed
+        if hint and "play_hint" in allowed:
+            command = format_move(self._cards.position, hint)
             return self.button("play_hint", Style.PRIMARY, command=command)
-        if self.board.can_finish:
-            return self.button("finish", Style.GOOD, command="home")
-        if is_lost(self.board) and can_rescue(self.board):
-            return self.button("rescue", Style.PRIMARY)
-        if can_review(self.board):
-            return self.button("review")
-        helps = self._game.playing and self._game.coached and not is_lost(self.board)
-        return self.button("hint", enabled=helps)
+        styles = {"finish": Style.GOOD, "rescue": Style.PRIMARY, "review": Style.PLAIN}
+        for name, style in (styles | ({} if hint else {"hint": Style.PLAIN})).items():
+            if name in allowed:
+                return self.button_for(allowed[name], style)
+        return self.button("hint", enabled=False)
 
-    def _what_next(self) -> Rows:
-        """It lies where the last moves were, and so is a menu, which a double tap only opens."""
-        game, ending = self._game, self.board.ending
-        offered = {
-            "new": not game.is_puzzle and self.board.game_waiting and self._new_deal(),
-            "keep_streak": ending.can_keep_streak and "daily yesterday",
-            "next_puzzle": not (game.is_puzzle and game.status is Status.WON) and "puzzle",
-            "next_daily_puzzle": not (game.is_puzzle and game.origin.day) and "puzzle daily",
-            "next_challenge": ending.can_challenge and "challenge this",
-            "return": game.is_puzzle and self.board.game_waiting and "return",
-        }
-        choices = [self.daily()] if ending.daily_waits else []
-        choices += [self.choice(name, command) for name, command in offered.items() if command]
-        return [[self.select("what_next", choices)]] if game.position.won or game.is_puzzle else []
+    def _ways_on(self) -> Rows:
+        """They replace four rows of moves, so that a double tap on the last move does no harm.
 
-    def _new_deal(self) -> str:
-        cells = self._game.variant.cells
-        fewer = f"{cells} cells" if cells < MOST_CELLS else ""
-        return " ".join(filter(None, ["new", fewer, self.board.level]))
-
-    def _ending_row(self) -> list[Button]:
-        """With one menu it replaces four rows, so a double tap on the last move does no harm."""
-        game = self._game
-        if game.is_puzzle and game.status is Status.WON:
-            return [self.button("next_puzzle", Style.GOOD, command="puzzle"), self.button("share")]
-        if game.is_puzzle:
-            retry = self.button("try_again", Style.GOOD, command="restart")
-            return [retry, self.button("answer", command="puzzle answer")]
-        row = [self.button("new", Style.GOOD, command=self._new_deal())]
-        if self.board.game_waiting:
-            row = [self.button("return", Style.GOOD)]
-        if game.status is Status.RESIGNED:
-            row.append(self.button("resume"))
-        elif game.status is Status.WON:
-            row += [] if game.hides_result else [self.button("share")]
-        elif game.moves:
-            row.append(self.button("review" if can_rescue(self.board) else "restart"))
-        return row
+        The menu lies where the last moves were, and a double tap only opens it.
+        """
+        ways, in_last_row = self.view.next_steps, self._help(None).label
+        first, *others = (way for way in ways if not way.minor)
+        buttons = [self.button_for(first, Style.GOOD), *map(self.button_for, others)]
+        buttons = [each for each in buttons if each.label != in_last_row][:2]
+        if not self.view.owner:
+            # The finished board stays in the channel.
+            buttons = [each._replace(tap=each.tap._replace(edits=False)) for each in buttons]
+        later = [self.choice_for(way) for way in ways if way.minor]
+        has_menu = self._cards.phase is Phase.WON or len(later) > 1
+        return [*([[self.select("what_next", later)]] if later and has_menu else []), buttons]
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,26 +159,27 @@ class NewGame:
 
 def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Rows:
     """Whatever posts to the channel or ends the game is in a menu, out of a double tap's reach."""
-    board, button = controls.board, controls.button
+    facts: OwnFacts = controls.view.facts
+    button, allowed = controls.button, controls.allowed
     challenge = ["challenge"] if challenges_on else []
     together = ["together", "race", *challenge, "leaderboard"] if in_server else []
     elsewhere = [
         controls.choice("games"),
-        controls.daily(),
+        Choice(controls.words("button.daily", game=facts.daily), f"daily {facts.daily.key}"),
         *map(controls.choice, ("puzzle", *together, "stats", "tutorial")),
     ]
-    if board.has_activity:
+    if facts.has_activity:
         # Table opens inside Discord then, which not everyone can do.
         elsewhere.append(controls.choice("table_link", "web link"))
     games = [button("choose", Style.GOOD)]
-    can_resume = board.way_back or board.game.status is Status.RESIGNED
-    if board.game_waiting:
+    if "return" in allowed:
         games = [button("return", Style.GOOD)]
         elsewhere.insert(0, controls.choice("choose"))
-    elif can_resume and button("resume") not in controls.last_row():
+    elif "resume" in allowed and button("resume") not in controls.last_row():
         games.append(button("resume"))
+    this_game = _this_game(controls, in_server=in_server)
     return [
-        [controls.select("this_game", _this_game(controls, in_server=in_server))],
+        *([[controls.select("this_game", this_game)]] if this_game else []),
         [controls.select("elsewhere", elsewhere)],
         games,
         [button("settings", command="panel"), button("rules"), button("help")],
@@ -224,22 +196,18 @@ def confirming_rows(controls: Controls, wanted: str) -> Rows:
 
 
 def _this_game(controls: Controls, *, in_server: bool) -> list[Choice]:
-    game = controls.board.game
-    offered = {
-        "check": game.playing and game.coached and not game.is_puzzle,
-        "review": can_review(controls.board),
-        "share": not game.hides_result,
-        "replay": game.moves > 0 and not game.open,
-        "thread": in_server,
-        "restart": game.moves > 0,
-        "resign": game.playing,
-    }
-    choices = [controls.choice(name) for name, possible in offered.items() if possible]
-    if game.playing and not has_fixed_autoplay(game.origin):
+    extras = [*controls.extras(minor=False), *controls.extras(minor=True)]
+    choices = [
+        *controls.choices("check", "review", "share", "replay"),
+        *([controls.choice("thread")] if in_server else []),
+        *controls.choices("restart", "resign"),
+        *map(controls.choice_for, extras),
+    ]
+    if "autoplay" in controls.allowed:
         choices += [
             Choice(controls.words(f"menu.autoplay_{mode}"), f"autoplay {mode}")
             for mode in AutoPlay
-            if mode is not game.autoplay
+            if mode is not controls.view.cards.autoplay
         ]
     return choices
 

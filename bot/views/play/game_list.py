@@ -1,7 +1,7 @@
 """The list of a player's games."""
 
 from bot.service.saves import Page
-from bot.service.visibility import CONTESTS, VisibleGame
+from bot.service.visibility import CONTESTS
 from bot.views.descriptions import title
 from bot.views.reply import Button, Choice, Control, Reply, Select, Style, Tap
 from bot.views.viewer import Viewer
@@ -9,13 +9,13 @@ from bot.views.words import Words, relative_time
 from data.records import Listed, Status
 
 
-def show_games(viewer: Viewer, page: Page, current: VisibleGame | None) -> Reply:
+def show_games(viewer: Viewer, page: Page) -> Reply:
     words, owner = viewer.words, viewer.caller.id
     why_empty = "games.none" if page.number == 1 else "games.past_end"
     lines = [words("games.heading" if page.games else why_empty)]
     for each in page.games:
-        key = "games.current" if current and current.id == each.id else "games.line"
-        facts = {"title": title(words, each.origin), "state": _state(words, each)}
+        key = "games.current" if each.id == page.current else "games.line"
+        facts = {"title": title(words, each.origin), "state": state_in_words(words, each)}
         lines.append(words(key, id=str(each.id), when=relative_time(each.played_at), **facts))
     if page.games:
         more = page.has_more and viewer.caller.in_terminal
@@ -27,14 +27,12 @@ def show_games(viewer: Viewer, page: Page, current: VisibleGame | None) -> Reply
     def turn(label: str, to: int, *, enabled: bool) -> Button:
         return Button(words(label), Tap(f"games {to}", owner, edits=True), enabled=enabled)
 
-    def detail(game: Listed) -> str:
-        """The table shows the choices in place of the lines, and can show a time in them."""
-        is_current = current and current.id == game.id
-        when = words("table.open_now") if is_current else relative_time(game.played_at)
-        return f"{_state(words, game)} · {when}" if viewer.caller.at_table else _state(words, game)
-
     choices = [
-        Choice(f"{each.id} · {title(words, each.origin)}", f"resume {each.id}", detail(each))
+        Choice(
+            f"{each.id} · {title(words, each.origin)}",
+            f"resume {each.id}",
+            state_in_words(words, each),
+        )
         for each in page.games
     ]
     rows: list[list[Control]] = []
@@ -45,12 +43,12 @@ def show_games(viewer: Viewer, page: Page, current: VisibleGame | None) -> Reply
     if choices and (page.has_more or page.number > 1):
         earlier = turn("button.back", page.number - 1, enabled=page.number > 1)
         rows.append([earlier, turn("button.next", page.number + 1, enabled=page.has_more)])
-    reply = Reply("\n".join(lines), words, buttons=rows, secret=page.secret)
+    reply = Reply("\n".join(lines), words, buttons=rows, confidential=page.secret, screen=page)
     reply.reopen, reply.facts["games"] = f"games {page.number}", list(map(_as_json, page.games))
     return reply
 
 
-def _state(words: Words, game: Listed) -> str:
+def state_in_words(words: Words, game: Listed) -> str:
     # A contest's number is given only once it has closed.
     closed = game.origin.kind in CONTESTS and game.origin.deal is not None
     state = "closed" if closed and game.status is Status.PLAYING else game.status
@@ -64,7 +62,7 @@ def _as_json(game: Listed) -> dict[str, object]:
         "id": game.id,
         "variant": game.origin.variant.key,
         "deal": game.origin.deal,
-        "kind": game.origin.kind.value,
+        "kind": str(game.origin.kind),
         "status": game.status.value,
         "moves": game.moves,
     }

@@ -3,27 +3,28 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from bot.service.boards.own import OwnView
 from bot.service.daily.dailies import DailyResult
-from bot.service.play.boards import Board
 from bot.service.play.sharing import Offer, Shared
 from bot.service.visibility import VisibleGame
 from bot.views import descriptions
 from bot.views.daily import dailies
-from bot.views.play import endings
+from bot.views.play import own_captions
+from bot.views.play.captions import captions_of
 from bot.views.reply import Button, Picture, Reply, Rows, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, duration, escape
-from data.records import Kind, Origin
+from data.records import Origin
 from freecell.cards import DECK
 from freecell.game import Game
-from freecell.variants import VARIANTS, AutoPlay
+from freecell.variants import VARIANTS
 from render import Highlight, draw_progress, draw_replay, draw_share, drawable_name
 
 
 def show_share(viewer: Viewer, shared: Shared) -> Reply:
     words, title = viewer.words, descriptions.title(viewer.words, shared.origin)
-    if shared.origin.kind is Kind.PUZZLE:
-        score = words("puzzle.name", par=shared.par)
+    if shared.move_limit:
+        score = words("puzzle.name", par=shared.move_limit)
         score += f", {words('share.helped')}" if shared.won and shared.helped else ""
     elif shared.won:
         score = descriptions.against_par(words, shared.moves, shared.par)
@@ -34,13 +35,11 @@ def show_share(viewer: Viewer, shared: Shared) -> Reply:
     # Of hidden cards, only a daily's are there for anyone to play.
     playable = shared.cards or shared.origin.day
     said = words("share.won" if shared.won else "share.playing", title=title, score=score)
-    if shared.won and playable and shared.origin.kind is not Kind.PUZZLE:
+    if shared.won and playable and not shared.move_limit:
         said += f" {words('share.beat_it')}"
     if isinstance(daily := shared.ending.contest, DailyResult) and daily.shape:
         said += f"\n{dailies.squares(words, daily)}"
-    # A win's rivals get its auto-play too, since that changes the count of moves.
-    mode = shared.autoplay if shared.won else None
-    (buttons,) = _post_buttons(viewer, shared.id, shared.origin, mode)
+    (buttons,) = _post_buttons(viewer, shared)
     return Reply(
         _signed(viewer, said),
         words,
@@ -60,7 +59,7 @@ def _picture(viewer: Viewer, shared: Shared, title: str, heading: str) -> Pictur
         figures["time"] = duration(shared.seconds)
     facts = [(words(f"figure.{key}"), str(value)) for key, value in figures.items()]
     headline = words("picture.solved") if shared.won else ""
-    highlights = endings.highlights(words, shared, shared.ending) if shared.won else []
+    highlights = own_captions.highlights(words, shared, shared.ending) if shared.won else []
     if cards is None:
         draw = partial(
             draw_progress,
@@ -112,11 +111,10 @@ def replay_drawing(
     )
 
 
-def own_replay(viewer: Viewer, board: Board, history: Game) -> Callable[[], bytes]:
-    words, game = viewer.words, board.game
-    special = endings.highlights(words, game, board.ending) if game.position.won else ()
+def own_replay(viewer: Viewer, view: OwnView, history: Game) -> Callable[[], bytes]:
+    captions, game = captions_of(viewer, view), view.facts.game
     return replay_drawing(
-        viewer, history, game.origin, game.par, endings.banner(words, game), special
+        viewer, history, game.origin, game.par, captions.banner(), captions.highlights()
     )
 
 
@@ -124,7 +122,7 @@ def show_replay(viewer: Viewer, game: VisibleGame, animation: bytes) -> Reply:
     words = viewer.words
     said = words("share.replay", title=descriptions.title(words, game.origin), moves=game.moves)
     picture = replay_picture(words, said, animation)
-    buttons = _post_buttons(viewer, game.id, game.origin)
+    buttons = _post_buttons(viewer, game)
     return Reply(_signed(viewer, said), words, picture=picture, buttons=buttons, for_others=True)
 
 
@@ -135,7 +133,7 @@ def replay_picture(words: Words, alt: str, animation: bytes) -> Picture:
 def show_offer(viewer: Viewer, offer: Offer) -> Reply:
     """The answer to a tap on someone else's board."""
     reply = viewer.note("share.offer", title=descriptions.title(viewer.words, offer.origin))
-    reply.buttons, reply.private = [[_play_button(viewer.words, offer.id, offer.origin)]], True
+    reply.buttons, reply.prefer_ephemeral = [[_play_button(viewer.words, offer)]], True
     return reply
 
 
@@ -143,15 +141,18 @@ def _signed(viewer: Viewer, text: str) -> str:
     return f"**{escape(viewer.caller.name)}** · {text}" if viewer.caller.name else text
 
 
-def _post_buttons(viewer: Viewer, game: int, origin: Origin, mode: AutoPlay | None = None) -> Rows:
+def _post_buttons(viewer: Viewer, game: Shared | VisibleGame) -> Rows:
     removal = Button(viewer.words("button.remove"), Tap("remove", viewer.caller.id))
-    return [[_play_button(viewer.words, game, origin, mode), removal]]
+    return [[_play_button(viewer.words, game), removal]]
 
 
-def _play_button(words: Words, game: int, origin: Origin, mode: AutoPlay | None = None) -> Button:
-    """By number where it is known, since that outlives the game it came from."""
-    variant = origin.variant
+def _play_button(words: Words, game: Shared | VisibleGame | Offer) -> Button:
+    """By number where it is known, since that outlives the game it came from.
+
+    It names the auto-play too, since that changes par and the count of moves.
+    """
+    variant, deal = game.origin.variant, game.origin.deal
     cells = "" if variant == VARIANTS[variant.key] else f" {variant.cells} cells"
-    numbered = f"new {variant.key} {origin.deal}{cells} {mode or ''}".strip()
-    command = f"same {game}" if origin.deal is None else numbered
+    numbered = f"new {variant.key} {deal}{cells} {game.autoplay}"
+    command = f"same {game.id}" if deal is None else numbered
     return Button(words("button.play_deal"), Tap(command), Style.GOOD)

@@ -2,7 +2,7 @@
  * The piles and cards on the screen. Each glide is worked out from where a card was and now is.
  *
  * @import { Layout, Spot } from "./layout.js"
- * @import { Move, Position } from "./rules.js"
+ * @import { Move, Position } from "./protocol.js"
  * @typedef {{x: number, y: number}} Point
  */
 

@@ -2,7 +2,6 @@
  * Running the bot's commands from the table, and showing their answers.
  *
  * @import { Board } from "./board.js"
- * @import { Line } from "./line.js"
  * @import { Messages } from "./messages.js"
  * @import { Play } from "./play.js"
  * @import { Answer, Control } from "./protocol.js"
@@ -14,6 +13,7 @@ import { positionOf } from "./line.js";
 import { fromMarkup } from "./markup.js";
 import { isWon } from "./rules.js";
 import { showLastRun } from "./run_steps.js";
+import { layOut } from "./screens/layout.js";
 import { closeSheet, hasOpenForm, openSheet, row, warnInSheet } from "./sheet.js";
 import { say } from "./words.js";
 
@@ -23,11 +23,11 @@ const WORKING_MS = 250;
 /** @type {Record<string, string | undefined>} */
 const TITLES = {
   games: "button.games",
-  review: "button.review",
-  moment: "button.review",
+  review: "button.best",
+  moment: "button.best",
   rules: "button.rules",
   puzzle: "button.answer",
-  shared: "button.replay",
+  together: "button.replay",
   limit: "table.limit",
   steps: "steps.title",
   lesson: "steps.title",
@@ -58,9 +58,8 @@ export class Commands {
       steps: () => showLastRun(board, play, messages) || this.#ask("steps"),
       restart: () => (this.#offline ? this.#restartOffline() : this.#ask("restart")),
       resume: () => (this.#offline ? this.#goBackOffline() : this.#ask("resume")),
-      return: () => this.#goBack(),
+      return: () => (this.#offline ? this.#goBackOffline() : this.#goBack()),
       new: () => this.deal(),
-      play: () => (server.together && !server.online ? server.showOwnGame() : this.#ask("play")),
     };
   }
 
@@ -70,23 +69,43 @@ export class Commands {
     return known.includes(command.split(" ")[0]) ? () => this.run(command) : null;
   }
 
+  /** Whether it can be run as the connection stands. @param {string} command */
+  canRun(command) {
+    if (!this.#offline || this.#isNewDeal(command)) return true;
+    const { front, queue } = this.#server;
+    const goesBack = ["resume", "return"].includes(command);
+    return !front && command in this.#local && (!goesBack || Boolean(queue?.previous));
+  }
+
+  /** @param {string} command */
+  #isNewDeal(command) {
+    const offered = this.#play.line?.game.waysOn.find(({ name }) => name === "new");
+    return command === "new" || command === offered?.command;
+  }
+
+  async showOwnGame() {
+    closeSheet();
+    await this.#server.showOwnGame();
+    this.#messages.clear();
+  }
+
   /** Asks first where a slip of the thumb would cost a contest. @param {string} command */
   run(command) {
     const carryOut = () => {
-      const local = this.#local[command];
+      const local = this.#local[this.#isNewDeal(command) ? "new" : command];
       if (!local) return this.#ask(command);
       closeSheet();
       return local();
     };
     const [name] = command.split(" ");
-    const warning = warningFor(name, this.#play.line);
+    const warning = this.#play.line?.game.warnings?.[name];
     if (!warning) return carryOut();
     const label = say(HELP.includes(name) ? "button.use_help" : `button.${name}`);
     const buttons = row(
       button(say("button.cancel"), closeSheet),
       button(label, carryOut, "danger"),
     );
-    return openSheet(this.#play.line?.game.title ?? "", this.prose(say(warning)), buttons);
+    return openSheet(this.#play.line?.game.title ?? "", this.prose(warning), buttons);
   }
 
   /** Whatever could be typed in chat. @param {string} text */
@@ -112,8 +131,8 @@ export class Commands {
   }
 
   #restartOffline() {
-    if (this.#server.together) return this.#ask("restart");
-    if (this.#play.line?.game.kind === "puzzle") return this.#play.go(-Infinity);
+    if (this.#server.front) return this.#ask("restart");
+    if (this.#play.line?.game.limit) return this.#play.go(-Infinity);
     if (!this.#play.canKeepMoves()) return;
     this.#server.changeGame((queue) => queue.restart());
     this.#introduce("game.restarted");
@@ -195,29 +214,29 @@ export class Commands {
   }
 
   /** @param {Answer} answer @param {string} command */
-  #showSheet({ text, picture, controls = [], shareable }, command) {
+  #showSheet({ text, picture, controls = [], shareable, postable, screen }, command) {
     this.#messages.clear();
+    if (screen) {
+      const profile = this.#server.queue?.profile;
+      return openSheet(say(`button.${screen.screen}`), ...layOut(screen, this, profile));
+    }
     const [name] = command.split(" ");
     const image = picture && make("img", { alt: picture.alt, src: dataAddress(picture) });
     const rows = controls.map((each) => row(...each.map((control) => this.#button(control))));
-    if (shareable && picture) rows.push(this.#sharingRow(picture, command));
+    if (shareable && picture) rows.push(this.#sharingRow(picture, command, postable));
     const title = say(TITLES[name] ?? "table.answer");
     openSheet(title, ...(text ? [this.prose(text)] : []), ...(image ? [image] : []), ...rows);
   }
 
   /** @param {Control} control */
-  #button({ label, command, enabled, primary, detail }) {
+  #button({ label, command, enabled, primary }) {
     const element = button(label, () => this.run(command), primary ? "primary" : "");
     element.disabled = !enabled;
-    if (detail) {
-      element.classList.add("listed");
-      element.append(make("small", {}, ...fromMarkup(detail, () => null)));
-    }
     return element;
   }
 
   /** @param {NonNullable<Answer["picture"]>} picture @param {string} command */
-  #sharingRow(picture, command) {
+  #sharingRow(picture, command, postable = false) {
     const bytes = Uint8Array.from(atob(picture.data), (char) => char.charCodeAt(0));
     const file = new File([bytes], `freecell-${picture.name}`, {
       type: typeOf(picture.name),
@@ -228,8 +247,7 @@ export class Commands {
       href: dataAddress(picture),
       download: file.name,
     };
-    const canPost = this.#server.queue?.profile?.canPost;
-    const posting = canPost && button(say("table.post"), post, "primary");
+    const posting = postable && button(say("table.post"), post, "primary");
     // Discord's frame allows no downloads.
     if (APPLICATION) return posting ? row(posting) : make("p", {}, say("activity.needs_server"));
     return row(
@@ -240,16 +258,6 @@ export class Commands {
         button(say("table.send_picture"), () => navigator.share({ files: [file] }).catch(() => {})),
     );
   }
-}
-
-/** The key of what to say before a command is run, if anything. @param {string} name @param {Line | null} line */
-function warningFor(name, line) {
-  if (!line?.game.open) return null;
-  const { helpCostsRank, kind, resigned } = line.game;
-  if (HELP.includes(name)) return helpCostsRank ? "daily.confirm_help" : null;
-  if (resigned || isWon(positionOf(line))) return null;
-  if (name === "resign" && (kind === "race" || kind === "challenge")) return "table.resign_ask";
-  return kind === "race" && (name === "new" || name === "daily") ? "table.leave_race_ask" : null;
 }
 
 /** @param {string} name */

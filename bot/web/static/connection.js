@@ -1,7 +1,7 @@
 /**
  * The socket, which opens itself again until it is stopped.
  *
- * @import { FromServer } from "./protocol.js"
+ * @import { Protocol } from "./protocol.js"
  */
 
 const FIRST_PAUSE_MS = 250;
@@ -19,7 +19,7 @@ export class Connection {
   #stopped = true;
   #handlers;
 
-  /** @param {{opened: () => void, heard: (message: FromServer) => void, closed: () => void}} handlers */
+  /** @param {{opened: () => void, heard: (message: Protocol["fromServer"]) => void, closed: () => void}} handlers */
   constructor(handlers) {
     this.#handlers = handlers;
     addEventListener("online", () => this.#open());
@@ -37,7 +37,7 @@ export class Connection {
     this.#drop();
   }
 
-  /** @param {object} message */
+  /** @param {Protocol["fromPage"]} message */
   send(message) {
     this.#socket?.send(JSON.stringify(message));
   }
@@ -61,7 +61,7 @@ export class Connection {
     this.expectAnswer();
     socket.onopen = this.#handlers.opened;
     socket.onmessage = ({ data }) => {
-      /** @type {FromServer} */
+      /** @type {Protocol["fromServer"]} */
       const message = JSON.parse(data);
       if (message.type === "state") this.#pause = FIRST_PAUSE_MS;
       this.#handlers.heard(message);

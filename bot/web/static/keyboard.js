@@ -3,7 +3,7 @@
  *
  * @import { Board } from "./board.js"
  * @import { Play } from "./play.js"
- * @import { Move } from "./rules.js"
+ * @import { Move } from "./protocol.js"
  */
 
 import { placeOf } from "./board.js";

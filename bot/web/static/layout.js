@@ -1,7 +1,7 @@
 /**
  * Where the piles and cards lie, in pixels from the board's top left corner.
  *
- * @import { Position } from "./rules.js"
+ * @import { Position } from "./protocol.js"
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {Box & {pile: string, depth: number, print: number}} Spot
  *   The part of a card that shows, and the size of the rank printed on it.

@@ -1,10 +1,11 @@
 /**
  * A game together with the position after each of its steps, and what an action does to it.
  *
- * @import { Change, Deed, Game, Step } from "./protocol.js"
- * @import { Position } from "./rules.js"
- * @typedef {{game: Game, positions: Position[]}} Line
+ * @import { Change, Intent } from "./kept.js"
+ * @import { Board, Game, Position, Step } from "./protocol.js"
  */
+
+/** @template {Board} [Shown=Board] @typedef {{game: Shown, positions: Position[]}} Line */
 
 import { afterMove, homeFrom, isWon, sentHome } from "./rules.js";
 import { stepsText } from "./wire.js";
@@ -15,7 +16,10 @@ export const movesIn = (step) => [step, ...step.automatic.map(homeFrom)];
 /** @param {Line} line */
 export const positionOf = (line) => line.positions[line.game.moves];
 
-/** @param {Game} game @returns {Line} */
+/** With those that came before its opening. @param {Line} line */
+export const movesMade = ({ game }) => game.moves + (game.earlier ?? 0);
+
+/** @template {Board} Shown @param {Shown} game @returns {Line<Shown>} */
 export function lineOf(game) {
   const positions = [game.opening];
   for (const [number, step] of game.steps.entries()) {
@@ -24,11 +28,11 @@ export function lineOf(game) {
   return { game, positions };
 }
 
-/** The moves with what auto-play sends home after each. @param {Line} line @param {Deed} deed @returns {Change} */
-export function changeFor(line, deed) {
-  if (deed.kind === "go") return { kind: "go", to: deed.to };
+/** The moves with what auto-play sends home after each. @param {Line} line @param {Intent} intent @returns {Change} */
+export function changeFor(line, intent) {
+  if (intent.kind === "go") return { kind: "go", to: intent.to };
   let position = positionOf(line);
-  const steps = deed.moves.map(({ source, target, count }) => {
+  const steps = intent.moves.map(({ source, target, count }) => {
     const moved = afterMove(position, { source, target, count });
     const automatic = sentHome(moved, line.game.autoplay);
     position = automatic.map(homeFrom).reduce(afterMove, moved);
@@ -51,11 +55,11 @@ export function gameAfter(game, change) {
   }
   if (change.kind !== "move") return timed;
   const made = [...steps.slice(0, moves), ...change.steps];
-  const again = game.kind === "puzzle" && moves < steps.length && !game.everWon;
+  const again = Boolean(game.limit) && moves < steps.length && !game.everWon;
   return { ...timed, steps: made, moves: made.length, tries: tries + Number(again), verdict: null };
 }
 
-/** @param {Line} line @param {Change} change @returns {Line} */
+/** @param {Line<Game>} line @param {Change} change @returns {Line<Game>} */
 export function lineAfter(line, change) {
   const game = gameAfter(line.game, change);
   if (change.kind !== "move") return { ...line, game };
@@ -71,6 +75,3 @@ export const sameLine = (one, other) =>
   one.moves === other.moves &&
   stepsText(one.steps) === stepsText(other.steps) &&
   JSON.stringify(one.opening) === JSON.stringify(other.opening);
-
-/** Whether a puzzle's moves are all made, won or not. @param {Line} line */
-export const isOutOfMoves = ({ game }) => game.kind === "puzzle" && game.moves === game.par;

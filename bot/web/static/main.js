@@ -1,7 +1,7 @@
 /**
  * Putting the page together.
  *
- * @import { Game } from "./protocol.js"
+ * @import { Board as Shown } from "./protocol.js"
  */
 
 import { Board } from "./board.js";
@@ -70,12 +70,12 @@ function draw() {
       messages.announce(say("picture.solved"));
     }
   }
-  if (line && nameOf(line.game) !== shownGame) {
+  if (line && line.game.key !== shownGame) {
     // Whatever a sheet offered was about the game before.
     if (shownGame) closeSheet();
     introduce(line.game);
   }
-  shownGame = line ? nameOf(line.game) : "";
+  shownGame = line?.game.key ?? "";
   if (!line && server.online && !firstGameAsked) {
     firstGameAsked = true;
     messages.show(say("table.dealing"));
@@ -87,17 +87,9 @@ function draw() {
   stock.topUp();
 }
 
-/** Only the player's own games have keys. @param {Game} game */
-function nameOf({ kind, id, key }) {
-  return key ?? `${kind} ${id}`;
-}
-
-/** It may have been begun in chat, or by somebody else. @param {Game} game */
-function introduce({ kind, open, moves, par, resigned }) {
-  if (moves || resigned) return;
-  if (kind === "race" && open) messages.show(say("table.race_go"));
-  const task = open ? "puzzle.begin_daily" : "puzzle.begin";
-  if (kind === "puzzle") messages.show(say(task, { par: par ?? 0 }));
+/** It may have been begun in chat, or by somebody else. @param {Shown} board */
+function introduce({ introduction, moves, resigned }) {
+  if (introduction && !moves && !resigned) messages.show(introduction);
 }
 
 function translate() {
@@ -139,15 +131,15 @@ await loadWords(server.queue?.profile?.language ?? navigator.language);
 
 const undo = () => play.go(-1);
 const redo = () => play.go(1);
-const hint = () => server.watching || commands.run("hint");
+const hint = () => commands.run("hint");
 const buttons = {
   undo,
   redo,
   hint,
   finish() {
-    if (!play.finishing) messages.warn(say("table.cannot_finish"));
-    // A queued move is one turn on the shared board, so there the server makes them all.
-    else if (play.line?.game.kind === "shared") commands.run("home");
+    if (!server.allowed.has("finish")) messages.warn(say("table.cannot_finish"));
+    // The page sends one move at a time to a board in front, so there the server makes them all.
+    else if (server.front) commands.run("home");
     else play.finish();
   },
   menu: () => menus.showMain(),

@@ -2,23 +2,17 @@
  * The menu, and the sheets that it opens.
  *
  * @import { Commands } from "./commands.js"
+ * @import { Offer } from "./protocol.js"
  * @import { Server } from "./server.js"
  */
 
 import { APPLICATION, button, make } from "./dom.js";
-import { positionOf } from "./line.js";
-import { isWon } from "./rules.js";
 import { choiceField, closeSheet, openSheet, row, warnInSheet } from "./sheet.js";
 import { counted, language, loadWords, say } from "./words.js";
 
-/** @type {Record<string, string | undefined>} */
-const COMMANDS_BY_LABEL = {
-  try_again: "restart",
-  answer: "puzzle answer",
-  next_puzzle: "puzzle",
-  next_daily: "daily",
-  own_game: "play",
-};
+// These have a place of their own, on the table or in the menu.
+const PLACED = `move play_hint finish undo redo hint check rescue review restart resign autoplay
+  share replay resume return`.split(/\s+/);
 const KEYS = ["arrows", "space", "enter", "notation", "hint", "undo", "fullscreen"];
 
 export function toggleFullscreen() {
@@ -48,26 +42,30 @@ export class Menus {
     this.#commands = commands;
   }
 
-  /** @param {string} name Its label's, and its command too unless that is listed apart. */
-  commandButton(name, className = "") {
-    const run = () => this.#commands.run(COMMANDS_BY_LABEL[name] ?? name);
-    return button(say(`button.${name}`), run, className);
+  /** @param {Offer} offer */
+  buttonFor({ label, command }, className = "") {
+    const element = button(label, () => this.#commands.run(command), className);
+    element.disabled = !this.#commands.canRun(command);
+    return element;
+  }
+
+  ownGameButton() {
+    return button(say("button.own_game"), () => this.#commands.showOwnGame());
   }
 
   showMain() {
-    const { queue, online } = this.#server;
-    const { line } = this.#server;
-    const game = line?.game;
-    const shared = game?.kind === "shared";
-    const whole = !shared && game?.kind !== "puzzle";
-    const playing = Boolean(line && !game?.resigned && !isWon(positionOf(line)));
-    const moved = Boolean(game?.moves);
+    const { queue, online, allowed, front, line } = this.#server;
     /** @param {string} label @param {() => unknown} run @param {unknown} possible */
     const item = (label, run, possible = true) =>
       Object.assign(button(say(label), run), { disabled: !possible });
-    /** @param {string} name @param {unknown} possible */
-    const command = (name, possible = true, label = `button.${name}`) =>
-      item(label, () => this.#commands.run(name), possible);
+    /** @param {string} name */
+    const command = (name, label = `button.${name}`, possible = true) =>
+      item(label, () => this.#commands.run(name), possible && this.#commands.canRun(name));
+    /** Greyed out while the cards do not call for it, and left out if this board never has it. @param {string} name */
+    const action = (name) =>
+      line?.game.actions.some((each) => each.name === name) &&
+      command(name, `button.${name}`, allowed.has(name));
+    const others = [...allowed.values()].filter(({ name }) => !PLACED.includes(name));
     /** @param {string} title @param {(HTMLElement | false | undefined)[]} items */
     const section = (title, ...items) =>
       make("section", { className: "menu" }, make("h3", {}, say(title)), row(...items));
@@ -80,35 +78,37 @@ export class Menus {
       ...(online ? [] : [make("p", {}, say("table.offline_menu"))]),
       section(
         "section.games",
-        this.commandButton("new", "primary"),
+        Object.assign(command("new"), { className: "primary" }),
         item("table.choose", () => this.#showNewGame(), online),
-        command("daily", online, "button.next_daily"),
-        command("puzzle", online),
-        command("puzzle daily", online, "button.next_daily_puzzle"),
-        queue?.profile?.canPost && !shared && command("together", online),
-        command("games", online),
-        shared && command("play", true, "button.own_game"),
-        !online && queue?.previous
-          ? command("resume", true, "button.return")
-          : game?.hasWayBack && command("return", online),
-        !shared && command("restart", moved),
-        !shared &&
-          (game?.resigned ? command("resume", online) : command("resign", online && playing)),
+        command("daily", "button.next_daily"),
+        command("puzzle"),
+        command("puzzle daily", "button.next_daily_puzzle"),
+        queue?.profile?.commands.includes("together") && !front && command("together"),
+        command("games"),
+        Boolean(front) && this.ownGameButton(),
+        !online && queue?.previous && !front
+          ? command("resume", "button.return")
+          : allowed.has("return") && command("return"),
+        action("restart"),
+        action(line?.game.resigned ? "resume" : "resign"),
+        ...others.map((offer) => this.buttonFor(offer)),
       ),
       section(
         "section.coach",
-        command("check", online && whole && playing && game?.coached),
-        command("rescue", online && playing && moved && game?.coached),
-        command("review", online && whole && moved && game?.coached),
-        command("rules", online),
-        command("limit", online && game && !shared, "table.limit"),
-        command("steps", game, "table.run_steps"),
+        action("check"),
+        action("rescue"),
+        action("review"),
+        command("rules"),
+        command("tutorial"),
+        command("limit", "table.limit", Boolean(line)),
+        command("steps", "table.run_steps", Boolean(line)),
       ),
       section(
         "section.you",
-        command("share", online && game && !game.hidesResult),
-        command("replay", online && !shared && moved && !game?.open),
-        command("stats", online),
+        action("share"),
+        action("replay"),
+        command("stats"),
+        Boolean(queue?.profile?.inServer) && command("leaderboard"),
         item("button.settings", () => this.#showSettings(), online),
         item("button.type", () => this.#showTyping(), online),
         item("table.keys", showKeys),
@@ -183,7 +183,7 @@ export class Menus {
     const fields = (profile?.settings ?? []).map(({ name, label, values, value }) =>
       choiceField(label, values, value, (chosen) => change(`settings ${name} ${chosen}`)),
     );
-    if (shown && !shown.game.contest) {
+    if (shown && this.#server.allowed.has("autoplay")) {
       const modes = labelled(["off", "safe", "eager"], (mode) => say(`table.autoplay_${mode}`));
       const onChange = (/** @type {string} */ mode) => change(`autoplay ${mode}`);
       fields.unshift(choiceField(say("table.autoplay"), modes, shown.game.autoplay, onChange));

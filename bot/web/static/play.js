@@ -4,15 +4,16 @@
  * @import { Board } from "./board.js"
  * @import { Line } from "./line.js"
  * @import { Messages } from "./messages.js"
- * @import { Deed } from "./protocol.js"
- * @import { Broken, Move, Position } from "./rules.js"
+ * @import { Intent } from "./kept.js"
+ * @import { Move, Position } from "./protocol.js"
+ * @import { Broken } from "./rules.js"
  * @import { Server } from "./server.js"
  */
 
-import { isOutOfMoves, movesIn, positionOf } from "./line.js";
+import { movesIn, movesMade, positionOf } from "./line.js";
+import { isOutOfMoves } from "./offers.js";
 import {
   afterMove,
-  anyFinish,
   cardsAt,
   HOME,
   isCell,
@@ -55,12 +56,6 @@ export class Play {
     return this.#server.line;
   }
 
-  get finishing() {
-    const { line } = this;
-    if (!line || line.game.resigned || this.#server.watching) return false;
-    return anyFinish(positionOf(line), line.game.autoplay) !== null;
-  }
-
   /** Bring the board up to the game, whoever changed it. Returns whether any card moved. */
   draw() {
     const [before, line] = [this.#drawn, this.line];
@@ -75,16 +70,17 @@ export class Play {
     this.#messages.clear();
     this.#setChosen(null);
     this.showHint(null);
-    const sameDeal = before && sameCards(before.game.opening, line.game.opening);
-    const earlier = sameDeal && line.positions[before.game.moves];
-    const follows = earlier && sameCards(earlier, positionOf(before));
-    const by = follows ? line.game.steps.slice(before.game.moves, line.game.moves) : [];
-    this.#board.show(positionOf(line), {
-      by: by.flatMap(movesIn),
-      dealt: !sameDeal && !line.game.moves,
-    });
+    const same = before?.game.key === line.game.key;
+    const [made, total] = [line.game.moves, movesMade(line)];
+    // From where the cards lay, if this line leads on from there.
+    const from = same ? made - (total - movesMade(before)) : -1;
+    const follows =
+      same && from in line.positions && sameCards(line.positions[from], positionOf(before));
+    const by = follows ? line.game.steps.slice(from, made).flatMap(movesIn) : [];
+    const sameDeal = same || (before && sameCards(before.game.opening, line.game.opening));
+    this.#board.show(positionOf(line), { by, dealt: !sameDeal && !total });
     if (line.game.hint) this.showHint(line.game.hint);
-    if (before && sameDeal) this.#announce(before, line, by.flatMap(movesIn));
+    if (before && sameDeal) this.#announce(before, line, by);
     else if (before) this.#messages.announce(line.game.title);
     return true;
   }
@@ -165,6 +161,7 @@ export class Play {
 
   /** Undo or redo that many moves, or as many as there are. @param {number} moves */
   go(moves) {
+    if (this.#server.front) return this.#goInFront(moves);
     const game = this.#playable() && this.line?.game;
     if (!game) return;
     const to = Math.min(Math.max(game.moves + moves, 0), game.steps.length);
@@ -172,9 +169,15 @@ export class Play {
     else this.#messages.warn(say(`refusal.nothing_to_${moves < 0 ? "undo" : "redo"}`));
   }
 
-  /** @param {Deed} deed */
-  act(deed) {
-    this.#server.act(deed);
+  /** Only the server knows the earlier cards there, and says why if it refuses. @param {number} moves */
+  #goInFront(moves) {
+    if (moves < 0) this.act({ kind: "go", to: 0 });
+    else this.#messages.warn(say("refusal.nothing_to_redo"));
+  }
+
+  /** @param {Intent} intent */
+  act(intent) {
+    this.#server.act(intent);
     this.#changed();
   }
 
@@ -203,7 +206,7 @@ export class Play {
   #whyNoMore(count) {
     const { line } = this;
     if (line && isOutOfMoves(line))
-      return say("refusal.puzzle_too_long", { moves: line.game.moves });
+      return say("refusal.too_many_moves", { moves: line.game.moves });
     const fits = (line?.game.moves ?? 0) + count <= MOST_MOVES;
     return fits ? null : say("refusal.game_too_long", { limit: MOST_MOVES });
   }
@@ -219,13 +222,15 @@ export class Play {
     if (this.#drawn !== this.line) this.#changed();
     const { line, interlude } = this;
     interlude?.();
-    if (this.#server.watching) {
-      this.#messages.warn(say("activity.watching"));
+    const wait = line?.game.actions.find(({ name }) => name === "move")?.wait ?? 0;
+    const seconds = Math.ceil(wait - this.#server.waited);
+    const barred = seconds > 0 ? say("refusal.together_wait", { seconds }) : line?.game.whyNoMove;
+    if (barred) {
+      this.#messages.warn(barred);
       return null;
     }
-    if (!this.#server.together && !this.canKeepMoves()) return null;
-    const why = line?.game.kind === "shared" ? "refusal.together_over" : "refusal.game_resigned";
-    if (line?.game.resigned) this.#messages.warn(say(why));
+    if (!this.#server.front && !this.canKeepMoves()) return null;
+    if (line?.game.resigned) this.#messages.warn(say("refusal.game_resigned"));
     return line && !line.game.resigned && !interlude ? positionOf(line) : null;
   }
 
@@ -266,7 +271,7 @@ export class Play {
   /** For those who cannot see the cards move. @param {Line} before @param {Line} after @param {Move[]} moves */
   #announce(before, after, moves) {
     const [first, ...others] = moves;
-    const back = before.game.moves - after.game.moves;
+    const back = movesMade(before) - movesMade(after);
     if (back > 0) this.#messages.announce(say("move.undone", { count: back }));
     if (!first) return;
     const start = positionOf(before);

@@ -3,7 +3,7 @@
  *
  * @import { Board, Point } from "./board.js"
  * @import { Play } from "./play.js"
- * @import { Move } from "./rules.js"
+ * @import { Move } from "./protocol.js"
  * @typedef {object} Grip
  * @property {number} pointer
  * @property {string} card

@@ -1,216 +1,504 @@
-// What the server and the page say to each other; bot/web/messages.py and views.py are the other
-// side. `Kept` and all in it is also kept in the browser, so it may only gain fields.
+// Generated from bot/web/protocol.py and messages.py by tests/web/protocol_types.py.
 
-import type { AutoPlay, Move, Position } from "./rules.js";
+/**
+ * Which cards go to the foundations by themselves after a move.
+ */
+export type AutoPlay = "off" | "safe" | "eager";
+export type Phase = "playing" | "lost" | "stuck" | "won" | "resigned";
+export type Need = "moved" | "undone" | "finishable";
+/**
+ * `LOST` is proved by a complete search; a spent budget is `UNKNOWN`.
+ */
+export type Verdict = "winnable" | "lost" | "unknown";
+export type Span = "day" | "week" | "all";
 
-/** A move, and the places from which auto-play then sent a card home. */
-export interface Step extends Move {
-  automatic: string[];
+export interface Protocol {
+  fromServer: Welcome | Saved | Unsaved | Answer | NewState | NewFront | Refused;
+  fromPage: Hello | Act | Refresh | Ask | Play | Ahead | SignOut | Show;
 }
-
+/**
+ * `session` is set when a link was just exchanged for it.
+ *
+ * `linkRefused` says that the link was of no use, in a browser that was signed in already.
+ */
+export interface Welcome {
+  type: "welcome";
+  release: string;
+  player: string;
+  session: string | null;
+  linkRefused: boolean;
+}
+/**
+ * All of the last message's actions are stored, the last as made at `madeAt`.
+ *
+ * Where they went into the current game and changed nothing else, its `address` replaces `state`.
+ */
+export interface Saved {
+  type: "saved";
+  madeAt: number;
+  address?: string;
+  state?: State;
+}
+/**
+ * Back leads from `game` to `back`. `front` is another board, which is shown in its place.
+ */
+export interface State {
+  game: Game | null;
+  back: Game | null;
+  front: Board | null;
+  company?: Company;
+  profile?: Profile;
+}
+/**
+ * One of the player's own.
+ *
+ * `seconds` is its clock, and null where the page cannot know it. `chosenAt` is when the player
+ * last chose or played a game, by the server's clock. `everWon` is of any game of its attempt.
+ */
 export interface Game {
-  /** 0 for a game that was begun here, until the server has it. */
-  id: number;
-  version: number;
+  address: string | null;
+  key: string;
+  kind: string;
   title: string;
-  variant: string;
-  deal: number | null;
   autoplay: AutoPlay;
-  /** The cards before the first move. */
   opening: Position;
-  /** As far as redo goes. The first `moves` of them are made. */
   steps: Step[];
   moves: number;
   par: number | null;
+  actions: Offer[];
+  waysOn: Offer[];
+  earlier?: number;
+  limit?: number | null;
+  progress?: string;
   resigned?: boolean;
-  kind?: string;
-  contest?: boolean;
-  open?: boolean;
-  coached?: boolean;
-  helpCostsRank?: boolean;
-  hidesResult?: boolean;
-  hasWayBack?: boolean;
-  /** Lines in chat's markup: a contest's standing, or how the game ended. */
+  done?: boolean;
+  hint?: Move | null;
+  verdict?: Verdict | null;
   notes?: string[];
   highlights?: string[];
-  verdict?: string | null;
-  dailyWaits?: boolean;
-  /** On a shared board, whose `kind` is "shared". */
-  hint?: Move | null;
-  /** The rest are only in the player's own game. Unlike `id`, no restore gives the key to another. */
-  key?: string;
-  /** The game's clock; null where the page cannot know it. */
-  seconds?: number | null;
-  /** When the player last chose or played a game, by the server's clock, as far as the page knows. */
+  introduction?: string;
+  warnings?: {
+    [k: string]: string;
+  };
+  whyNoMove?: string | null;
+  variant: string;
+  deal: number | null;
+  seconds: number | null;
+  nextDeal: Terms;
+  attempt: Attempt;
+  contest?: boolean;
   chosenAt?: number;
   undos?: number;
   tries?: number;
-  /** Whether any game of its attempt has been won. */
   everWon?: boolean;
-  nextDeal?: Terms;
-  /** What the server needs to store the game anew. The page only sends it back. */
-  attempt?: { key: string };
 }
-
+/**
+ * A card is its rank and suit, as `TH`.
+ */
+export interface Position {
+  rules: Rules;
+  columns: string[][];
+  cells: (string | null)[];
+  foundations: string[][];
+}
+export interface Rules {
+  twinFoundations: boolean;
+  buildsInSuit: boolean;
+  kingsOnly: boolean;
+}
+/**
+ * A move, and the places from which auto-play then sent a card home.
+ */
+export interface Step {
+  source: string;
+  target: string;
+  count: number;
+  automatic: string[];
+}
+/**
+ * A control, which applies in those phases of the cards, and not for `wait` seconds.
+ */
+export interface Offer {
+  name: string;
+  label: string;
+  command: string;
+  phases: Phase[];
+  need: Need | null;
+  minor: boolean;
+  wait?: number;
+}
+export interface Move {
+  source: string;
+  target: string;
+  count: number;
+}
 export interface Terms {
   variant: string;
   cells: number;
-  autoplay: AutoPlay;
+  autoplay: string;
   level: string;
 }
-
-/** What the player does with the cards. */
-export type Deed = { kind: "move"; moves: Move[] } | { kind: "go"; to: number };
-
-/** bot/service/table/lines.py says what each means. */
-export type Change =
-  | { kind: "move"; steps: Step[] }
-  | { kind: "go"; to: number }
-  | { kind: "restart"; undos: number }
-  | { kind: "choose" }
-  | { kind: "look" };
-
-/** `seconds` is the time at the cards before it, and `at` when it was made by the device's clock. */
-export type Action = Change & { seconds: number; at: number | null };
-
-/** Actions on one game, as it stood before them. They follow the first `done` of their visit. */
-export interface Pending {
-  visit: string;
-  done: number;
-  game: Game;
-  actions: Action[];
-}
-
-/** What the browser keeps of one player. */
-export interface Kept {
-  /** As the page last showed it. */
-  game: Game | null;
-  /** In the order in which they were made. */
-  pending: Pending[];
-  /** The game that Back leads to from that one. */
-  previous: Game | null;
-  /** Deals to play without a connection. */
-  ahead: Game[];
-  profile: Profile | null;
-  /** The last `madeAt` that the server gave. */
-  after: number;
-}
-
-export interface Setting {
-  name: string;
-  label: string;
-  value: string;
-  /** Each value with its label. */
-  values: [string, string][];
-}
-
-export interface Variant {
+/**
+ * What the server needs to store a game anew. The page only sends it back.
+ */
+export interface Attempt {
   key: string;
-  name: string;
-  /** The levels that can be dealt, by number of cells. */
-  levels: Record<string, string[]>;
+  day?: string | null;
+  closesAt?: number | null;
+  dealtAt?: number;
+  startedAt?: number | null;
+  hints?: number;
+  helped?: boolean;
 }
-
-export interface Profile {
-  name: string;
-  language: string;
-  colours: Record<string, string>;
-  settings: Setting[];
-  variants: Variant[];
-  commands: string[];
-  canPost: boolean;
+/**
+ * Cards in front of the player. The browser keeps their own game, so this may only gain fields.
+ *
+ * `steps` go from `opening` as far as redo goes, and the first `moves` of them are made. A board
+ * on which the page cannot play by itself has only its last step, after `earlier` others.
+ * `address` is null until the server has the game, and `key` is the same in all its states.
+ * `notes`, `introduction` and `whyNoMove` are in chat's markup. `warnings` are by command.
+ */
+export interface Board {
+  address: string | null;
+  key: string;
+  kind: string;
+  title: string;
+  autoplay: AutoPlay;
+  opening: Position;
+  steps: Step[];
+  moves: number;
+  par: number | null;
+  actions: Offer[];
+  waysOn: Offer[];
+  earlier?: number;
+  limit?: number | null;
+  progress?: string;
+  resigned?: boolean;
+  done?: boolean;
+  hint?: Move | null;
+  verdict?: Verdict | null;
+  notes?: string[];
+  highlights?: string[];
+  introduction?: string;
+  warnings?: {
+    [k: string]: string;
+  };
+  whyNoMove?: string | null;
 }
-
+/**
+ * Who is in the same instance of Discord's Activity, and what is open in their channel.
+ */
+export interface Company {
+  people: Person[];
+  race: Lobby | null;
+  sharedBoard: number | null;
+}
+/**
+ * `board` is the address at which their game can be watched.
+ */
 export interface Person {
   id: string;
   name: string;
   you: boolean;
-  watchable: boolean;
+  board: string | null;
 }
-
+/**
+ * Once the race has started, `standings` has a line of markup for each racer.
+ */
 export interface Lobby {
   id: number;
   game: string;
   racers: string[];
   joined: boolean;
   started: boolean;
-  /** Once it has started: a line of markup for each racer. */
   standings: string[];
 }
-
-/** Who is in the same instance of Discord's Activity, and what is open in their channel. */
-export interface Company {
-  people: Person[];
-  race: Lobby | null;
-  sharedBoard: number | null;
+export interface Profile {
+  name: string;
+  language: string;
+  colours: {
+    [k: string]: string;
+  };
+  settings: Setting[];
+  variants: Variant[];
+  commands: string[];
+  inServer: boolean;
+  canPost: boolean;
 }
-
-export interface State {
-  game: Game | null;
-  /** The game that Back leads to. */
-  back: Game | null;
-  /** What is shown in front of it: the shared board, or another's game, of `kind` "watched". */
-  together?: Game | null;
-  company?: Company;
-  profile?: Profile;
-}
-
-export interface Control {
+/**
+ * `values` holds each value with its label.
+ */
+export interface Setting {
+  name: string;
   label: string;
-  command: string;
-  enabled: boolean;
-  primary?: boolean;
-  /** More about one choice of a list. */
-  detail?: string;
+  value: string;
+  values: [string, string][];
 }
-
-export interface Answer {
-  type: "answer";
-  ok: boolean;
-  text: string;
-  /** Whether it is about the cards on the table, and needs no sheet of its own. */
-  onBoard?: boolean;
-  hint?: Move | null;
-  picture?: { name: string; alt: string; data: string } | null;
-  controls?: Control[][];
-  /** Whether it is made for others to see. */
-  shareable?: boolean;
-  /** The deal that was asked for ahead. */
-  ahead?: Game;
+/**
+ * `levels` are those that can be dealt, by each number of cells that can.
+ */
+export interface Variant {
+  key: string;
+  name: string;
+  levels: {
+    [k: string]: string[];
+  };
 }
-
-/** All of the last message's actions are stored. */
-export interface Saved {
-  type: "saved";
-  /** When the last of them was made, by the server's clock. */
-  madeAt: number;
-  /** In place of `state`, where they went into the current game and changed nothing else. */
-  version?: number;
-  state?: State;
-}
-
-/** Not all of them are. They can `wait` and be sent again, or can never be stored. */
+/**
+ * Not all of them are. They can `wait` and be sent again, or can never be stored.
+ */
 export interface Unsaved {
   type: "unsaved";
   wait: boolean;
   text?: string;
   state?: State | null;
 }
-
-export interface Welcome {
-  type: "welcome";
-  release: string;
-  player: string;
-  /** Set when a link was just exchanged for it. */
-  session: string | null;
-  /** Whether the link was of no use, in a browser that was signed in already. */
-  linkRefused: boolean;
+/**
+ * With `onBoard` it is about the cards on the table, and needs no sheet of its own.
+ *
+ * If it is `shareable` it is made for others to see, and if `postable` the channel can have it.
+ */
+export interface Answer {
+  type: "answer";
+  ok: boolean;
+  text: string;
+  onBoard?: boolean;
+  hint?: Move | null;
+  screen?: GamesScreen | StatsScreen | LeaderboardScreen | ReviewScreen;
+  picture?: Picture;
+  controls?: Control[][];
+  shareable?: boolean;
+  postable?: boolean;
+  ahead?: Game;
 }
-
-export type FromServer =
-  | Welcome
-  | Saved
-  | Unsaved
-  | Answer
-  | { type: "state"; state: State }
-  | { type: "refused"; code: string };
+export interface GamesScreen {
+  screen: "games";
+  page: number;
+  hasMore: boolean;
+  games: ListedGame[];
+}
+export interface ListedGame {
+  id: number;
+  title: string;
+  state: string;
+  playedAt: number;
+  current: boolean;
+}
+export interface StatsScreen {
+  screen: "stats";
+  name: string;
+  records: GameRecord[];
+  today: string;
+  days: {
+    [k: string]: string;
+  };
+  dailyStreak: number;
+  honours: string[];
+}
+/**
+ * `overPar` is of the latest wins, the oldest first.
+ */
+export interface GameRecord {
+  game: string;
+  played: number;
+  won: number;
+  streak: number;
+  bestStreak: number;
+  fewestMoves: Best | null;
+  fastest: Best | null;
+  overPar: number[];
+}
+export interface Best {
+  deal: number | null;
+  moves: number;
+  seconds: number;
+}
+export interface LeaderboardScreen {
+  screen: "leaderboard";
+  game: string | null;
+  span: Span;
+  day: string;
+  today: string;
+  page: number;
+  pages: number;
+  standings: Standing[];
+}
+export interface Standing {
+  rank: number | null;
+  name: string;
+  you: boolean;
+  helped: boolean;
+  wins: number;
+  points: number;
+  moves: number;
+  undos: number;
+  seconds: number;
+}
+/**
+ * `needed` is the graph of the moves still needed. `best` and `practice` are commands.
+ */
+export interface ReviewScreen {
+  screen: "review";
+  summary: string[];
+  needed: (number | null)[];
+  moments: Moment[];
+  best: string | null;
+}
+/**
+ * `point` is its place in the graph.
+ */
+export interface Moment {
+  point: number;
+  lines: string[];
+  position: Position;
+  played: Move;
+  better: Move;
+  practice: string;
+}
+/**
+ * `data` is in base 64.
+ */
+export interface Picture {
+  name: string;
+  alt: string;
+  data: string;
+}
+export interface Control {
+  label: string;
+  command: string;
+  enabled: boolean;
+  primary: boolean;
+}
+export interface NewState {
+  type: "state";
+  state: State;
+}
+/**
+ * Only the board in front has changed.
+ */
+export interface NewFront {
+  type: "front";
+  front: Board;
+}
+/**
+ * The socket is closed after it.
+ */
+export interface Refused {
+  type: "refused";
+  code: string;
+}
+/**
+ * The first message, and only that.
+ */
+export interface Hello {
+  type: "hello";
+  link?: string | null;
+  session?: string | null;
+  instance?: string | null;
+  code?: string | null;
+  locale?: string;
+  front?: string | null;
+}
+/**
+ * `Arrival` says what each field is.
+ */
+export interface Act {
+  type: "act";
+  visit: string;
+  done: number;
+  /**
+   * @minItems 1
+   * @maxItems 50
+   */
+  actions: [_MakeMoves | _GoTo | _Restart | _Plain, ...(_MakeMoves | _GoTo | _Restart | _Plain)[]];
+  key: string;
+  source: _Source | null;
+  steps: string;
+  moves: number;
+  seconds: number | null;
+  chosenAt: number;
+  after: number;
+}
+export interface _MakeMoves {
+  seconds: number;
+  age: number | null;
+  kind: "move";
+  steps: string;
+}
+export interface _GoTo {
+  seconds: number;
+  age: number | null;
+  kind: "go";
+  to: number;
+}
+export interface _Restart {
+  seconds: number;
+  age: number | null;
+  kind: "restart";
+  undos: number;
+}
+export interface _Plain {
+  seconds: number;
+  age: number | null;
+  kind: "choose" | "look";
+}
+export interface _Source {
+  variant: string;
+  cells: number;
+  attempt?: string | null;
+  kind: string;
+  opening: string;
+  deal: number | null;
+  autoplay: AutoPlay;
+  par: number | null;
+  day?: string | null;
+  closesAt?: number | null;
+  dealtAt?: number | null;
+  startedAt?: number | null;
+  hints?: number;
+  undos?: number;
+  tries?: number;
+  helped?: boolean;
+}
+/**
+ * It is answered by a state.
+ */
+export interface Refresh {
+  type: "refresh";
+}
+/**
+ * One of the bot's commands. With `post`, its answer goes to the channel.
+ */
+export interface Ask {
+  type: "ask";
+  command: string;
+  typed?: boolean;
+  post?: boolean;
+  on?: string | null;
+}
+/**
+ * A move on a board that the page cannot play by itself.
+ */
+export interface Play {
+  type: "play";
+  on: string;
+  source: string;
+  target: string;
+  count: number;
+}
+export interface Ahead {
+  variant: string;
+  cells: number;
+  type: "ahead";
+  level: string;
+}
+export interface SignOut {
+  type: "signout";
+}
+/**
+ * Put that board in front, or with none the player's own game.
+ */
+export interface Show {
+  type: "show";
+  board: string | null;
+}

@@ -5,7 +5,8 @@
  * socket, the screen or the browser, so it also runs under Node.
  *
  * @import { Line } from "./line.js"
- * @import { Action, Change, Deed, Game, Kept, Pending, Saved, State, Terms, Unsaved } from "./protocol.js"
+ * @import { Action, Change, Intent, Kept, Pending } from "./kept.js"
+ * @import { Game, Saved, State, Terms, Unsaved } from "./protocol.js"
  * @typedef {object} Platform
  * @property {(kept: Kept) => Promise<unknown>} store Resolves once it is on the disk.
  * @property {() => number} now In milliseconds.
@@ -23,7 +24,7 @@ const MOST_IN_A_MESSAGE = 50;
 const SHORTEST_LOOK_SECONDS = 0.1;
 
 export class Queue {
-  /** The player's own game, with all that they have done here. @type {Line | null} */
+  /** The player's own game, with all that they have done here. @type {Line<Game> | null} */
   shown;
   /** Whether the browser's storage took the last write. */
   durable = true;
@@ -85,9 +86,9 @@ export class Queue {
     this.#runClock();
   }
 
-  /** @param {Deed} deed */
-  add(deed) {
-    if (this.shown) this.#add(changeFor(this.shown, deed));
+  /** @param {Intent} intent */
+  add(intent) {
+    if (this.shown) this.#add(changeFor(this.shown, intent));
   }
 
   /** Queue the time since the last action, if the game may be left or a command may change it. */
@@ -121,7 +122,7 @@ export class Queue {
     this.noteTime();
     if (!this.shown) return;
     const { game } = this.shown;
-    const fresh = { id: 0, version: 0, steps: [], moves: 0, resigned: false, notes: [] };
+    const fresh = { address: null, steps: [], moves: 0, resigned: false, notes: [] };
     const seconds = game.everWon ? 0 : game.seconds;
     const key = this.#platform.randomKey();
     this.#turnTo({ ...game, ...fresh, key, seconds }, { kind: "restart", undos: game.moves });
@@ -144,7 +145,7 @@ export class Queue {
    * stored but the player's current game is something else.
    * @param {Saved} saved
    */
-  confirm({ madeAt, version, state }) {
+  confirm({ madeAt, address, state }) {
     const [pending] = this.#kept.pending;
     const [before, waited] = [this.shown?.game, this.waiting];
     const stored = pending.actions.splice(0, this.#sent);
@@ -152,9 +153,9 @@ export class Queue {
     pending.game = stored.reduce(gameAfter, pending.game);
     if (!pending.actions.length) this.#kept.pending.shift();
     this.#kept.after = madeAt;
-    if (this.#confirmed && version !== undefined) {
+    if (this.#confirmed && address) {
       const { seconds } = pending.game;
-      this.#confirmed = { ...stored.reduce(gameAfter, this.#confirmed), version, seconds };
+      this.#confirmed = { ...stored.reduce(gameAfter, this.#confirmed), address, seconds };
     }
     this.take(state);
     const now = this.shown?.game;
@@ -175,7 +176,8 @@ export class Queue {
     if (game !== undefined && !this.waiting) this.#show(game);
     else if (shown && game && game.key === shown.game.key) {
       // Waiting moves stay on their own cards, but a contest's standing goes on meanwhile.
-      this.shown = { ...shown, game: { ...shown.game, id: game.id, notes: game.notes } };
+      const { notes, actions, waysOn, warnings } = game;
+      this.shown = { ...shown, game: { ...shown.game, notes, actions, waysOn, warnings } };
     }
     this.#store();
   }

@@ -3,21 +3,26 @@
  *
  * That page knew games by their row numbers, which are their keys now, and did not date its actions.
  *
- * @import { Action, Game, Kept, Pending, Profile, Step } from "./protocol.js"
- * @import { Move } from "./rules.js"
+ * @import { Action, Kept, Pending } from "./kept.js"
+ * @import { Line } from "./line.js"
+ * @import { Game, Move, Profile, Step } from "./protocol.js"
  * @typedef {{kind: "keep", game: number, steps: Step[], undos: number}} Keep A line that no longer fitted its game.
  * @typedef {{kind: "move", moves: Move[]} | {kind: "go", to: number} | {kind: "deal", game: Game} | Keep} OldDeed
  * @typedef {OldDeed & {id: number, seconds: number}} OldAction
- * @typedef {{game: Game | null, queue: OldAction[], profile: Profile | null}} OldKept
+ * @typedef {{game: (Game & {id: number}) | null, queue: OldAction[], profile: Profile | null}} OldKept
  */
 
 import { changeFor, lineAfter, lineOf } from "./line.js";
+
+// The server fills them in.
+const NEW_FIELDS = { address: null, actions: [], waysOn: [] };
 
 /** @param {OldKept} old @returns {Kept} */
 export function fromReleased({ game, queue, profile }) {
   /** @type {Pending[]} */
   const pending = [];
-  const confirmed = game && { ...game, key: String(game.id), seconds: null };
+  const confirmed = game && { ...game, ...NEW_FIELDS, key: String(game.id), seconds: null };
+  /** @type {Line<Game> | null} */
   let line = confirmed && lineOf(confirmed);
   /** @type {Pending | null} */
   let open = null;
@@ -39,7 +44,12 @@ export function fromReleased({ game, queue, profile }) {
     if (old.kind === "deal") {
       open?.actions.push({ kind: "look", seconds: 0, at: null });
       const { variant, opening, deal } = old.game;
-      line = lineOf({ ...old.game, key: `${variant}-${opening.cells.length}-${deal}`, seconds: 0 });
+      line = lineOf({
+        ...old.game,
+        ...NEW_FIELDS,
+        key: `${variant}-${opening.cells.length}-${deal}`,
+        seconds: 0,
+      });
       open = begin(old, line.game);
       open.actions.push({ kind: "choose", seconds: 0, at: null });
     } else if (line && open) {

@@ -2,16 +2,10 @@
  * The rules, so that a move shows before the server has heard of it.
  *
  * The `freecell` package is the authority, and a test holds this file to it. A card is a code such
- * as "TH", and a place is "1" to "8", "c1" to "c4", or "f" for all the foundations.
+ * as "TH", and a place is "1" to "8", "c1" to "c4", or "f" for all the foundations. A position is
+ * never changed once made, and its piles list the buried card first.
  *
- * @typedef {{twinFoundations: boolean, buildsInSuit: boolean, kingsOnly: boolean}} Rules
- * @typedef {"off" | "safe" | "eager"} AutoPlay
- * @typedef {object} Position Never changed once made. Piles list the buried card first.
- * @property {Rules} rules
- * @property {string[][]} columns
- * @property {(string | null)[]} cells
- * @property {string[][]} foundations
- * @typedef {{source: string, target: string, count: number}} Move
+ * @import { AutoPlay, Move, Position, Rules } from "./protocol.js"
  * @typedef {{rank: number, red: boolean, suit?: string}} Wanted
  * @typedef {object} Broken A rule that a move breaks, with the facts for its message.
  * @property {string} code

@@ -1,9 +1,11 @@
 /**
  * The conversation with the server: signing in, sending the queue, and asking for commands.
  *
- * @import { Answer, Company, Deed, FromServer, Saved, Terms, Unsaved, Welcome } from "./protocol.js"
+ * @import { Intent } from "./kept.js"
+ * @import { Answer, Board, Company, Protocol, Saved, Terms, Unsaved, Welcome } from "./protocol.js"
  * @import { Line } from "./line.js"
  * @import { Storage } from "./storage.js"
+ * @typedef {Exclude<Protocol["fromPage"], {type: "hello" | "act" | "refresh"}>} Question
  * @typedef {object} Listener
  * @property {() => void} storageChanged A write has ended, or failed.
  * @property {() => void} changed The game, the profile or the connection has.
@@ -14,7 +16,8 @@
 
 import { Connection } from "./connection.js";
 import { APPLICATION } from "./dom.js";
-import { changeFor, lineAfter, lineOf, positionOf } from "./line.js";
+import { changeFor, lineOf, positionOf } from "./line.js";
+import { applying } from "./offers.js";
 import { Queue } from "./queue.js";
 import { isWon } from "./rules.js";
 import { randomKey } from "./storage.js";
@@ -39,10 +42,11 @@ export class Server {
   company = null;
   /** In Discord. The code works once. @type {{instance: string, code?: string, admitted?: () => void} | null} */
   #activity = null;
-  /** The shared board or a watched game. A move there needs the server, so none is queued. @type {Line | null} */
-  together = null;
-  /** Whose game was last asked for. @type {string | null} */
-  #watched = null;
+  /** A board in place of the player's own game. A move there needs the server, so none is queued. @type {Line | null} */
+  front = null;
+  /** When that came, since its offers may have to wait. */
+  #frontAt = 0;
+  #nextOffer = 0;
   online = false;
   /** False until the first try to connect has ended, so that opening does not say "offline". */
   tried = false;
@@ -53,7 +57,7 @@ export class Server {
   #sending = false;
   #stopped = false;
   #retry = 0;
-  /** @type {{message: () => object, sent: boolean, resolve: (answer: Answer | null) => void}[]} */
+  /** @type {{message: () => Question, sent: boolean, resolve: (answer: Answer | null) => void}[]} */
   #questions = [];
   #connection = new Connection({
     opened: () => this.#greet(),
@@ -68,7 +72,7 @@ export class Server {
     this.#listener = listener;
     if (storage.signIn && !APPLICATION) this.#takeQueueOf(storage.signIn.player);
     document.addEventListener("visibilitychange", () => {
-      this.#putInFront(this.together);
+      this.#putInFront(this.front);
       this.#sendNext();
       // The game's clock may have run on in chat.
       if (this.online && !document.hidden) this.#connection.send({ type: "refresh" });
@@ -80,9 +84,21 @@ export class Server {
     return this.online || !this.tried || Boolean(this.queue?.durable);
   }
 
-  /** What the table shows. */
+  /** What the table shows. @returns {Line | null} */
   get line() {
-    return this.together ?? this.queue?.shown ?? null;
+    return this.front ?? this.queue?.shown ?? null;
+  }
+
+  /** The seconds since the board in front was sent. */
+  get waited() {
+    return (performance.now() - this.#frontAt) / 1000;
+  }
+
+  /** What may be done on the board now, by name. */
+  get allowed() {
+    const { line } = this;
+    const offers = line ? applying(line, line.game.actions, this.waited) : [];
+    return new Map(offers.map((offer) => [offer.name, offer]));
   }
 
   start() {
@@ -97,26 +113,21 @@ export class Server {
     this.#connection.start();
   }
 
-  get watching() {
-    return this.together?.game.kind === "watched";
+  /** Put that board in front, or with null the player's own game. @param {string | null} board */
+  show(board) {
+    return this.#question(() => ({ type: "show", board }));
   }
 
-  /** @param {string | null} player */
-  watch(player) {
-    if (this.online) this.#watched = player;
-    return this.#question(() => ({ type: "watch", player }));
-  }
-
-  /** Leave a watched game or the shared board. That needs no connection. */
+  /** Leave the board in front. That needs no connection. */
   async showOwnGame() {
-    if (await this.watch(null)) return;
+    if (await this.show(null)) return;
     this.#putInFront(null);
     this.#listener.changed();
   }
 
   stop() {
     this.#stopped = true;
-    this.#putInFront(this.together);
+    this.#putInFront(this.front);
     this.#connection.stop();
   }
 
@@ -137,10 +148,10 @@ export class Server {
     await this.#question(() => ({ type: "signout" }));
   }
 
-  /** It shows at once, and is sent when it can be. @param {Deed} deed */
-  act(deed) {
-    if (this.together) this.#actTogether(this.together, deed);
-    else this.queue?.add(deed);
+  /** It shows at once, and is sent when it can be. @param {Intent} intent */
+  act(intent) {
+    if (this.front) this.#actInFront(this.front, intent);
+    else this.queue?.add(intent);
     this.#sendNext();
   }
 
@@ -153,10 +164,28 @@ export class Server {
     return result;
   }
 
-  /** The clock of the player's own game runs only while they can see it. @param {Line | null} together */
-  #putInFront(together) {
-    this.together = together;
-    if (this.queue) this.queue.inFront = !(together || document.hidden || this.#stopped);
+  /** The clock of the player's own game runs only while they can see it. @param {Line | null} front */
+  #putInFront(front) {
+    this.front = front;
+    if (this.queue) this.queue.inFront = !(front || document.hidden || this.#stopped);
+  }
+
+  /** @param {Board | null} board */
+  #takeFront(board) {
+    this.#frontAt = performance.now();
+    this.#putInFront(board && lineOf(board));
+    this.#awaitNextOffer();
+  }
+
+  #awaitNextOffer() {
+    clearTimeout(this.#nextOffer);
+    const waits = (this.front?.game.actions ?? []).map(({ wait = 0 }) => wait - this.waited);
+    const seconds = Math.min(...waits.filter((each) => each > 0));
+    if (seconds === Infinity) return;
+    this.#nextOffer = setTimeout(() => {
+      this.#awaitNextOffer();
+      this.#listener.changed();
+    }, seconds * 1000);
   }
 
   /** @param {string} player */
@@ -168,7 +197,7 @@ export class Server {
       randomKey,
       storageChanged: this.#listener.storageChanged,
     });
-    this.#putInFront(this.together);
+    this.#putInFront(this.front);
   }
 
   /** Waiting moves stay in the browser, for the player's next sign-in. */
@@ -177,14 +206,26 @@ export class Server {
     this.queue = null;
   }
 
-  /** @param {Line} before @param {Deed} deed */
-  async #actTogether(before, deed) {
-    const [move] = deed.kind === "move" ? deed.moves : [];
-    const asking = this.ask(move ? `m ${move.source} ${move.target} x${move.count}` : "undo");
-    if (move) this.together = lineAfter(before, changeFor(before, deed));
+  /** @param {Line} before @param {Intent} intent */
+  async #actInFront(before, intent) {
+    const change = changeFor(before, intent);
+    const [step] = change.kind === "move" ? change.steps : [];
+    const { game } = before;
+    const on = game.address;
+    const asking = step
+      ? this.#question(() => {
+          const { source, target, count } = step;
+          return { type: "play", on: on ?? "", source, target, count };
+        })
+      : this.ask("undo");
+    if (step) {
+      // Nothing more is offered until the server has said what follows.
+      const shown = { steps: [...game.steps, step], moves: game.moves + 1, hint: null };
+      this.front = lineOf({ ...game, ...shown, actions: [], waysOn: [] });
+    }
     const answer = await asking;
     // An answer comes after the board as it really stands, but a lost connection brings neither.
-    if (!answer && this.together) this.together = before;
+    if (!answer && this.front) this.front = before;
     if (!answer) this.#listener.remark("table.together_offline");
     else if (!answer.ok) this.#listener.warn(answer.text);
   }
@@ -193,9 +234,7 @@ export class Server {
   ask(command, { post = false, typed = false } = {}) {
     if (this.online) this.queue?.noteTime();
     return this.#question(() => {
-      const shared = this.together !== null && !this.watching;
-      const { id = 0, version = 0 } = (shared ? this.together : this.queue?.shown)?.game ?? {};
-      return { type: "ask", command, post, typed, shared, game: id, version };
+      return { type: "ask", command, post, typed, on: this.line?.game.address };
     });
   }
 
@@ -204,7 +243,7 @@ export class Server {
     return this.#question(() => ({ type: "ahead", variant, cells, level }));
   }
 
-  /** @param {() => object} message @returns {Promise<Answer | null>} */
+  /** @param {() => Question} message @returns {Promise<Answer | null>} */
   #question(message) {
     return new Promise((resolve) => {
       if (this.tried && !this.online) return resolve(null);
@@ -230,28 +269,26 @@ export class Server {
   #greet() {
     const session = this.#storage.signIn?.session;
     const locale = navigator.language;
-    const inFront = this.watching
-      ? { watching: this.#watched }
-      : { shared: this.together?.game.id };
+    const front = this.front?.game.address;
     const { instance, code } = this.#activity ?? {};
     const link = linkSecret();
-    this.#connection.send({ type: "hello", link, session, locale, instance, code, ...inFront });
+    this.#connection.send({ type: "hello", link, session, locale, instance, code, front });
   }
 
-  /** @param {FromServer} message */
+  /** @param {Protocol["fromServer"]} message */
   #hear(message) {
     if (message.type === "welcome") this.#welcomed(message);
     else if (message.type === "refused") this.#refused(message.code);
     else if (message.type === "saved") this.#saved(message);
     else if (message.type === "unsaved") this.#unsaved(message);
     else if (message.type === "answer") this.#questions.shift()?.resolve(message);
+    else if (message.type === "front") this.#takeFront(message.front);
     else {
       if (!this.online) this.#connection.answered();
       this.online = this.tried = true;
       this.queue?.take(message.state);
-      const { together, company } = message.state;
-      this.company = company ?? null;
-      this.#putInFront(together ? lineOf(together) : null);
+      this.company = message.state.company ?? null;
+      this.#takeFront(message.state.front);
     }
     this.#sendNext();
     this.#listener.changed();
@@ -263,7 +300,7 @@ export class Server {
     if (session) this.#storage.signIn = { player, session };
     if (player !== this.#player) this.#dropQueue();
     if (!this.queue) this.#takeQueueOf(player);
-    this.#putInFront(this.together);
+    this.#putInFront(this.front);
     if (this.#activity) {
       this.#activity.admitted?.();
       this.#activity = { instance: this.#activity.instance };

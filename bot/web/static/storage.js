@@ -5,7 +5,7 @@
  * visit writes a record of its own, and takes over those that it finds. So no tab can overwrite
  * another's moves, and the server ignores any that reach it twice.
  *
- * @import { Kept } from "./protocol.js"
+ * @import { Kept } from "./kept.js"
  * @typedef {{player: string, session: string}} SignIn
  * @typedef {{player: string, opened: number, kept: Kept}} Visit One player's, so that another's sign-in cannot lose or take their moves.
  */

@@ -5,17 +5,19 @@
  * @import { Line } from "./line.js"
  * @import { Menus } from "./menus.js"
  * @import { Play } from "./play.js"
- * @import { Game, Profile } from "./protocol.js"
+ * @import { Offer, Profile } from "./protocol.js"
  * @import { Server } from "./server.js"
  */
 
 import { byId, make, setText } from "./dom.js";
-import { isOutOfMoves, positionOf } from "./line.js";
-import { isStuck, isWon, runLimit } from "./rules.js";
+import { movesMade, positionOf } from "./line.js";
+import { applying, isOutOfMoves, phaseOf } from "./offers.js";
+import { runLimit } from "./rules.js";
 import { row } from "./sheet.js";
 import { counted, language, say } from "./words.js";
 
 const LONGEST_RUN = 13;
+const MOST_WAYS_ON = 5;
 
 export class Surroundings {
   availableOffline = false;
@@ -40,17 +42,17 @@ export class Surroundings {
     if (profile && this.#hasChanged("look", profile)) applyLook(profile);
     if (this.#hasChanged("labels", language)) translateLabels();
     this.drawSaving();
-    this.#drawButtons(line);
-    document.body.classList.toggle("watching", this.#server.watching);
+    this.#drawButtons();
+    document.body.classList.toggle("watching", line?.game.kind === "watched");
     byId("board").classList.toggle("bare", !line);
     if (!line) return;
-    const { title, kind, moves, par, verdict } = line.game;
+    const { title, limit, moves, par, verdict } = line.game;
     const position = positionOf(line);
     document.title = title;
     setText(byId("title"), title);
-    const progress = kind === "puzzle" ? "puzzle" : par ? "moves_par" : "moves";
+    const progress = limit ? "puzzle" : par ? "moves_par" : "moves";
     const facts = { moves, par: par ?? 0, left: (par ?? 0) - moves };
-    setText(byId("progress"), say(`picture.${progress}`, facts));
+    setText(byId("progress"), line.game.progress ?? say(`picture.${progress}`, facts));
     setText(byId("limit"), say("table.run", { n: Math.min(runLimit(position), LONGEST_RUN) }));
     byId("verdict").className = verdict ?? "";
     setText(byId("verdict"), verdict ? say(`picture.${verdict}`) : "");
@@ -74,61 +76,61 @@ export class Surroundings {
     setText(byId("offline"), queue?.durable === false ? say("table.offline_off") : available);
   }
 
-  /** @param {Line | null} line */
-  #drawButtons(line) {
-    const game = line && !line.game.resigned && !this.#server.watching ? line.game : null;
-    const playing = line && game && !isWon(positionOf(line));
-    const possible = {
-      undo: game?.moves,
-      redo: game && game.moves < game.steps.length,
-      hint: playing && game.coached,
-      finish: this.#play.finishing,
-    };
-    // Not `disabled`, which would throw the focus off a button that was just pressed.
-    for (const [id, enabled] of Object.entries(possible)) byId(id).ariaDisabled = String(!enabled);
-    byId("finish").classList.toggle("primary", possible.finish);
+  #drawButtons() {
+    const { allowed, front, online } = this.#server;
+    for (const id of ["undo", "redo", "hint", "finish"]) {
+      const needsServer = front || id === "hint";
+      // Not `disabled`, which would throw the focus off a button that was just pressed.
+      byId(id).ariaDisabled = String(!allowed.has(id) || Boolean(needsServer && !online));
+    }
+    byId("finish").classList.toggle("primary", allowed.has("finish"));
+    byId("limit").ariaDisabled = String(!online);
   }
 
   /** @param {Line} line */
   #drawEnding(line) {
     const { game } = line;
-    const position = positionOf(line);
-    const won = isWon(position);
-    const spent = !won && isOutOfMoves(line);
-    const stuck = !game.resigned && (spent || isStuck(position));
-    const over = won || game.resigned;
-    const settled = !this.#server.queue?.waiting;
+    const phase = phaseOf(line);
+    const [won, stuck] = [phase === "won", phase === "stuck"];
+    const over = won || phase === "resigned";
+    const { front, queue, online } = this.#server;
+    const settled = front || !queue?.waiting;
     // The notes are the server's, so they may be about a win that has just been undone.
-    const notes = game.notes && (settled || (game.contest && !over)) ? game.notes : [];
+    const notes = settled || (queue?.shown?.game.contest && !over) ? (game.notes ?? []) : [];
     const standing = over ? [] : notes;
     if (this.#hasChanged("standing", standing)) {
       byId("standing").replaceChildren(...standing.map((note) => this.#commands.prose(note)));
     }
     const ending = byId("ending");
     ending.hidden = !(over || stuck);
+    const ways = ending.hidden ? [] : this.#waysOn(line, stuck);
     if (
-      !this.#hasChanged(
-        "ending",
-        ending.hidden || [game.key, game.id, game.moves, won, notes, game.hasWayBack],
-      )
+      !this.#hasChanged("ending", ending.hidden || [game.key, game.moves, won, notes, ways, online])
     )
       return;
     ending.className = won ? "won" : "";
     if (ending.hidden) return ending.replaceChildren();
-    const heading = say(
-      `picture.${won ? "solved" : spent ? "out_of_moves" : stuck ? "stuck" : "resigned"}`,
-    );
-    const said = over && notes.length ? notes : won ? [counted("move", game.moves)] : [];
+    const heading = won ? "solved" : stuck && isOutOfMoves(line) ? "out_of_moves" : phase;
+    const said = over && notes.length ? notes : won ? [counted("move", movesMade(line))] : [];
     const highlights = won && settled ? (game.highlights ?? []) : [];
-    const buttons = Object.entries(waysOn(game, won, stuck))
-      .filter(([, possible]) => possible)
-      .map(([name], index) => this.#menus.commandButton(name, index ? "" : "primary"));
+    const buttons = ways.map((way, index) => this.#menus.buttonFor(way, index ? "" : "primary"));
     ending.replaceChildren(
-      make("h2", {}, heading),
+      make("h2", {}, say(`picture.${heading}`)),
       ...highlights.map((text) => make("span", { className: "highlight" }, text)),
       ...said.map((note) => this.#commands.prose(note)),
-      row(...buttons),
+      row(...buttons, Boolean(front) && this.#menus.ownGameButton()),
     );
+  }
+
+  /** The buttons under an ending, the likeliest first. @param {Line} line @param {boolean} stuck @returns {Offer[]} */
+  #waysOn(line, stuck) {
+    const { allowed } = this.#server;
+    const ways = applying(line, line.game.waysOn);
+    const main = ways.filter(({ minor }) => !minor);
+    const back = stuck && !line.game.limit ? [allowed.get("undo"), allowed.get("rescue")] : [];
+    const all = [...back, ...main, allowed.get("review"), ...ways.filter(({ minor }) => minor)];
+    const byName = new Map(all.filter((way) => way !== undefined).map((way) => [way.name, way]));
+    return [...byName.values()].slice(0, MOST_WAYS_ON);
   }
 }
 
@@ -138,28 +140,6 @@ function savingState({ queue, online, tried, heldUp }) {
   if (!queue?.waiting) return online ? "saved" : "offline";
   if (online) return heldUp ? "held_up" : "saving";
   return queue.writing ? "saving" : queue.durable ? "waiting" : "unstored";
-}
-
-/** The buttons under an ending, the likeliest first. @param {Game} game @param {boolean} won @param {boolean} stuck */
-function waysOn(game, won, stuck) {
-  const { kind, moves, coached, hasWayBack } = game;
-  if (kind === "watched") return {};
-  if (kind === "shared") return { rescue: stuck, own_game: true };
-  if (kind === "puzzle") {
-    return { try_again: !won, answer: !won, next_puzzle: true, share: won, return: hasWayBack };
-  }
-  return {
-    undo: stuck && moves,
-    rescue: stuck && moves && coached,
-    restart: stuck && moves,
-    return: !stuck && hasWayBack,
-    new: true,
-    resume: game.resigned,
-    review: !stuck && moves && coached,
-    share: won && !game.hidesResult,
-    next_daily: won && game.dailyWaits,
-    puzzle: won && !game.dailyWaits,
-  };
 }
 
 /** @param {Profile} profile */

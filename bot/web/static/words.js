@@ -1,7 +1,8 @@
 /**
  * The bot's own catalogues, as bot/views/words.py reads them.
  *
- * @import { Broken, Move, Position, Wanted } from "./rules.js"
+ * @import { Move, Position } from "./protocol.js"
+ * @import { Broken, Wanted } from "./rules.js"
  * @typedef {Record<string, string | number>} Facts
  */
 

@@ -41,7 +41,8 @@ export class People {
   }
 
   draw() {
-    const { company, line, watching } = this.#server;
+    const { company, line } = this.#server;
+    const watching = line?.game.kind === "watched";
     if (!company) return;
     if (!watching) this.#tellWhyWatchingEnded(company);
     const { people, race, sharedBoard } = company;
@@ -72,7 +73,7 @@ export class People {
     const watched = this.#watched;
     this.#watched = null;
     const now = people.find(({ id }) => id === watched?.id);
-    if (!watched || now?.watchable || this.#server.line?.game.kind === "race") return;
+    if (!watched || now?.board || this.#server.line?.game.kind === "race") return;
     const key = now ? "activity.watched_private" : "activity.watched_left";
     this.#messages.showPlain(say(key, { name: watched.name }));
   }
@@ -98,7 +99,7 @@ export class People {
 
   /** @param {Person} person */
   #line(person) {
-    const { name, you, watchable } = person;
+    const { name, you, board: watchable } = person;
     const label = make("span", {}, you ? say("activity.you", { name }) : name);
     const watch = button(say(watchable ? "activity.watch" : "activity.private"), () =>
       this.#watch(person),
@@ -110,10 +111,10 @@ export class People {
 
   /** @param {Company} company */
   #together({ race, sharedBoard }) {
-    const { line, queue } = this.#server;
+    const { line, queue, front } = this.#server;
     const kind = line?.game.kind;
-    const away = kind === "watched" || kind === "shared";
-    const own = away && button(say("button.own_game"), () => this.#showOwnGame(), "primary");
+    const own =
+      Boolean(front) && button(say("button.own_game"), () => this.#showOwnGame(), "primary");
     if (!queue?.profile?.canPost) return [row(own), make("p", {}, say("activity.needs_server"))];
     const shared = kind !== "shared" && this.#command("button.together", "together");
     const racing = race
@@ -150,16 +151,14 @@ export class People {
   /** @param {Person} person */
   async #watch(person) {
     closeSheet();
-    const answer = await this.#server.watch(person.id);
+    const answer = await this.#server.show(person.board);
     if (!answer?.ok) return this.#messages.warn(answer?.text ?? say("table.needs_connection"));
     this.#watched = person;
-    this.#messages.show(say("activity.watching"));
+    this.#messages.show(say("refusal.watching"));
   }
 
   async #showOwnGame() {
-    closeSheet();
-    await this.#server.showOwnGame();
-    this.#messages.clear();
+    await this.#commands.showOwnGame();
     // The button that had the focus has gone.
     byId("people").focus();
   }

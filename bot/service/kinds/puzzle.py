@@ -1,0 +1,68 @@
+"""A position to win in a given number of moves."""
+
+from dataclasses import replace
+from functools import partial
+
+from bot.service.boards.actions import ENDED, USUAL, WON, Offer, Verb
+from bot.service.boards.advice import Advice
+from bot.service.boards.own import DAYS_PUZZLE, NEXT_PUZZLE, OwnFacts, OwnGame
+from bot.service.errors import RefusedError
+from bot.service.events import Change, DailyWon
+from bot.service.kinds.contests import COACHING
+from data import members, puzzles
+from data.records import Kind, Save
+from freecell.solver import Verdict
+from freecell.solver.puzzles import shortest_win
+
+_MISSED = ENDED - WON
+
+
+class PuzzleGame(OwnGame):
+    kind = Kind.PUZZLE
+    fixed_autoplay = True
+    counts_tries = True
+    starts_from_deal = False
+    # One a minute would flood the channel.
+    announces_win = False
+
+    @property
+    def move_limit(self) -> int:
+        return self.save.par or 0
+
+    def why_not(self, verb: Verb) -> RefusedError | None:
+        if verb in {Verb.RESCUE, Verb.REVIEW}:
+            return RefusedError(f"no_puzzle_{verb}")
+        if verb in COACHING and self.is_open:
+            return RefusedError("no_help_in_puzzle")
+        return super().why_not(verb)
+
+    def ways_on(self, facts: OwnFacts) -> list[Offer]:
+        return [
+            replace(NEXT_PUZZLE, minor=False),
+            replace(USUAL["share"], phases=WON),
+            Offer("try_again", "restart", _MISSED),
+            Offer("answer", "puzzle answer", _MISSED),
+            *self.dailies(facts),
+            replace(NEXT_PUZZLE, phases=_MISSED),
+            *([] if self.save.origin.day else [replace(DAYS_PUZZLE, phases=ENDED)]),
+            *([replace(USUAL["return"], phases=ENDED, minor=True)] if facts.game_waiting else []),
+        ]
+
+    async def advise(self, *, short: bool) -> Advice:
+        """Only a win in the moves that are left counts as one."""
+        player, save = self.player, self.save
+        player.charge()
+        search = partial(shortest_win, save.position, self.move_limit - save.moves)
+        line = await player.resources.solver_pool.run_once(player.id, search)
+        return Advice(Verdict.WINNABLE if line else Verdict.LOST, line)
+
+    async def restart(self) -> None:
+        """It stays the same game, or each try would be a line in the list of games."""
+        await self.go_to(0)
+
+    async def note_change(self, change: Change, save: Save, *, first_win: bool) -> Save:
+        if first_win and save.origin.day:
+            for server in sorted(await members.servers_of(change.tx, save.owner)):
+                await puzzles.note_change(change.tx, server, save.origin.day)
+            change.events.append(DailyWon(save.owner))
+        return save

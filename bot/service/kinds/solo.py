@@ -1,0 +1,34 @@
+"""Games that are played against nobody."""
+
+from dataclasses import replace
+
+from bot.service.boards.endings import Ending, bests_beaten
+from bot.service.boards.own import OwnGame
+from bot.service.contests import challenges
+from data.records import Kind, Status
+
+
+class Casual(OwnGame):
+    kind = Kind.CASUAL
+
+    async def ending(self) -> Ending:
+        found = await super().ending()
+        if self.save.status is not Status.WON:
+            return found
+        bests = await bests_beaten(self.player, self.save)
+        return replace(found, bests=bests, can_challenge=challenges.can_offer_win(self.player))
+
+
+class Imported(OwnGame):
+    kind = Kind.IMPORTED
+
+
+class PastDaily(OwnGame):
+    kind = Kind.PAST_DAILY
+
+
+class Practice(OwnGame):
+    """From a moment of a review."""
+
+    kind = Kind.PRACTICE
+    starts_from_deal = False

@@ -1,0 +1,100 @@
+/**
+ * What several screens are made of.
+ *
+ * @import { Move, Position } from "../protocol.js"
+ */
+
+import { button, make } from "../dom.js";
+import { cardsAt } from "../rules.js";
+import { row } from "../sheet.js";
+import { cardLabel, say } from "../words.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+const [WIDTH, HEIGHT, MARGIN] = [320, 90, 10];
+
+/** Nothing if there is only one page. @param {number} page @param {boolean} hasMore @param {(page: number) => unknown} turnTo */
+export function pager(page, hasMore, turnTo) {
+  const back = Object.assign(
+    button(say("button.back"), () => turnTo(page - 1)),
+    { disabled: page === 1 },
+  );
+  const next = Object.assign(
+    button(say("button.next"), () => turnTo(page + 1)),
+    { disabled: !hasMore },
+  );
+  return page > 1 || hasMore ? [row(back, next)] : [];
+}
+
+/** As 1:05 or 1:02:03. @param {number} seconds */
+export function duration(seconds) {
+  const whole = Math.round(seconds);
+  const parts = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
+  const [first, ...rest] = parts[0] ? parts : parts.slice(1);
+  return [first, ...rest.map((each) => String(each).padStart(2, "0"))].join(":");
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+function shape(tag, attributes, ...children) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * A line over a baseline at 0, with a gap for each null.
+ * @param {string} caption @param {(number | null)[]} values @param {number[]} marked These are numbered.
+ */
+export function chart(caption, values, marked = []) {
+  const known = [0, ...values.filter((value) => value !== null)];
+  const [least, most] = [Math.min(...known), Math.max(...known)];
+  /** @param {number} index */
+  const x = (index) => MARGIN + (index * (WIDTH - 2 * MARGIN)) / Math.max(values.length - 1, 1);
+  /** @param {number | null} value */
+  const y = (value) =>
+    MARGIN + ((most - (value ?? most)) * (HEIGHT - 2 * MARGIN)) / (most - least || 1);
+  const path = values.map((value, index) =>
+    value === null
+      ? ""
+      : `${typeof values[index - 1] === "number" ? "L" : "M"}${x(index)} ${y(value)}`,
+  );
+  const marks = marked.flatMap((index, number) => {
+    const at = { x: x(index), y: y(values[index]) };
+    return [shape("circle", { cx: at.x, cy: at.y, r: 8 }), shape("text", at, String(number + 1))];
+  });
+  const picture = shape(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
+    shape("path", { class: "baseline", d: `M0 ${y(0)}H${WIDTH}` }),
+    shape("path", { d: path.join("") }),
+    ...marks,
+  );
+  return make("figure", { className: "chart" }, picture, make("figcaption", {}, caption));
+}
+
+/** The cards in small, with those of some moves marked by class. @param {Position} position @param {Record<string, Move>} moves */
+export function smallBoard(position, moves = {}) {
+  /** @param {string | null | undefined} card */
+  const face = (card) => {
+    if (!card) return make("span", { className: "empty" });
+    const marks = Object.keys(moves).filter((name) =>
+      cardsAt(position, moves[name].source).slice(-moves[name].count).includes(card),
+    );
+    const colour = "DH".includes(card[1]) ? "red" : "black";
+    return make("span", { className: [colour, ...marks].join(" ") }, cardLabel(card));
+  };
+  /** @param {HTMLElement[]} faces */
+  const pile = (...faces) => make("div", {}, ...faces);
+  const { cells, foundations, columns } = position;
+  const gap = Array.from({ length: columns.length - cells.length - foundations.length }, () =>
+    pile(),
+  );
+  return make(
+    "div",
+    { className: "small-board", ariaHidden: "true" },
+    ...cells.map((card) => pile(face(card))),
+    ...gap,
+    ...foundations.map((cards) => pile(face(cards.at(-1)))),
+    ...columns.map((cards) => pile(...(cards.length ? cards.map(face) : [face(null)]))),
+  );
+}
