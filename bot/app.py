@@ -28,12 +28,16 @@ from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.session import Action, Audience, Done, Outcome, Refusal, Refused, Session, Stale
 from bot.service.visibility import OWN, Address
+from bot.views.play.board import show_board
 from bot.views.play.sharing import show_offer
 from bot.views.refusals import refuse
 from bot.views.reply import STALE, Reply, Role, Tap
 from bot.views.viewer import Viewer
 
 log = logging.getLogger(__name__)
+
+# After so long without play in a channel, the board there is left as it is.
+_BOARD_FOLLOWS_SECONDS = 24 * 60 * 60
 
 # Told each command's name, the reply, and how many seconds it took.
 OnCommand = Callable[[str, Reply, float], None]
@@ -124,6 +128,10 @@ class Application:
             return await self._reply(caller, None, outcome, began)
         return None
 
+    async def redraw(self, caller: Caller) -> Reply | None:
+        """The player's game for the message that last showed it there, if that is still in use."""
+        return await Session(self.resources, caller).peek(_redrawn)
+
     async def suggest(self, caller: Caller, suggest: Suggest, typed: str) -> list[tuple[str, str]]:
         """Completions of a slash command's option."""
         session = Session(self.resources, caller)
@@ -152,6 +160,7 @@ class Application:
             reply = outcome.value
         reply.confidential |= outcome.secret
         reply.player, reply.game, reply.order = caller.id, outcome.game, next(self._order)
+        reply.server = caller.server
         name = parsed.command.name if isinstance(parsed, Call) else "unknown"
         if reply.role is Role.SHARED or (tap and tap.on and not tap.owner):
             # A bare `undo` after a move on the shared board must not reach the player's own game.
@@ -213,6 +222,17 @@ async def _show_newer_board(player: Player) -> Reply:
             request.words("board.unseen" if unseen else "board.outdated", title=request.title)
         )
     return await _noted(player, replace(reply, code=STALE))
+
+
+async def _redrawn(player: Player) -> Reply | None:
+    """Nobody has asked for it, so it counts as neither seen nor played."""
+    in_use = is_recent(player.stored.played_here_at, player.now, _BOARD_FOLLOWS_SECONDS)
+    if not in_use or tutorial.is_learning_here(player):
+        return None
+    request = Request(player)
+    reply = show_board(request.viewer, await request.front.view(), request.heading)
+    reply.signature = player.stored.name_here or ""
+    return reply
 
 
 async def _answer_old_button(player: Player) -> Reply:

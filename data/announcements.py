@@ -14,8 +14,6 @@ class Occasion(StrEnum):
     CHALLENGE_DECLINED = auto()
     # Nobody took it up, neither player moved, or one of them used `forget`.
     CHALLENGE_LAPSED = auto()
-    # The message that offered a challenge is out of date.
-    OFFER_CHANGED = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,8 +56,6 @@ class Challenge:
     stage: ChallengeStage
     closes_at: float
     sides: tuple[Challenger, ...]
-    # The message that offers it.
-    message: int | None = None
     # The challenger's own game, if they had won the deal before they made the challenge.
     won_game: int | None = None
 
@@ -71,7 +69,7 @@ class Challenge:
 
 async def find(tx: Transaction, challenge: int) -> Challenge | None:
     row = await tx.one(
-        """SELECT server, channel, language, deal, par, invited, stage, closes_at, message,
+        """SELECT server, channel, language, deal, par, invited, stage, closes_at,
                won_game, variant, cells, autoplay, level
            FROM challenges WHERE id = $1""",
         challenge,
@@ -100,7 +98,7 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
         )
         for player, name, side, status, moves, undos, seconds, helped, outcome, messages in rows
     )
-    server, channel, language, deal, par, invited, stage, closes_at, message, won_game = row[:10]
+    server, channel, language, deal, par, invited, stage, closes_at, won_game = row[:9]
     return Challenge(
         challenge,
         server,
@@ -113,7 +111,6 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
         ChallengeStage(stage),
         closes_at,
         sides,
-        message,
         won_game,
     )
 
@@ -140,10 +137,6 @@ async def add(tx: Transaction, new: Challenge) -> int:
 async def update(tx: Transaction, changed: Challenge) -> None:
     query = "UPDATE challenges SET invited = $2, stage = $3 WHERE id = $1"
     await tx.execute(query, changed.id, changed.invited, changed.stage.value)
-
-
-async def set_message(tx: Transaction, challenge: int, message: int) -> None:
-    await tx.execute("UPDATE challenges SET message = $2 WHERE id = $1", challenge, message)
 
 
 async def store_side(tx: Transaction, challenge: int, side: Challenger) -> None:

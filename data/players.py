@@ -121,25 +121,10 @@ async def note_played(
     await tx.execute(
         """INSERT INTO seats (player, server, channel, played_at)
            SELECT id, $2, $3, $4 FROM players WHERE id = $1 ON CONFLICT (player, channel)
-           DO UPDATE SET server = excluded.server, played_at = excluded.played_at""",
+           DO UPDATE SET server = coalesce(excluded.server, seats.server),
+               played_at = excluded.played_at""",
         *(player, server, channel, now),
     )
-
-
-async def swap_board(
-    tx: Transaction, player: int, channel: int, message: int | None, now: float
-) -> int | None:
-    """Make the message the player's live board in the channel, and return the one before."""
-    await tx.lock("player", player)
-    query = "SELECT message FROM seats WHERE player = $1 AND channel = $2"
-    row = await tx.one(query, player, channel)
-    await tx.execute(
-        """INSERT INTO seats (player, channel, message, played_at)
-           SELECT id, $2, $3, $4 FROM players WHERE id = $1 ON CONFLICT (player, channel)
-           DO UPDATE SET message = excluded.message, played_at = excluded.played_at""",
-        *(player, channel, message, now),
-    )
-    return row[0] if row and row[0] != message else None
 
 
 async def delete_games(tx: Transaction, player: int, most: int) -> int:

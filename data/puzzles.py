@@ -1,4 +1,4 @@
-"""Attempts at puzzles, the puzzle of each day, and the message that shows it."""
+"""Attempts at puzzles, and the puzzle of each day."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from freecell.variants import Variant
 
 # The kind is written out in each query, since the indexes hold only that kind.
 _AT_PUZZLES = "attempts a LEFT JOIN results r ON r.attempt = a.id WHERE a.kind = 'puzzle'"
-_ONE_POST = "server = $1 AND day = $2"
 
 
 class Tried(NamedTuple):
@@ -29,20 +28,11 @@ class Record(NamedTuple):
 
 
 class Solver(NamedTuple):
+    player: int
     name: str
     # As stored, for `players.decode_preferences`.
     preferences: str
     tries: int
-
-
-class Post(NamedTuple):
-    server: int
-    day: str
-    variant: str
-    channel: int
-    # None until it is posted.
-    message: int | None
-    revision: int
 
 
 async def latest(tx: Transaction, player: int) -> Tried | None:
@@ -118,59 +108,14 @@ async def add_of_day(tx: Transaction, day: str, puzzle: Puzzle) -> Puzzle:
     return await of_day(tx, day, start.variant) or puzzle
 
 
-async def solvers(tx: Transaction, post: Post) -> list[Solver]:
+async def solvers(tx: Transaction, server: int, day: str, variant: Variant) -> list[Solver]:
     """The server's members who solved it in time and without help, in the order of their tries."""
     rows = await tx.all(
-        """SELECT m.name, p.preferences, a.tries
+        """SELECT a.player, m.name, p.preferences, a.tries
            FROM attempts a JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
            JOIN members m ON m.player = a.player AND m.server = $1 JOIN players p ON p.id = a.player
            WHERE a.kind = 'puzzle' AND a.day = $2 AND a.variant = $3 AND r.helped = 0
            ORDER BY a.tries, r.won_at, a.id""",
-        *(post.server, post.day, post.variant),
+        *(server, day, variant.key),
     )
     return [Solver(*row) for row in rows]
-
-
-async def posts_missing(tx: Transaction, day: str) -> list[tuple[int, int, str | None]]:
-    """Each server with its daily channel and featured game."""
-    rows = await tx.all(
-        """SELECT id, daily_channel, daily_game FROM servers v WHERE daily_channel IS NOT NULL
-           AND NOT EXISTS (SELECT 1 FROM puzzle_posts WHERE server = v.id AND day = $1)""",
-        day,
-    )
-    return [(server, channel, game) for server, channel, game in rows]
-
-
-async def posts_outdated(tx: Transaction, since: str) -> list[Post]:
-    rows = await tx.all(
-        """SELECT server, day, variant, channel, message, revision FROM puzzle_posts
-           WHERE shown < revision AND day >= $1 AND message IS NOT NULL""",
-        since,
-    )
-    return [Post(*row) for row in rows]
-
-
-async def variant_posted(tx: Transaction, server: int, day: str) -> str | None:
-    row = await tx.one(f"SELECT variant FROM puzzle_posts WHERE {_ONE_POST}", server, day)
-    return row[0] if row else None
-
-
-async def add_post(tx: Transaction, post: Post) -> bool:
-    """True for one caller only."""
-    query = """INSERT INTO puzzle_posts (server, day, variant, channel) VALUES ($1, $2, $3, $4)
-               ON CONFLICT DO NOTHING"""
-    return await tx.execute(query, post.server, post.day, post.variant, post.channel) == 1
-
-
-async def delete_post(tx: Transaction, post: Post) -> None:
-    await tx.execute(f"DELETE FROM puzzle_posts WHERE {_ONE_POST}", post.server, post.day)
-
-
-async def note_shown(tx: Transaction, post: Post, message: int | None) -> None:
-    query = f"UPDATE puzzle_posts SET message = $3, shown = $4 WHERE {_ONE_POST}"
-    await tx.execute(query, post.server, post.day, message, post.revision)
-
-
-async def note_change(tx: Transaction, server: int, day: str) -> None:
-    query = f"UPDATE puzzle_posts SET revision = revision + 1 WHERE {_ONE_POST}"
-    await tx.execute(query, server, day)

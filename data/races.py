@@ -39,7 +39,6 @@ class Race:
     id: int
     server: int
     channel: int
-    message: int | None
     language: str
     terms: Terms
     # None in a race that the service hands out before it is over.
@@ -62,7 +61,7 @@ class Race:
 
 async def find(tx: Transaction, race: int) -> Race | None:
     row = await tx.one(
-        """SELECT id, server, channel, message, language, variant, cells, autoplay, level, deal,
+        """SELECT id, server, channel, language, variant, cells, autoplay, level, deal,
                par, stage, started_at, active_at, revision, places_given
            FROM races WHERE id = $1""",
         race,
@@ -84,7 +83,6 @@ async def find(tx: Transaction, race: int) -> Race | None:
         id=row["id"],
         server=row["server"],
         channel=row["channel"],
-        message=row["message"],
         language=row["language"],
         terms=Terms.from_row(row),
         deal=row["deal"],
@@ -187,14 +185,3 @@ async def record_of(tx: Transaction, player: int) -> tuple[int, int]:
         player,
     )
     return raced, won
-
-
-async def outdated(tx: Transaction) -> list[int]:
-    """The races whose message no longer shows how they stand."""
-    query = "SELECT id FROM races WHERE shown_revision < revision AND message IS NOT NULL"
-    return [row[0] for row in await tx.all(query)]
-
-
-async def set_message(tx: Transaction, race: int, message: int | None, revision: int) -> None:
-    query = "UPDATE races SET message = $2, shown_revision = $3 WHERE id = $1"
-    await tx.execute(query, race, message, revision)

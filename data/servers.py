@@ -7,10 +7,7 @@ from typing import Literal
 from data.engines import Row, Transaction
 
 SERVER_COLUMNS = "v.prefix, v.channels, v.daily_channel, v.daily_game, v.post_minute, v.post_zone"
-_TABLES = (
-    *("morning_posts", "puzzle_posts", "shared_boards", "periods", "members", "voids"),
-    "exclusions",
-)
+_TABLES = ("live_messages", "shared_boards", "periods", "members", "voids", "exclusions")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +82,9 @@ async def delete(tx: Transaction, server: int) -> None:
     for side, event in (("racers", "race"), ("challengers", "challenge")):
         there = f"SELECT id FROM {event}s WHERE server = $1"
         await tx.execute(f"UPDATE {side} SET name = '' WHERE {event} IN ({there})", server)
-    query = "UPDATE races SET server = 0, channel = 0, message = NULL WHERE server = $1"
+    query = "UPDATE races SET server = 0, channel = 0 WHERE server = $1"
     await tx.execute(query, server)
-    query = "UPDATE challenges SET server = NULL, channel = NULL, message = NULL WHERE server = $1"
+    query = "UPDATE challenges SET server = NULL, channel = NULL WHERE server = $1"
     await tx.execute(query, server)
     for table in _TABLES:
         await tx.execute(f"DELETE FROM {table} WHERE server = $1", server)

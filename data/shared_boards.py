@@ -11,7 +11,7 @@ from freecell.moves import Move
 
 _STORED_AS_THEY_ARE = (
     *("id", "server", "channel", "language", "deal", "par", "moved_at", "actor"),
-    *("version", "moves", "last_mover", "revision", "message"),
+    *("version", "moves", "last_mover", "revision"),
 )
 
 
@@ -53,7 +53,6 @@ class SharedGame:
     hint: Move | None = None
     last_mover: int | None = None
     revision: int = 1
-    message: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,21 +166,11 @@ async def has_played(tx: Transaction, player: int, deal: int) -> bool:
     return await tx.one(query, player, deal) is not None
 
 
-async def outdated(tx: Transaction) -> list[tuple[int, int]]:
-    """The id and server of each board whose message no longer shows how it stands."""
-    query = "SELECT id, server FROM shared_boards WHERE shown < revision AND message IS NOT NULL"
-    return [(board, server) for board, server in await tx.all(query)]
-
-
-async def set_message(tx: Transaction, board: int, message: int | None, shown: int) -> None:
-    query = "UPDATE shared_boards SET message = $2, shown = $3 WHERE id = $1"
-    await tx.execute(query, board, message, shown)
-
-
-async def note_name_gone(tx: Transaction, player: int) -> None:
-    """The open boards that may name the player must be shown anew."""
-    await tx.execute(
+async def note_name_gone(tx: Transaction, player: int) -> list[int]:
+    """Return the open boards that may name the player, which must be shown anew."""
+    rows = await tx.all(
         """UPDATE shared_boards SET revision = revision + 1
-           WHERE stage = 'playing' AND (actor = $1 OR last_mover = $1)""",
+           WHERE stage = 'playing' AND (actor = $1 OR last_mover = $1) RETURNING id""",
         player,
     )
+    return [row[0] for row in rows]

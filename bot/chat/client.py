@@ -15,12 +15,13 @@ from bot.chat.incoming import callers, move_box, slash
 from bot.chat.incoming.intake import Intake
 from bot.chat.incoming.interactions import InteractionResponder
 from bot.chat.incoming.messages import TypedChat
+from bot.chat.jobs.boards import board_drawers
 from bot.chat.jobs.contests import ContestJobs
 from bot.chat.jobs.daily import DailyJobs
 from bot.chat.jobs.departures import Departures
+from bot.chat.jobs.live import LiveMessages
 from bot.chat.jobs.notices import Notices
 from bot.chat.jobs.reminders import ReminderJobs
-from bot.chat.jobs.shared_boards import SharedBoardJobs
 from bot.chat.jobs.table_posts import TablePosts
 from bot.chat.sending import rest
 from bot.chat.sending.answers import MessageAnswers
@@ -94,19 +95,20 @@ class FreeCellClient(discord.AutoShardedClient):
         self.background = BackgroundSender(
             self, builder, self.limiter, channels, app.resources.database
         )
-        live = LiveBoards(self.background, app.resources)
+        live = LiveBoards(self.background, channels, app.resources)
+        self.live = LiveMessages(self, self.background, live, app.resources)
+        self.live.drawers |= board_drawers(app)
         self._answers = MessageAnswers(builder, channels, self.background, live)
         self._typed = TypedChat(self, app, self.limiter, self._answers)
         self.table_posts = TablePosts(self, app, self.background, live)
-        self.contests = ContestJobs(self, self.background, app.resources)
-        self.daily = daily = DailyJobs(self, self.background, app.resources)
-        self.shared_boards = shared = SharedBoardJobs(self, self.background, live, app.resources)
+        self.contests = ContestJobs(self, self.background, self.live, app.resources)
+        self.daily = daily = DailyJobs(self, self.background, self.live, app.resources)
         self.reminders = reminders = ReminderJobs(self.background, channels, app.resources)
         self._notices = Notices(self.background, app.resources)
-        self._event_listeners = {self.contests.hear, daily.hear, shared.hear, reminders.hear}
+        self._event_listeners = {self.contests.hear, daily.hear, self.live.hear, reminders.hear}
         self.rounds = (
             self.contests.rounds,
-            shared.rounds,
+            self.live.rounds,
             daily.posts,
             reminders.rounds,
             daily.upkeep,
@@ -205,7 +207,7 @@ class FreeCellClient(discord.AutoShardedClient):
             or intake.repeats(message.id)
         ):
             return
-        self.shared_boards.message_arrived(message.channel.id)
+        self._answers.live.message_arrived(message.channel.id)
         with intake.holding_message():
             await self._typed.answer(message)
 

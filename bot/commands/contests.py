@@ -160,5 +160,4 @@ async def _rematch(request: Request, which: int) -> Reply:
         raise RefusedError("challenge_not_yours")
     (rival,) = players - {player.id}
     found = await challenges.offer(player, earlier.terms, rival, request.words.language, which)
-    is_new = found.invited == rival and found.message is None
-    return show_offer(found) if is_new else await _play(request, found.id)
+    return show_offer(found) if found.is_new else await _play(request, found.id)

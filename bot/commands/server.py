@@ -9,6 +9,7 @@ from bot.commands.declaration import Section, Signature, command
 from bot.commands.parser import MistypedError
 from bot.commands.request import Request
 from bot.service import servers
+from bot.service.daily.posts import next_morning
 from bot.service.daily.schedule import zones_by_spelling
 from bot.service.session import Audience
 from bot.views.reply import Reply
@@ -27,8 +28,8 @@ def subcommand(name: str) -> Signature[()]:
     return command(f"server {name}", Section.SERVER, Audience.ASKER, anywhere=True)
 
 
-def _panel(request: Request, server: Server) -> Reply:
-    return show_server(request.viewer, server, request.player.now)
+async def _panel(request: Request, server: Server) -> Reply:
+    return show_server(request.viewer, server, await next_morning(request.player, server))
 
 
 def _read_channels(text: str) -> list[int]:
@@ -64,39 +65,39 @@ _PREFIX = Text(_read_prefix, lambda: [Option("prefix", required=True, least=1, m
 
 @subcommand("show")
 async def show(request: Request) -> Reply:
-    return _panel(request, servers.managed_by(request.player))
+    return await _panel(request, servers.managed_by(request.player))
 
 
 @subcommand("allow").taking(_CHANNELS)
 async def allow(request: Request, channels: list[int]) -> Reply:
-    return _panel(request, await servers.allow(request.player, channels))
+    return await _panel(request, await servers.allow(request.player, channels))
 
 
 @subcommand("disallow").taking(_CHANNELS)
 async def disallow(request: Request, channels: list[int]) -> Reply:
-    return _panel(request, await servers.disallow(request.player, channels))
+    return await _panel(request, await servers.disallow(request.player, channels))
 
 
 @subcommand("everywhere")
 async def everywhere(request: Request) -> Reply:
-    return _panel(request, await servers.allow_everywhere(request.player))
+    return await _panel(request, await servers.allow_everywhere(request.player))
 
 
 @subcommand("daily").taking(_DAILY_CHANNEL)
 async def daily(request: Request, channel: int | None) -> Reply:
-    return _panel(request, await servers.set_daily_channel(request.player, channel))
+    return await _panel(request, await servers.set_daily_channel(request.player, channel))
 
 
 @subcommand("game").taking(_GAME)
 async def game(request: Request, chosen: Variant | None) -> Reply:
     if chosen is None:
         raise MistypedError("usage", command="server")
-    return _panel(request, await servers.set_featured_game(request.player, chosen))
+    return await _panel(request, await servers.set_featured_game(request.player, chosen))
 
 
 @subcommand("prefix").taking(_PREFIX)
 async def prefix(request: Request, chosen: str) -> Reply:
-    return _panel(request, await servers.set_prefix(request.player, chosen))
+    return await _panel(request, await servers.set_prefix(request.player, chosen))
 
 
 def _read_time(text: str) -> tuple[int | None, str | None]:
@@ -130,4 +131,4 @@ _WHEN = Text(_read_time, lambda: [Option("time"), Option("zone", suggest=_sugges
 @subcommand("time").taking(_WHEN)
 async def post_time(request: Request, when: tuple[int | None, str | None]) -> Reply:
     server = await servers.set_post_time(request.player, *when)
-    return show_post_time(request.viewer, server, request.player.now)
+    return show_post_time(request.viewer, server, await next_morning(request.player, server))

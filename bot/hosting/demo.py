@@ -20,6 +20,7 @@ from bot.chat.client import FreeCellClient
 from bot.chat.startup.login import hide_voice_warnings
 from bot.config import SetupError
 from bot.hosting.ports import LOOPBACK, address_of, listen
+from bot.service import live
 from bot.service.caller import Caller
 from bot.service.days import day_after, day_of, end_of
 from bot.service.events import Event, SharedBoardChanged
@@ -31,6 +32,7 @@ from bot.views.reply import Reply, Tap
 from bot.views.words import words_for
 from bot.web.server import serving_table
 from data.engines import Database, open_database
+from data.live_messages import Live, LiveKind, Subject
 from freecell import solver
 from freecell.game import play
 from freecell.moves import Move
@@ -184,7 +186,9 @@ class DemoServer:
         if board := (await self.app.command(starter, "together halfcell easy")).board:
             for caller in self._samples.callers[1:]:
                 await self._move_together(caller)
-            await self.client.shared_boards.post(board.address.id)
+            subject = Subject(LiveKind.SHARED, board.address.id)
+            await live.want(self._resources, [Live(subject, starter.channel or 0, starter.server)])
+            await self.client.background.until_idle()
             self._resources.listeners.add(self._hear)
 
     def _hear(self, event: Event) -> None:
@@ -198,7 +202,7 @@ class DemoServer:
         board = (await self._shared_board(samples[0])) if samples else None
         if board and board.game.last_mover not in {None, *(each.id for each in samples)}:
             await self._move_together(random.choice(samples))
-            self.client.shared_boards.rounds.now()
+            self.client.live.rounds.now()
 
     async def _shared_board(self, caller: Caller) -> SharedBoard | None:
         return await Session(self._resources, caller).peek(shared.here)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from bot.service import live
 from bot.service.contests import challenges, races, same_cards
 from bot.service.daily import memberships
 from bot.service.days import is_recent
@@ -12,6 +13,7 @@ from bot.service.resources import Resources
 from bot.settings import LEADERBOARD, Preferences
 from data import players, servers, shared_boards, sign_ins
 from data.errors import StoreError
+from data.live_messages import LiveKind, Subject
 
 _VISIT_REFRESH_SECONDS = 60
 _CONFIRM_SECONDS = 10 * 60
@@ -36,14 +38,6 @@ async def note_visit(player: Player, language: str | None, *, played: bool) -> N
         await memberships.note_presence(player)
 
 
-async def swap_board(
-    resources: Resources, player: int, channel: int, message: int | None
-) -> int | None:
-    """Make the message the player's live board in the channel, and return the one before."""
-    async with resources.database.write() as tx:
-        return await players.swap_board(tx, player, channel, message, resources.clock())
-
-
 async def ask_to_forget(player: Player, *, asking: bool) -> None:
     await player.prefer({"forget_asked": player.now if asking else None})
 
@@ -63,7 +57,8 @@ async def forget(player: Player) -> bool:
             await challenges.withdraw(change, player.id)
             await tx.lock("player", player.id)
             if await players.delete_games(tx, player.id, _GAMES_AT_ONCE) < _GAMES_AT_ONCE:
-                await shared_boards.note_name_gone(tx, player.id)
+                named_on = await shared_boards.note_name_gone(tx, player.id)
+                await live.touch(change, [Subject(LiveKind.SHARED, each) for each in named_on])
                 change.events.append(SharedBoardChanged())
                 await players.delete(tx, player.id)
                 break

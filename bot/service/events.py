@@ -16,6 +16,14 @@ class PlayerChanged:
     """Their current game, their settings, or where they are signed in."""
 
     player: int
+    at_table: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LiveChanged:
+    """A message that is kept up to date may have something new to show."""
+
+    at_once: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +56,6 @@ class AnnouncementAdded:
 
 @dataclass(frozen=True, slots=True)
 class DailyWon:
-    """The day's deal, or the day's puzzle."""
-
     player: int
 
 
@@ -67,6 +73,7 @@ class ReminderSet:
 
 Event = (
     PlayerChanged
+    | LiveChanged
     | RaceChanged
     | SharedBoardChanged
     | CompanyChanged

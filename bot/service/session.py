@@ -149,7 +149,7 @@ async def _carry_out(action: Action[T], player: Player) -> Outcome[T]:
             saved, preferences = player.saved, player.preferences
             outcome = await _try_once(action, player)
             if player.saved is not saved or player.preferences is not preferences:
-                player.resources.publish(PlayerChanged(player.id))
+                player.resources.publish(PlayerChanged(player.id, player.caller.at_table))
             return outcome
         await player.load()
     raise RefusedError("busy")

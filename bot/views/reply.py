@@ -8,12 +8,12 @@ from typing import NamedTuple, Self
 
 from bot.service.boards.board import AnyView
 from bot.service.coach.review import Reviewed
-from bot.service.contests.challenges import VisibleChallenge
 from bot.service.daily.leaderboards import Listing
 from bot.service.saves import Page
 from bot.service.stats import Stats
 from bot.service.visibility import Address, VisibleGame
 from bot.views.words import Words
+from data.live_messages import Subject
 from data.races import Race
 from freecell.moves import Move
 from freecell.position import Pile, Position
@@ -53,8 +53,6 @@ class Role(Enum):
     NOTE = auto()
     # The player's live board, which replaces the one before.
     BOARD = auto()
-    # The one message of a race.
-    RACE = auto()
     # The one message of a shared board.
     SHARED = auto()
     # The tapped message is to be deleted.
@@ -155,11 +153,14 @@ class Reply:
     # Whether it replaces the message that was tapped.
     in_place: bool = False
     thread_name: str | None = None
-    # The race or challenge whose own message this is, to be kept up to date.
+    # What this is the one message of, to be kept up to date.
+    subject: Subject | None = None
     race: Race | None = None
-    offer: VisibleChallenge | None = None
-    # Who asked.
+    # The name to show above a board that is sent unasked.
+    signature: str = ""
+    # Who asked, and in which server.
     player: int | None = None
+    server: int | None = None
     # The player's current game after the command.
     game: VisibleGame | None = None
     # Rises with each reply of this process, since replies can overtake each other on the way.

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.service.daily import schedule
 from bot.service.days import day_of, end_of
 from bot.service.errors import ChannelId
 from bot.service.servers import featured_game
@@ -48,7 +47,7 @@ def panel_menu(viewer: Viewer, name: str, choices: Sequence[Choice]) -> list[Con
     return [Select(viewer.words(f"menu.{name}"), panel_tap(viewer, name), choices)]
 
 
-def show_server(viewer: Viewer, server: Server, now: float) -> Reply:
+def show_server(viewer: Viewer, server: Server, coming: float) -> Reply:
     words, caller, off = viewer.words, viewer.caller, viewer.words("value.off")
     daily = server.daily_channel
     lines = [
@@ -59,7 +58,7 @@ def show_server(viewer: Viewer, server: Server, now: float) -> Reply:
             game=featured_game(server),
             prefix=Echo(server.prefix) if server.prefix else off,
         ),
-        _post_time(words, server, now) if daily else "",
+        _post_time(words, server, coming) if daily else "",
     ]
     if daily and caller.bot_can_post_in(daily) is False:
         lines.append(words("server.cannot_post_daily", channel=ChannelId(daily)))
@@ -118,8 +117,7 @@ def _clock_time(minute: int) -> str:
     return f"{minute // 60:02}:{minute % 60:02}"
 
 
-def _post_time(words: Words, server: Server, now: float) -> str:
-    _, coming = schedule.around(server.post_minute, server.post_zone, now)
+def _post_time(words: Words, server: Server, coming: float) -> str:
     hours = round((end_of(day_of(coming)) - coming) / 3600)
     said = words(
         "server.post_time",
@@ -132,7 +130,7 @@ def _post_time(words: Words, server: Server, now: float) -> str:
     return f"{said}\n{words('server.late_post', closing=closing)}" if hours < _FEW_HOURS else said
 
 
-def show_post_time(viewer: Viewer, server: Server, now: float) -> Reply:
+def show_post_time(viewer: Viewer, server: Server, coming: float) -> Reply:
     words = viewer.words
     hours = [
         Choice(_clock_time(at), f"server time {_clock_time(at)}", chosen=at == server.post_minute)
@@ -146,7 +144,7 @@ def show_post_time(viewer: Viewer, server: Server, now: float) -> Reply:
         )
         for zone in _ZONES
     ]
-    lines = [_post_time(words, server, now), words("server.time_how")]
+    lines = [_post_time(words, server, coming), words("server.time_how")]
     lines += [] if server.daily_channel else [words("server.no_daily_channel")]
     rows: list[list[Control]] = [
         panel_menu(viewer, "zone", zones),

@@ -36,7 +36,7 @@ async def test_a_challenge_keeps_its_terms_for_the_rematch(ann, bob):
     for each in (ann, bob):
         assert (await each.tap("Play it", offer)).game.variant.cells == 3
         await each.say("resign")
-    assert (await bob.say(f"challenge again {offer.offer.id}")).offer.terms == offer.offer.terms
+    assert "(3 cells)" in (await bob.say(f"challenge again {offer.subject.id}")).text
 
 
 @pytest.mark.engines

@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from bot.service.kinds import shared as together
+from bot.service import live
 from bot.service.visibility import Address
 from bot.views.reply import Tap
+from data.live_messages import Live
 from freecell.deals import deal
 from freecell.variants import AutoPlay
 from tests.app.conftest import taps_of
@@ -141,11 +142,14 @@ async def test_a_win_credits_everyone_and_sets_the_servers_best(ann, bob, seat):
 @pytest.mark.engines
 async def test_forget_leaves_the_moves_and_takes_the_name(app, ann, bob, saves):
     board = (await ann.say("together 1")).board.facts.game
-    await together.note_shown(app.resources, (await do(ann, "1 c1")).board.facts.game, 77)
+    moved = await do(ann, "1 c1")
+    await live.note_answered(app.resources, Live(moved.subject, board.channel, None, message=77))
+    (sent,) = await live.due(app.resources)
+    await live.advance(app.resources, sent, sent._replace(shown=sent.version))
     await ann.say("puzzle daily")
     await ann.say("forget")
     await ann.say("forget confirm")
-    assert await together.outdated(app.resources) == [(board.id, board.server)]
+    assert [each.message for each in await live.due(app.resources)] == [77]
     shown = await bob.say("together")
     assert "**someone** moved" in shown.text
     assert rows(saves, "SELECT player FROM shared_steps") == [(None,), (None,)]

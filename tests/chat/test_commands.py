@@ -257,7 +257,8 @@ async def test_the_bot_starts_no_thread_for_a_member_who_may_not(chat):
     assert not channel.threads
 
 
-async def test_a_race_message_that_cannot_be_edited_is_posted_anew(chat):
+async def test_a_race_message_that_cannot_be_edited_is_posted_anew(chat, monkeypatch):
+    monkeypatch.setattr("bot.chat.jobs.live.EDIT_SECONDS", 0)
     await chat.ann.slash(chat.channel, "race")
     await chat.bob.click(chat.newest, label="Join")
     await chat.ann.click(chat.newest, label="Start")

@@ -12,6 +12,8 @@ async def offered(chat):
 async def settled(chat, offer):
     chat.env.bot.contests.rounds.now()
     await chat.env.bot.background.until_idle()
+    chat.env.bot.live.rounds.now()
+    await chat.env.bot.background.until_idle()
     await chat.env.settle()
     return next(each for each in chat.bot_messages() if each.id == offer)
 

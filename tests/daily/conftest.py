@@ -10,6 +10,7 @@ from discord.http import Route
 
 from bot.app import Application
 from bot.chat.client import FreeCellClient
+from bot.chat.jobs import live
 from bot.chat.sending import rest
 from bot.service.caller import Caller
 from bot.service.resources import Resources
@@ -52,7 +53,16 @@ class Host:
             if upkeep:
                 client.reminders.rounds.now()
                 client.daily.upkeep.now()
-        await self.discord.until(lambda: not any(each.background.jobs for each in self.clients))
+        await self.idle()
+        for client in self.clients:
+            client.live.rounds.now()
+        await self.idle()
+
+    async def idle(self):
+        def busy(client):
+            return client.background.jobs or any(client.intake.in_hand.values())
+
+        await self.discord.until(lambda: not any(map(busy, self.clients)))
 
     def seat(self, player):
         """The player's commands, without the cost of a picture and a message for each."""
@@ -82,6 +92,7 @@ class Host:
 @pytest.fixture
 async def host(compiled, saves, clock, monkeypatch):
     monkeypatch.setattr(rest, "FIRST_PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(live, "EDIT_SECONDS", 0)
     monkeypatch.setattr(FreeCellClient, "start_jobs", lambda self: None)
     async with Loopback(channel_rate=None, global_rate=None) as discord:
         monkeypatch.setattr(Route, "BASE", discord.environment["FREECELL_API_URL"])

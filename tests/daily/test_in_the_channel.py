@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.chat.jobs.shared_boards import BURIED_UNDER, FOLLOW_SECONDS
+from bot.chat.sending.live_boards import BURIED_UNDER, FOLLOW_SECONDS
 from bot.service.visibility import Address
 from bot.views.reply import Tap
 from tests.app.test_puzzles import miss, solve
@@ -53,13 +53,6 @@ def shared(host):
     return board
 
 
-async def idle(host):
-    (client,) = host.clients
-    await host.discord.until(
-        lambda: not (client.background.jobs or any(client.intake.in_hand.values()))
-    )
-
-
 async def test_only_a_reply_reaches_the_shared_board(host, ann, bob):
     channel, own = host.channel, (await host.seat(bob).start("new 2")).game
     await ann.click(await ann.slash(channel, "together", game="freecell", deal=1), "2♥›c1")
@@ -68,9 +61,9 @@ async def test_only_a_reply_reaches_the_shared_board(host, ann, bob):
         bob.say(channel, talk, reply_to=shared(host))
     assert "does not work" in (await bob.say(channel, "resign", reply_to=shared(host))).text
     assert "**bob** moved 6♥›c2" in (await bob.say(channel, "4 c2", reply_to=shared(host))).text
-    await idle(host)
+    await host.idle()
     assert "took their move back" in (await bob.say(channel, "undo", reply_to=shared(host))).text
-    await idle(host)
+    await host.idle()
     assert (await host.seat(bob).say("board")).game == own
     await bob.say(channel, "undo")
     assert (await host.seat(bob).say("board")).game.moves == 0
@@ -82,7 +75,8 @@ async def test_it_follows_a_busy_chat_but_not_for_ever(host, ann, bob):
         for _ in range(BURIED_UNDER):
             bob.say(host.channel, "and another thing")
         await bob.slash(host.channel, "rules")
-        await idle(host)
+        await host.idle()
+        await host.tick(upkeep=False)
         return shared(host).id
 
     first = (await ann.slash(host.channel, "together", deal=1)).id
@@ -92,7 +86,7 @@ async def test_it_follows_a_busy_chat_but_not_for_ever(host, ann, bob):
     host.clock.advance(seconds=FOLLOW_SECONDS)
     assert first != second == await chatter()
     await ann.click(shared(host), "2♥›c1")
-    await idle(host)
+    await host.idle()
     assert await chatter() != second
 
 
@@ -101,6 +95,6 @@ async def test_a_move_made_elsewhere_reaches_the_message(host, ann, bob):
     seat = host.seat(bob)
     await host.app.tap(seat.caller, Tap("1 c1", on=Address(1, 1, "shared")))
     await host.discord.until(
-        lambda: host.clients[0].shared_boards.rounds.now() or "bob" in shared(host).text
+        lambda: host.clients[0].live.rounds.now() or "bob" in shared(host).text
     )
     assert shared(host).edits == 1

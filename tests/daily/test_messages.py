@@ -11,9 +11,8 @@ from bot.service.daily.posts import Results
 from bot.service.daily.standings import Leaderboard, Standing
 from bot.service.days import day_of
 from bot.views.daily.posts import show_morning_post, show_results
-from bot.views.reply import Button, Reply, Tap
 from bot.views.words import words_for
-from data.morning_posts import PostDue
+from data.live_messages import Live, LiveKind, Subject
 from freecell.variants import FREECELL
 from tests.databases import rows
 from tests.lines import winning_commands
@@ -41,15 +40,6 @@ async def test_the_post_names_yesterdays_winners_and_leads_to_their_game(host, a
     shown = (await bob.click(post, "Leaderboard")).text
     assert ("2027-03-01" in shown, "ann" in shown) == (True, True)
     assert not host.discord.refused
-
-
-async def test_a_released_posts_button_shows_its_own_day(host, ann, clock):
-    buttons = [[Button("Leaderboard", Tap("leaderboard"))]]
-    old = Reply("**The dailies for 2027-03-01 are dealt.**", words_for(), buttons=buttons)
-    await host.clients[0].background.post(host.channel.id, old)
-    await host.win(ann)
-    clock.advance(days=3)
-    assert "`1.` ann" in (await ann.click(host.channel.bot_messages[0], "Leaderboard")).text
 
 
 @pytest.mark.parametrize("days", [365, -365])
@@ -195,8 +185,10 @@ async def test_wins_without_a_podium_are_not_called_none(host, ann, clock, first
     clock.advance(days=1)
     await host.tick()
     assert "1 won" in host.posts[0].text
-    due = PostDue(host.channel.guild.id, host.channel.id, ())
-    post = await posts.morning_post(host.app.resources, due, day_of(clock.now))
+    due = Live(
+        Subject(LiveKind.MORNING, host.channel.guild.id, day_of(clock.now)), 0, 0, "halfcell"
+    )
+    post = await posts.morning_post(host.app.resources, due)
     assert said in show_morning_post(words_for(), post, {}).picture.draw.keywords["empty"]
 
 

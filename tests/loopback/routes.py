@@ -91,6 +91,15 @@ def get_message(world, body, channel_id, message_id):
     return payloads.message(message, world)
 
 
+def list_messages(world, body, channel_id):
+    """Without the permission Discord gives none, and no error. The newest comes first."""
+    channel, after = _channel(world, channel_id), int(body.query.get("after", 0))
+    found = [each for each in channel.messages if each.id > after and not each.ephemeral]
+    if Permission.HISTORY not in channel.permissions:
+        return []
+    return [payloads.message(each, world) for each in found[: int(body.query["limit"])][::-1]]
+
+
 def edit_message(world, body, channel_id, message_id):
     message = _own_message(world, channel_id, message_id)
     channel = message.channel
@@ -185,6 +194,7 @@ def _reply_target(channel, reference):
 _MESSAGE = r"/channels/(\d+)/messages/(\d+)"
 ROUTES = (
     (r"POST /channels/(\d+)/messages", create_message),
+    (r"GET /channels/(\d+)/messages", list_messages),
     (f"DELETE {_MESSAGE}", delete_message),
     (f"PATCH {_MESSAGE}", edit_message),
     (f"GET {_MESSAGE}", get_message),

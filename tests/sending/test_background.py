@@ -4,10 +4,10 @@ from functools import partial
 import pytest
 
 from bot.chat.sending import channels
-from bot.chat.sending.background import MOST_SENDING
+from bot.chat.sending.background import MOST_SENDING, Delivery
 from bot.views.reply import Reply
 from bot.views.words import words_for
-from tests.loopback import Permission, Rate
+from tests.loopback import Permission
 from tests.process.conftest import only_board
 from tests.sending.conftest import posts
 
@@ -25,28 +25,9 @@ async def test_only_the_replys_pings_are_notified_and_only_once(discord, bot, ch
     reply = note(f"<@{ann.id}> <@{bob.id}> @everyone", pings=(ann.id,))
     await bot.background.post(channel.id, replace(reply, pings=()))
     sent = await bot.background.post(channel.id, reply)
-    discord.delete_message(channel.messages[-1])
-    await bot.background.update(channel.id, sent.message, reply)
+    await bot.background.edit_in_turn(channel.id, sent.message, reply)
     assert len(channel.messages) == 2
     assert [who for who, _ in discord.pings] == [ann.id]
-
-
-@pytest.mark.parametrize("trouble", ["none", "deleted", "old", "archived"])
-async def test_an_update_ends_in_one_message(discord, bot, channel, trouble):
-    thread = discord.add_thread(channel)
-    first = await bot.background.post(thread.id, note("first"))
-    if trouble == "deleted":
-        discord.delete_message(thread.messages[0])
-    elif trouble == "old":
-        discord.age_messages(thread)
-        discord.limits.old_edit_rate = Rate(0, 600)
-    elif trouble == "archived":
-        discord.archive(thread)
-    second = await bot.background.update(thread.id, first.message, note("second"))
-    assert (second == first) == (trouble == "none")
-    assert await bot.background.update(thread.id, second.message, note("third")) == second
-    await discord.until(lambda: texts(thread) == ["third"])
-    assert len(discord.refused) == (trouble != "none")
 
 
 async def test_nothing_is_sent_where_it_would_be_refused(discord, bot, channel):
@@ -54,14 +35,14 @@ async def test_nothing_is_sent_where_it_would_be_refused(discord, bot, channel):
     forum = discord.add_channel(channel.guild, forum=True)
     await discord.until(lambda: bot.get_channel(forum.id))
     for place in (muted, forum):
-        assert await bot.background.post(place.id, note("x")) == (None, False)
+        assert await bot.background.post(place.id, note("x")) == Delivery(None)
     assert not discord.refused
 
 
 async def test_a_key_and_a_lost_answer_double_nothing(discord, bot, channel):
     discord.inject("POST", "/messages$", cut=True, applied=True)
     sent = [await bot.background.post(channel.id, note("once"), "key") for _ in range(2)]
-    assert sent == [(channel.messages[0].id, False)] * 2
+    assert sent == [Delivery(channel.messages[0].id)] * 2
     assert texts(channel) == ["once"]
 
 
@@ -73,14 +54,14 @@ async def test_a_post_is_not_repeated_once_its_nonce_may_have_expired(
     discord.inject(
         "POST", "/messages$", status=429, retry_after=0.2, hook=lambda _: discord.expire_nonces()
     )
-    assert await bot.background.post(channel.id, note("once")) == (None, False)
+    assert await bot.background.post(channel.id, note("once")) == Delivery(None, uncertain=True)
     assert texts(channel) == ["once"]
 
 
 async def test_closed_dms_are_not_tried_again_at_once(discord, bot, ann, clock):
     ann.user.accepts_dms = False
     for _ in range(3):
-        assert await bot.background.dm(ann.id, note("reminder")) == (None, False)
+        assert await bot.background.dm(ann.id, note("reminder")) == Delivery(None)
     assert posts(discord, ann.dm) == 1
     ann.user.accepts_dms = True
     clock.advance(minutes=2)
@@ -94,7 +75,7 @@ async def test_a_secret_cannot_be_posted(bot, channel):
     with pytest.raises(ValueError, match="secret"):
         await bot.background.post(channel.id, secret)
     with pytest.raises(ValueError, match="secret"):
-        await bot.background.update(channel.id, sent.message, secret)
+        await bot.background.edit_in_turn(channel.id, sent.message, secret)
     assert texts(channel) == ["open"]
 
 
@@ -142,4 +123,5 @@ async def test_a_post_that_may_have_been_delivered_is_not_due_again(
     discord, bot, channel, status, retry
 ):
     discord.inject("POST", "/messages$", status=status, retry_after=0.01, times=None)
-    assert await bot.background.post(channel.id, note("once")) == (None, retry)
+    sent = await bot.background.post(channel.id, note("once"))
+    assert sent == Delivery(None, retry, uncertain=not retry)

@@ -71,7 +71,7 @@ async def test_while_cloudflare_blocks_the_address_no_move_is_made(discord, bot,
 async def test_retries_are_not_multiplied(discord, bot, channel, status):
     discord.inject("POST", "/messages$", status=status, times=None)
     delivery = await bot.background.post(channel.id, NOTE)
-    assert delivery == (None, status in {429, 503})
+    assert delivery[:2] == (None, status in {429, 503})
     assert posts(discord, channel) == rest.MOST_TRIES
 
 

@@ -3,9 +3,9 @@ from contextlib import closing
 import pytest
 
 from bot.app import Application
+from bot.service.boards import acting
+from bot.service.boards.own import own_game
 from bot.service.caller import Caller
-from bot.service.coach import hints
-from bot.service.play import games, moves
 from bot.service.player import Player
 from bot.service.resources import Resources
 from data.engines import latest_schema, open_database, postgres_transactions
@@ -41,7 +41,7 @@ async def test_a_move_is_on_disk_when_it_is_answered(app, saves):
 @pytest.mark.engines
 @pytest.mark.parametrize(
     "change",
-    [lambda player: moves.undo(player, 1), hints.hint, hints.check, games.restart, games.resign],
+    [lambda board: acting.undo(board, 1), acting.hint, acting.check, acting.restart, acting.resign],
 )
 async def test_a_write_decided_on_an_old_version_changes_nothing(app, change):
     await say(app, ANN, "new 1", "m 3 c1")
@@ -49,7 +49,7 @@ async def test_a_write_decided_on_an_old_version_changes_nothing(app, change):
     await outdated.load()
     new = (await say(app, ANN, "m 4 c2")).game
     with pytest.raises(ConflictError):
-        await change(outdated)
+        await change(own_game(outdated))
     assert (await say(app, ANN, "board")).game == new
 
 
@@ -72,6 +72,10 @@ async def set_on_writer(app, pragma):
 
 async def test_a_full_database_refuses_the_move_and_recovers(app):
     await say(app, ANN, "new 1", "m 3 c1")
+    async with app.resources.database.write() as tx:
+        # Migrations leave free pages behind, which the move would otherwise use.
+        await tx.execute("CREATE TABLE filler (bytes)")
+        await tx.execute("INSERT INTO filler VALUES (zeroblob(100000))")
     await set_on_writer(app, "PRAGMA max_page_count = 1")
     shuffle = "m " + ", ".join(["c1 c2, c2 c1"] * 100)
     assert "the move was not made" in (await app.command(ANN, shuffle)).text

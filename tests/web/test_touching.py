@@ -326,8 +326,6 @@ async def test_a_puzzle_at_the_table(host, ann, sit):
 async def test_the_shared_board_at_the_table(host, ann, bob, sit):
     own = (await ann.start("new 2")).game
     table = await sit(ann, PHONE)
-    await table.menu("Shared board")
-    await table.says("no shared board")
     await bob.say("together 1")
     await table.menu("Shared board")
     await table.says("#1 · Together", "#title")
@@ -338,7 +336,8 @@ async def test_the_shared_board_at_the_table(host, ann, bob, sit):
     await expect(table.place("2").locator('[data-card="9C"]')).to_be_visible()
     await bob.tap("9♣›c2", await bob.say("together"))
     await table.says("bob moved", "#standing")
-    await table.press("Undo")
+    await expect(table.page.locator("#undo")).to_be_disabled()
+    await table.page.keyboard.press("Control+z")
     await table.says("Only whoever")
     await host.stop()
     await host.start()

@@ -199,6 +199,8 @@ class InteractionResponder:
         interaction = self._interaction
         if shown and interaction.channel_id:
             reachable = callers.bot_is_present(interaction) and not shown.ephemeral
+            if reachable and interaction.context.dm_channel:
+                self._answers.channels.note_dm_channel(interaction.user.id, interaction.channel_id)
             hook = None if reachable else interaction.followup
             await self._answers.live.shown(
                 reply, interaction.channel_id, shown.message, hook, ephemeral=shown.ephemeral

@@ -4,43 +4,44 @@ import math
 from functools import partial
 
 import discord
-from cachetools import TTLCache
 
+from bot.chat.jobs.live import Drawer, LiveMessages
 from bot.chat.jobs.rounds import ALONE_SECONDS, SHARED_SECONDS, SOON_SECONDS, Rounds
-from bot.chat.sending.background import BackgroundSender, Delivery, TryLaterError
+from bot.chat.sending.background import BackgroundSender, Delivery
 from bot.chat.shards import serves
 from bot.service.contests import announcements, challenges, races
 from bot.service.events import AnnouncementAdded, Event, RaceChanged
 from bot.service.resources import Resources
 from bot.views.contests.challenges import show_challenge_news, show_offer
 from bot.views.contests.races import show_news, show_race
-from data.announcements import Announcement, Occasion
-from data.races import Race, RaceStage
-
-_REMEMBERED = 10_000
+from bot.views.reply import Reply
+from data.announcements import Announcement
+from data.live_messages import Live, LiveKind
+from data.races import Race
 
 
 class ContestJobs:
     def __init__(
-        self, client: discord.AutoShardedClient, background: BackgroundSender, resources: Resources
+        self,
+        client: discord.AutoShardedClient,
+        background: BackgroundSender,
+        live: LiveMessages,
+        resources: Resources,
     ) -> None:
         self._client = client
         self._background = background
+        self._live = live
         self._resources = resources
-        # Races whose message waits for the next round, to stay within its channel's rate limit.
-        self._just_shown: TTLCache[int, bool] = TTLCache(_REMEMBERED, SOON_SECONDS)
+        live.drawers[LiveKind.RACE] = Drawer(self._draw_race, reposts=True)
+        live.drawers[LiveKind.OFFER] = Drawer(self._draw_offer)
         pause = SHARED_SECONDS if client.shard_ids else ALONE_SECONDS
         self.rounds = Rounds(background, resources.clock, self._look, pause)
 
     def hear(self, event: Event) -> None:
-        match event:
-            case RaceChanged(stage=RaceStage.LOBBY | RaceStage.CANCELLED):
-                # The answer to whoever joined or left shows the change already.
-                self.rounds.soon()
-            case RaceChanged(race, RaceStage.RUNNING) if race in self._just_shown:
-                self.rounds.soon()
-            case RaceChanged() | AnnouncementAdded():
-                self.rounds.now()
+        if isinstance(event, AnnouncementAdded):
+            self.rounds.now()
+        elif isinstance(event, RaceChanged):
+            self.rounds.soon()
 
     async def _look(self) -> float:
         resources, is_ours = self._resources, partial(serves, self._client)
@@ -49,22 +50,19 @@ class ContestJobs:
         for due in await announcements.waiting(resources):
             if is_ours(due.server):
                 self.rounds.run((due.event, due.subject), partial(self._announce, due))
-        for race in await races.outdated(resources):
-            if is_ours(race.server):
-                self.rounds.run(("race", race.id), partial(self._refresh, race))
         if any(map(is_ours, await races.servers_racing(resources))):
             # A race's deadline shifts with every move, which may be made through another process.
+            self._live.rounds.now()
             return SOON_SECONDS
         return (await challenges.next_closing(resources) or math.inf) - resources.clock()
 
-    async def _refresh(self, race: Race) -> None:
-        assert race.message is not None
-        self._just_shown[race.id] = True
-        delivery = await self._background.update(race.channel, race.message, show_race(race))
-        if delivery.retry:
-            raise TryLaterError
-        # A refused update is not tried again, since Discord blocks a bot that is refused often.
-        await races.note_refreshed(self._resources, race, delivery.message)
+    async def _draw_race(self, live: Live) -> Reply | None:
+        race = await races.by_id(self._resources, live.subject.id)
+        return show_race(race) if race else None
+
+    async def _draw_offer(self, live: Live) -> Reply | None:
+        challenge = await challenges.find(self._resources, live.subject.id)
+        return show_offer(challenge) if challenge else None
 
     async def _announce(self, due: Announcement) -> None:
         await self._background.send_once(announcements.claim(due), partial(self._send, due))
@@ -76,9 +74,6 @@ class ContestJobs:
             return Delivery(None)
         if isinstance(subject, Race):
             reply = show_news(subject, due.event)
-        elif due.event is Occasion.OFFER_CHANGED and subject.message:
-            offer = show_offer(subject)
-            return await self._background.update(due.channel, subject.message, offer, repost=False)
         elif news := show_challenge_news(subject, due.event):
             reply = news
         else:

@@ -10,7 +10,6 @@ from bot.chat.sending.background import BackgroundSender
 from bot.chat.sending.live_boards import LiveBoards
 from bot.service.caller import Caller
 from bot.views.reply import Role, Tap
-from bot.views.words import escape
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class TablePosts:
         if not reply.ok or reply.confidential:
             return False
         if reply.role is Role.BOARD:
-            reply.text = f"**{escape(member.display_name)}** · {reply.text}"
+            reply.signature = member.display_name
         delivery = await self.background.post(caller.channel, reply)
         if delivery.message:
             await self.live.shown(reply, caller.channel, delivery.message)

@@ -52,9 +52,7 @@ class MessageAnswers:
                 await self.live.shown(reply, channel, await self.channels.post(channel, outgoing))
             except rest.FAILURES as error:
                 rest.note_failure("post a reply", error)
-                if rest.is_lasting(error) and not (
-                    reply.race or reply.offer or reply.role is Role.SHARED
-                ):
+                if rest.is_lasting(error) and not reply.subject:
                     await self.by_dm(player, outgoing.headed(reply.words("chat.by_dm")))
                 return
         notice = self._notices.get((player.id, channel))

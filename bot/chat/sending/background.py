@@ -40,6 +40,10 @@ class Delivery(NamedTuple):
 
     message: int | None
     retry: bool = False
+    # Whether a post may have arrived all the same.
+    uncertain: bool = False
+    # Whether the message to edit is deleted, archived or too old.
+    gone: bool = False
 
 
 class TryLaterError(Exception):
@@ -108,32 +112,31 @@ class BackgroundSender:
         return delivery
 
     async def post(self, channel: int, reply: Reply, key: str | None = None) -> Delivery:
-        async with self._turn(channel):
-            return await self._post(channel, reply, key)
+        async with self.turn(channel):
+            return await self.post_in_turn(channel, reply, key)
 
-    async def update(
-        self, channel: int, message: int, reply: Reply, *, repost: bool = True
+    async def edit_in_turn(
+        self, channel: int, message: int, reply: Reply, hook: discord.Webhook | None = None
     ) -> Delivery:
-        """Edit the message, or `repost` it if it is deleted, archived or too old. Pings nobody."""
-        reply = replace(reply, pings=())
-        async with self._turn(channel):
-            if not self.may_post(channel):
-                return Delivery(None)
-            outgoing = await self._build(channel, reply)
-            try:
-                await self._channels.edit(channel, message, outgoing, Priority.BACKGROUND)
-            except rest.FAILURES as error:
-                if not (repost and rest.is_lasting(error)):
-                    rest.note_failure("update a message", error)
-                    return Delivery(None, retry=not rest.is_lasting(error))
-                delivery = await self._post(channel, reply, f"instead of {message}")
-                if delivery.message and not isinstance(error, discord.NotFound):
-                    self.delete(channel, message)
-                return delivery
+        """It pings nobody. A message that only its interaction can reach needs that `hook`."""
+        if not (hook or self.may_post(channel)):
+            return Delivery(None)
+        outgoing = await self._build(channel, replace(reply, pings=()))
+        try:
+            if hook:
+                await rest.within(hook.edit_message(message, **outgoing.for_editing()))
+            else:
+                in_dm = self._channels.dm_channel(reply.player or 0) == channel
+                await self._channels.edit(
+                    channel, message, outgoing, Priority.BACKGROUND, in_dm=in_dm
+                )
+        except rest.FAILURES as error:
+            rest.note_failure("update a message", error)
+            return Delivery(None, retry=not rest.is_lasting(error), gone=rest.is_lasting(error))
         return Delivery(message)
 
     async def dm(self, user: int, reply: Reply, key: str | None = None) -> Delivery:
-        async with self._turn(user):
+        async with self.turn(user):
             outgoing = await self._builder.build(reply)
             try:
                 sent = await self._channels.dm(user, outgoing, Priority.BACKGROUND, _nonce(key))
@@ -159,13 +162,13 @@ class BackgroundSender:
         return known is None or can_post(known)
 
     @asynccontextmanager
-    async def _turn(self, destination: int) -> AsyncIterator[None]:
+    async def turn(self, destination: int) -> AsyncIterator[None]:
         """A destination sends one message at a time, so a slow one holds up no other."""
         await self._limiter.wait_for_background()
         async with self._turns.take(destination), self._sending:
             yield
 
-    async def _post(self, channel: int, reply: Reply, key: str | None) -> Delivery:
+    async def post_in_turn(self, channel: int, reply: Reply, key: str | None) -> Delivery:
         if not self.may_post(channel):
             return Delivery(None)
         outgoing = await self._build(channel, reply)
@@ -202,4 +205,5 @@ def _nonce(key: str | None) -> str | None:
 def _failed(purpose: str, error: Exception) -> Delivery:
     rest.note_failure(purpose, error)
     hopeless = rest.is_lasting(error) and rest.code_of(error) != rest.OPENING_DMS_TOO_FAST
-    return Delivery(None, retry=not (hopeless or rest.may_have_arrived(error)))
+    uncertain = not hopeless and rest.may_have_arrived(error)
+    return Delivery(None, retry=not (hopeless or uncertain), uncertain=uncertain)

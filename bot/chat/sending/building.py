@@ -131,6 +131,7 @@ class MessageBuilder:
     ) -> OutgoingMessage:
         """Never fails: the move is saved by now, so a board that cannot be drawn is told."""
         signature = name if reply.role is Role.BOARD or reply.refused else ""
+        signature = signature or reply.signature
         outgoing, picture = OutgoingMessage(reply, reply.text, signature), reply.picture
         if not can_attach:
             return outgoing.without_file()

@@ -6,7 +6,7 @@ Each function that is given a challenge and a `Change` needs that challenge's lo
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from bot.service import dealing, saves, servers
+from bot.service import dealing, live, saves, servers
 from bot.service.errors import RefusedError
 from bot.service.events import AnnouncementAdded, Change
 from bot.service.player import Player
@@ -18,6 +18,7 @@ from data import announcements, attempts, challenges, last_played, players
 from data.announcements import Announcement, Occasion
 from data.challenges import Challenge, ChallengeOutcome, Challenger, ChallengeStage
 from data.engines import Transaction
+from data.live_messages import LiveKind, Subject
 from data.records import Kind, Origin, Save, Status, Terms
 from freecell.variants import Variant
 
@@ -49,10 +50,11 @@ class VisibleChallenge:
     invited: int | None
     stage: ChallengeStage
     closes_at: float
-    message: int | None
     entrants: tuple[Entrant, ...]
     # The first entrant's outcomes against the second, so far.
     score: Counter[ChallengeOutcome]
+    # Whether this very request made it.
+    is_new: bool = False
 
     @property
     def variant(self) -> Variant:
@@ -110,7 +112,6 @@ async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
         invited=challenge.invited,
         stage=challenge.stage,
         closes_at=challenge.closes_at,
-        message=challenge.message,
         entrants=tuple(entrants),
         score=score,
     )
@@ -197,7 +198,7 @@ async def offer(
         )
         new = replace(new, id=await challenges.add(tx, new))
         await challenges.store_side(tx, new.id, new.sides[0])
-        return await _visible(tx, new)
+        return replace(await _visible(tx, new), is_new=True)
 
 
 def can_offer_win(player: Player) -> bool:
@@ -244,7 +245,7 @@ async def enter(player: Player, challenge_id: int) -> None:
         if not await last_played.of_origin(tx, player.id, origin):
             if not _is_under_way(challenge):
                 raise RefusedError("challenge_over")
-            await _announce(change, challenge, Occasion.OFFER_CHANGED)
+            await _announce(change, challenge, None)
         if challenge.side_of(player.id) is None:
             await _take_up(change, player, challenge)
         save = await saves.game_in_contest(
@@ -291,14 +292,6 @@ async def decline(player: Player, challenge_id: int) -> VisibleChallenge:
         dropped = await _visible(change.tx, await _locked(change.tx, challenge_id))
     await player.reload()
     return dropped
-
-
-async def note_offer_shown(resources: Resources, shown: VisibleChallenge, message: int) -> None:
-    async with resources.change() as change:
-        challenge = await _locked(change.tx, shown.id)
-        await challenges.set_message(change.tx, shown.id, message)
-        if challenge.stage is not shown.stage:
-            await _announce(change, challenge, Occasion.OFFER_CHANGED)
 
 
 async def _locked(tx: Transaction, challenge_id: int) -> Challenge:
@@ -354,13 +347,12 @@ def _outcome_of(side: Challenger, rival: Challenger) -> ChallengeOutcome:
     return ChallengeOutcome.WON if _score(side) < _score(rival) else ChallengeOutcome.LOST
 
 
-async def _announce(change: Change, challenge: Challenge, *occasions: Occasion | None) -> None:
-    if challenge.server is not None and challenge.channel is not None:
-        for occasion in filter(None, occasions):
-            place = (challenge.server, challenge.channel)
-            await announcements.add(
-                change.tx, Announcement(occasion, challenge.id, *place, change.now)
-            )
+async def _announce(change: Change, challenge: Challenge, news: Occasion | None) -> None:
+    """The message that offers it is brought up to date, and any news is posted beside it."""
+    await live.touch(change, [Subject(LiveKind.OFFER, challenge.id)])
+    if news and challenge.server is not None and challenge.channel is not None:
+        due = Announcement(news, challenge.id, challenge.server, challenge.channel, change.now)
+        await announcements.add(change.tx, due)
         change.events.append(AnnouncementAdded())
 
 
@@ -378,16 +370,16 @@ async def _close(change: Change, challenge: Challenge) -> None:
         )
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DECIDED))
     await attempts.close(tx, "challenge", challenge.id, min(now, challenge.closes_at))
-    await _announce(change, challenge, Occasion.OFFER_CHANGED, Occasion.CHALLENGE_DECIDED)
+    await _announce(change, challenge, Occasion.CHALLENGE_DECIDED)
 
 
 async def _drop(change: Change, challenge: Challenge, news: Occasion | None) -> None:
     """It counts for nobody, not even in stats, and its cards are no longer secret.
 
-    Who declined is kept, so that they are not asked again at once.
+    Only who declined is kept as invited, so that they are not asked again at once.
     """
     tx, now = change.tx, change.now
-    invited = challenge.invited if now < challenge.closes_at else None
+    invited = challenge.invited if news is Occasion.CHALLENGE_DECLINED else None
     await challenges.update(tx, replace(challenge, stage=ChallengeStage.DROPPED, invited=invited))
     await attempts.close(tx, "challenge", challenge.id, min(now, challenge.closes_at))
-    await _announce(change, challenge, Occasion.OFFER_CHANGED, news)
+    await _announce(change, challenge, news)

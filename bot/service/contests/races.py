@@ -5,7 +5,7 @@ Each function that is given a race and a `Change` needs that race's lock.
 
 from dataclasses import replace
 
-from bot.service import dealing, saves, servers
+from bot.service import dealing, live, saves, servers
 from bot.service.errors import RefusedError
 from bot.service.events import AnnouncementAdded, Change, RaceChanged
 from bot.service.player import Player
@@ -14,6 +14,7 @@ from bot.service.visibility import is_open
 from data import announcements, attempts, last_played, players, races
 from data.announcements import Announcement, Occasion
 from data.engines import Transaction
+from data.live_messages import LiveKind, Subject
 from data.races import Race, Racer, RaceStage
 from data.records import Kind, Origin, Save, Status, Terms
 
@@ -186,31 +187,6 @@ async def servers_racing(resources: Resources) -> list[int]:
         return await races.servers_with_open(tx)
 
 
-async def outdated(resources: Resources) -> list[Race]:
-    """The races whose message no longer shows how they stand."""
-    async with resources.database.read() as tx:
-        found = [await races.find(tx, race_id) for race_id in await races.outdated(tx)]
-    return [_visible(race) for race in found if race]
-
-
-async def note_shown(resources: Resources, race: Race, message: int | None) -> int | None:
-    """Record what the message shows, and return the race's earlier message if it had another."""
-    async with resources.change() as change:
-        stored = await _locked(change.tx, race.id)
-        await races.set_message(change.tx, race.id, message, race.revision)
-        if stored.revision > race.revision:
-            change.events.append(RaceChanged(stored.id, stored.stage))
-    return stored.message if stored.message != message else None
-
-
-async def note_refreshed(resources: Resources, race: Race, message: int | None) -> None:
-    """Like `note_shown`, unless the race got another message meanwhile."""
-    async with resources.database.write() as tx:
-        stored = await races.locked(tx, race.id)
-        if stored and stored.message == race.message:
-            await races.set_message(tx, race.id, message, race.revision)
-
-
 def _visible(race: Race) -> Race:
     """In the order of the standings, and without the deal until the race is over."""
     number = race.deal if race.stage is RaceStage.FINISHED else None
@@ -297,6 +273,8 @@ async def _store(change: Change, race: Race) -> Race:
     race = replace(race, revision=race.revision + 1)
     await races.update(change.tx, race)
     change.events.append(RaceChanged(race.id, race.stage))
+    in_lobby = race.started_at is None
+    await live.touch(change, [Subject(LiveKind.RACE, race.id)], answered=in_lobby)
     return race
 
 

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from bot.service import dealing, saves, servers, streaks
+from bot.service import dealing, live, saves, servers, streaks
 from bot.service.daily import standings
 from bot.service.daily.standings import (
     DAY_ORDER,
@@ -26,6 +26,7 @@ from data import dailies, last_played, members, periods
 from data import games as stored_games
 from data.dailies import Daily
 from data.engines import Transaction
+from data.live_messages import LiveKind, Subject
 from data.records import Kind, Origin, Result, Save, Status
 from freecell.deals import deal
 from freecell.game import Game
@@ -68,6 +69,8 @@ async def note_win(change: Change, save: Save) -> None:
         await change.tx.lock("player", save.owner)
         for period in (day_period(day), week_period(day)):
             await periods.note_win(change.tx, save.owner, period)
+        listed_in = await members.servers_of(change.tx, save.owner)
+        await live.touch(change, [Subject(LiveKind.RESULTS, each, day) for each in listed_in])
         change.events.append(DailyWon(save.owner))
 
 

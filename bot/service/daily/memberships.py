@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.service.daily import standings
+from bot.service.daily import posts, standings
 from bot.service.daily.standings import day_period, week_period
 from bot.service.days import day_of, monday_of, number_of
-from bot.service.events import Change, ServerChanged
+from bot.service.events import Change
 from bot.service.player import Player
 from bot.service.resources import Resources
 from data import dailies, members, periods, puzzles, sign_ins
@@ -29,10 +29,8 @@ async def add(resources: Resources, server: int, player: int, name: str) -> None
         won = await dailies.days_won(tx, player)
         if today in won:
             await periods.note_win(tx, player, day_period(today), server)
-            change.events.append(ServerChanged(server))
-        if await puzzles.has_solved(tx, player, today):
-            await puzzles.note_change(tx, server, today)
-            change.events.append(ServerChanged(server))
+        if today in won or await puzzles.has_solved(tx, player, today):
+            await posts.note_change(change, server)
         if any(monday_of(today) <= day <= today for day in won):
             await periods.note_win(tx, player, week_period(today), server)
 
@@ -88,5 +86,4 @@ async def refresh_results(player: Player, servers: Sequence[int] | None = None) 
 
 async def _note_change(change: Change, server: int) -> None:
     await periods.note_change(change.tx, server, day_period(day_of(change.now)))
-    await puzzles.note_change(change.tx, server, day_of(change.now))
-    change.events.append(ServerChanged(server))
+    await posts.note_change(change, server)

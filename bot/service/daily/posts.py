@@ -1,10 +1,11 @@
-"""What a server's daily channel is told, and making sure that it is told once."""
+"""What a server's daily channel is told, and when."""
 
+import math
 from dataclasses import dataclass
 
-from bot.service.claims import Claim
+from bot.service import live
 from bot.service.daily import standings
-from bot.service.daily.schedule import seconds_until_due
+from bot.service.daily.schedule import around, seconds_until_due
 from bot.service.daily.standings import (
     Leaderboard,
     Standing,
@@ -13,19 +14,21 @@ from bot.service.daily.standings import (
     preferences_in,
     week_period,
 )
-from bot.service.days import day_after, day_numbered, day_of, monday_of, number_of
+from bot.service.days import day_after, day_numbered, day_of, end_of, monday_of, number_of
+from bot.service.events import Change, ServerChanged
+from bot.service.player import Player
 from bot.service.resources import Resources
-from bot.service.servers import featured_game
 from bot.service.streaks import days_in_a_row
 from bot.settings import PRIVATE
-from data import members, morning_posts, periods, servers
+from data import dailies, live_messages, members, periods, rulings, servers
 from data.engines import Transaction
-from data.morning_posts import Outdated, PostDue
-from data.periods import ResultsDue
+from data.live_messages import Live, LiveKind, Subject, Unposted
+from data.servers import Server
+from freecell.variants import FREECELL, VARIANTS, Variant
 
 PODIUM = 3
-# Several days are remembered, so that a clock that jumps and returns doubles no post.
-_POSTS_REMEMBERED = 8
+# So that a clock that jumps and returns doubles no post, and a week's first post is known.
+_DAYS_REMEMBERED = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,8 @@ class MorningPost:
     streak: int
     # Last week's, in the first post of a week.
     champions: list[Standing]
+    # Whether rulings have left yesterday without a win.
+    ruled_out: bool
     can_watch: bool
     has_activity: bool
 
@@ -49,90 +54,95 @@ class Results:
     streak: int
 
 
-@dataclass(frozen=True, slots=True)
-class Due:
-    mornings: list[PostDue]
-    outdated: list[Outdated]
-    results: list[ResultsDue]
-    # By server, the seconds until its morning post. Nothing new is posted there before that.
-    waiting: dict[int, float]
+def featured_in(post: Live) -> Variant:
+    return VARIANTS.get(post.variant or "", FREECELL)
 
 
-async def due(resources: Resources, now: float) -> Due:
+async def unposted(resources: Resources, now: float) -> tuple[list[Unposted], float]:
+    """Today's messages that are due, and the seconds until more are.
+
+    In each server, nothing new is posted before its morning.
+    """
     day = day_of(now)
     async with resources.database.read(slow=True) as tx:
-        missing = await morning_posts.missing(tx, day)
-        outdated = await morning_posts.outdated(tx)
-        results = await periods.results_due(tx, number_of(day))
-    waits = {each.server: seconds_until_due(each.minute, each.zone, now) for each in missing}
-    waiting = {server: seconds for server, seconds in waits.items() if seconds}
-    return Due(
-        [each for each in missing if each.server not in waiting],
-        outdated,
-        [each for each in results if each.message or each.server not in waiting],
-        waiting,
-    )
+        missing = await live_messages.unposted(tx, day, number_of(day))
+    mornings = (each for each in missing if each.live.subject.kind is LiveKind.MORNING)
+    waits = {m.live.server: seconds_until_due(m.minute, m.zone, now) for m in mornings}
+    due = [each for each in missing if not waits.get(each.live.server)]
+    return due, min(filter(None, waits.values()), default=math.inf)
 
 
-async def morning_post(resources: Resources, post: PostDue, day: str) -> MorningPost:
-    server, before, monday = post.server, day_after(day, -1), monday_of(day)
-    champions = []
+async def next_morning(player: Player, server: Server) -> float:
+    """When the next morning post comes. Each day has one, whatever time is chosen after it."""
+    now, today = player.now, player.today
+    async with player.database.read() as tx:
+        posted = await live_messages.of_days(tx, LiveKind.MORNING, server.id, today, today)
+    if not posted:
+        return now + seconds_until_due(server.post_minute, server.post_zone, now)
+    return around(server.post_minute, server.post_zone, end_of(today) - 1)[1]
+
+
+async def note_change(change: Change, server: int, *, ruling: bool = False) -> None:
+    """Who is listed there has changed. A ruling also reaches what has closed."""
+    today = day_of(change.now)
+    days = [day_after(today, -1), today] if ruling else [today]
+    kinds = [LiveKind.PUZZLE, LiveKind.RESULTS, *([LiveKind.MORNING] if ruling else [])]
+    await live.touch(change, [Subject(kind, server, day) for kind in kinds for day in days])
+    change.events.append(ServerChanged(server))
+
+
+async def note_reachable(resources: Resources, server: int) -> None:
+    """So that the server is warned again if the bot is shut out again."""
+    async with resources.database.write() as tx:
+        await servers.set_told(tx, server, "warned", told=False)
+
+
+async def forget_old(resources: Resources, today: str) -> None:
+    async with resources.database.write() as tx:
+        await live_messages.delete_old(tx, today, _DAYS_REMEMBERED)
+
+
+async def morning_post(resources: Resources, post: Live) -> MorningPost:
+    (_, server, day), variant = post.subject, featured_in(post)
+    before, monday, champions = day_after(day, -1), monday_of(day), []
     async with resources.database.read(slow=True) as tx:
-        variant = featured_game(await servers.load(tx, server))
         board = await standings.read(tx, server, day_period(before), variant, day)
-        if not any(monday <= posted < day for posted in post.posted):
+        if not await live_messages.of_days(tx, LiveKind.MORNING, server, monday, before):
             last_week = week_period(day_after(monday, -1))
             week = await standings.read(tx, server, last_week, variant, day)
             champions = [each for each in week.standings if is_champion(each.rank, each.wins)]
         podium = [s for s in board.standings if not s.helped and s.rank and s.rank <= PODIUM]
         winner = await members.find(tx, server, podium[0].player) if podium else None
         streak = await _streak(tx, server, before)
+        ruled_out = not board.won and await standings.is_ruled_out(tx, server, before)
     shown = winner and podium[0].rank == 1 and not preferences_in(winner.preferences)[PRIVATE]
     return MorningPost(
-        day, board, podium[:PODIUM], streak, champions[:PODIUM], bool(shown), resources.has_activity
+        day,
+        board,
+        podium[:PODIUM],
+        streak,
+        champions[:PODIUM],
+        ruled_out,
+        bool(shown),
+        resources.has_activity,
     )
 
 
-async def results(resources: Resources, wanted: ResultsDue) -> Results:
-    day = day_numbered(wanted.period.first_day)
-    boards = await standings.of_every_game(resources, wanted.server, wanted.period)
+async def results(resources: Resources, post: Live) -> Results:
+    (_, server, day), featured = post.subject, featured_in(post)
+    boards = await standings.of_every_game(resources, server, day_period(day))
     async with resources.database.read(slow=True) as tx:
-        featured = featured_game(await servers.load(tx, wanted.server))
-        streak = await _streak(tx, wanted.server, day)
+        streak = await _streak(tx, server, day)
     return Results(day, sorted(boards, key=lambda board: board.variant != featured), streak)
 
 
 async def _streak(tx: Transaction, server: int, last: str) -> int:
-    return days_in_a_row(set(map(day_numbered, await periods.days_won(tx, server))), last)
-
-
-def post_claim(post: PostDue, day: str) -> Claim:
-    before, after = post.posted, (*post.posted, day)[-_POSTS_REMEMBERED:]
-    return Claim(
-        lambda tx: morning_posts.swap_posted(tx, post.server, before, after),
-        lambda tx: morning_posts.swap_posted(tx, post.server, after, before),
-    )
-
-
-async def note_posted(resources: Resources, post: PostDue, day: str, message: int) -> None:
-    async with resources.database.write() as tx:
-        await morning_posts.note_sent(tx, post, day, message)
-        await servers.set_told(tx, post.server, "warned", told=False)
-
-
-async def note_rewritten(resources: Resources, shown: Outdated) -> None:
-    async with resources.database.write() as tx:
-        await morning_posts.note_rewritten(tx, shown)
-
-
-def results_claim(wanted: ResultsDue) -> Claim:
-    return Claim(
-        lambda tx: periods.claim_results(tx, wanted),
-        lambda tx: periods.release_results(tx, wanted),
-    )
-
-
-async def note_results(resources: Resources, wanted: ResultsDue, message: int | None) -> None:
-    """With no message, the day's results are given up in that channel."""
-    async with resources.database.write() as tx:
-        await periods.note_results(tx, wanted, message)
+    days = days_in_a_row(set(map(day_numbered, await periods.days_won(tx, server))), last)
+    doubted = {each.day for each in await rulings.voids(tx, server)}
+    for player in await rulings.excluded(tx, server, await members.of_server(tx, server)):
+        doubted |= await dailies.days_won(tx, player)
+    for back in range(days):
+        day = day_after(last, -back)
+        if day in doubted and await standings.is_ruled_out(tx, server, day):
+            return back
+    return days

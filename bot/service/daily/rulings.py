@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.service.daily import dailies, standings
+from bot.service.daily import dailies, posts, standings
 from bot.service.daily.standings import day_period, week_period
 from bot.service.days import day_after
 from bot.service.errors import RefusedError
-from bot.service.events import Change, ServerChanged
+from bot.service.events import Change
 from bot.service.player import Player
 from bot.service.servers import managed_by
 from bot.service.workers.limits import REPLAY_COST
 from data import dailies as stored
-from data import members, morning_posts, periods, rulings
+from data import members, periods, rulings
 from data.dailies import Entry
 from data.engines import Transaction
 from data.records import Origin
@@ -169,8 +169,7 @@ async def _unsettle(change: Change, server: int, days: set[str]) -> None:
     """Have the places of those days and their weeks worked out again, and the posts rewritten."""
     for period in sorted({*map(day_period, days), *map(week_period, days)}):
         await periods.note_change(change.tx, server, period)
-    await morning_posts.note_ruling(change.tx, server)
-    change.events.append(ServerChanged(server))
+    await posts.note_change(change, server, ruling=True)
 
 
 async def _settled(manager: Player, player: int, day: str | None) -> Case:

@@ -223,6 +223,12 @@ async def _entries(
     return (await _judged(tx, server, period, variant))[0]
 
 
+async def is_ruled_out(tx: Transaction, server: int, day: str) -> bool:
+    """Whether rulings have left that day without a win."""
+    counted, ruled_out = await _judged(tx, server, day_period(day), None)
+    return any(each.moves for each in ruled_out) and not any(each.moves for each in counted)
+
+
 async def _judged(
     tx: Transaction, server: int, period: Period, variant: Variant | None
 ) -> tuple[list[Entry], list[Entry]]:

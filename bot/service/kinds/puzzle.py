@@ -3,13 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
+from bot.service import live
 from bot.service.boards.actions import ENDED, USUAL, WON, Offer, Verb
 from bot.service.boards.advice import Advice
 from bot.service.boards.own import DAYS_PUZZLE, NEXT_PUZZLE, OwnFacts, OwnGame
 from bot.service.errors import RefusedError
-from bot.service.events import Change, DailyWon
+from bot.service.events import Change
 from bot.service.kinds.contests import COACHING
-from data import members, puzzles
+from data import members
+from data.live_messages import LiveKind, Subject
 from data.records import Kind, Save
 from freecell.solver import Verdict
 from freecell.solver.puzzles import shortest_win
@@ -62,7 +64,6 @@ class PuzzleGame(OwnGame):
 
     async def note_change(self, change: Change, save: Save, *, first_win: bool) -> Save:
         if first_win and save.origin.day:
-            for server in sorted(await members.servers_of(change.tx, save.owner)):
-                await puzzles.note_change(change.tx, server, save.origin.day)
-            change.events.append(DailyWon(save.owner))
+            servers, day = await members.servers_of(change.tx, save.owner), save.origin.day
+            await live.touch(change, [Subject(LiveKind.PUZZLE, each, day) for each in servers])
         return save

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.service import dealing, saves, servers
+from bot.service import dealing, live, saves, servers
 from bot.service.boards.actions import ENDED, IN_PLAY, WON, NotNowError, Offer, Verb, usual
 from bot.service.boards.advice import Advice
 from bot.service.boards.board import Board, BoardView, Cards
@@ -28,6 +28,7 @@ from bot.service.workers.limits import DEAL_IN_MOVES, REPLAY_COST
 from data import members, players, shared_boards
 from data.engines import Transaction
 from data.errors import ConflictError, StoreError
+from data.live_messages import LiveKind, Subject
 from data.records import Status, Terms
 from data.shared_boards import LastEvent, Made, SharedGame, Stage
 from freecell.deals import deal
@@ -257,6 +258,7 @@ class SharedBoard(Board):
             for number, step in enumerate(steps, changed.moves - len(steps) + 1):
                 await shared_boards.add_step(change.tx, changed.id, number, step, player.id)
             change.events.append(SharedBoardChanged())
+            await live.touch(change, [Subject(LiveKind.SHARED, changed.id)], answered=True)
             self.together = await _read(change.tx, changed)
 
 
@@ -332,28 +334,3 @@ async def _be_known(player: Player) -> None:
         async with player.database.write() as tx:
             await players.lock(tx, player.id)
     await memberships.note_presence(player)
-
-
-async def outdated(resources: Resources) -> list[tuple[int, int]]:
-    async with resources.database.read() as tx:
-        return await shared_boards.outdated(tx)
-
-
-async def note_shown(resources: Resources, shown: SharedGame, message: int | None) -> int | None:
-    """Record what the message shows, and return the board's earlier message if it had another."""
-    async with resources.change() as change:
-        await change.tx.lock("shared board", shown.id)
-        stored = await shared_boards.find(change.tx, shown.id)
-        await shared_boards.set_message(change.tx, shown.id, message, shown.revision)
-        if stored and stored.revision > shown.revision:
-            change.events.append(SharedBoardChanged())
-    return stored.message if stored and stored.message != message else None
-
-
-async def note_refreshed(resources: Resources, shown: SharedGame, message: int | None) -> None:
-    """Like `note_shown`, unless the board got another message meanwhile."""
-    async with resources.database.write() as tx:
-        await tx.lock("shared board", shown.id)
-        stored = await shared_boards.find(tx, shown.id)
-        if stored and stored.message == shown.message:
-            await shared_boards.set_message(tx, shown.id, message, shown.revision)

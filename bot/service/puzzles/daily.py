@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 
 from bot.service import saves
-from bot.service.claims import Claim
+from bot.service.daily.posts import featured_in
 from bot.service.daily.standings import preferences_in
 from bot.service.days import day_after, end_of
 from bot.service.dealing import SECRET_DEALS
@@ -17,12 +17,13 @@ from bot.service.resources import Resources
 from bot.service.servers import featured_game
 from bot.service.workers.limits import REPLAY_COST
 from bot.settings import LEADERBOARD
-from data import puzzles
-from data.puzzles import Post
+from data import live_messages, puzzles, rulings
+from data.engines import Transaction
+from data.live_messages import Live, LiveKind
 from data.records import Kind, Origin
 from freecell.game import Game
 from freecell.solver.puzzles import Puzzle, first_puzzle
-from freecell.variants import FREECELL, VARIANTS, Variant
+from freecell.variants import FREECELL, Variant
 
 # From Monday to Sunday.
 LENGTH_BY_WEEKDAY = (2, 3, 3, 4, 5, 6, 7)
@@ -66,10 +67,9 @@ async def enter(player: Player, variant: Variant | None, day: str | None = None)
     """Make the day's puzzle the current game. With no game named, it is the one posted here."""
     day, server = min(day or player.today, player.today), player.stored.server
     async with player.database.read() as tx:
-        posted = await puzzles.variant_posted(tx, server.id, day) if server else None
-        variant = variant or VARIANTS.get(
-            posted or "", featured_game(server) if server else FREECELL
-        )
+        if server and not variant:
+            variant = await _variant_posted(tx, server.id, day) or featured_game(server)
+        variant = variant or FREECELL
         game = await puzzles.game_of_day(tx, player.id, day, variant)
     if game:
         await saves.go_to(player, game)
@@ -87,37 +87,22 @@ async def past_answer(player: Player, day: str, variant: Variant) -> Game:
     return solving.played_out(await puzzle_of(player.resources, day, variant))
 
 
-async def posts_due(resources: Resources, day: str) -> list[Post]:
-    """Today's that are missing, and those of today or yesterday that are out of date."""
-    async with resources.database.read(slow=True) as tx:
-        missing = await puzzles.posts_missing(tx, day)
-        outdated = await puzzles.posts_outdated(tx, day_after(day, -1))
-    new = (
-        Post(server, day, VARIANTS.get(game or "", FREECELL).key, channel, None, 1)
-        for server, channel, game in missing
-    )
-    return [*outdated, *new]
+async def _variant_posted(tx: Transaction, server: int, day: str) -> Variant | None:
+    posts = await live_messages.of_days(tx, LiveKind.PUZZLE, server, day, day)
+    return featured_in(posts[0]) if posts else None
 
 
-async def post_for(resources: Resources, post: Post) -> PuzzlePost:
-    puzzle = await puzzle_of(resources, post.day, VARIANTS[post.variant])
-    before = day_after(post.day, -1)
+async def post_for(resources: Resources, post: Live) -> PuzzlePost:
+    (_, server, day), variant = post.subject, featured_in(post)
+    puzzle, before = await puzzle_of(resources, day, variant), day_after(day, -1)
     async with resources.database.read(slow=True) as tx:
-        found = await puzzles.solvers(tx, post)
-        earlier = await puzzles.variant_posted(tx, post.server, before)
-        yesterday = await puzzles.of_day(tx, before, VARIANTS[earlier]) if earlier else None
+        found = await puzzles.solvers(tx, server, day, variant)
+        excluded = await rulings.excluded(tx, server, [each.player for each in found])
+        earlier = await _variant_posted(tx, server, before)
+        yesterday = await puzzles.of_day(tx, before, earlier) if earlier else None
     solvers = [
         (name if preferences_in(chosen)[LEADERBOARD] else None, tries)
-        for name, chosen, tries in found
+        for player, name, chosen, tries in found
+        if player not in excluded
     ]
-    return PuzzlePost(post.day, puzzle, solvers, yesterday, resources.has_activity)
-
-
-def post_claim(post: Post) -> Claim:
-    return Claim(lambda tx: puzzles.add_post(tx, post), lambda tx: puzzles.delete_post(tx, post))
-
-
-async def note_shown(resources: Resources, post: Post, message: int | None) -> None:
-    """With no message, that day's post is given up."""
-    async with resources.database.write() as tx:
-        await puzzles.note_shown(tx, post, message)
+    return PuzzlePost(day, puzzle, solvers, yesterday, resources.has_activity)

@@ -6,6 +6,7 @@ from bot.views.reply import Button, Reply, Style, Tap, rows_of
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
 from data.challenges import ChallengeOutcome, ChallengeStage
+from data.live_messages import LiveKind, Subject
 from data.records import Status
 
 _NAME_LENGTH = 32
@@ -36,7 +37,8 @@ def show_offer(challenge: VisibleChallenge) -> Reply:
         label = words("button.challenge_decline" if invited else "button.challenge_withdraw")
         buttons.append(Button(label, Tap(f"challenge decline {challenge.id}", edits=True)))
     pings = (invited,) if invited else ()
-    return Reply(f"{heading}\n{terms}", words, buttons=[buttons], pings=pings, offer=challenge)
+    subject = Subject(LiveKind.OFFER, challenge.id)
+    return Reply(f"{heading}\n{terms}", words, buttons=[buttons], pings=pings, subject=subject)
 
 
 def show_challenge_news(challenge: VisibleChallenge, occasion: Occasion) -> Reply | None:

@@ -2,9 +2,10 @@
 
 from bot.service.contests.races import STRAGGLER_SECONDS, closing_time
 from bot.views.descriptions import how_entered, terms_in_words
-from bot.views.reply import Button, Reply, Role, Rows, Style, Tap
+from bot.views.reply import Button, Reply, Rows, Style, Tap
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
+from data.live_messages import LiveKind, Subject
 from data.races import Race, Racer, RaceStage
 from data.records import Status
 from freecell.cards import DECK
@@ -26,7 +27,8 @@ def show_race(race: Race) -> Reply:
     else:
         lines = standings(words, race)
     text = "\n".join([heading, *lines])
-    return Reply(text, words, role=Role.RACE, buttons=_buttons(words, race), race=race)
+    subject = Subject(LiveKind.RACE, race.id)
+    return Reply(text, words, buttons=_buttons(words, race), race=race, subject=subject)
 
 
 def show_news(race: Race, event: Occasion) -> Reply:

@@ -37,7 +37,7 @@ def show_morning_post(
         words("post.heading", game=variant, day=post.day),
         words("post.open", closing=closing_time(post.day, "f")),
         "",
-        _turnout(words, board),
+        words("post.ruled_out") if post.ruled_out else _turnout(words, board),
         *(medal_line(words, each) for each in post.podium or helped[:_OTHER_NAMES]),
     ]
     if post.champions:

@@ -15,6 +15,7 @@ from bot.views.play.controls import Controls
 from bot.views.play.move_buttons import distinct_moves
 from bot.views.reply import Picture, Reply, Role, Rows, Table
 from bot.views.viewer import Viewer
+from data.live_messages import LiveKind, Subject
 from freecell.moves import Move, Place
 from render import draw_board
 
@@ -58,6 +59,7 @@ def show_board(viewer: Viewer, view: AnyView, *lines: str, focus: Focus = NO_FOC
         buttons=focus.panel(controls) if focus.panel else controls.for_playing(hint, focus.source),
         confidential=view.private,
         for_others=not view.owner,
+        subject=None if view.owner else Subject(LiveKind.SHARED, view.address.id),
     )
 
 
