@@ -1,6 +1,7 @@
 """The table in the real bot: how quick it feels, how much it sends, and how many it serves.
 
-python -m benchmarks.table [--only feel rate idle] [--seconds 20] [--players 200] [--tables 2000]
+python -m benchmarks.table [--only feel rate idle shared] [--seconds 20] [--players 200]
+                           [--tables 2000]
 """
 
 import argparse
@@ -13,11 +14,14 @@ import time
 from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
 
+import orjson
+
 from benchmarks.crowd import Contender, compare, gather_crowd, unlimited_discord
 from bot.app import Application
 from bot.hosting.launch import fast_loop, tune_runtime
 from bot.service.caller import Caller
 from bot.service.resources import Resources
+from bot.views.reply import Tap
 from data import codec
 from data.engines import open_database
 from freecell import solver
@@ -218,19 +222,60 @@ async def idle(tables):
         print(f"{tables} idle tables: {bot.megabytes - before:.0f} MB more, {share:.0%} of a core")
 
 
+async def shared(tables):
+    """What a move costs the bot until every table has it, early and late in a game."""
+    async with running() as (_, bot, seat, _), Sockets() as sockets:
+        place = {"server": 1, "channel": 2, "bot_can_post_in": lambda _: True}
+        players = [(await seat(number)).elsewhere(**place) for number in range(1, tables + 3)]
+        movers, watching = players[:2], []
+        await movers[0].say("together 1")
+        for player in players[2:]:
+            watching.append(await sockets.greet(await link_for(player)))
+            await watching[-1].ask("together")
+
+        async def make(number):
+            mover = movers[number % 2]
+            command = "1 c1" if number == 1 else "c1 c2" if number % 2 == 0 else "c2 c1"
+            board = (await mover.say("together")).board
+            assert (await mover.app.tap(mover.caller, Tap(command, on=board.address))).ok
+
+        async def arrived(socket, number):
+            while socket.front["earlier"] + socket.front["moves"] != number:
+                await socket.next("front", "state")
+
+        made = 0
+        for first in (6, 313):
+            for made in range(made + 1, first):  # noqa: B020
+                await make(made)
+            await asyncio.gather(*(arrived(each, made) for each in watching))
+            for each in watching:
+                each.received.clear()
+            cpu = bot.cpu_seconds
+            for made in range(first, first + 9):
+                await make(made)
+                await asyncio.gather(*(arrived(each, made) for each in watching))
+            cpu = (bot.cpu_seconds - cpu) / 9
+            size = sum(len(orjson.dumps(each.received)) for each in watching) / 9
+            print(
+                f"Move {first + 4}, {tables} tables: {cpu * 1000:.0f} ms of CPU, {size / 1000:.0f} KB"
+            )
+
+
 async def main(options):
     solver.prepare()
     if "feel" in options.only:
         await feel()
     if "rate" in options.only:
         await rate(options.players, options.seconds)
+    if "shared" in options.only:
+        await shared(options.players)
     if "idle" in options.only:
         await idle(options.tables)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = ["feel", "rate", "idle"]
+    parts = ["feel", "rate", "idle", "shared"]
     parser.add_argument("--only", nargs="+", default=parts, choices=parts)
     parser.add_argument("--seconds", type=int, default=20)
     parser.add_argument("--players", type=int, default=200)

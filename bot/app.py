@@ -94,7 +94,8 @@ class Application:
         if caller.server is None:
             return await self.command(caller, text)
         reply = await self._answer_if_meant(caller, text, answering_bot=answering_bot)
-        if reply is None:
+        # One move that is passed over must not silence the next.
+        if reply is None and self._last_exchange(caller) and not listening.looks_like_a_move(text):
             self.note_talk(caller)
         return reply
 

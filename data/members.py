@@ -10,17 +10,21 @@ class Member(NamedTuple):
     name: str
     # As stored, for `players.decode_preferences`.
     preferences: str
+    username: str
 
 
 _MEMBERS = "members m JOIN players p ON p.id = m.player WHERE m.server = $1"
 
 
-async def add(tx: Transaction, server: int, player: int, name: str, day: int) -> None:
+async def add(
+    tx: Transaction, server: int, player: int, name: str, username: str, day: int
+) -> None:
     await tx.execute(
-        """INSERT INTO members (server, player, name, checked)
-           SELECT $1, id, $3, $4 FROM players WHERE id = $2 ON CONFLICT (server, player)
-           DO UPDATE SET name = excluded.name, checked = excluded.checked""",
-        *(server, player, name, day),
+        """INSERT INTO members (server, player, name, checked, username)
+           SELECT $1, id, $3, $4, $5 FROM players WHERE id = $2 ON CONFLICT (server, player)
+           DO UPDATE SET name = excluded.name, checked = excluded.checked,
+               username = excluded.username""",
+        *(server, player, name, day, username),
     )
 
 
@@ -29,15 +33,15 @@ async def remove(tx: Transaction, server: int, player: int) -> None:
 
 
 async def find(tx: Transaction, server: int, player: int) -> Member | None:
-    query = f"SELECT m.name, p.preferences FROM {_MEMBERS} AND m.player = $2"
+    query = f"SELECT m.name, p.preferences, m.username FROM {_MEMBERS} AND m.player = $2"
     row = await tx.one(query, server, player)
     return None if row is None else Member(*row)
 
 
 async def of_server(tx: Transaction, server: int) -> dict[int, Member]:
     """In the order of their ids."""
-    query = f"SELECT m.player, m.name, p.preferences FROM {_MEMBERS} ORDER BY m.player"
-    return {player: Member(name, chosen) for player, name, chosen in await tx.all(query, server)}
+    query = f"SELECT m.player, m.name, p.preferences, m.username FROM {_MEMBERS} ORDER BY m.player"
+    return {player: Member(*rest) for player, *rest in await tx.all(query, server)}
 
 
 async def servers_of(tx: Transaction, player: int) -> list[int]:

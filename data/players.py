@@ -26,6 +26,7 @@ class Stored:
     server: Server | None = None
     played_here_at: float | None = None
     name_here: str | None = None
+    username: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ class Choice:
 
 _LOAD = f"""
     SELECT p.preferences, p.unseen, {SAVE_COLUMNS}, {servers.SERVER_COLUMNS},
-        t.played_at AS played_here_at, m.name,
+        t.played_at AS played_here_at, m.name, m.username,
         (SELECT 1 FROM attempts WHERE player = $1 AND id != a.id LIMIT 1) AS other_attempt
     FROM (SELECT 1) AS one_row LEFT JOIN players p ON p.id = $1
     LEFT JOIN games g ON g.id = p.current_game {SAVE_JOINS}
@@ -68,6 +69,7 @@ async def load(
         None if server is None else servers.server_from(server, row),
         row["played_here_at"],
         row["name"],
+        row["username"],
     )
 
 

@@ -62,6 +62,7 @@ class Made:
     step: Step
     player: int | None
     name: str | None
+    username: str | None
 
 
 async def find(tx: Transaction, board: int) -> SharedGame | None:
@@ -88,13 +89,13 @@ async def open_in(tx: Transaction, channel: int) -> int | None:
 async def steps_from(tx: Transaction, board: SharedGame, first: int) -> list[Made]:
     """Step 0 is the opening."""
     rows = await tx.all(
-        """SELECT s.step, s.player, m.name FROM shared_steps s
+        """SELECT s.step, s.player, m.name, m.username FROM shared_steps s
            LEFT JOIN members m ON m.player = s.player AND m.server = $2
            WHERE s.board = $1 AND s.number >= $3 ORDER BY s.number""",
         *(board.id, board.server, first),
     )
     variant = board.terms.variant
-    return [Made(codec.decode_step(step, variant), player, name) for step, player, name in rows]
+    return [Made(codec.decode_step(step, variant), *rest) for step, *rest in rows]
 
 
 async def only_player(tx: Transaction, board: SharedGame) -> int | None:

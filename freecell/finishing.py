@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from freecell.game import Step, play, position_after
 from freecell.moves import HOME, Move
 from freecell.position import Position
+from freecell.rules import legal_moves
 from freecell.variants import AutoPlay
 
 
@@ -37,9 +38,10 @@ def _any_finish(position: Position, mode: AutoPlay) -> tuple[Move, ...]:
 
 
 def shortest_finish(position: Position, mode: AutoPlay) -> tuple[Move, ...]:
-    """The fewest moves to the foundations that win; none if such moves alone cannot.
+    """The fewest moves that win, of which all but the last go home; none unless `can_finish`.
 
-    Their order matters, because each lets auto-play send other cards for nothing.
+    Their order matters, because each lets auto-play send other cards for nothing. For the same
+    reason, a last move that only uncovers a card can save several.
     """
     found = _any_finish(position, mode)
     if mode is AutoPlay.OFF or not found:
@@ -48,11 +50,12 @@ def shortest_finish(position: Position, mode: AutoPlay) -> tuple[Move, ...]:
     for _ in found:
         earlier, reached = reached, {}
         for now, line in earlier.values():
-            for move in moves_home(now):
+            for move in sorted(legal_moves(now), key=lambda each: each.target != HOME):
                 after = position_after(now, move, mode)
                 if after.won:
                     return (*line, move)
-                reached.setdefault(_key(after), (after, (*line, move)))
+                if move.target == HOME:
+                    reached.setdefault(_key(after), (after, (*line, move)))
     return found
 
 

@@ -16,6 +16,8 @@ _STANDARD_MOVE = re.compile(r"([1-8a-d])([1-8a-dh])(?:v([1-9a-d]))?")
 # Nobody types more without a comma, and each costs a reading.
 _MOST_PAIRS = 50
 _STANDARD_PLACES = dict(zip("12345678abcdh", (*COLUMNS, *CELLS, HOME), strict=True))
+# A move from a lettered cell, with a space in it. `c 1` is cell 1.
+_CELL_AND_PLACE = re.compile(r"(?!c [1-4])[a-d] [1-8a-dh]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +97,7 @@ def _is_usual(part: str) -> bool:
 
 def _standard(part: str, *, as_published: bool) -> list[Reading]:
     moves = []
-    for word in part.split():
+    for word in [part.replace(" ", "")] if _CELL_AND_PLACE.fullmatch(part) else part.split():
         match = _STANDARD_MOVE.fullmatch(word)
         if match is None:
             return []
@@ -144,7 +146,8 @@ def _play_phrase(position: Position, phrase: Phrase, mode: AutoPlay) -> list[Ste
             break
     if not legal:
         # The reading that got furthest is the likeliest to be what was meant.
-        raise max(failures, key=lambda failure: failure.number)
+        # For a lone word such as `5d`, that is not a card which could never be picked up.
+        raise max(failures, key=lambda f: (f.number, phrase.lone and f.code != "not_a_run"))
     moves = list(dict.fromkeys(steps[0].move for steps in legal if steps[0].move))
     if len(moves) > 1:
         raise AmbiguousMoveError(phrase.text, position, moves)

@@ -118,15 +118,18 @@ async def _challenge_is_meant(
 
 
 async def _meant_challenge(request: Request, rival: int | None, *, declining: bool) -> int:
-    """The oldest that fits, of those that the player has still to play or could decline."""
+    """The oldest that fits, of those that the player could play or decline."""
     me = request.player.id
     found = await challenges.open_to(request.player)
     if declining:
         # One that is taken up comes last, and is found only so that the refusal can say why.
         found.sort(key=lambda each: each.stage is not ChallengeStage.OFFERED)
+    else:
+        # One that the player has won or resigned comes last, and opens as they left it.
+        found.sort(key=lambda each: not needs_playing(each, me))
     for each in found:
         parties = {each.invited, *(entrant.player for entrant in each.entrants)}
-        if (me in parties if declining else needs_playing(each, me)) and rival in {None, *parties}:
+        if (me in parties or not declining) and rival in {None, *parties}:
             return each.id
     raise RefusedError("no_challenge")
 

@@ -22,6 +22,7 @@ from bot.commands.request import Request
 from bot.service import accounts, servers
 from bot.service.coach import tutorial
 from bot.service.errors import RefusedError
+from bot.service.kinds import finding
 from bot.service.player import Player
 from bot.service.session import Refusal
 from freecell.errors import UnreadableMoveError
@@ -103,7 +104,7 @@ async def meant_for_bot(
     ):
         return None
     follows_on = last and not last.talked_since and not _is_an_aside(message.text, player)
-    if prefixed or (follows_on and _is_only_a_command(message.text, parsed)):
+    if prefixed or (follows_on and _is_only_a_command(message.text, parsed, player)):
         return parsed
     in_conversation = message.answering_bot or last is not None or accounts.is_playing_here(player)
     if isinstance(parsed, Refusal):
@@ -112,7 +113,7 @@ async def meant_for_bot(
     meant = await judge(request, *parsed.values) if judge else None
     if meant is None:
         meant = _names_a_game(parsed) or (
-            message.answering_bot if parsed.wording is Wording.TALK else in_conversation
+            message.answering_bot if _may_be_talk(message.text, parsed) else in_conversation
         )
     return parsed if meant else None
 
@@ -146,20 +147,41 @@ def _is_an_aside(text: str, player: Player) -> bool:
     return is_question or (mid_game and word in phrases("spelling.asides"))
 
 
-def _is_only_a_command(text: str, parsed: Parsed) -> bool:
+def _is_only_a_command(text: str, parsed: Parsed, player: Player) -> bool:
     """Whether it is nothing but a move, legal or not, or a command's name, or `help` and a word."""
     match parsed:
         case Call(values=[TypedMoves() as typed]):
-            return not (could_be_talk(typed) or _is_a_word(tidy(text)))
+            wordlike = _is_a_word(tidy(text)) and not _starts_from_a_card(text, player)
+            return not (could_be_talk(typed) or wordlike)
         case RefusedError(code="no_such_topic", facts={"words": 1}):
             return True
     return is_only_a_name(text)
+
+
+def _starts_from_a_card(text: str, player: Player) -> bool:
+    """Whether it is a move from a cell that holds one, as `ah` is just after `3a`."""
+    word, board = tidy(text), finding.in_front(player)
+    cells = dict(zip("abcd", board.cards.position.cells, strict=False)) if board else {}
+    return _MOVE_WITHOUT_SPACES.fullmatch(word) is not None and bool(cells.get(word[0]))
+
+
+def looks_like_a_move(text: str) -> bool:
+    match read(text):
+        case Call(values=[TypedMoves() as typed]):
+            return not could_be_talk(typed)
+    return False
 
 
 def _is_a_word(move: str) -> bool:
     """Whether a move only happens to be readable as one, as `ah`, `4th` and `420` are."""
     listed = move in phrases("spelling.moves_that_are_words")
     return listed or (move.isalnum() and not _MOVE_WITHOUT_SPACES.fullmatch(move))
+
+
+def _may_be_talk(text: str, call: Call) -> bool:
+    """A word that is also talk is not, once a deal's number follows it."""
+    numbered = call.command.name == "new" and text[0].isalpha() and re.search("[0-9]", text)
+    return call.wording is Wording.TALK and not numbered
 
 
 def _names_a_game(call: Call) -> bool:

@@ -27,7 +27,9 @@ _LEADING_WORDS = re.compile(r"[^\W\d_]+(?:['’ -]+[^\W\d_]+){0,3}")
 _WORD_END = re.compile(r"[^\W\d_]+")
 # A number or a mention that could not be read.
 _GARBLED = re.compile(r"-?[0-9]|@")
-_FROM_LETTERED_CELL = re.compile(r"[a-d][1-8a-dh](?:v[1-9a-d])?\b", re.IGNORECASE)
+_FROM_LETTERED_CELL = re.compile(
+    r"[a-d](?:[1-8a-dh](?:v[1-9a-d])?\b| [1-8a-dh]\s*(?:,|$))", re.IGNORECASE
+)
 _STARTS_LIKE_A_MOVE = re.compile(r"[0-9]|[a-dtjqk][0-9cdhs♣♦♥♠]\b|c ?[0-9]")
 
 

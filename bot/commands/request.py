@@ -55,7 +55,7 @@ class Request:
     async def introduction(self) -> str:
         """For a game that has just begun: what a player needs until their first win."""
         game, won = self.player.game(), await games.games_won(self.player)
-        twist = "" if game.variant.key in won else how_it_differs(self.words, game.variant)
+        twist = "" if game.variant.key in won else how_it_differs(self.words, game)
         return f"{twist}\n{'' if won else how_to_move(self.viewer, game)}".strip()
 
     async def way_back(self, *, just_begun: bool = True) -> str:

@@ -10,7 +10,7 @@ from bot.commands.parser import MistypedError
 from bot.commands.request import Request
 from bot.service import servers
 from bot.service.daily.posts import next_morning
-from bot.service.daily.schedule import zones_by_spelling
+from bot.service.daily.schedule import AMBIGUOUS, zone_at_offset, zones_by_spelling
 from bot.service.session import Audience
 from bot.views.reply import Reply
 from bot.views.server import show_post_time, show_server
@@ -112,9 +112,13 @@ def _read_time(text: str) -> tuple[int | None, str | None]:
         typed = f"{typed[: found.start()]} {typed[found.end() :]}"
     words = typed.replace("_", " ").replace(",", " ").split()
     place = " ".join(word for word in words if word not in phrases("spelling.around_a_time"))
-    if place and place not in zones_by_spelling():
+    if place in AMBIGUOUS:
+        cities = [Echo(f"server time {city}") for city in AMBIGUOUS[place]]
+        raise MistypedError("which_zone", text=Echo(place), cities=cities)
+    zone = zones_by_spelling().get(place) or zone_at_offset(place)
+    if place and not zone:
         raise MistypedError("bad_zone", text=Echo(place))
-    return minute, zones_by_spelling().get(place)
+    return minute, zone
 
 
 async def _suggest_zones(request: Request, typed: str) -> list[tuple[str, str]]:

@@ -124,8 +124,10 @@ async def _show_panel(request: Request, line: str, opened: Setting[object] | Non
     keyword("answer", "confirm", "cancel", offered=())
 )
 async def forget(request: Request, answer: str | None) -> Reply:
+    # The player's language goes with the rest.
+    done = request.viewer.note("forget.confirm")
     if answer == "confirm" and await accounts.forget(request.player):
-        return request.viewer.note("forget.confirm")
+        return done
     await accounts.ask_to_forget(request.player, asking=answer != "cancel")
     if answer == "cancel":
         return request.viewer.note("forget.cancel")

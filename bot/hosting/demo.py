@@ -9,6 +9,7 @@ import webbrowser
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -244,7 +245,11 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
                 await viewers[0].slash(channel, "new", game="freecell", deal=1)
                 try:
                     async with env.preview(
-                        channel, viewers=viewers, layout="channel", port=port
+                        channel,
+                        viewers=viewers,
+                        layout="channel",
+                        port=port,
+                        presentation_time=datetime.now(UTC),
                     ) as page:
                         _show(page.url, open_browser)
                         await page.wait_closed()

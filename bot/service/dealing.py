@@ -22,7 +22,6 @@ from freecell.variants import AutoPlay, Variant
 CASUAL_DEALS = 1_000_000
 # Too many to search through for a daily's or a race's number by hand.
 SECRET_DEALS = 2**31 - 1
-# Baker's Game without cells has practically no deal that can be won.
 _SEARCH_SECONDS = 3.0
 _RATING_PATIENCE_SECONDS = 0.5
 _PAR_PATIENCE_SECONDS = 2.0
@@ -30,6 +29,11 @@ _PAR_PATIENCE_SECONDS = 2.0
 
 def random_numbers(last: int) -> Iterable[int]:
     return (secrets.randbelow(last) + 1 for _ in itertools.count())
+
+
+def has_winnable_deals(variant: Variant) -> bool:
+    """Baker's Game without cells has practically none, so only a numbered deal is to be had."""
+    return bool(variant.cells) or not variant.builds_in_suit
 
 
 async def winnable_deal(
@@ -45,6 +49,8 @@ async def random_deal(
     player: Player, variant: Variant, mode: AutoPlay, level: Level | None, last: int = CASUAL_DEALS
 ) -> tuple[int, int]:
     """A winnable deal of that level, or of any, and its par."""
+    if not has_winnable_deals(variant):
+        raise RefusedError("no_deal_found")
     numbers = _promising(variant, mode, level, random_numbers(last))
     return await winnable_deal(player.resources.solver_pool, player.id, variant, mode, numbers)
 

@@ -10,6 +10,12 @@ from freecell.formats import FormatError
 from freecell.notation import format_move
 from freecell.phrases import AmbiguousMoveError, ChainError
 
+# Any other fault in an import may be a slip, or the sign of a format that is not known here.
+_SURE_CAUSES = frozenset(
+    {"too_large", "too_many_lines", "too_many_moves", "not_text", "unknown_format"}
+    | {"other_game", "several_games", "no_such_deal", "bad_cells", "suit_foundations"}
+)
+
 
 def refuse(words: Words, error: Refusal, on: Tap | None = None) -> Reply:
     """`on` names the board that the command was for."""
@@ -55,7 +61,8 @@ def explain(words: Words, error: Refusal) -> str:
             facts = {name: _fact(words, value) for name, value in error.facts.items()}
             where = next((name for name in ("line", "place") if name in facts), "text")
             cause = words(f"format.{error.code}", **facts)
-            return words(f"format.in_{where}", cause=cause, **facts)
+            said = words(f"format.in_{where}", cause=cause, **facts)
+            return said if error.code in _SURE_CAUSES else f"{said}\n{words('format.or_unknown')}"
         case FreeCellError():
             facts = {name: _fact(words, value) for name, value in error.facts.items()}
             return words(f"rule.{error.code}", **facts)

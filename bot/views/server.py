@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.service.daily.schedule import zone_name
 from bot.service.days import day_of, end_of
 from bot.service.errors import ChannelId
 from bot.service.servers import featured_game
@@ -122,7 +123,7 @@ def _post_time(words: Words, server: Server, coming: float) -> str:
     said = words(
         "server.post_time",
         time=_clock_time(server.post_minute),
-        zone=server.post_zone.replace("_", " "),
+        zone=zone_name(server.post_zone),
         coming=relative_time(coming),
         hours=hours,
     )

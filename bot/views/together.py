@@ -13,7 +13,7 @@ from bot.views.play.move_buttons import move_label
 from bot.views.play.sharing import replay_picture
 from bot.views.reply import Button, Reply, Tap
 from bot.views.words import isolated
-from data.shared_boards import LastEvent, Stage
+from data.shared_boards import LastEvent, Made, Stage
 from freecell.game import Game
 from render import Badge, Highlight, HighlightKind, Tone, draw_replay, drawable_name
 
@@ -53,7 +53,7 @@ class SharedCaptions(Captions[Together]):
         words, game = self.words, self.facts.game
         if game.stage is not Stage.WON:
             return []
-        named = [f"{self._pictured(name)} ({moves})" for name, moves in self._by_moves()]
+        named = [f"{self._pictured(each)} ({moves})" for each, moves in self._by_moves()]
         rows = [" · ".join(named[first : first + 3]) for first in range(0, min(len(named), 9), 3)]
         score = descriptions.against_par(words, game.moves, game.par)
         return [words("together.solved"), score, *rows]
@@ -65,7 +65,7 @@ class SharedCaptions(Captions[Together]):
 
     def replay_drawing(self, game: Game) -> Callable[[], bytes]:
         """Each move's caption names who made it."""
-        movers = [self._pictured(each.name) for each in self.facts.steps[1:]]
+        movers = [self._pictured(each) for each in self.facts.steps[1:]]
         return partial(
             draw_replay,
             game,
@@ -99,7 +99,9 @@ class SharedCaptions(Captions[Together]):
         words, game, players = self.words, self.facts.game, self._by_moves()
         score = descriptions.against_par(words, game.moves, game.par)
         score += f", {words('share.helped')}" if game.helped else ""
-        named = [f"{words.show(Name(name))} ({moves})" for name, moves in players[:_MOST_CREDITED]]
+        named = [
+            f"{words.show(Name(each.name))} ({moves})" for each, moves in players[:_MOST_CREDITED]
+        ]
         more = ["…"] if len(players) > _MOST_CREDITED else []
         said = [words("together.won", score=score), words("together.credits", names=named + more)]
         if self.facts.is_servers_best:
@@ -108,10 +110,12 @@ class SharedCaptions(Captions[Together]):
             said.append(words("together.best", score=descriptions.gap_to_par(words, best)))
         return said
 
-    def _by_moves(self) -> list[tuple[str | None, int]]:
-        """Each player's name and moves, the most first. Those who are gone count as one."""
-        counts = Counter((each.name and each.player, each.name) for each in self.facts.steps[1:])
-        return [(name, moves) for (_, name), moves in counts.most_common()]
+    def _by_moves(self) -> list[tuple[Made, int]]:
+        """A move of each player's, with their count, the most first. Those who are gone are one."""
+        by_player = {each.name and each.player: each for each in self.facts.steps[1:]}
+        counts = Counter(each.name and each.player for each in self.facts.steps[1:])
+        return [(by_player[player], moves) for player, moves in counts.most_common()]
 
-    def _pictured(self, name: str | None) -> str:
-        return drawable_name(name or "")[:_PICTURED_NAME_LENGTH] or self.words("word.someone")
+    def _pictured(self, made: Made) -> str:
+        name = drawable_name(made.name or "", made.username or "")
+        return name[:_PICTURED_NAME_LENGTH] or self.words("word.someone")

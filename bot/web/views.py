@@ -4,6 +4,7 @@ import base64
 from collections.abc import Collection, Iterator
 
 from bot import settings
+from bot.service.dealing import has_winnable_deals
 from bot.service.table.company import Company
 from bot.views import descriptions
 from bot.views.contests.races import standings
@@ -49,6 +50,7 @@ def profile(viewer: Viewer, commands: list[str], *, can_post: bool) -> protocol.
 def _variant(viewer: Viewer, variant: Variant) -> protocol.Variant:
     mode = AutoPlay(viewer.preferences.autoplay.get(variant.key, variant.default_autoplay))
     counts = [variant.cells] if variant.deals_to_cells else range(MOST_CELLS + 1)
+    counts = [cells for cells in counts if has_winnable_deals(variant.with_cells(cells))]
     levels = {
         str(cells): [*map(str, levels_for(variant.with_cells(cells), mode))] for cells in counts
     }

@@ -11,6 +11,7 @@ from data.errors import StoreError
 
 _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
 # The password runs to the last @, so that it may hold a bare @, # or /, which asyncpg misreads.
+# yarl refuses such a password, and also a list of hosts.
 # The hosts and the database are printed, so they must not match a misplaced password, as in
 # `//USER:PASSWORD/DATABASE` or `/DATABASE&password=PASSWORD`.
 _POSTGRES = re.compile(

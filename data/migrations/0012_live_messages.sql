@@ -71,3 +71,6 @@ ALTER TABLE periods DROP COLUMN shown;
 ALTER TABLE periods DROP COLUMN channel;
 ALTER TABLE periods DROP COLUMN message;
 ALTER TABLE servers DROP COLUMN daily_posted;
+
+-- Discord keeps it to plain letters, so a picture can show it where it cannot show the name.
+ALTER TABLE members ADD COLUMN username TEXT NOT NULL DEFAULT '';

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from freecell.cards import CARDS_BY_NAME
+from freecell.cards import CARDS_BY_NAME, SUIT_LETTERS, SUIT_SYMBOLS
 from freecell.formats.errors import FormatError
 from freecell.moves import COLUMNS
 from freecell.notation import plain
@@ -25,6 +25,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _LINE_BREAK = re.compile(r"\r{0,2}\n|[\r\x85\u2028\u2029]")
 _FENCE_OR_QUOTE = re.compile(r"^\s*(?:`+|(?:>+|•)(?!\S))")
+# As in `♥-4`, where the letter of the suit is usual.
+_FOUNDATION_SYMBOL = re.compile(rf"(?<!\w)([{SUIT_SYMBOLS}])(?=-\w)")
 _PROSE = re.compile(r"[^\W\d_]{3}")
 _UNDERLINE = re.compile(r"(?!:)[-=_*~+|:\[\]\s\u2013\u2014\u2500-\u257f]+")
 # What `decode` leaves of an accent, a curly apostrophe or a no-break space in an old encoding.
@@ -74,6 +76,7 @@ def split_lines(text: str) -> list[Line]:
     # Normalising can turn one character into eighteen, so the result is measured too.
     if size > MAX_BYTES or len(text := plain(text)) > MAX_BYTES:
         raise FormatError("too_large", limit=MAX_BYTES)
+    text = _FOUNDATION_SYMBOL.sub(lambda top: SUIT_LETTERS[SUIT_SYMBOLS.index(top[1])], text)
     rows = [row if row.strip(" \t,;") else "" for row in _LINE_BREAK.split(text)]
     if not rows[-1].strip():
         rows.pop()

@@ -53,7 +53,7 @@ async def test_an_offer_that_lapses_or_is_declined_is_announced(ann, bob, seat, 
     await ann.say(f"challenge {mention(bob)}")
     await ann.say(f"challenge {mention(seat('cy'))}")
     await bob.say("challenge decline")
-    assert await news(app) == {Occasion.OFFER_CHANGED, Occasion.CHALLENGE_DECLINED}
+    assert await news(app) == {Occasion.CHALLENGE_DECLINED}
     clock.advance(days=2)
     assert Occasion.CHALLENGE_LAPSED in await news(app)
 

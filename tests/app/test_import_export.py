@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -8,7 +9,10 @@ from bot.service.caller import Upload
 from bot.views.reply import Tap
 from freecell import formats
 from freecell.deals import deal
-from freecell.variants import VARIANTS
+from freecell.formats import write_board
+from freecell.game import position_after
+from freecell.moves import COLUMNS, HOME, Move
+from freecell.variants import VARIANTS, AutoPlay
 from tests.formats.samples import DEAL_1, SOLVED_1, flattened, in_rows
 from tests.lines import commands_of
 from tests.tables import random_game
@@ -163,3 +167,40 @@ def test_every_refusal_and_note_has_its_words(language):
     messages = catalogue(language)
     assert all(f"format.{code}" in messages or f"import_note.{code}" in messages for code in codes)
     assert all(f"import.{dialect}" in messages for dialect in formats.Dialect)
+
+
+@pytest.mark.parametrize(
+    ("text", "stopped_at"),
+    [
+        ("24, 12, 8a 8b 27 5c", "`12`"),
+        (json.dumps({"stacks": [list(map(str, p)) for p in deal(24).columns]}, indent=1), "`"),
+        (write_board(deal(24)).replace("6D", "XX"), "`XX`"),
+    ],
+)
+async def test_a_refusal_is_true_of_a_slip_and_of_another_format(ann, text, stopped_at):
+    said = await ann.refused(f"import {text}")
+    assert stopped_at in said
+    assert "a format that I do not know" in said or "I do not know this format" in said
+
+
+async def test_suit_symbols_work_in_a_solvers_output(ann):
+    def listed(position):
+        spades = "A" if position.cards_home else "0"
+        columns = [": " + " ".join(map(str, column)) for column in position.columns]
+        return [f"Foundations: H-0 C-0 D-0 S-{spades}", "Freecells:", *columns, "", "=" * 20, ""]
+
+    after = position_after(deal(24), Move(COLUMNS[3], HOME), AutoPlay.OFF)
+    moved = "Move a card from stack 3 to the foundations"
+    text = "\n".join(["-=" * 11 + "-", "", *listed(deal(24)), moved, "", *listed(after)])
+    symbols = re.sub(r"[CDHS](?=-|\s)", lambda suit: "♣♦♥♠"["CDHS".index(suit[0])], text)
+    assert (await ann.say(f"import {symbols}")).game.position == after
+
+
+async def test_an_imported_win_is_shared_with_the_figures_that_a_rival_gets(ann, bob):
+    await ann.say("new 5")
+    won = (await ann.win()).game
+    await ann.say(f"import {(await ann.say('export moves')).document}")
+    shared = await ann.say("share")
+    dealt = (await bob.tap("Play this deal", shared)).game
+    assert f"{won.moves} moves" in shared.text
+    assert f"par {dealt.par}" in shared.text

@@ -99,3 +99,19 @@ async def test_a_player_is_told_when_the_saves_cannot_be_read(ann, bob, monkeypa
     monkeypatch.setattr("data.players.load", unavailable)
     assert "was not made" in (await ann.chat("m 3 c1")).text
     assert [await ann.chat("back"), await ann.chat("3"), await bob.chat("hint")] == [None] * 3
+
+
+async def test_a_move_that_looks_legal_is_never_talk(ann):
+    await ann.say("new 1")
+    assert await ann.chat("ah") is None
+    assert (await ann.chat("3a")).ok
+    for text in ("ah", "a8", "a 8", "b 3"):
+        assert (await ann.chat(text)).refused, text
+    assert (await ann.chat("a b")).game.position.cells[1] is not None
+
+
+async def test_a_word_that_is_also_talk_deals_once_it_has_a_number(seat):
+    ann = seat(locale="de")
+    await ann.start()
+    assert await ann.chat("neu") is None
+    assert (await ann.chat("neu 5")).game.origin.deal == 5

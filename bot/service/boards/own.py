@@ -21,7 +21,7 @@ from data.errors import StoreError
 from data.records import Save, Status
 from freecell.solver import Verdict
 from freecell.solver.difficulty import levels_for
-from freecell.variants import MOST_CELLS, Variant
+from freecell.variants import MOST_CELLS, AutoPlay, Variant
 
 _BY_KIND: dict[str, type["OwnGame"]] = {}
 NEXT_PUZZLE = Offer("next_puzzle", "puzzle", WON, minor=True)
@@ -121,6 +121,10 @@ class OwnGame(StoredGame):
         missed = Offer("keep_streak", "daily yesterday", WON, minor=True)
         return [today] * ending.daily_waits + [missed] * ending.can_keep_streak
 
+    async def spelt_out_moves(self) -> int:
+        """How many of its moves auto-play would have made for someone who is dealt these cards."""
+        return 0
+
     def warnings(self) -> Mapping[str, str]:
         return {}
 
@@ -177,7 +181,14 @@ class OwnGame(StoredGame):
         if save.line:
             return Verdict.WINNABLE
         pool = player.resources.solver_pool
-        return await pool.quick_verdict(player.id, save.position, save.autoplay)
+        verdict = await pool.quick_verdict(player.id, save.position, save.autoplay)
+        # Only a move made in another mode can save a game that eager auto-play loses at the deal.
+        stays_lost = save.autoplay is not AutoPlay.EAGER or not save.moves
+        if verdict is Verdict.UNKNOWN and save.par is None and stays_lost:
+            with suppress(StoreError):
+                at_deal = await dealing.assess(player, await player.start_of(save), save.autoplay)
+                return Verdict.LOST if at_deal and at_deal.verdict is Verdict.LOST else verdict
+        return verdict
 
 
 USUAL_WAYS_ON = (
@@ -190,6 +201,7 @@ USUAL_WAYS_ON = (
 
 def new_deal(variant: Variant, level: str) -> Offer:
     fewer = f"{variant.cells} cells" if variant.cells < MOST_CELLS else ""
+    fewer = fewer if dealing.has_winnable_deals(variant) else ""
     return Offer("new", " ".join(filter(None, ["new", fewer, level])), ENDED)
 
 

@@ -13,19 +13,21 @@ from data import dailies, members, periods, puzzles, sign_ins
 
 async def note_presence(player: Player) -> None:
     """Any command in a server shows that the player is in it."""
-    caller = player.caller
-    if caller.server is not None and not caller.at_table and player.stored.name_here != caller.name:
-        await add(player.resources, caller.server, player.id, caller.name)
+    caller, stored = player.caller, player.stored
+    names = caller.name, caller.username or stored.username or ""
+    is_known = (stored.name_here, stored.username) == names
+    if caller.server is not None and not (caller.at_table or is_known):
+        await add(player.resources, caller.server, player.id, *names)
 
 
-async def add(resources: Resources, server: int, player: int, name: str) -> None:
+async def add(resources: Resources, server: int, player: int, name: str, username: str) -> None:
     """Add or rename a member. What they have won today and this week counts there at once."""
     today = day_of(resources.clock())
     async with resources.change() as change:
         tx = change.tx
         # Without the lock, this and a win in another process could each miss the other's row.
         await tx.lock("player", player)
-        await members.add(tx, server, player, name, number_of(today))
+        await members.add(tx, server, player, name, username, number_of(today))
         won = await dailies.days_won(tx, player)
         if today in won:
             await periods.note_win(tx, player, day_period(today), server)

@@ -44,6 +44,8 @@ class MorningPost:
     ruled_out: bool
     can_watch: bool
     has_activity: bool
+    # As they were last seen, by player.
+    usernames: dict[int, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +114,9 @@ async def morning_post(resources: Resources, post: Live) -> MorningPost:
             week = await standings.read(tx, server, last_week, variant, day)
             champions = [each for each in week.standings if is_champion(each.rank, each.wins)]
         podium = [s for s in board.standings if not s.helped and s.rank and s.rank <= PODIUM]
-        winner = await members.find(tx, server, podium[0].player) if podium else None
+        named = [each.player for each in (*podium[:PODIUM], *champions[:PODIUM])]
+        known = {player: await members.find(tx, server, player) for player in named}
+        winner = known[podium[0].player] if podium else None
         streak = await _streak(tx, server, before)
         ruled_out = not board.won and await standings.is_ruled_out(tx, server, before)
     shown = winner and podium[0].rank == 1 and not preferences_in(winner.preferences)[PRIVATE]
@@ -125,6 +129,7 @@ async def morning_post(resources: Resources, post: Live) -> MorningPost:
         ruled_out,
         bool(shown),
         resources.has_activity,
+        {player: each.username for player, each in known.items() if each},
     )
 
 

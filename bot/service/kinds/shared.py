@@ -32,8 +32,9 @@ from data.live_messages import LiveKind, Subject
 from data.records import Status, Terms
 from data.shared_boards import LastEvent, Made, SharedGame, Stage
 from freecell.deals import deal
+from freecell.finishing import shortest_finish
 from freecell.game import Game, Step, opening
-from freecell.moves import HOME, Move
+from freecell.moves import Move
 from freecell.solver import Verdict
 
 TURN_SECONDS = 60
@@ -177,9 +178,10 @@ class SharedBoard(Board):
         return Game(deal(self.game.deal, self.game.terms.variant), tuple(m.step for m in made))
 
     async def add_steps(self, steps: Sequence[Step]) -> None:
-        """The moves home that are all that is left count as one turn."""
-        won = steps[-1].position.won
-        if len(steps) > 1 and not (won and all(s.move and s.move.target == HOME for s in steps)):
+        """Finish counts as one turn."""
+        won, cards = steps[-1].position.won, self.cards
+        finish = shortest_finish(cards.position, cards.autoplay) if won else ()
+        if len(steps) > max(len(finish), 1):
             raise RefusedError("together_one_move")
         self.player.charge_storage(len(steps))
         changed = replace(

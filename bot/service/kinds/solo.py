@@ -1,11 +1,13 @@
 """Games that are played against nobody."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.service.boards.endings import Ending, bests_beaten
 from bot.service.boards.own import OwnGame
 from bot.service.contests import challenges
 from data.records import Kind, Status
+from freecell.game import spelt_out
 
 
 class Casual(OwnGame):
@@ -21,6 +23,10 @@ class Casual(OwnGame):
 
 class Imported(OwnGame):
     kind = Kind.IMPORTED
+
+    async def spelt_out_moves(self) -> int:
+        counting = partial(spelt_out, await self.history(), self.save.autoplay)
+        return len(await self.player.run_slow(counting))
 
 
 class PastDaily(OwnGame):

@@ -27,6 +27,8 @@ class Begun:
     verdict: Verdict = Verdict.WINNABLE
     only_eager_loses: bool = False
     level: Level | None = None
+    # The player's usual level, where there is no such deal with these cells.
+    level_dropped: Level | None = None
 
 
 async def new(
@@ -65,7 +67,8 @@ async def _begin_random(
     number, par = await dealing.random_deal(player, variant, mode, wanted)
     game = Game.begin(deal(number, variant), mode)
     await saves.begin(player, Origin(Kind.CASUAL, variant, number), game, mode, par)
-    return Begun(level=wanted)
+    dropped = player.preferences[LEVEL] if wanted is None and level is None else "any"
+    return Begun(level=wanted, level_dropped=None if dropped == "any" else Level(dropped))
 
 
 async def begin_unchecked(player: Player, origin: Origin, game: Game, mode: AutoPlay) -> Begun:

@@ -62,7 +62,8 @@ async def share(player: Player) -> Shared:
     save, board = player.save(), own_game(player)
     board.require(Verb.SHARE)
     start, par, won = await player.start_of(save), save.par, save.status is Status.WON
-    if par is None:
+    spelt_out = await board.spelt_out_moves()
+    if par is None or spelt_out:
         player.charge()
         par = await dealing.find_par(player, start, save.autoplay)
     ending = Ending()
@@ -77,7 +78,7 @@ async def share(player: Player) -> Shared:
         autoplay=save.autoplay,
         origin=public_origin(save.origin, player.now),
         won=won,
-        moves=counted.moves,
+        moves=counted.moves - spelt_out,
         par=par,
         move_limit=board.move_limit,
         cards_home=save.position.cards_home,

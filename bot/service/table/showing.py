@@ -23,7 +23,7 @@ from freecell.game import opening
 from freecell.moves import Move
 from freecell.position import Position
 from freecell.solver.difficulty import levels_for
-from freecell.variants import Variant
+from freecell.variants import VARIANTS, Variant
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +108,7 @@ async def _playable(player: Player) -> Playable:
 
 def _terms(player: Player, variant: Variant, level: str | None) -> Terms:
     """With no level named it is the player's usual one, if there are such deals."""
+    variant = variant if dealing.has_winnable_deals(variant) else VARIANTS[variant.key]
     mode, wanted = player.autoplay_for(variant), level or player.preferences[LEVEL]
     return Terms(variant, mode, wanted if wanted in levels_for(variant, mode) else None)
 

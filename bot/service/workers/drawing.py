@@ -1,4 +1,8 @@
-"""Drawing pictures away from the event loop, with a worker that is replaced if it hangs or dies."""
+"""Drawing pictures away from the event loop, with a worker that is replaced if it hangs or dies.
+
+Pebble's pool can replace a worker too, but it wakes twenty times a second while idle, and takes
+3 s to end a hung worker that ignores SIGTERM, as ours must. Every board would wait for that.
+"""
 
 import asyncio
 import logging

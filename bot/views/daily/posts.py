@@ -67,7 +67,8 @@ def _podium(
     words: Words, post: MorningPost, usernames: Mapping[int, str | None]
 ) -> Callable[[], bytes]:
     def name(standing: Standing) -> str:
-        return drawable_name(standing.name, usernames.get(standing.player) or "")
+        username = usernames.get(standing.player) or post.usernames.get(standing.player)
+        return drawable_name(standing.name, username or words("word.someone"))
 
     board = post.yesterday
     winners = [

@@ -11,12 +11,14 @@ from freecell.formats import Imported, Note, Reading
 from freecell.moves import CELLS, COLUMNS, Move
 from freecell.notation import format_move
 from freecell.solver import Verdict
-from freecell.variants import MOST_CELLS, Variant
+from freecell.variants import MOST_CELLS, AutoPlay
 
 _USUAL_EXAMPLE = Move(COLUMNS[2], CELLS[0])
 
 
 def warning(words: Words, begun: Begun) -> str:
+    if begun.level_dropped:
+        return words("game.level_dropped", level=words(f"menu.level_{begun.level_dropped}"))
     if begun.verdict is Verdict.WINNABLE:
         return ""
     if begun.verdict is Verdict.UNKNOWN:
@@ -42,10 +44,11 @@ def streak_warning(
     return words(key, title=title(words, left.origin), command=command)
 
 
-def how_it_differs(words: Words, variant: Variant) -> str:
+def how_it_differs(words: Words, game: VisibleGame) -> str:
     """From FreeCell, which is what most players know."""
-    key = f"twist.{variant.key}"
-    return words(key) if key in words else ""
+    key = f"twist.{game.variant.key}"
+    eager = words("twist.eager") if game.autoplay is AutoPlay.EAGER else ""
+    return f"{words(key)} {eager}".strip() if key in words else ""
 
 
 def how_to_move(viewer: Viewer, game: VisibleGame) -> str:

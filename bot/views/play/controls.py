@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from bot.service.boards.actions import ENDED, USUAL, Offer, Phase
 from bot.service.boards.board import AnyView
 from bot.service.boards.own import OwnFacts
+from bot.service.dealing import has_winnable_deals
 from bot.views.play.move_buttons import MoveControls
 from bot.views.reply import Button, Choice, Rows, Select, Style, Tap
 from bot.views.words import Words
@@ -151,7 +152,7 @@ class NewGame:
 
     @property
     def possible(self) -> bool:
-        return self.level is None or self.level in self.levels
+        return has_winnable_deals(self.variant) and self.level in {None, *self.levels}
 
     def __str__(self) -> str:
         return f"{self.variant.key} {self.cells} cells {self.level or 'any'}"

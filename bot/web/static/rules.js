@@ -325,13 +325,18 @@ function isSafe(position, pile) {
   return pile.length === 1 || buildsOn(rules, card, pile[pile.length - 2]);
 }
 
+/** After the move and its auto-play. @param {Position} position @param {Move} move @param {AutoPlay} mode */
+function settled(position, move, mode) {
+  const moved = afterMove(position, move);
+  return sentHome(moved, mode).map(homeFrom).reduce(afterMove, moved);
+}
+
 /** Each move home, with the position after it. @param {Position} position @param {AutoPlay} mode */
 function* waysHome(position, mode) {
   for (const source of sourcesOf(position)) {
     const pile = cardsAt(position, source);
     if (!pile.length || !pilesWanting(position, topOf(pile)).length) continue;
-    const moved = afterMove(position, homeFrom(source));
-    const after = sentHome(moved, mode).map(homeFrom).reduce(afterMove, moved);
+    const after = settled(position, homeFrom(source), mode);
     const sizes = [...after.columns, ...after.foundations].map((cards) => cards.length);
     yield { move: homeFrom(source), after, key: `${after.cells} ${sizes}` };
   }
@@ -349,7 +354,7 @@ export function anyFinish(position, mode, seen = new Set()) {
   return null;
 }
 
-/** The fewest such moves, or null. @param {Position} position @param {AutoPlay} mode */
+/** The fewest moves that win then, of which the last may go anywhere; or null. @param {Position} position @param {AutoPlay} mode */
 export function shortestFinish(position, mode) {
   const found = anyFinish(position, mode);
   if (!found || mode === "off") return found;
@@ -361,6 +366,8 @@ export function shortestFinish(position, mode) {
       if (isWon(after)) return [...line, move];
       if (!reached.has(key)) reached.set(key, { now: after, line: [...line, move] });
     }
+    const last = legalMoves(now).find((move) => isWon(settled(now, move, mode)));
+    if (last) return [...line, last];
   }
   return found;
 }
