@@ -224,8 +224,9 @@ async def idle(tables):
 
 async def shared(tables):
     """What a move costs the bot until every table has it, early and late in a game."""
-    async with running() as (_, bot, seat, _), Sockets() as sockets:
-        place = {"server": 1, "channel": 2, "bot_can_post_in": lambda _: True}
+    async with running() as (discord, bot, seat, _), Sockets() as sockets:
+        channel = discord.add_channel(discord.add_guild())
+        place = {"server": channel.guild.id, "channel": channel.id, "bot_can_post_in": bool}
         players = [(await seat(number)).elsewhere(**place) for number in range(1, tables + 3)]
         movers, watching = players[:2], []
         await movers[0].say("together 1")
@@ -256,9 +257,7 @@ async def shared(tables):
                 await asyncio.gather(*(arrived(each, made) for each in watching))
             cpu = (bot.cpu_seconds - cpu) / 9
             size = sum(len(orjson.dumps(each.received)) for each in watching) / 9
-            print(
-                f"Move {first + 4}, {tables} tables: {cpu * 1000:.0f} ms of CPU, {size / 1000:.0f} KB"
-            )
+            print(f"Move {first + 4}: {cpu * 1000:.0f} ms of CPU, and {size / 1000:.0f} KB sent")
 
 
 async def main(options):

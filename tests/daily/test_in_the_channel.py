@@ -98,3 +98,10 @@ async def test_a_move_made_elsewhere_reaches_the_message(host, ann, bob):
         lambda: host.clients[0].live.rounds.now() or "bob" in shared(host).text
     )
     assert shared(host).edits == 1
+
+
+async def test_the_same_button_on_two_posts_works_on_both(host, ann):
+    await ann.slash(host.channel, "new", deal=1)
+    for post in [await ann.slash(host.channel, "share") for _ in range(2)]:
+        ann.click(post, "Remove")
+    await host.discord.until(lambda: len(host.channel.bot_messages) == 1)

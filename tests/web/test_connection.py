@@ -38,7 +38,8 @@ async def test_it_reopens_and_plays_with_no_server(host, ann, sit):
     await (await table.page.context.new_cdp_session(table.page)).send("Network.clearBrowserCache")
     await table.page.reload()
     await table.shows(game.position)
-    await table.press("Hint")
+    await expect(table.page.locator("#hint")).to_be_disabled()
+    await table.page.keyboard.press("h")
     await table.says("needs the server")
     for position, move in winning_steps(game):
         await table.type(position, move)

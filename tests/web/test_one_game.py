@@ -175,7 +175,7 @@ async def test_no_message_holds_a_hidden_deals_number(ann, bob, sockets, contest
     await socket.win(game)
     for command in asking:
         await socket.ask(command)
-    assert socket.game["open"]
+    assert socket.game["attempt"]["closesAt"]
     assert str(number) not in json.dumps(socket.received)
 
 

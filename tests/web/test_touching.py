@@ -186,7 +186,7 @@ async def test_the_coach(ann, sit):
     await table.shows(spoilt.position)
     await table.menu("Review")
     await table.says("lost the game", "dialog")
-    assert await table.page.locator("dialog img").evaluate("(image) => image.naturalWidth") > 0
+    await expect(table.page.locator("dialog .small-board").first).to_be_visible()
     await table.press("Try from here")
     await table.says("Practice", "#title")
     await table.menu("Back to my game")
@@ -293,7 +293,7 @@ async def test_a_drop_on_a_full_cell_takes_a_free_one_and_a_hint_shifts_no_card(
 async def test_a_message_leaves_a_dead_ends_buttons_in_reach(ann, sit, device):
     table = await sit(ann, device)
     await table.shows((await ann.say("new forecell 1")).game.position)
-    await table.press("Hint")
+    await table.menu("Check")
     await table.says("lost")
     await table.press("New deal", "#ending")
     await expect(table.page.locator("#ending")).to_be_hidden()

@@ -7,6 +7,7 @@ by when it was made, so that the order of arrival decides nothing but a contest'
 from dataclasses import dataclass, replace
 
 from bot.service import clocks, saves
+from bot.service.boards.actions import Verb
 from bot.service.boards.own import own_game
 from bot.service.errors import RefusedError
 from bot.service.player import Player, Queued
@@ -92,17 +93,29 @@ async def _earliest_time(player: Player, arrival: Arrival, named: Held | None) -
 async def _apply(player: Player, save: Save, due: Due, arrival: Arrival) -> Save:
     """To a game that stands at the line on which the action was made. Returns it as changed."""
     current, player.queued = player.saved, due.queued
+    board, verb = own_game(player, save), _verb_for(due)
+    if refusal := verb and board.why_not(verb):
+        raise refusal
     if isinstance(due.action, MakeMoves):
         steps = played(save.position, due.action.steps, save.origin, save.autoplay)
-        await own_game(player, save).add_steps(steps)
+        await board.add_steps(steps)
     elif isinstance(due.action, GoTo):
-        await own_game(player, save).go_to(due.action.number)
+        await board.go_to(due.action.number)
     else:
         return await _turn_to(player, save, due, arrival)
     changed = player.save()
     if not (isinstance(current, Save) and current.id == save.id):
         player.saved = current
     return changed
+
+
+def _verb_for(due: Due) -> Verb | None:
+    match due.action:
+        case MakeMoves():
+            return Verb.MOVE
+        case GoTo(number):
+            return Verb.UNDO if number < due.before.moves else Verb.REDO
+    return Verb.RESTART if isinstance(due.action, Restart) else None
 
 
 async def _turn_to(player: Player, save: Save, due: Due, arrival: Arrival) -> Save:

@@ -165,8 +165,10 @@ export class Play {
     const game = this.#playable() && this.line?.game;
     if (!game) return;
     const to = Math.min(Math.max(game.moves + moves, 0), game.steps.length);
-    if (to !== game.moves) this.act({ kind: "go", to });
-    else this.#messages.warn(say(`refusal.nothing_to_${moves < 0 ? "undo" : "redo"}`));
+    const verb = moves < 0 ? "undo" : "redo";
+    if (to === game.moves) this.#messages.warn(say(`refusal.nothing_to_${verb}`));
+    else if (this.#server.allowed.has(verb)) this.act({ kind: "go", to });
+    else this.#messages.warn(say("refusal.not_on_this_board"));
   }
 
   /** Only the server knows the earlier cards there, and says why if it refuses. @param {number} moves */

@@ -1,4 +1,4 @@
-// Generated from bot/web/protocol.py and messages.py by tests/web/protocol_types.py.
+// Generated from bot/web/protocol.py and messages.py by tests.page.protocol_types.py.
 
 /**
  * Which cards go to the foundations by themselves after a move.

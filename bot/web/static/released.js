@@ -21,7 +21,13 @@ const NEW_FIELDS = { address: null, actions: [], waysOn: [] };
 export function fromReleased({ game, queue, profile }) {
   /** @type {Pending[]} */
   const pending = [];
-  const confirmed = game && { ...game, ...NEW_FIELDS, key: String(game.id), seconds: null };
+  const confirmed = game && {
+    ...game,
+    ...NEW_FIELDS,
+    kind: game.kind ?? "casual",
+    key: String(game.id),
+    seconds: null,
+  };
   /** @type {Line<Game> | null} */
   let line = confirmed && lineOf(confirmed);
   /** @type {Pending | null} */
@@ -46,6 +52,7 @@ export function fromReleased({ game, queue, profile }) {
       const { variant, opening, deal } = old.game;
       line = lineOf({
         ...old.game,
+        kind: "casual",
         ...NEW_FIELDS,
         key: `${variant}-${opening.cells.length}-${deal}`,
         seconds: 0,

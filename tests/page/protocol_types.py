@@ -1,4 +1,4 @@
-"""Run `python -m tests.web.protocol_types` to write bot/web/static/protocol.d.ts anew."""
+"""Run `python -m tests.page.protocol_types` to write bot/web/static/protocol.d.ts anew."""
 
 import json
 import subprocess
@@ -13,7 +13,7 @@ from tests import extras
 
 ROOT = Path(__file__).parents[2]
 FILE = ROOT / "bot/web/static/protocol.d.ts"
-BANNER = "// Generated from bot/web/protocol.py and messages.py by tests/web/protocol_types.py."
+BANNER = "// Generated from bot/web/protocol.py and messages.py by tests.page.protocol_types.py."
 
 
 class Protocol(TypedDict):

@@ -1,15 +1,10 @@
-"""The page's rules against `freecell`'s, in the browser."""
+"""The page's rules against `freecell`'s, under Node."""
 
-import json
 import random
 from collections import Counter
-from itertools import cycle, product
-from pathlib import Path
-
-import pytest
+from itertools import chain, cycle, product
 
 from bot.web import boards
-from bot.web.files import load_page
 from freecell.cards import DECK, SUIT_LETTERS
 from freecell.errors import IllegalMoveError
 from freecell.finishing import shortest_finish
@@ -21,11 +16,8 @@ from freecell.position import Position, empty_foundations, foundation_wants
 from freecell.rules import apply_move, builds_on, is_stuck, legal_moves
 from freecell.runs import single_moves
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay
-from tests import extras
+from tests.page.node import call
 from tests.tables import endgame
-from tests.web import protocol_types
-
-pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 POSITIONS = 100_000
 LINE = 20
@@ -35,7 +27,6 @@ GAMES = [
     for cells in ([variant.cells] if variant.deals_to_cells else range(MOST_CELLS + 1))
     for mode in AutoPlay
 ]
-FOLLOW = Path(__file__).with_name("follow_lines.js").read_text().replace("export ", "")
 
 
 def any_position(chance, variant):
@@ -110,7 +101,7 @@ def for_page(move):
     return move and [str(move.source), str(move.target), move.count]
 
 
-async def test_the_pages_rules_agree_on_100_000_positions(host, new_table):
+def test_the_pages_rules_agree_on_100_000_positions():
     chance, lines, expected, seen = random.Random(20), [], [], Counter()
     for variant, mode in cycle(GAMES):
         if len(expected) >= POSITIONS:
@@ -121,41 +112,19 @@ async def test_the_pages_rules_agree_on_100_000_positions(host, new_table):
         lines.append({"start": boards.position(start), "mode": mode, "turns": written})
         expected += [said for _, _, said in turns]
         seen[variant, mode] += len(turns)
-    page = (await new_table()).page
-    await page.goto(host.address)
-    found = await page.evaluate(
-        f"""async ([rules, lines]) => {{ {FOLLOW}
-            return (await followLines(rules, JSON.parse(lines))).join("\\n") }}""",
-        [f"{host.address}static/{load_page().release}/rules.js", json.dumps(lines)],
-    )
-    pairs = zip(found.split("\n"), expected, strict=True)
+    found = call("tests/page/follow_lines.js", "followLine", [[line] for line in lines])
+    pairs = zip(chain.from_iterable(found), expected, strict=True)
     assert next(((theirs, ours) for theirs, ours in pairs if theirs != ours), None) is None
     assert min(seen[game] for game in GAMES) > 500
     assert len({said.split("|")[2].split()[0] for said in expected}) >= 15
 
 
-async def test_the_page_finishes_in_as_few_moves(host, new_table):
+def test_the_page_finishes_in_as_few_moves():
     cases = [
         (endgame(seed, variant, left=16, columns=6, cells=2), mode)
         for variant, mode, seed in product(VARIANTS.values(), AutoPlay, range(100))
     ]
-    page = (await new_table()).page
-    await page.goto(host.address)
-    found = await page.evaluate(
-        """async ([rules, cases]) => {
-            const { shortestFinish } = await import(rules);
-            return JSON.parse(cases).map((each) => shortestFinish(...each)?.length ?? 0);
-        }""",
-        [
-            f"{host.address}static/{load_page().release}/rules.js",
-            json.dumps([(boards.position(position), mode) for position, mode in cases]),
-        ],
-    )
+    sent = [(boards.position(position), mode) for position, mode in cases]
+    found = [len(line or ()) for line in call("bot/web/static/rules.js", "shortestFinish", sent)]
     assert found == [len(shortest_finish(*case)) for case in cases]
     assert {0, 1, 2, 3} <= set(found)
-
-
-async def test_the_pages_types_are_those_that_python_declares():
-    """If not, run `python -m tests.web.protocol_types`."""
-    node_modules = extras.package("json-schema-to-typescript").parent
-    assert protocol_types.FILE.read_text() == protocol_types.generated(node_modules)
