@@ -345,6 +345,22 @@ async def test_the_shared_board_at_the_table(host, ann, bob, sit):
     await table.swipe("2H", "c3")
     await table.says("ann moved 2♥", "#standing")
     assert (await bob.say("together")).board.facts.game.moves == 3
+    await table.page.reload()
+    await table.says("#1 · Together", "#title")
     await table.menu("My own game")
     await table.shows(own.position)
+    await table.page.reload()
+    await table.shows(own.position)
     assert (await ann.say("board")).game.version == own.version
+
+
+async def test_a_lesson_at_the_table_shows_only_its_own_cards(ann, sit):
+    await ann.start("new 2")
+    table = await sit(ann, PHONE)
+    await table.menu("Tutorial")
+    lesson = (await ann.say("tutorial")).board.cards.position
+    await table.shows(lesson)
+    await table.page.reload()
+    await table.shows(lesson)
+    await table.page.locator("#hint").tap()
+    await table.says("💡 Move")

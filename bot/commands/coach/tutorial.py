@@ -29,7 +29,7 @@ async def begin(request: Request, game: Variant | None) -> Reply:
     return reply
 
 
-@command("leave", None, at_table=True)
+@command("leave", None)
 async def leave(request: Request) -> Reply:
     """Back to the game that the lesson came from, whether or not that is finished."""
     await tutorial.leave(request.player)

@@ -246,8 +246,13 @@ async def pick(request: Request, source: Place | None) -> Reply:
 
 @command("menu", None)
 async def menu(request: Request) -> Reply:
-    challenges_on = request.player.preferences[settings.CHALLENGES]
-    panel = partial(more_rows, in_server=request.caller.in_server, challenges_on=challenges_on)
+    caller = request.caller
+    panel = partial(
+        more_rows,
+        in_server=caller.in_server,
+        challenges_on=request.player.preferences[settings.CHALLENGES],
+        threads=caller.in_server and caller.may_start_threads and caller.parent_channel is None,
+    )
     return await request.board(request.heading, focus=Focus(panel=panel))
 
 

@@ -158,7 +158,7 @@ class NewGame:
         return f"{self.variant.key} {self.cells} cells {self.level or 'any'}"
 
 
-def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Rows:
+def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool, threads: bool) -> Rows:
     """Whatever posts to the channel or ends the game is in a menu, out of a double tap's reach."""
     facts: OwnFacts = controls.view.facts
     button, allowed = controls.button, controls.allowed
@@ -178,7 +178,7 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool) -> Ro
         elsewhere.insert(0, controls.choice("choose"))
     elif "resume" in allowed and button("resume") not in controls.last_row():
         games.append(button("resume"))
-    this_game = _this_game(controls, in_server=in_server)
+    this_game = _this_game(controls, threads=threads)
     return [
         *([[controls.select("this_game", this_game)]] if this_game else []),
         [controls.select("elsewhere", elsewhere)],
@@ -196,11 +196,11 @@ def confirming_rows(controls: Controls, wanted: str) -> Rows:
     ]
 
 
-def _this_game(controls: Controls, *, in_server: bool) -> list[Choice]:
+def _this_game(controls: Controls, *, threads: bool) -> list[Choice]:
     extras = [*controls.extras(minor=False), *controls.extras(minor=True)]
     choices = [
         *controls.choices("check", "review", "share", "replay"),
-        *([controls.choice("thread")] if in_server else []),
+        *([controls.choice("thread")] if threads else []),
         *controls.choices("restart", "resign"),
         *map(controls.choice_for, extras),
     ]

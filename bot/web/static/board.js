@@ -116,6 +116,8 @@ export class Board {
       .map(([card, spot]) => ({ card, spot, from: this.#seenAt(card, before.get(card)) }));
     this.position = position;
     this.spots = spots;
+    // A lesson is played with only some of the cards.
+    for (const [card, element] of this.#cards) if (!spots.has(card)) element.remove();
     for (const { card, spot, from } of moving) {
       this.#put(card, spot);
       if (!dealt && !this.#carried.has(card) && samePoint(before.get(card), spot)) continue;

@@ -12,12 +12,13 @@ import { APPLICATION, button, make } from "./dom.js";
 import { positionOf } from "./line.js";
 import { fromMarkup } from "./markup.js";
 import { isWon } from "./rules.js";
-import { showLastRun } from "./run_steps.js";
+import { lastRun, showLastRun } from "./run_steps.js";
 import { layOut } from "./screens/layout.js";
 import { closeSheet, hasOpenForm, openSheet, row, warnInSheet } from "./sheet.js";
-import { say } from "./words.js";
+import { cardLabel, moveInWords, say } from "./words.js";
 
 const HELP = ["hint", "check", "rescue", "review"];
+const ON_THE_CARDS = [...HELP, "undo", "redo", "finish", "restart", "resign"];
 // A quicker answer needs no sign that it is coming.
 const WORKING_MS = 250;
 /** @type {Record<string, string | undefined>} */
@@ -66,13 +67,15 @@ export class Commands {
   /** What a command quoted in a message does when tapped, if it works here. @param {string} command */
   actionFor(command) {
     const known = this.#server.queue?.profile?.commands ?? [];
-    return known.includes(command.split(" ")[0]) ? () => this.run(command) : null;
+    const barred = ON_THE_CARDS.includes(command) && !this.#server.allowed.has(command);
+    return known.includes(command.split(" ")[0]) && !barred ? () => this.run(command) : null;
   }
 
   /** Whether it can be run as the connection stands. @param {string} command */
   canRun(command) {
     if (!this.#offline || this.#isNewDeal(command)) return true;
     const { front, queue } = this.#server;
+    if (command === "steps") return lastRun(this.#play.line) >= 0;
     const goesBack = ["resume", "return"].includes(command);
     return !front && command in this.#local && (!goesBack || Boolean(queue?.previous));
   }
@@ -210,7 +213,9 @@ export class Commands {
     play.showHint(hint ?? play.line?.game.hint ?? null);
     if (!hint) return this.#messages.show(text);
     const accept = button(say("button.play_hint"), () => play.move(hint), "primary");
-    this.#messages.show(text, accept);
+    const cards = play.line && positionOf(play.line);
+    const plain = cards ? say("table.hint", { move: moveInWords(cards, hint, cardLabel) }) : "";
+    this.#messages.show(text || plain, accept);
   }
 
   /** @param {Answer} answer @param {string} command */

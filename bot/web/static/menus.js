@@ -83,7 +83,9 @@ export class Menus {
         command("daily", "button.next_daily"),
         command("puzzle"),
         command("puzzle daily", "button.next_daily_puzzle"),
-        queue?.profile?.commands.includes("together") && !front && command("together"),
+        queue?.profile?.commands.includes("together") &&
+          front?.game.kind !== "shared" &&
+          command("together"),
         command("games"),
         Boolean(front) && this.ownGameButton(),
         !online && queue?.previous && !front

@@ -2,6 +2,7 @@
  * The player's latest run move, shown again on the table one card at a time.
  *
  * @import { Board } from "./board.js"
+ * @import { Line } from "./line.js"
  * @import { Messages } from "./messages.js"
  * @import { Play } from "./play.js"
  */
@@ -11,17 +12,21 @@ import { positionOf } from "./line.js";
 import { afterMove, singleMoves } from "./rules.js";
 import { cardLabel, moveInWords, say } from "./words.js";
 
+/** The number of the latest step that moved a run, or -1. @param {Line | null} line */
+export const lastRun = (line) =>
+  line?.game.steps.slice(0, line.game.moves).findLastIndex(({ count }) => count > 1) ?? -1;
+
 /** Returns false if no run has been moved in this game. @param {Board} board @param {Play} play @param {Messages} messages */
 export function showLastRun(board, play, messages) {
   const { line } = play;
-  if (!line) return false;
-  const number = line.game.steps.slice(0, line.game.moves).findLastIndex(({ count }) => count > 1);
-  if (number < 0) return false;
+  const number = lastRun(line);
+  if (!line || number < 0) return false;
   const start = line.positions[number];
   const singles = singleMoves(start, line.game.steps[number]);
 
   function end() {
     play.interlude = null;
+    document.body.classList.remove("interlude");
     play.showHint(null);
     messages.clear();
     if (play.line) board.show(positionOf(play.line));
@@ -47,6 +52,7 @@ export function showLastRun(board, play, messages) {
 
   play.putBack();
   play.interlude = end;
+  document.body.classList.add("interlude");
   showAfter(0);
   return true;
 }

@@ -23,6 +23,8 @@ import { isWon } from "./rules.js";
 import { randomKey } from "./storage.js";
 
 const RETRY_MS = 3000;
+// Where the tab notes the address of the board in front, to ask for it after a reload or a cut.
+const FRONT = "front";
 const SIGNED_OUT = ["signed_out", "link_unknown"];
 const FINAL = [
   ...SIGNED_OUT,
@@ -121,7 +123,7 @@ export class Server {
   /** Leave the board in front. That needs no connection. */
   async showOwnGame() {
     if (await this.show(null)) return;
-    this.#putInFront(null);
+    this.#takeFront(null);
     this.#listener.changed();
   }
 
@@ -158,7 +160,7 @@ export class Server {
   /** Turn to another game of the player's own, without asking the server. @template T @param {(queue: Queue) => T} turn */
   changeGame(turn) {
     const result = this.queue && turn(this.queue);
-    this.#putInFront(null);
+    this.#takeFront(null);
     this.#sendNext();
     this.#listener.changed();
     return result;
@@ -173,6 +175,7 @@ export class Server {
   /** @param {Board | null} board */
   #takeFront(board) {
     this.#frontAt = performance.now();
+    sessionStorage.setItem(FRONT, board?.address ?? "");
     this.#putInFront(board && lineOf(board));
     this.#awaitNextOffer();
   }
@@ -269,7 +272,7 @@ export class Server {
   #greet() {
     const session = this.#storage.signIn?.session;
     const locale = navigator.language;
-    const front = this.front?.game.address;
+    const front = sessionStorage.getItem(FRONT) || undefined;
     const { instance, code } = this.#activity ?? {};
     const link = linkSecret();
     this.#connection.send({ type: "hello", link, session, locale, instance, code, front });
@@ -358,6 +361,7 @@ export class Server {
   #signOutHere() {
     this.#dropQueue();
     this.#storage.signIn = null;
+    sessionStorage.removeItem(FRONT);
   }
 
   #closed() {

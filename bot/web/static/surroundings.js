@@ -110,7 +110,9 @@ export class Surroundings {
       return;
     ending.className = won ? "won" : "";
     if (ending.hidden) return ending.replaceChildren();
-    const heading = won ? "solved" : stuck && isOutOfMoves(line) ? "out_of_moves" : phase;
+    const spent = stuck && isOutOfMoves(line);
+    // A board in front is not the player's own, so it was not they who resigned.
+    const heading = won ? "solved" : spent ? "out_of_moves" : over && front ? "ended" : phase;
     const said = over && notes.length ? notes : won ? [counted("move", movesMade(line))] : [];
     const highlights = won && settled ? (game.highlights ?? []) : [];
     const buttons = ways.map((way, index) => this.#menus.buttonFor(way, index ? "" : "primary"));

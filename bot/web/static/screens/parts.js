@@ -10,7 +10,7 @@ import { row } from "../sheet.js";
 import { cardLabel, say } from "../words.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-const [WIDTH, HEIGHT, MARGIN] = [320, 90, 10];
+const [WIDTH, HEIGHT, MARGIN, MARK] = [320, 90, 10, 8];
 
 /** Nothing if there is only one page. @param {number} page @param {boolean} hasMore @param {(page: number) => unknown} turnTo */
 export function pager(page, hasMore, turnTo) {
@@ -58,10 +58,16 @@ export function chart(caption, values, marked = []) {
       ? ""
       : `${typeof values[index - 1] === "number" ? "L" : "M"}${x(index)} ${y(value)}`,
   );
-  const marks = marked.flatMap((index, number) => {
-    const at = { x: x(index), y: y(values[index]) };
-    return [shape("circle", { cx: at.x, cy: at.y, r: 8 }), shape("text", at, String(number + 1))];
-  });
+  // From the left, each mark is moved just clear of the one before.
+  let taken = -Infinity;
+  const marks = [...marked.entries()]
+    .sort(([, a], [, b]) => a - b)
+    .flatMap(([number, index]) => {
+      taken = Math.max(x(index), taken + 2 * MARK);
+      const at = { x: taken, y: y(values[index]) };
+      const disc = shape("circle", { cx: at.x, cy: at.y, r: MARK });
+      return [disc, shape("text", at, String(number + 1))];
+    });
   const picture = shape(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
@@ -76,7 +82,7 @@ export function chart(caption, values, marked = []) {
 export function smallBoard(position, moves = {}) {
   /** @param {string | null | undefined} card */
   const face = (card) => {
-    if (!card) return make("span", { className: "empty" });
+    if (!card) return make("span", { className: "vacant" });
     const marks = Object.keys(moves).filter((name) =>
       cardsAt(position, moves[name].source).slice(-moves[name].count).includes(card),
     );
