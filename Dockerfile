@@ -15,6 +15,8 @@ RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[postgres]
 
 # The solver compiles for the machine it runs on, so its cache lives beside the saves.
 ENV FREECELL_DB=/data/freecell.db NUMBA_CACHE_DIR=/data/cache
+# The first makes the bot insist on a volume. The second puts its backups of PostgreSQL there.
+ENV FREECELL_IN_CONTAINER=1 XDG_DATA_HOME=/data
 USER freecell
 WORKDIR /data
 ENTRYPOINT ["freecell-bot"]

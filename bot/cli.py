@@ -43,8 +43,15 @@ def default(
 @app.command()
 def run() -> None:
     """Connect to Discord with DISCORD_TOKEN."""
-    settings = load_settings()
+    from bot.hosting.setup.asking import has_terminal
+
+    settings, question = load_settings(), "The bot has no token yet. Set it up now?"
+    if not settings.token and has_terminal() and typer.confirm(question, default=True):
+        _set_up()
+        typer.echo("\nStarting the bot. Leave this window open; Ctrl+C stops it.")
+        settings = load_settings()
     token = settings.required_token()
+    settings.require_lasting_saves()
     from bot.chat.startup.login import UnreachableError
     from bot.hosting.launch import run_bot
     from bot.hosting.logs import start_logging
@@ -54,6 +61,25 @@ def run() -> None:
         run_bot(settings)
     # A database server that is down may be up at the next start, as after a reboot.
     except (UnreachableError, UnavailableError) as error:
+        _fail(error, EXIT_FAILED)
+
+
+@app.command()
+def setup() -> None:
+    """Ask for what is missing, check it, and write .env."""
+    _set_up()
+    typer.echo("\nTo use these settings, start or restart the bot: freecell-bot")
+
+
+def _set_up() -> None:
+    from bot.chat.startup.login import UnreachableError
+    from bot.hosting.setup import asking, steps
+
+    try:
+        if not asking.has_terminal():
+            raise typer.Exit(0 if steps.name_what_is_missing() else EXIT_SETUP)
+        steps.set_up()
+    except UnreachableError as error:
         _fail(error, EXIT_FAILED)
 
 
@@ -140,7 +166,7 @@ def doctor(
         typer.Option(metavar="ID", min=1, help="Also post, edit and delete a board there."),
     ] = None,
 ) -> None:
-    """Check the settings, database, solver, token and application."""
+    """Check the settings, database, solver, table, token and application."""
     from bot.hosting.doctor import examine
 
     async def report() -> bool:

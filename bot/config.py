@@ -1,11 +1,11 @@
 """The host's settings, from the environment or `.env`."""
 
 import ipaddress
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from platformdirs import user_data_path
 from pydantic import (
     Field,
     IPvAnyAddress,
@@ -18,10 +18,11 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from yarl import URL
 
-from data.engines import Address, PostgresAddress, parse_address
+from data.engines import Address, PostgresAddress, data_folder, parse_address
 from data.errors import StoreError
 
 DEFAULT_WEB_PORT = 8617
+PORTAL = "https://discord.com/developers/applications"
 
 
 class SetupError(Exception):
@@ -29,7 +30,7 @@ class SetupError(Exception):
 
 
 def _default_database() -> Path:
-    return user_data_path("freecell-bot", appauthor=False) / "freecell.db"
+    return data_folder() / "freecell.db"
 
 
 def _default_sdk() -> Path:
@@ -59,6 +60,9 @@ class Settings(BaseSettings):
     token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     client_secret: SecretStr | None = Field(default=None, validation_alias="DISCORD_CLIENT_SECRET")
     activity_sdk: Path = Field(default_factory=_default_sdk)
+    activity_for: Literal["team", "everyone"] = "team"
+    # The Docker image sets it.
+    in_container: bool = False
     db: Annotated[Address, NoDecode, PlainValidator(_database_address)] = Field(
         default_factory=_default_database
     )
@@ -84,6 +88,11 @@ class Settings(BaseSettings):
     @classmethod
     def _upper(cls, level: str) -> str:
         return level.upper()
+
+    @field_validator("activity_for", mode="before")
+    @classmethod
+    def _lower(cls, who: str) -> str:
+        return who.strip().lower()
 
     @field_validator("api_url", "gateway_url")
     @classmethod
@@ -126,13 +135,24 @@ class Settings(BaseSettings):
         url = URL(self.web_url or "")
         return self.web_port or (url.scheme == "http" and url.explicit_port) or DEFAULT_WEB_PORT
 
+    def require_lasting_saves(self) -> None:
+        """In a container, only what is on a mounted volume outlasts it."""
+        if self.in_container and isinstance(self.db, Path):
+            path = self.db.resolve()
+            *inner, _root = [path, *path.parents]
+            if not any(each.is_mount() for each in inner):
+                raise SetupError(
+                    f"The saves in {self.db} would be lost with this container. "
+                    f"Add this to docker run: -v freecell:{path.parent}"
+                )
+
     def required_token(self) -> str:
         token = self.token.get_secret_value().strip() if self.token else ""
         if not token:
             raise SetupError(
-                "DISCORD_TOKEN is not set. Create a bot at "
-                "https://discord.com/developers/applications, copy its token from the Bot page, "
-                "and put DISCORD_TOKEN=... in a file named .env.\n"
+                "DISCORD_TOKEN is not set. Run freecell-bot setup in a terminal. Or create a bot "
+                f"at {PORTAL}, copy its token from the Bot page, and put DISCORD_TOKEN=... in a "
+                "file named .env.\n"
                 "To try it without a token: freecell-bot demo, or freecell-bot play"
             )
         if not token.isascii() or not token.isprintable():
@@ -140,9 +160,10 @@ class Settings(BaseSettings):
         return token
 
 
-def load_settings() -> Settings:
+def load_settings(trying: Mapping[str, Any] | None = None) -> Settings:
+    """`trying` has values, by field or alias, to use in place of those that are set."""
     try:
-        return Settings()
+        return Settings(**trying or {})
     except ValidationError as error:
         # Without the inputs, which pydantic would quote and which may hold a secret.
         problems = [

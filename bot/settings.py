@@ -57,6 +57,7 @@ VERDICT = switch("verdict")
 PRIVATE = switch("private")
 CHALLENGES = switch("challenges", default=True)
 LEADERBOARD = switch("leaderboard", default=True)
+WATCHERS = switch("watchers", default=True)
 
 
 @dataclass(frozen=True, slots=True)

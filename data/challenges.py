@@ -39,8 +39,6 @@ class Challenger:
     seconds: float = 0
     helped: bool = False
     outcome: ChallengeOutcome | None = None
-    # How many messages the win came in.
-    messages: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +75,7 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
     if row is None:
         return None
     rows = await tx.all(
-        """SELECT player, name, side, status, moves, undos, seconds, helped, outcome,
-               (SELECT min(messages) FROM attempts a JOIN results r ON r.attempt = a.id
-                WHERE a.challenge = $1 AND a.player = challengers.player)
+        """SELECT player, name, side, status, moves, undos, seconds, helped, outcome
            FROM challengers WHERE challenge = $1 ORDER BY side""",
         challenge,
     )
@@ -94,9 +90,8 @@ async def find(tx: Transaction, challenge: int) -> Challenge | None:
             seconds,
             bool(helped),
             ChallengeOutcome(outcome) if outcome else None,
-            messages,
         )
-        for player, name, side, status, moves, undos, seconds, helped, outcome, messages in rows
+        for player, name, side, status, moves, undos, seconds, helped, outcome in rows
     )
     server, channel, language, deal, par, invited, stage, closes_at, won_game = row[:9]
     return Challenge(
@@ -196,19 +191,13 @@ async def clear_invitations(tx: Transaction, player: int) -> None:
 async def outcomes(
     tx: Transaction, player: int, against: int | None = None
 ) -> Counter[ChallengeOutcome]:
-    """Against that player, or against anyone."""
+    """Against that player, or against anyone. One on a won game is friendly, and left out."""
     rows = await tx.all(
-        """SELECT outcome, count(*) FROM challengers own WHERE player = $1 AND outcome IS NOT NULL
+        """SELECT outcome, count(*) FROM challengers own JOIN challenges ON id = own.challenge
+           WHERE player = $1 AND outcome IS NOT NULL AND won_game IS NULL
                AND (CAST($2 AS BIGINT) IS NULL OR EXISTS (
                    SELECT 1 FROM challengers WHERE challenge = own.challenge AND player = $2))
            GROUP BY outcome""",
         *(player, against),
     )
     return Counter({ChallengeOutcome(outcome): count for outcome, count in rows})
-
-
-async def is_offered_on(tx: Transaction, player: int, game: int) -> bool:
-    """Whether the player has ever made a challenge of that won game."""
-    query = """SELECT 1 FROM challengers JOIN challenges ON id = challenge
-               WHERE player = $1 AND won_game = $2 AND stage != 'dropped'"""
-    return await tx.one(query, player, game) is not None

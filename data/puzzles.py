@@ -6,7 +6,7 @@ from data import codec
 from data.engines import Transaction
 from freecell.position import Position
 from freecell.solver.puzzles import Puzzle
-from freecell.variants import Variant
+from freecell.variants import VARIANTS, Variant
 
 # The kind is written out in each query, since the indexes hold only that kind.
 _AT_PUZZLES = "attempts a LEFT JOIN results r ON r.attempt = a.id WHERE a.kind = 'puzzle'"
@@ -56,9 +56,14 @@ async def record_of(tx: Transaction, player: int) -> Record:
     return Record(*row)
 
 
-async def has_seen(tx: Transaction, player: int, start: Position) -> bool:
-    query = "SELECT 1 FROM attempts WHERE player = $1 AND start = $2 LIMIT 1"
-    return await tx.one(query, player, codec.encode_position(start)) is not None
+async def game_from(tx: Transaction, player: int, start: Position) -> int | None:
+    """The player's latest game of that puzzle."""
+    (row,) = await tx.all(
+        """SELECT max(g.id) FROM attempts a JOIN games g ON g.attempt = a.id
+           WHERE a.kind = 'puzzle' AND a.player = $1 AND a.start = $2 AND a.variant = $3""",
+        *(player, codec.encode_position(start), start.variant.key),
+    )
+    return None if row[0] is None else int(row[0])
 
 
 async def has_solved(tx: Transaction, player: int, day: str) -> bool:
@@ -96,6 +101,11 @@ async def of_day(tx: Transaction, day: str, variant: Variant) -> Puzzle | None:
     if row is None:
         return None
     return Puzzle(codec.decode_position(row[0], variant), codec.decode_moves(row[1]))
+
+
+async def starts_of_day(tx: Transaction, day: str) -> list[Position]:
+    rows = await tx.all("SELECT variant, start FROM daily_puzzles WHERE day = $1", day)
+    return [codec.decode_position(start, VARIANTS[game]) for game, start in rows]
 
 
 async def add_of_day(tx: Transaction, day: str, puzzle: Puzzle) -> Puzzle:

@@ -28,8 +28,6 @@ class Racer:
     finished_at: float | None = None
     helped: bool = False
     place: int | None = None
-    # How many messages the win came in.
-    messages: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,15 +67,13 @@ async def find(tx: Transaction, race: int) -> Race | None:
     if row is None:
         return None
     rows = await tx.all(
-        """SELECT player, name, joined_at, status, cards_home, moves, finished_at, helped, place,
-               (SELECT min(messages) FROM attempts a JOIN results r ON r.attempt = a.id
-                WHERE a.race = $1 AND a.player = racers.player)
+        """SELECT player, name, joined_at, status, cards_home, moves, finished_at, helped, place
            FROM racers WHERE race = $1 ORDER BY joined_at, player""",
         race,
     )
     racers = tuple(
-        Racer(player, name, joined, Status(status), home, moves, finished, bool(helped), *rest)
-        for player, name, joined, status, home, moves, finished, helped, *rest in rows
+        Racer(player, name, joined, Status(status), home, moves, finished, bool(helped), place)
+        for player, name, joined, status, home, moves, finished, helped, place in rows
     )
     return Race(
         id=row["id"],

@@ -6,7 +6,8 @@ from typing import Literal
 
 from data.engines import Row, Transaction
 
-SERVER_COLUMNS = "v.prefix, v.channels, v.daily_channel, v.daily_game, v.post_minute, v.post_zone"
+SERVER_COLUMNS = """v.prefix, v.channels, v.daily_channel, v.daily_game, v.post_minute, v.post_zone,
+    v.no_channel_left"""
 _TABLES = ("live_messages", "shared_boards", "periods", "members", "voids", "exclusions")
 
 
@@ -21,6 +22,12 @@ class Server:
     # When the morning post comes: minutes after midnight, in that time zone.
     post_minute: int = 0
     post_zone: str = "UTC"
+    # Every channel that was allowed has been deleted, which allows no others.
+    no_channel_left: bool = False
+
+    @property
+    def is_restricted(self) -> bool:
+        return bool(self.channels) or self.no_channel_left
 
 
 def server_from(server: int, row: Row | None) -> Server:
@@ -28,8 +35,8 @@ def server_from(server: int, row: Row | None) -> Server:
     if row is None or row["prefix"] is None:
         return Server(server)
     channels = tuple(json.loads(row["channels"]))
-    daily = (row[name] for name in ("daily_channel", "daily_game", "post_minute", "post_zone"))
-    return Server(server, row["prefix"], channels, *daily)
+    daily = row["daily_channel"], row["daily_game"], row["post_minute"], row["post_zone"]
+    return Server(server, row["prefix"], channels, *daily, bool(row["no_channel_left"]))
 
 
 async def load(tx: Transaction, server: int) -> Server:
@@ -40,12 +47,13 @@ async def load(tx: Transaction, server: int) -> Server:
 async def store(tx: Transaction, server: Server) -> None:
     await tx.execute(
         """INSERT INTO servers (id, prefix, channels, daily_channel, daily_game, post_minute,
-               post_zone) VALUES ($1, $2, $3, $4, $5, $6, $7)
+               post_zone, no_channel_left) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
            ON CONFLICT (id) DO UPDATE SET prefix = excluded.prefix, channels = excluded.channels,
                daily_channel = excluded.daily_channel, daily_game = excluded.daily_game,
-               post_minute = excluded.post_minute, post_zone = excluded.post_zone, warned = 0""",
+               post_minute = excluded.post_minute, post_zone = excluded.post_zone,
+               no_channel_left = excluded.no_channel_left, warned = 0""",
         *(server.id, server.prefix, json.dumps(server.channels), server.daily_channel),
-        *(server.daily_game, server.post_minute, server.post_zone),
+        *(server.daily_game, server.post_minute, server.post_zone, int(server.no_channel_left)),
     )
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from data import challenges
 from data.engines import Transaction
 
 _COLUMNS = "id, player, expires_at, name, server, channel, parent_channel"
@@ -148,17 +147,25 @@ async def set_instance(tx: Transaction, sign_in: int, instance: str) -> None:
     await tx.execute("UPDATE sign_ins SET instance = $2 WHERE id = $1", sign_in, instance)
 
 
+async def set_watching(tx: Transaction, sign_in: int, player: int | None) -> None:
+    await tx.execute("UPDATE sign_ins SET watching = $2 WHERE id = $1", sign_in, player)
+
+
+async def watchers(tx: Transaction, instance: str) -> set[tuple[int, int]]:
+    """Each player who is watching, with whom."""
+    query = "SELECT player, watching FROM sign_ins WHERE instance = $1 AND watching IS NOT NULL"
+    return {(row[0], row[1]) for row in await tx.all(query, instance)}
+
+
 async def leave_instance(tx: Transaction, instance: str, player: int) -> None:
     query = "UPDATE sign_ins SET instance = NULL WHERE instance = $1 AND player = $2"
     await tx.execute(query, instance, player)
 
 
 async def in_instance(tx: Transaction, instance: str) -> list[Present]:
-    """Each player once. A game whose deal is in a challenge of theirs closes when that does."""
+    """Each player once."""
     rows = await tx.all(
-        f"""SELECT s.player, s.name, p.preferences, g.id, g.version, COALESCE(a.closes_at, (
-               SELECT MAX(c.closes_at) FROM challengers side JOIN challenges c ON c.id = challenge
-               WHERE side.player = s.player AND c.deal = a.deal AND {challenges.IS_OPEN}))
+        """SELECT s.player, s.name, p.preferences, g.id, g.version, a.closes_at
            FROM sign_ins s JOIN players p ON p.id = s.player
            LEFT JOIN games g ON g.id = p.current_game LEFT JOIN attempts a ON a.id = g.attempt
            WHERE s.instance = $1 ORDER BY s.name, s.player""",

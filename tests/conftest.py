@@ -12,6 +12,7 @@ from hypothesis import settings
 from bot.app import Application
 from bot.service import dealing
 from bot.service.resources import Resources
+from data import dealing_secret
 from data.engines import open_database, parse_address
 from freecell import solver
 from tests import extras
@@ -61,6 +62,16 @@ def seeded_deals(monkeypatch):
     monkeypatch.setattr(
         dealing, "random_numbers", lambda last: (chance.randint(1, last) for _ in count())
     )
+    made = count()
+    monkeypatch.setattr(dealing_secret, "new", lambda: f"secret {next(made)}")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_data_folder(tmp_path_factory):
+    """Migrating PostgreSQL leaves a backup there."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
 
 
 @pytest.fixture

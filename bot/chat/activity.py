@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from http import HTTPStatus
-from typing import Any, NamedTuple
+from importlib.metadata import version
+from typing import Any, NamedTuple, Self
 
 import aiohttp
 import discord
@@ -14,6 +15,7 @@ from discord.http import Route
 
 from bot.chat.client import FreeCellClient
 from bot.chat.sending import rest
+from bot.config import Settings
 from bot.service.caller import Caller
 from bot.service.errors import RefusedError
 from bot.service.table.company import Instance
@@ -29,6 +31,34 @@ class Credentials(NamedTuple):
     application: int
     client_secret: str
     bot_token: str
+    # The table's, by which the bot names itself.
+    address: str
+
+    @classmethod
+    def of(cls, settings: Settings, application: int) -> Self:
+        secret = settings.client_secret.get_secret_value().strip() if settings.client_secret else ""
+        return cls(application, secret, settings.required_token(), settings.web_url or "")
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """Discord may block a request without this form of name."""
+        return {"User-Agent": f"DiscordBot ({self.address}, {version('freecell-bot')})"}
+
+    def exchange_form(self, code: str) -> dict[str, str]:
+        client = {"client_id": str(self.application), "client_secret": self.client_secret}
+        return {"grant_type": "authorization_code", "code": code, **client}
+
+
+async def is_secret_right(credentials: Credentials) -> bool:
+    """Discord judges the secret before the code, so a made-up code tells, and grants nothing."""
+    timeout, form = aiohttp.ClientTimeout(total=_SECONDS), credentials.exchange_form("none")
+    async with (
+        aiohttp.ClientSession(headers=credentials.headers, timeout=timeout) as http,
+        http.post(f"{Route.BASE}/oauth2/token", data=form) as response,
+    ):
+        if response.status not in {HTTPStatus.BAD_REQUEST, HTTPStatus.UNAUTHORIZED}:
+            raise discord.HTTPException(response, None)
+        return response.status == HTTPStatus.BAD_REQUEST
 
 
 class ActivityRequests:
@@ -44,9 +74,7 @@ class ActivityRequests:
     async def user_with(self, code: str) -> Caller | None:
         if time.monotonic() < self._exchanges_resume_at:
             raise RefusedError("activity_busy")
-        application, secret, _ = self._credentials
-        form = {"grant_type": "authorization_code", "code": code}
-        form |= {"client_id": str(application), "client_secret": secret}
+        form = self._credentials.exchange_form(code)
         with _as_refusal():
             async with self._session() as http:
                 async with http.post(f"{Route.BASE}/oauth2/token", data=form) as response:
@@ -81,7 +109,7 @@ class ActivityRequests:
             )
 
     async def _fetch_instance(self, instance: str) -> dict[str, Any] | None:
-        application, _, token = self._credentials
+        application, token = self._credentials.application, self._credentials.bot_token
         address = f"{Route.BASE}/applications/{application}/activity-instances/{instance}"
         async with (
             self._session() as http,
@@ -120,6 +148,7 @@ class ActivityRequests:
     def _session(self) -> aiohttp.ClientSession:
         """Through the bot's rate limiter, which paces the requests that carry its token."""
         return aiohttp.ClientSession(
+            headers=self._credentials.headers,
             trace_configs=[self._running().limiter.trace],
             timeout=aiohttp.ClientTimeout(total=_SECONDS),
         )

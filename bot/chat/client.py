@@ -115,7 +115,7 @@ class FreeCellClient(discord.AutoShardedClient):
         )
         self.intake = Intake(app.resources.clock)
         self.connected_shards: set[int] = set()
-        self._departures = Departures(self, app.resources)
+        self._departures = Departures(self, app.resources, self._notices)
         self._on_answer = on_answer
         # discord.py still reports readiness after a close that came just after connecting.
         self._closing = False

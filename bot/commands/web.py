@@ -21,24 +21,31 @@ async def web(request: Request, action: str | None) -> Reply:
         await sign_ins.end_all(request.player)
         return request.viewer.note("web.signed_out")
     servers.require_allowed_channel(request.player)
-    link = await sign_ins.new_link(request.player)
-    reply = request.viewer.note("web.link", link=link, minutes=sign_ins.LINK_SECONDS // 60)
-    reply.confidential, reply.reopen = True, f"web {action or ''}".strip()
-    return reply if action else _at_the_table(request, reply)
+    return await (_link(request) if action else _at_the_table(request))
 
 
 @command("launch daily", None).taking(GAME)
 async def launch_daily(request: Request, game: Variant | None) -> Reply:
-    return _at_the_table(request, await daily.run(request, game, None, None))
+    await daily.run(request, game, None, None)
+    return await _at_the_table(request)
 
 
 @command("launch puzzle", None).taking(GAME).taking(DATE)
 async def launch_puzzle(request: Request, game: Variant | None, day: str | None) -> Reply:
-    return _at_the_table(request, await solve.run(request, game, day))
+    await solve.run(request, game, day)
+    return await _at_the_table(request)
 
 
-def _at_the_table(request: Request, otherwise: Reply) -> Reply:
-    """The reply is sent only if the Activity cannot be launched."""
-    otherwise.launches = request.player.resources.has_activity
+async def _link(request: Request) -> Reply:
+    link = await sign_ins.new_link(request.player)
+    reply = request.viewer.note("web.link", link=link, minutes=sign_ins.LINK_SECONDS // 60)
+    reply.confidential, reply.reopen = True, "web link"
+    return reply
+
+
+async def _at_the_table(request: Request) -> Reply:
+    """The link is sent only if the Activity is not launched."""
+    reply = await _link(request)
+    reply.launches, reply.reopen = request.player.can_launch, "web"
     company.show_own_game(request.player)
-    return otherwise
+    return reply

@@ -230,7 +230,7 @@ async def serve_demo(saves: Path, port: int | None, *, open_browser: bool) -> No
         with closing(DemoServer(database, address_of(listener))) as demo:
             client = demo.client
             async with (
-                serving_table(demo.app, listener, client.table_posts.post),
+                serving_table(demo.app, listener, client.table_posts),
                 simcord.run(client, settle_timeout=_PATIENCE_SECONDS, check_errors=False) as env,
             ):
                 if client.user:

@@ -13,11 +13,13 @@ from typing import Literal, NamedTuple
 import discord
 
 from bot.app import Application
+from bot.chat.activity import Credentials, is_secret_right
 from bot.chat.sending import rest
 from bot.chat.sending.building import MessageBuilder, OutgoingMessage
 from bot.chat.startup import portal
-from bot.chat.startup.login import UnreachableError, logged_in
+from bot.chat.startup.login import UnreachableError, explained, logged_in
 from bot.config import Settings, SetupError, load_settings
+from bot.hosting.table_check import fault_of_table
 from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.workers.drawing import DrawingPool
@@ -61,13 +63,17 @@ async def examine(channel: int | None = None) -> AsyncIterator[Finding]:
     yield Finding("ok", "settings", f"Read. Shards: {shards}.")
     yield await _database(settings)
     yield _solver()
+    if settings.web_url:
+        fault = await fault_of_table(settings)
+        sound = f"{settings.web_url} opens, and so does its socket."
+        yield Finding("FAIL" if fault else "ok", "table", fault or sound)
     try:
         async with logged_in(settings) as client:
             yield Finding("ok", "token", f"Discord knows it as {client.user}.")
             assert client.application is not None
             for finding in _application(client.application):
                 yield finding
-            for finding in _activity(settings, client.application):
+            for finding in await _activity(settings, client.application):
                 yield finding
             if channel is not None:
                 async for finding in try_channel(client, channel):
@@ -75,7 +81,7 @@ async def examine(channel: int | None = None) -> AsyncIterator[Finding]:
     except (SetupError, UnreachableError) as error:
         yield Finding("FAIL", "token", str(error))
         yield Finding("note", "intent", "Not checked, nor the rest: that needs a working token.")
-        for finding in _activity(settings, None):
+        for finding in await _activity(settings, None):
             yield finding
 
 
@@ -87,8 +93,9 @@ def _versions() -> Finding:
 
 async def _database(settings: Settings) -> Finding:
     try:
+        settings.require_lasting_saves()
         found = await engines.check(settings.db)
-    except StoreError as error:
+    except (SetupError, StoreError) as error:
         return Finding("FAIL", "database", str(error))
     if found == 0:
         return Finding("ok", "database", f"{settings.db} will be set up at the first start.")
@@ -126,13 +133,18 @@ def _application(application: discord.AppInfo) -> Iterator[Finding]:
             yield Finding("ok", subject, sound)
 
 
-def _activity(settings: Settings, application: discord.AppInfo | None) -> list[Finding]:
+async def _activity(settings: Settings, application: discord.AppInfo | None) -> list[Finding]:
     """The secret is what asks for the Activity, so only with it is a lack a failure."""
     if not (settings.client_secret or (application and application.flags.embedded)):
         return []
     lacking = list(portal.lacking_for_activity(settings, application))
+    if application and settings.client_secret:
+        with explained():
+            if not await is_secret_right(Credentials.of(settings, application.id)):
+                lacking.append(portal.WRONG_SECRET)
     if application and not lacking:
-        return [Finding("ok", "activity", "It is on, with a secret, the SDK and an address.")]
+        who = "everyone" if settings.activity_for == "everyone" else "the application's team"
+        return [Finding("ok", "activity", f"It is set up, and is launched for {who}.")]
     return [Finding("FAIL" if settings.client_secret else "note", "activity", x) for x in lacking]
 
 

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 from contextlib import AsyncExitStack, closing, suppress
+from dataclasses import dataclass
 
 import discord
 
@@ -93,15 +94,14 @@ async def serve(settings: Settings) -> None:
         app.resources.animator = stack.enter_context(closing(replays)).draw
         activity = _activity(settings, application, health)
         app.resources.has_activity = activity is not None
+        if settings.activity_for == "team":
+            app.resources.activity_team = portal.team_of(application)
         if settings.web_url:
             app.resources.table_address = settings.web_url
             listener = listen(str(settings.web_host), settings.table_port, _WEB_PORT_ADVICE)
-
-            async def post(caller: Caller, tap: Tap) -> bool:
-                client = health.client
-                return bool(client and client.user and await client.table_posts.post(caller, tap))
-
-            await stack.enter_async_context(serving_table(app, listener, post, activity))
+            await stack.enter_async_context(
+                serving_table(app, listener, _Channels(health), activity)
+            )
 
         async def run(*, reads_chat: bool) -> None:
             health.client = FreeCellClient(
@@ -122,15 +122,28 @@ async def serve(settings: Settings) -> None:
                 await run(reads_chat=False)
 
 
+@dataclass(frozen=True)
+class _Channels:
+    """The table is served before the client has logged in, and outlasts a change of client."""
+
+    health: Health
+
+    async def post(self, caller: Caller, tap: Tap) -> bool:
+        client = self.health.client
+        return bool(client and client.user and await client.table_posts.post(caller, tap))
+
+    async def may_speak(self, caller: Caller) -> bool:
+        client = self.health.client
+        return bool(client and client.user and await client.table_posts.may_speak(caller))
+
+
 def _activity(settings: Settings, application: discord.AppInfo, health: Health) -> Activity | None:
     if settings.client_secret is None:
         return None
     if lacking := list(portal.lacking_for_activity(settings, application)):
         log.warning("The table will not open inside Discord. %s", " ".join(lacking))
         return None
-    secret = settings.client_secret.get_secret_value().strip()
-    credentials = Credentials(application.id, secret, settings.required_token())
-    requests = ActivityRequests(credentials, lambda: health.client)
+    requests = ActivityRequests(Credentials.of(settings, application.id), lambda: health.client)
     return Activity(application.id, settings.activity_sdk, requests)
 
 

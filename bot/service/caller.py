@@ -4,6 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
 
+async def _always() -> bool:
+    return True
+
+
 async def _anyone(user: int) -> bool:
     return True
 
@@ -33,6 +37,12 @@ class Caller:
     parent_channel: int | None = None
     manages_server: bool = False
     may_start_threads: bool = False
+    # Whether the request can be answered by a launch, and they have Use Activities here.
+    may_use_activities: bool = False
+    # Of the server that they are in: 0 in a DM, and None where the bot cannot tell.
+    members_here: int | None = None
+    # Discord checks this for a request in chat, but a table's sign-in lasts for months.
+    may_speak_here: Callable[[], Awaitable[bool]] = _always
     # None for a channel that the bot has not heard of, as an archived thread.
     bot_can_post_in: Callable[[int], bool | None] = lambda _: False
     # Whether this is a private thread to which the bot has not been added.

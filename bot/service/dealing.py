@@ -1,5 +1,6 @@
 """Choosing deals, and finding their par."""
 
+import hmac
 import itertools
 import secrets
 import time
@@ -9,6 +10,8 @@ from functools import partial
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.workers.solver_pool import SolverPool
+from data import dealing_secret
+from data.engines import Database
 from data.records import Terms
 from freecell import solver
 from freecell.deals import deal
@@ -29,6 +32,14 @@ _PAR_PATIENCE_SECONDS = 2.0
 
 def random_numbers(last: int) -> Iterable[int]:
     return (secrets.randbelow(last) + 1 for _ in itertools.count())
+
+
+async def secret_numbers(database: Database, purpose: str) -> Iterator[int]:
+    """Always the same for that purpose in this database and its copies, and known nowhere else."""
+    async with database.write() as tx:
+        secret = (await dealing_secret.get_or_make(tx)).encode()
+    digests = (hmac.digest(secret, f"{purpose} {n}".encode(), "sha256") for n in itertools.count())
+    return (int.from_bytes(each) % SECRET_DEALS + 1 for each in digests)
 
 
 def has_winnable_deals(variant: Variant) -> bool:

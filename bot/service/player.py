@@ -25,6 +25,9 @@ from freecell.variants import FREECELL, VARIANTS, AutoPlay, Variant
 
 T = TypeVar("T")
 
+# In a server this large, Discord opens only a verified application's Activity.
+_MEMBERS_NEEDING_VERIFICATION = 25
+
 
 @dataclass(frozen=True, slots=True)
 class Queued:
@@ -84,6 +87,14 @@ class Player:
     def made_at(self) -> float | None:
         """When the action was made, if it comes from a browser's queue."""
         return self.queued.made_at if self.queued else None
+
+    @property
+    def can_launch(self) -> bool:
+        """Whether Discord would open the Activity. If it refuses, no other answer can follow."""
+        team, members = self.resources.activity_team, self.caller.members_here
+        small = members is not None and members < _MEMBERS_NEEDING_VERIFICATION
+        admitted = team is None or (self.id in team and small)
+        return self.resources.has_activity and self.caller.may_use_activities and admitted
 
     @property
     def today(self) -> str:

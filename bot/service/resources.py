@@ -29,6 +29,8 @@ class Resources:
         self.table_address: str | None = None
         # Whether the table also opens inside Discord.
         self.has_activity = False
+        # The only users for whom Discord opens it. None once it has verified the application.
+        self.activity_team: frozenset[int] | None = None
         # A host may set this to how players can reach them.
         self.contact: str | None = None
         self.commands = limits.Allowance(limits.COMMAND_BURST, limits.COMMANDS_PER_SECOND, clock)

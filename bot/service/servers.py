@@ -20,7 +20,7 @@ PREFIX = re.compile(r"[a-z]{0,3}[!$%&+,.:;=?^~-]{1,2}")
 
 
 def _allows(server: Server, channel: int | None, parent: int | None) -> bool:
-    return not server.channels or channel in server.channels or parent in server.channels
+    return not server.is_restricted or channel in server.channels or parent in server.channels
 
 
 def is_allowed_channel(player: Player) -> bool:
@@ -30,6 +30,8 @@ def is_allowed_channel(player: Player) -> bool:
 
 def require_allowed_channel(player: Player) -> None:
     if not is_allowed_channel(player):
+        if player.server().no_channel_left:
+            raise RefusedError("no_channel_left")
         raise RefusedError("wrong_channel", channels=list(map(ChannelId, player.server().channels)))
 
 
@@ -59,7 +61,8 @@ async def allow(player: Player, channels: Sequence[int]) -> Server:
         for channel in channels:
             if not player.caller.is_usable_forum(channel):
                 require_posting(player, channel)
-        server = replace(server, channels=tuple(dict.fromkeys([*server.channels, *channels])))
+        allowed = tuple(dict.fromkeys([*server.channels, *channels]))
+        server = replace(server, channels=allowed, no_channel_left=False)
         if shut_out := _shut_out_daily(player, server):
             server = replace(server, channels=(*server.channels, shut_out))
         if len(server.channels) > MOST_CHANNELS:
@@ -82,7 +85,7 @@ async def disallow(player: Player, channels: Sequence[int]) -> Server:
 
 
 async def allow_everywhere(player: Player) -> Server:
-    return await _manage(player, lambda server: replace(server, channels=()))
+    return await _manage(player, lambda server: replace(server, channels=(), no_channel_left=False))
 
 
 async def set_daily_channel(player: Player, channel: int | None) -> Server:
@@ -134,14 +137,13 @@ async def set_prefix(player: Player, prefix: str) -> Server:
     return await _manage(player, decide)
 
 
-async def channel_deleted(resources: Resources, server: int, channel: int) -> None:
-    """If it was the only one allowed, all are: the bot would otherwise be shut out."""
-
+async def channel_deleted(resources: Resources, server: int, channel: int) -> Server:
     def decide(before: Server) -> Server:
         daily = None if before.daily_channel == channel else before.daily_channel
-        return replace(_without(before, [channel]), daily_channel=daily)
+        none_left = before.no_channel_left or before.channels == (channel,)
+        return replace(_without(before, [channel]), daily_channel=daily, no_channel_left=none_left)
 
-    await _change(resources, server, decide)
+    return await _change(resources, server, decide)
 
 
 async def load(resources: Resources, server: int) -> Server:

@@ -12,8 +12,6 @@ from freecell.moves import Area, Move
 from freecell.position import TWIN_PILE_SIZE, Position
 from freecell.variants import MOST_CELLS
 
-_FEW_MESSAGES = 2
-
 
 def title(words: Words, origin: Origin) -> str:
     name = words.show(origin.variant)
@@ -39,12 +37,6 @@ def against_par(words: Words, moves: int, par: int | None) -> str:
 def gap_to_par(words: Words, gap: int) -> str:
     key = "daily.over_par" if gap > 0 else "daily.under_par" if gap else "daily.at_par"
     return words(key, gap=abs(gap))
-
-
-def how_entered(words: Words, messages: int | None) -> str:
-    """The mark after a contest's result that came as a pasted solution would."""
-    few = messages is not None and messages <= _FEW_MESSAGES
-    return f" · {words('win.entered', count=messages)}" if few else ""
 
 
 def move_in_words(words: Words, position: Position, move: Move) -> str:

@@ -140,6 +140,8 @@ class Reply:
     prefer_ephemeral: bool = False
     # Others must not see it, so it goes by DM where there is no other private way.
     confidential: bool = False
+    # A confidential reply that must not go by DM either, and so waits behind a button.
+    stays_in_server: bool = False
     # The board has just stopped being private, so it must leave a message that others cannot see.
     made_public: bool = False
     # It opens the table inside Discord where that can be done, and is shown only where not.

@@ -8,7 +8,7 @@ from bot.service.errors import ChannelId
 from bot.service.servers import featured_game
 from bot.views.reply import Button, Choice, Control, Reply, Select, Style, Tap
 from bot.views.viewer import Viewer
-from bot.views.words import Echo, Words, relative_time
+from bot.views.words import Echo, Words, escape, relative_time
 from data.servers import Server
 from freecell.variants import VARIANTS
 
@@ -36,6 +36,10 @@ def show_warning(words: Words, channel: int) -> Reply:
     return Reply(words("server.cannot_post_daily", channel=ChannelId(channel)), words)
 
 
+def show_no_channel_left(words: Words, server_name: str) -> Reply:
+    return Reply(words("server.no_channel_left", name=escape(server_name)), words)
+
+
 def panel_button(viewer: Viewer, label: str, command: str, style: Style = Style.PLAIN) -> Button:
     return Button(viewer.words(f"button.{label}"), panel_tap(viewer, command), style)
 
@@ -54,7 +58,8 @@ def show_server(viewer: Viewer, server: Server, coming: float) -> Reply:
     lines = [
         words(
             "server.settings",
-            channels=list(map(ChannelId, server.channels)) or words("server.all"),
+            channels=list(map(ChannelId, server.channels))
+            or words("server.none" if server.no_channel_left else "server.all"),
             daily=ChannelId(daily) if daily else off,
             game=featured_game(server),
             prefix=Echo(server.prefix) if server.prefix else off,
@@ -86,7 +91,7 @@ def _controls(viewer: Viewer, server: Server) -> list[list[Control]]:
     places = {
         allowing: here not in server.channels and f"allow <#{here}>",
         "disallow": here in server.channels and len(server.channels) > 1 and f"disallow <#{here}>",
-        "everywhere": bool(server.channels) and "everywhere",
+        "everywhere": server.is_restricted and "everywhere",
     }
     others = [
         *(Choice(words(f"menu.{key}"), f"server {does}") for key, does in places.items() if does),

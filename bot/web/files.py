@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from importlib.resources import files
@@ -62,19 +63,26 @@ def load_page(activity: Activity | None = None) -> Page:
     everything = b"".join([symbols.encode(), *contents])
     release = hashlib.sha256(everything).hexdigest()[:12]
     addresses = [f"static/{release}/{name}" for name in sorted(found) if name != WORKER]
-    # Without these, each level of imports would cost another round trip.
-    preloads = [f'<link rel="modulepreload" href="{a}">' for a in addresses if a.endswith(".js")]
     index = partial(
         Template(found[INDEX].decode()).substitute,
         release=release,
         languages=" ".join(languages()),
         symbols=symbols,
-        preloads="".join(preloads),
     )
-    found |= {INDEX: index(application="").encode(), "files.json": orjson.dumps(addresses)}
+    preloads = _preloads(release, found)
+    found[INDEX] = index(application="", preloads=preloads).encode()
+    found["files.json"] = orjson.dumps(addresses)
     if activity:
-        found |= inside_discord | {ACTIVITY_INDEX: index(application=activity.application).encode()}
+        preloads += _preloads(release, inside_discord)
+        found[ACTIVITY_INDEX] = index(application=activity.application, preloads=preloads).encode()
+        found |= inside_discord
     return Page(release, {name: _file(name, content) for name, content in found.items()})
+
+
+def _preloads(release: str, names: Iterable[str]) -> str:
+    """Without these, each level of imports would cost another round trip."""
+    modules = (name for name in sorted(names) if name.endswith((".js", ".mjs")) and name != WORKER)
+    return "".join(f'<link rel="modulepreload" href="static/{release}/{m}">' for m in modules)
 
 
 def _files_in(folder: Traversable, prefix: str = "") -> dict[str, bytes]:

@@ -53,6 +53,7 @@ class OpenTables:
         if others := [each for each in self._by_player.pop(player, []) if each is not table]:
             self._by_player[player] = others
         if table.instance:
+            self._services.start(table.close())
             # The player may have left, or only lost their connection.
             self._services.start(self._check(table.instance, after=_LEAVING_SECONDS))
 

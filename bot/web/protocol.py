@@ -159,6 +159,7 @@ class Person(TypedDict):
     name: str
     you: bool
     board: str | None
+    watchesYou: bool
 
 
 class Lobby(TypedDict):
@@ -345,6 +346,7 @@ class Welcome(TypedDict):
     type: Literal["welcome"]
     release: str
     player: str
+    name: str
     session: str | None
     linkRefused: bool
 

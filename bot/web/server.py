@@ -19,12 +19,13 @@ from bot.service.table import company, sign_ins
 from bot.service.table.sign_ins import Admitted
 from bot.service.workers.drawing import DrawingPool
 from bot.service.workers.limits import Allowance
+from bot.views.words import escape
 from bot.web.activity import Activity, Door
 from bot.web.files import ACTIVITY_INDEX, INDEX, WORKER, load_page
 from bot.web.messages import FROM_TABLE, MOST_BYTES, Act, Hello, Refresh
 from bot.web.open_tables import OpenTables
 from bot.web.protocol import Welcome
-from bot.web.table import Post, Table, TableServices, refuse, send
+from bot.web.table import Channels, Table, TableServices, refuse, send
 from data.errors import StoreError
 
 log = logging.getLogger(__name__)
@@ -35,15 +36,12 @@ HELLO_SECONDS = 10.0
 MESSAGE_BURST, MESSAGES_PER_SECOND = 400, 20.0
 _HEARTBEAT_SECONDS = 30.0
 _CLOSE_SECONDS = 2.0
+_MOST_REFUSALS_LOGGED = 20
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
     "img-src 'self' data:; connect-src 'self'; worker-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors "
-)
-_DISCORDS_PAGES = (
-    "'self' https://discord.com https://*.discord.com https://discordapp.com "
-    "https://*.discordapp.com"
+    "form-action 'none'"
 )
 # Discord offers its Launch command whether or not the bot is set up for it.
 _NO_ACTIVITY = "This table does not open inside Discord. Use /web in the chat for a link to it."
@@ -61,7 +59,10 @@ class _Server:
         activity = services.activity
         self._page = load_page(activity)
         self._door = Door(activity.discord, services.app.resources) if activity else None
-        self._strangers = 0
+        # The time limits of the sockets that have not said hello yet, the oldest first.
+        self._strangers: dict[asyncio.Timeout, None] = {}
+        self._address = address
+        self._logged: set[tuple[str, str | None]] = set()
         self._messages = Allowance(MESSAGE_BURST, MESSAGES_PER_SECOND, time.monotonic)
         self._hosts = {address.raw_host, *_LOOPBACK_NAMES} if on_loopback else None
         aliases = _LOOPBACK_NAMES if address.raw_host in _LOOPBACK_NAMES else ()
@@ -84,8 +85,20 @@ class _Server:
     async def _check_host(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         """Any site can point a name of its own at loopback, and would then count as this one."""
         if self._hosts and _host_of(request) not in self._hosts:
+            self._log_refusal("host name", _host_of(request))
             raise web.HTTPMisdirectedRequest(text="The table is not served under that host name.")
         return await handler(request)
+
+    def _log_refusal(self, what: str, given: str | None) -> None:
+        """Anyone can send these, so only a few are logged, and each once."""
+        refusal = what, given and given[:100]
+        if refusal not in self._logged and len(self._logged) < _MOST_REFUSALS_LOGGED:
+            self._logged.add(refusal)
+            log.warning(
+                "The table refused the %s %r. It serves %s. If that was a player, mend "
+                "FREECELL_WEB_URL or the proxy; freecell-bot doctor checks them.",
+                *(*refusal, self._address),
+            )
 
     async def _unversioned_file(self, request: web.Request) -> web.Response:
         # Discord opens the same address, with this in its query.
@@ -103,17 +116,19 @@ class _Server:
         if file is None:
             raise web.HTTPNotFound
         headers = _HEADERS | {"Content-Type": file.content_type, "Cache-Control": caching}
-        framing = _DISCORDS_PAGES if name == ACTIVITY_INDEX else "'none'"
+        # Phones frame the Activity in a local file, which no value matches. Another site gains
+        # nothing by framing that page, since it signs in only at Discord's address for it.
+        framing = "" if name == ACTIVITY_INDEX else "; frame-ancestors 'none'"
         headers["Content-Security-Policy"] = _POLICY + framing
         if "gzip" in request.headers.get(hdrs.ACCEPT_ENCODING, ""):
             return web.Response(body=file.gzipped, headers=headers | {"Content-Encoding": "gzip"})
         return web.Response(body=file.plain, headers=headers)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
-        if request.headers.get(hdrs.ORIGIN) not in self._origins:
+        origin = request.headers.get(hdrs.ORIGIN)
+        if origin not in self._origins:
+            self._log_refusal("origin", origin)
             raise web.HTTPForbidden(text="Only the table's own page may connect: wrong Origin.")
-        if self._strangers >= MOST_STRANGERS:
-            raise web.HTTPServiceUnavailable(text="Too many sockets are waiting to sign in.")
         # Compression would cost each idle socket hundreds of kilobytes.
         socket = web.WebSocketResponse(
             timeout=_CLOSE_SECONDS,
@@ -121,13 +136,8 @@ class _Server:
             compress=False,
             max_msg_size=MOST_BYTES,
         )
-        self._strangers += 1
-        try:
-            await socket.prepare(request)
-            table = await self._admit(socket)
-        finally:
-            self._strangers -= 1
-        if table:
+        await socket.prepare(request)
+        if table := await self._admit(socket, origin):
             self.tables.add(table)
             try:
                 await table.refresh()
@@ -136,12 +146,24 @@ class _Server:
                 self.tables.remove(table)
         return socket
 
-    async def _admit(self, socket: web.WebSocketResponse) -> Table | None:
+    async def _hello(self, socket: web.WebSocketResponse) -> Hello:
+        """A page says it at once, so where too many are silent, the oldest makes way."""
+        if len(self._strangers) >= MOST_STRANGERS:
+            oldest = next(iter(self._strangers))
+            del self._strangers[oldest]
+            if not oldest.expired():
+                oldest.reschedule(0)
+        async with asyncio.timeout(HELLO_SECONDS) as limit:
+            self._strangers[limit] = None
+            try:
+                return Hello.model_validate_json(await socket.receive_str())
+            finally:
+                self._strangers.pop(limit, None)
+
+    async def _admit(self, socket: web.WebSocketResponse, origin: str | None) -> Table | None:
         try:
-            async with asyncio.timeout(HELLO_SECONDS):
-                text = await socket.receive_str()
-            hello = Hello.model_validate_json(text)
-            admitted = await self._sign_in(hello)
+            hello = await self._hello(socket)
+            admitted = await self._sign_in(hello, origin)
         except RefusedError as error:
             await refuse(socket, error.code)
         except StoreError:
@@ -154,6 +176,7 @@ class _Server:
                 "release": self._page.release,
                 # As text, since JavaScript's numbers cannot hold a Discord id.
                 "player": str(admitted.sign_in.player),
+                "name": escape(admitted.sign_in.seat.name),
                 "session": admitted.new_session,
                 "linkRefused": admitted.link_refused,
             }
@@ -161,11 +184,11 @@ class _Server:
             return Table(self._services, socket, admitted.sign_in, hello)
         return None
 
-    async def _sign_in(self, hello: Hello) -> Admitted:
-        resources = self._services.app.resources
+    async def _sign_in(self, hello: Hello, origin: str | None) -> Admitted:
+        resources, activity = self._services.app.resources, self._services.activity
         if hello.instance is None:
             return await sign_ins.admit(resources, hello.link, hello.session)
-        if self._door is None:
+        if not (self._door and activity and origin == activity.origin):
             raise RefusedError("activity_refused")
         admitted, found = await self._door.admit(hello, hello.instance)
         if found:
@@ -203,14 +226,14 @@ def _host_of(request: web.Request) -> str | None:
 async def serving_table(
     app: Application,
     listener: sockets.socket,
-    post: Post | None = None,
+    channels: Channels | None = None,
     activity: Activity | None = None,
 ) -> AsyncIterator[None]:
     """Serve on the bound socket, for pages at `app.resources.table_address`."""
     resources, (host, port, *_) = app.resources, listener.getsockname()
     assert resources.table_address is not None
     with closing(DrawingPool()) as drawing:
-        services = TableServices(app, drawing, post, activity)
+        services = TableServices(app, drawing, channels, activity)
         on_loopback = ipaddress.ip_address(host).is_loopback
         server = _Server(services, URL(resources.table_address), on_loopback=on_loopback)
         runner = web.AppRunner(server.application(), access_log=None, shutdown_timeout=1)

@@ -2,10 +2,11 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Protocol
 
 import orjson
 from aiohttp import WSCloseCode, web
@@ -38,8 +39,15 @@ from data.sign_ins import SignIn, Stamp
 
 log = logging.getLogger(__name__)
 
-# Answers a tap in the caller's channel, and returns whether that was posted.
-Post = Callable[[Caller, Tap], Awaitable[bool]]
+
+class Channels(Protocol):
+    """The channels in Discord that tables belong to."""
+
+    async def post(self, caller: Caller, tap: Tap) -> bool:
+        """Answer the tap in the caller's channel, and return whether that was posted."""
+
+    async def may_speak(self, caller: Caller) -> bool: ...
+
 
 # These say nothing against an action, so the browser keeps it and sends it again.
 _PASSING = frozenset({"busy", "too_fast", "not_saved", "uncertain", "broken", "stopping"})
@@ -57,7 +65,7 @@ class TableServices:
     app: Application
     drawing: DrawingPool
     # None where there is no Discord to post to.
-    post: Post | None
+    channels: Channels | None
     activity: Activity | None = None
     tasks: set[asyncio.Task[None]] = field(default_factory=set)
 
@@ -85,6 +93,11 @@ async def refuse(socket: web.WebSocketResponse, code: str) -> None:
     await socket.close(code=WSCloseCode.POLICY_VIOLATION, message=code.encode())
 
 
+def _watched_on(front: Address | None) -> int:
+    """The player whose game that board is, or 0."""
+    return front.id if front and front.store == WatchedBoard.kind else 0
+
+
 class Table:
     def __init__(
         self, services: TableServices, socket: web.WebSocketResponse, sign_in: SignIn, hello: Hello
@@ -101,13 +114,21 @@ class Table:
         self._front_view: AnyView | None = None
         self._services = services
         self._resources = services.app.resources
-        self._caller = sign_ins.caller_for(sign_in, hello.locale, hello.instance)
+        self._caller = self._caller_for(sign_in, hello.locale)
+        # Whose game the sign-in is stored as watching. 0 is nobody's, and None is not known.
+        self._watching: int | None = None
         self._game: VisibleGame | None = None
         self._preferences = Preferences()
         self._profile_of: Viewer | None = None
         # Held from reading the game to sending it, so that an older state never follows a newer.
         self._turn = asyncio.Lock()
         self._answering = False
+
+    def _caller_for(self, sign_in: SignIn, locale: str) -> Caller:
+        caller = sign_ins.caller_for(sign_in, locale, self.instance)
+        if channels := self._services.channels:
+            return replace(caller, may_speak_here=partial(channels.may_speak, caller))
+        return caller
 
     @property
     def busy(self) -> bool:
@@ -124,8 +145,7 @@ class Table:
 
     def is_behind(self, now: Company) -> bool:
         """Whether the page would show something else of its company now."""
-        before, front = self._company, self.front
-        watched = front.id if front and front.store == WatchedBoard.kind else None
+        before, watched = self._company, _watched_on(self.front)
         return before is None or (
             (views.company(self._viewer, before), before.person(watched))
             != (views.company(self._viewer, now), now.person(watched))
@@ -150,6 +170,9 @@ class Table:
         return shown.game.revision < together.game.revision
 
     async def follow(self, together: Together) -> None:
+        if not await self._caller.may_speak_here():
+            await self.refresh()
+            return
         async with self._turn:
             if self.lacks(together):
                 await self._show(await shared.seen_by(self._resources, together, self._caller))
@@ -168,7 +191,7 @@ class Table:
 
     @property
     def _can_post(self) -> bool:
-        return self._services.post is not None and self._caller.in_server
+        return self._services.channels is not None and self._caller.in_server
 
     async def act(self, message: Act) -> None:
         """The answer is `saved` if all of the actions are, and otherwise `unsaved`."""
@@ -204,7 +227,7 @@ class Table:
         if code == "daily_limit":
             return {"type": "unsaved", "wait": True, "text": words("table.limit_waits")}
         state = await self._state()
-        wait = state is None or code == "wrong_channel"
+        wait = state is None or code in {"wrong_channel", "no_channel_left"}
         text = explain(words, outcome.error)
         return {"type": "unsaved", "wait": wait, "text": text, "state": state}
 
@@ -218,14 +241,14 @@ class Table:
 
     def _announce_a_win(self, before: VisibleGame | None) -> None:
         """As in chat, where the won board is there for the channel to see unless it is private."""
-        game, post, caller = self._game, self._services.post, self._caller
-        if not (post and game and game.result) or game.playing or game.private:
+        game, channels, caller = self._game, self._services.channels, self._caller
+        if not (channels and game and game.result) or game.playing or game.private:
             return
         if not policy_of(game.origin.kind).announces_win:
             return
 
         async def announce() -> None:
-            await post(caller, Tap("board", caller.id, game.address))
+            await channels.post(caller, Tap("board", caller.id, game.address))
 
         if before and not (before.result and before.origin == game.origin):
             self._services.start(announce())
@@ -243,7 +266,7 @@ class Table:
         if not (stamps and stored):
             self._services.start(refuse(self.socket, "signed_out"))
             return None
-        self._caller = sign_ins.caller_for(stored, self._caller.local_locale, self.instance)
+        self._caller = self._caller_for(stored, self._caller.local_locale)
         shown = await self._session.peek(partial(showing.showing, front=self.front))
         if shown is None:
             return None
@@ -252,6 +275,8 @@ class Table:
         if before and self._game and self._game.id != before.id:
             # Another game has become current, as when a race starts, and that is the one to see.
             front = None
+        if not await self._note_watching(front.address if front else None):
+            return None
         self.front, self._front_view = front.address if front else None, front
         self.stamp, self._preferences = stamps[self.sign_in.id], shown.preferences
         viewer, works = self._viewer, self._works
@@ -267,6 +292,22 @@ class Table:
             working = sorted(filter(works, commands()))
             state["profile"] = views.profile(viewer, working, can_post=self._can_post)
         return state
+
+    async def _note_watching(self, front: Address | None) -> bool:
+        """False if it cannot be stored: no game is shown without its player being told."""
+        watched = _watched_on(front)
+        if self.instance and watched != self._watching:
+            try:
+                await company.note_watching(self._resources, self.sign_in.id, watched)
+            except StoreError:
+                return not watched
+            self._watching = watched
+        return True
+
+    async def close(self) -> None:
+        async with self._turn:
+            self.front = None
+            await self._note_watching(None)
 
     def begin_answer(self, question: Question) -> bool:
         """False if another is under way. It is a task of its own, so that moves go on meanwhile."""
@@ -364,10 +405,10 @@ class Table:
 
     async def _post(self, tap: Tap, refusal: str) -> Answer:
         """Answer the tap in the player's channel, within their allowance of such posts."""
-        post, words = self._services.post, self._viewer.words
+        channels, words = self._services.channels, self._viewer.words
         allowed = await self._session.run(showing.ASK_TO_POST)
         if isinstance(allowed, Refused):
             return views.plain_answer(explain(words, allowed.error), ok=False)
-        if post and await post(self._caller, tap):
+        if channels and await channels.post(self._caller, tap):
             return views.plain_answer(words("table.posted"), ok=True)
         return self._refusal(refusal)

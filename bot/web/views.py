@@ -67,6 +67,7 @@ def company(viewer: Viewer, present: Company) -> protocol.Company:
             "name": isolated(each.name),
             "you": each.id == viewer.caller.id,
             "board": str(each.board) if each.game else None,
+            "watchesYou": viewer.caller.id in each.watches,
         }
         for each in present.people
     ]

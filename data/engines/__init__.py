@@ -5,7 +5,13 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 
 from data.engines import sqlite, sqlite_file
-from data.engines.address import Address, PostgresAddress, parse_address, require_driver
+from data.engines.address import (
+    Address,
+    PostgresAddress,
+    data_folder,
+    parse_address,
+    require_driver,
+)
 from data.engines.interface import Database, Row, Transaction
 from data.engines.migrations import latest as latest_schema
 
@@ -16,6 +22,7 @@ __all__ = [
     "Row",
     "Transaction",
     "check",
+    "data_folder",
     "latest_schema",
     "open_database",
     "parse_address",

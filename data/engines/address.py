@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import unquote
 
+from platformdirs import user_data_path
+
 from data.errors import StoreError
 
 _FORM = "postgresql://USER:PASSWORD@HOST:PORT/DATABASE"
@@ -88,3 +90,7 @@ def _parameters(query: str) -> dict[str, str]:
     if mode := parameters.pop("sslmode", parameters.pop("ssl", "")).lower():
         parameters["sslmode"] = _SSL_SPELLINGS.get(mode, mode)
     return parameters
+
+
+def data_folder() -> Path:
+    return user_data_path("freecell-bot", appauthor=False)

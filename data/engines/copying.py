@@ -1,6 +1,8 @@
 """Copying every save from one database to another, and backups."""
 
 import hashlib
+import logging
+import re
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, closing
@@ -9,12 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from data.engines import migrations, sqlite_file
-from data.engines.address import Address, require_driver
+from data.engines.address import Address, PostgresAddress, data_folder, require_driver
 from data.engines.migrations import Table, tables
 from data.errors import StoreError
 
 if TYPE_CHECKING:
     import asyncpg
+
+log = logging.getLogger(__name__)
 
 Batch = Sequence[tuple[object, ...]]
 _BATCH_ROWS = 5000
@@ -160,6 +164,11 @@ async def copy(source: Address, target: Address, progress: Progress) -> dict[str
     """Copy all or nothing into an empty target, at the latest schema. Returns rows per table."""
     await _require_empty(source, target)
     try:
+        if await _is_in_use(source):
+            raise StoreError(
+                f"A process is using {source}, and its later moves would be left behind. Nothing "
+                "was copied. Stop the bot first, or for a snapshot use: freecell-bot backup"
+            )
         async with snapshot(source) as found, _at_latest_schema(found, progress) as reader:
             if isinstance(target, Path) and not target.exists():
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -173,6 +182,35 @@ async def copy(source: Address, target: Address, progress: Progress) -> dict[str
                 return await _transfer(reader, writer, progress)
     except (OSError, sqlite3.Error) as error:
         raise StoreError(f"Cannot copy {source} to {target}: {error}.") from error
+
+
+async def _is_in_use(address: Address) -> bool:
+    if isinstance(address, Path):
+        return bool(sqlite_file.check(address)) and sqlite_file.is_in_use(address)
+    require_driver()
+    from data.engines import postgres_setup
+
+    async with postgres_setup.session(address) as connection:
+        return await postgres_setup.is_in_use(connection, address)
+
+
+async def back_up_before_migration(
+    connection: "asyncpg.Connection", address: PostgresAddress, version: int
+) -> None:
+    """In the migration's own transaction, so that it holds exactly what is migrated."""
+    place = await connection.fetchval("SELECT current_database() || '-' || current_schema()")
+    name = re.sub(r"[^\w.-]+", "-", f"{address.hosts}-{place}")[-150:]
+    file = data_folder() / f"{name}.schema{version}.bak"
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        await connection.execute(_NO_TIMEOUTS)
+        await _write_file(_Postgres(connection, version), file, lambda done, total: None)
+    except (OSError, sqlite3.Error) as error:
+        raise StoreError(
+            f"Cannot back up {address} to {file}: {error}. It was not migrated. Make room there, "
+            "or name another folder in XDG_DATA_HOME."
+        ) from error
+    log.info("Backed up the database to %s, before migrating it", file)
 
 
 @asynccontextmanager

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 
-from data.engines import postgres_setup
+from data.engines import copying, postgres_setup
 from data.engines.address import PostgresAddress
 from data.engines.interface import LOCK_SECONDS, Transaction
 from data.engines.postgres_transactions import HUNG_SECONDS, Mark, Pool, Read, Write, open_pool
@@ -19,7 +20,9 @@ async def connect(address: PostgresAddress) -> AsyncIterator["PostgresDatabase"]
         postgres_setup.session(address) as connection,
         connection.transaction(isolation="read_committed"),
     ):
-        await postgres_setup.migrate(connection, address)
+        await postgres_setup.migrate(
+            connection, address, partial(copying.back_up_before_migration, connection, address)
+        )
         await connection.execute(
             "DELETE FROM freecell_commits WHERE begun_at < now() - interval '1 day'"
         )

@@ -5,7 +5,7 @@ import logging
 import re
 import ssl
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -144,8 +144,15 @@ async def version(connection: asyncpg.Connection, address: PostgresAddress) -> i
     return found
 
 
-async def migrate(connection: asyncpg.Connection, address: PostgresAddress) -> None:
-    """Inside the caller's transaction, which keeps a lock, so processes can start together."""
+async def migrate(
+    connection: asyncpg.Connection,
+    address: PostgresAddress,
+    back_up: Callable[[int], Awaitable[None]] | None = None,
+) -> None:
+    """Inside the caller's transaction, which keeps a lock, so processes can start together.
+
+    `back_up` is called with the version of a database that is about to be changed.
+    """
     await connection.execute(
         f"SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock({_SCHEMA_LOCK})"
     )
@@ -154,15 +161,38 @@ async def migrate(connection: asyncpg.Connection, address: PostgresAddress) -> N
         _require_unicode(connection, address)
         await connection.execute(_OWN_TABLES)
     elif found < migrations.latest():
-        await _require_alone(connection, address)
+        if await is_in_use(connection, address):
+            raise migrations.still_in_use(address)
         # Every write changes this table first, so none can overlap the migration.
         await connection.execute("LOCK TABLE freecell_commits IN EXCLUSIVE MODE")
+        if back_up:
+            await back_up(found)
     for number, script in enumerate(migrations.scripts()[found:], start=found + 1):
         await connection.execute(respelled(script))
         await connection.execute("UPDATE freecell_schema SET version = $1", number)
+    if found < migrations.latest():
+        await _keep_others_out(connection)
 
 
-async def _require_alone(connection: asyncpg.Connection, address: PostgresAddress) -> None:
+async def _keep_others_out(connection: asyncpg.Connection) -> None:
+    """Some services grant every new table to a role that their web API then answers as.
+
+    Row security with no policy leaves the rows to the owner, even if such a grant is made again.
+    """
+    names = [table.name for table in migrations.tables(migrations.latest())]
+    names += ["freecell_schema", "freecell_commits"]
+    roles = await connection.fetch(
+        """SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+           FROM pg_class, aclexplode(relacl)
+           WHERE oid = ANY ($1::text[]::regclass[]) AND grantee != relowner""",
+        names,
+    )
+    for (role,) in roles:
+        await connection.execute(f"REVOKE ALL ON {', '.join(names)} FROM {role} CASCADE")
+    await connection.execute("".join(f"ALTER TABLE {n} ENABLE ROW LEVEL SECURITY;" for n in names))
+
+
+async def is_in_use(connection: asyncpg.Connection, address: PostgresAddress) -> bool:
     """A pooler keeps its connections after their client has gone, so there only use counts."""
     query = """SELECT count(*) FROM pg_stat_activity
                WHERE datname = current_database() AND usename = session_user
@@ -171,9 +201,10 @@ async def _require_alone(connection: asyncpg.Connection, address: PostgresAddres
     pooled, deadline = await is_pooled(connection), time.monotonic() + ALONE_WITHIN_SECONDS
     while await connection.fetchval(query, _name_of(address), pooled):
         if time.monotonic() > deadline:
-            raise migrations.still_in_use(address)
+            return True
         await asyncio.sleep(0.2)
         await connection.execute("SELECT pg_stat_clear_snapshot()")
+    return False
 
 
 async def check(address: PostgresAddress) -> int:

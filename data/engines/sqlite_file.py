@@ -223,6 +223,14 @@ def _upgrade(path: Path, scripts: list[str]) -> None:
     raise migrations.still_in_use(path)
 
 
+def is_in_use(path: Path) -> bool:
+    """The bot keeps a write-ahead log beside the file, and a lock on it, while it has it open."""
+    if not Path(f"{path.resolve()}-wal").exists() or not os.access(path, os.W_OK):
+        return False
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as connection:
+        return not _has_to_itself(connection)
+
+
 def _has_to_itself(connection: sqlite3.Connection) -> bool:
     """The lock is kept until the connection closes."""
     try:

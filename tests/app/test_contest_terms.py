@@ -40,7 +40,7 @@ async def test_a_challenge_keeps_its_terms_for_the_rematch(ann, bob):
 
 
 @pytest.mark.engines
-async def test_a_challenge_on_a_game_just_won(ann, bob):
+async def test_a_challenge_on_a_game_just_won(ann, bob, seat):
     await ann.say("new 1 3 cells eager")
     assert "first win a deal" in await ann.refused("challenge this")
     won = await ann.win()
@@ -49,9 +49,12 @@ async def test_a_challenge_on_a_game_just_won(ann, bob):
     assert (await ann.tap("Play it", offer)).code == "challenge_played"
     game = (await bob.tap("Play it", offer)).game
     assert (game.position, game.origin.deal) == ((await ann.say("undo all")).game.position, None)
-    assert "🏆 **ann**" in (await bob.say("resign")).text
+    outcome = (await bob.say("resign")).text
+    assert ["🏆 **ann**" in outcome, "a friendly" in outcome, "So far" in outcome] == [1, 1, 0]
+    blank = await seat("cy").rivalry()
+    assert [await ann.rivalry(), await bob.rivalry()] == [blank, blank]
     await ann.say("redo all")
-    assert "already" in await ann.refused("challenge this <@2>")
+    assert "A friendly" in (await ann.say("challenge this <@2>")).text
 
 
 async def test_a_helped_win_makes_no_challenge_and_the_coach_cannot_win_one(ann, bob):

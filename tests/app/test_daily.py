@@ -86,9 +86,7 @@ async def test_the_first_win_is_the_result(ann, clock):
     await ann.say("restart")
     await ann.say("hint")
     assert line in (await ann.win()).text
-    assert await board_lines(ann) == [
-        f"`1.` ann · {first.game.moves} moves · 0 undos · 4:12 · 📋 in 1 message"
-    ]
+    assert await board_lines(ann) == [f"`1.` ann · {first.game.moves} moves · 0 undos · 4:12"]
 
 
 async def test_ranking_is_by_moves_then_undos_then_time(seat, clock):

@@ -64,22 +64,16 @@ async def test_only_a_manager_may_rule(ann, bob, command):
 
 @pytest.mark.engines
 @pytest.mark.parametrize("messages", [1, 2, 3])
-async def test_a_win_in_one_or_two_messages_is_marked_whatever_was_undone(ann, messages):
+async def test_a_win_in_one_or_two_messages_is_marked_whatever_was_undone(ann, manager, messages):
     game = (await ann.say("daily halfcell")).game
     for text in ("m 1 c1", "m 2 c2", "m 3 c3", "undo all"):
         await ann.say(text)
     line = winning_commands(game.position, game.autoplay)
     for text in (*line[: messages - 1], ", ".join(line[messages - 1 :])):
         await ann.say(text)
-    marks = re.findall(r"📋 in (\d)", (await ann.say("leaderboard")).text)
+    marks = re.findall(r"📋 in (\d)", (await manager.say("server results")).text)
     assert marks == ([str(messages)] if messages < 3 else [])
-
-
-async def test_a_pasted_win_is_marked_in_a_race(ann, bob):
-    for player, text in ((ann, "race"), (bob, "race join"), (ann, "race start")):
-        await player.say(text)
-    await ann.win()
-    assert "📋 in 1 message" in (await bob.say("race")).text
+    assert "📋" not in (await ann.say("leaderboard")).text
 
 
 @pytest.mark.engines

@@ -154,3 +154,32 @@ async def test_a_deleted_channel_leaves_the_settings_and_an_archived_thread_stay
     discord.delete_channel(while_down)
     await run_until_swept(discord, sweeps)
     assert settings() == ([archived], None)
+
+
+@pytest.mark.parametrize("owner_takes_dms", [True, False])
+async def test_deleting_the_last_allowed_channel_opens_no_other(discord, ann, owner_takes_dms):
+    owner = discord.add_player("owner", accepts_dms=owner_takes_dms)
+    guild = discord.add_guild(owner=owner.id)
+    only, other = discord.add_channel(guild), discord.add_channel(guild)
+    async with serving(discord):
+        await discord.ready()
+        await ann.slash(only, "server allow", channel=only)
+        discord.delete_channel(only)
+        (told,) = await discord.until(lambda: (owner.dm if owner_takes_dms else other).bot_messages)
+        assert "/server allow" in told.text
+        assert "has been deleted" in (await owner.slash(other, "new")).text
+        assert "the last was deleted" in (await ann.slash(other, "server show")).text
+        await ann.slash(other, "server allow", channel=other)
+        assert (await owner.slash(other, "new", deal=1)).attachments
+
+
+async def test_a_typed_ruling_is_answered_to_the_manager_alone(discord, ann):
+    channel, bob = discord.add_channel(discord.add_guild()), discord.add_player("bob")
+    async with serving(discord):
+        await discord.ready()
+        await bob.slash(channel, "daily")
+        notice = await ann.say(channel, f"!server exclude <@{bob.id}>")
+        assert ("bob" in notice.text, ann.dm.bot_messages) == (False, [])
+        assert "bob" not in (await bob.click(notice, "Open privately")).text
+        case = await ann.click(notice, "Open privately")
+        assert (case.ephemeral, "bob" in case.text, "xcluded" in case.text) == (True, True, True)

@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import socket
+from pathlib import Path
 from unittest.mock import AsyncMock
 
 import pytest
@@ -16,6 +17,7 @@ from bot.hosting import launch
 from tests.hosting.conftest import serving
 from tests.loopback import Portal
 from tests.loopback.process import BotProcess
+from tests.web.driving import free_port
 
 
 def overwrites(discord):
@@ -166,3 +168,32 @@ def test_a_restart_loop_cannot_use_up_the_days_logins(shards):
     assert remaining > 0
     assert not any(pauses[: 500 // shards])
     assert max(pauses) < 200 * shards
+
+
+async def test_an_unverified_activity_is_launched_only_for_those_who_can_open_it(
+    discord, tmp_path, monkeypatch
+):
+    developer, member = discord.add_player("developer"), discord.add_player("member")
+    small, large = (discord.add_channel(discord.add_guild(member_count=n)) for n in (24, 25))
+    without_bot = discord.add_channel(discord.add_guild(has_bot=False, member_count=25))
+    discord.portal.team, discord.activities.verified = [developer.user], False
+    discord.enable_activities()
+    (tmp_path / "output").mkdir()
+    (tmp_path / "output/index.mjs").touch()
+    monkeypatch.setenv("DISCORD_CLIENT_SECRET", discord.activities.client_secret)
+    address = f"http://127.0.0.1:{free_port()}/"
+    async with serving(discord, web_url=address, activity_sdk=tmp_path):
+        await discord.until(lambda: "web" in discord.commands)
+        for place in (small, developer.dm):
+            assert await developer.slash(place, "web") in discord.activities.instances
+        for who, place in ((member, small), (developer, large), (developer, without_bot)):
+            assert address in (await who.slash(place, "web")).text
+    assert not discord.violations
+
+
+async def test_a_container_refuses_saves_that_are_on_no_volume(discord):
+    bot = BotProcess(discord, Path("/no-volume/saves.db"), FREECELL_IN_CONTAINER="1")
+    assert await bot.run() == 2
+    assert "-v freecell:/no-volume" in bot.output
+    assert not discord.requests
+    Settings(in_container=True, db="/dev/shm/saves.db").require_lasting_saves()

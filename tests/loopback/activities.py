@@ -1,6 +1,7 @@
 """Activities: their instances, and the codes and tokens by which a page's user is known."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tests.loopback import payloads
@@ -11,14 +12,21 @@ from tests.loopback.errors import ApiError, Code
 class Activities:
     """`tokens` maps each access token that was given out to its user."""
 
+    portal: Callable
     client_secret: str = "loopback-client-secret"
     enabled: bool = False
-    # Whether Discord lets this application be launched at all.
-    launchable: bool = True
+    verified: bool = True
     # By instance, its channel and its users.
     instances: dict = field(default_factory=dict)
     codes: dict = field(default_factory=dict)
     tokens: dict = field(default_factory=dict)
+
+    def opens_for(self, user, channel):
+        """An application that is not verified is for its team, in servers of under 25 members."""
+        guild, team = channel.guild, self.portal().team
+        small = guild is None or guild.member_count < 25
+        permitted = guild is None or user.uses_activities
+        return self.enabled and permitted and (self.verified or (user in team and small))
 
     def join(self, channel, user):
         """The id of the channel's instance, which the user is then in."""
@@ -31,6 +39,8 @@ class Activities:
 
     def authorize(self, user):
         """What Discord's client gives the page."""
+        if not self.portal().redirects:
+            return {"error": 'OAuth2 Error: invalid_request: Missing "redirect_uri" in request.'}
         code = secrets.token_urlsafe(22)
         self.codes[code] = user
         return code

@@ -9,6 +9,7 @@ from tests.loopback.model import Permission
 GUILD_INSTALL, USER_INSTALL = 0, 1
 _CHAT_INPUT, _ENTRY_POINT, _DISCORD_LAUNCHES = 1, 4, 2
 _PRIVATE_CHANNEL = 2
+MESSAGE_CONTENT_LIMITED = 1 << 19
 
 
 @dataclass
@@ -20,10 +21,13 @@ class Portal:
     interactions_endpoint_url: str | None = None
     requires_code_grant: bool = False
     public: bool = True
+    redirects: tuple = ("https://127.0.0.1",)
+    # Without one, the bot stands in as the owner.
+    team: list = field(default_factory=list)
 
     @classmethod
     def new(cls):
-        return cls({GUILD_INSTALL}, ("applications.commands",))
+        return cls({GUILD_INSTALL}, ("applications.commands",), redirects=())
 
 
 def add_entry_point(world):
@@ -48,6 +52,8 @@ def application(world, body):
         "bot_public": portal.public,
         "bot_require_code_grant": portal.requires_code_grant,
         "owner": payloads.user(world.bot),
+        "team": _team(portal.team) if portal.team else None,
+        "redirect_uris": portal.redirects,
         "verify_key": "",
         "flags": world.application_flags,
         "interactions_endpoint_url": portal.interactions_endpoint_url,
@@ -56,6 +62,25 @@ def application(world, body):
             str(kind): {"oauth2_install_params": defaults[kind]} for kind in portal.install_types
         },
     }
+
+
+def _team(users):
+    members = [
+        {"user": payloads.user(each), "membership_state": 2, "team_id": "1", "role": "developer"}
+        for each in users
+    ]
+    return {"id": "1", "name": "Team", "icon": None, "owner_user_id": "1", "members": members}
+
+
+def edit_application(world, body):
+    """Of the flags, only the limited intents can be changed."""
+    if "flags" in body.json:
+        world.message_content = bool(body.json["flags"] & MESSAGE_CONTENT_LIMITED)
+    if kinds := body.json.get("integration_types_config"):
+        world.portal.install_types = set(map(int, kinds))
+        if default := kinds.get(str(GUILD_INSTALL)):
+            world.portal.install_scopes = tuple(default["oauth2_install_params"]["scopes"])
+    return application(world, body)
 
 
 def list_commands(world, body):
@@ -124,6 +149,7 @@ def _without(data, unwanted):
 
 ROUTES = (
     (r"GET (?:/oauth2)?/applications/@me", application),
+    (r"PATCH /applications/@me", edit_application),
     (r"GET /applications/\d+/commands", list_commands),
     (r"PUT /applications/\d+/commands", overwrite_commands),
     (r"POST /applications/\d+/commands", upsert_command),

@@ -27,6 +27,7 @@ class Code(IntEnum):
     TOO_LARGE = 40005, 413
     ALREADY_ACKNOWLEDGED = 40060, 400
     TOO_MANY_FOLLOW_UPS = 40094, 400
+    NO_USER_AGENT = 40333, 403
     MISSING_ACCESS = 50001, 403
     NOT_THE_AUTHOR = 50005, 403
     EMPTY_MESSAGE = 50006, 400
@@ -38,10 +39,9 @@ class Code(IntEnum):
     INVALID_FORM = 50035, 400
     THREAD_ARCHIVED = 50083, 400
     ENTRY_POINT_REMOVED = 50240, 400
-    # Discord's documentation gives these three no number.
+    # Discord's documentation gives these two no number.
     INVALID_GRANT = -1, 400
     UNKNOWN_INSTANCE = -2, 404
-    CANNOT_LAUNCH = -3, 400
     NO_HISTORY = 160002, 403
     THREAD_LOCKED = 160005, 403
     UPLOADS_LIMITED = 400001, 403
@@ -51,6 +51,7 @@ class Code(IntEnum):
 VIOLATIONS = frozenset(
     {
         Code.UNKNOWN_ROUTE,
+        Code.NO_USER_AGENT,
         Code.UNKNOWN_INTERACTION,
         Code.TOO_LARGE,
         Code.ALREADY_ACKNOWLEDGED,

@@ -124,9 +124,12 @@ class Interactions:
             blank = self._blank(event, body)
             return blank._replace(flags=blank.flags | LOADING)
         if response == _LAUNCH:
-            if not (world.activities.enabled and world.activities.launchable):
-                raise ApiError(Code.CANNOT_LAUNCH)
-            event.deliver(world.activities.join(event.channel, event.user))
+            if world.activities.opens_for(event.user, event.channel):
+                event.deliver(world.activities.join(event.channel, event.user))
+            else:
+                # The bot is not told, and cannot answer again. The member sees Discord's own error.
+                world.violations.append(Refusal("launch", 204, 0, "refused in the client"))
+                event.deliver("Discord's own error")
         elif response == _DEFER_UPDATE:
             event.original_id = event.source_id
         elif response == _CHOICES:

@@ -23,6 +23,7 @@ class Permission(IntFlag):
     HISTORY = 1 << 16
     CREATE_THREADS = 1 << 35
     SEND_IN_THREADS = 1 << 38
+    USE_ACTIVITIES = 1 << 39
     EXTERNAL_APPS = 1 << 50
     INVITED = VIEW | SEND | EMBED | ATTACH | HISTORY | CREATE_THREADS | SEND_IN_THREADS
 
@@ -45,6 +46,8 @@ class User:
     bot: bool = False
     manager: bool = False
     starts_threads: bool = True
+    uses_activities: bool = True
+    timed_out: bool = False
     accepts_dms: bool = True
     locale: str = "en-US"
     display_name: str | None = None
@@ -65,6 +68,7 @@ class Guild:
     available: bool = True
     uploads_limited: bool = False
     owner: int = 1
+    member_count: int = 5
     # When the bot was added.
     joined_at: str = "2020-01-01T00:00:00+00:00"
     departed: set = field(default_factory=set, repr=False)
@@ -91,6 +95,8 @@ class Channel:
     # Messages with a lower id count as over an hour old.
     old_before: int = 0
     members: set = field(default_factory=set, repr=False)
+    # The ids of users who may not view it.
+    hidden_from: set = field(default_factory=set, repr=False)
     by_id: dict = field(default_factory=dict, repr=False)
     listeners: WeakSet = field(default_factory=WeakSet, repr=False)
 

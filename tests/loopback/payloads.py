@@ -9,7 +9,11 @@ _EVERY_PERMISSION = sum(Permission)
 _MENTION = re.compile(r"<@!?([0-9]+)>")
 _TEXT, _DM, _PUBLIC_THREAD, _PRIVATE_THREAD, _FORUM = 0, 1, 11, 12, 15
 _EVERYONE = int(Permission.INVITED & ~Permission.CREATE_THREADS)
-_GRANTED = {"manager": Permission.MANAGE_GUILD, "starts_threads": Permission.CREATE_THREADS}
+_GRANTED = {
+    "manager": Permission.MANAGE_GUILD,
+    "starts_threads": Permission.CREATE_THREADS,
+    "uses_activities": Permission.USE_ACTIVITIES,
+}
 _REPLY = 19
 
 
@@ -35,6 +39,7 @@ def member(person, server):
         "roles": roles,
         "permissions": str(permissions),
         "joined_at": server.joined_at,
+        "communication_disabled_until": "2999-01-01T00:00:00+00:00" if person.timed_out else None,
         "flags": 0,
     }
 
@@ -52,7 +57,7 @@ def guild(server, bot):
         "owner_id": str(server.owner),
         "preferred_locale": server.locale,
         "unavailable": False,
-        "member_count": 1,
+        "member_count": server.member_count,
         "members": [member(bot, server)],
         "roles": [
             {"id": role, "name": "role", "permissions": str(int(granted)), "position": position}
@@ -79,8 +84,17 @@ def channel(place, bot):
             "allow": str(allow),
             "deny": str(_EVERY_PERMISSION & ~allow),
         }
+        hiding = [
+            {"id": str(each), "type": 1, "allow": "0", "deny": str(int(Permission.VIEW))}
+            for each in place.hidden_from
+        ]
         kind = _FORUM if place.forum else _TEXT
-        return {**common, "type": kind, "position": 0, "permission_overwrites": [overwrite]}
+        return {
+            **common,
+            "type": kind,
+            "position": 0,
+            "permission_overwrites": [overwrite, *hiding],
+        }
     return {
         **common,
         "type": _PRIVATE_THREAD if place.private else _PUBLIC_THREAD,

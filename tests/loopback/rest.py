@@ -13,7 +13,10 @@ from tests.loopback.limits import json_response, too_many
 
 PREFIX = "/api/v10"
 _TOO_MANY_REQUESTS = 429
-_WITHOUT_TOKEN = ("/interactions/", "/webhooks/", "/oauth2/token")
+# discord.py sends these with no name of its own.
+_BY_WEBHOOK = ("/interactions/", "/webhooks/")
+_WITHOUT_TOKEN = (*_BY_WEBHOOK, "/oauth2/token")
+_USER_AGENT = re.compile(r"DiscordBot \(\S+,? \S+\)")
 
 
 class Rest:
@@ -79,6 +82,10 @@ class Rest:
     def _answer(self, request, path, raw):
         line, headers, limits = f"{request.method} {path}", {}, self._world.limits
         try:
+            if not _USER_AGENT.match(request.headers.get("User-Agent", "")) and not path.startswith(
+                _BY_WEBHOOK
+            ):
+                raise ApiError(Code.NO_USER_AGENT)
             limited = limits.blocked("cloudflare")
             authorization = request.headers.get("Authorization", "")
             if limited is None and line == "GET /users/@me" and authorization.startswith("Bearer"):

@@ -142,6 +142,13 @@ def add_thread_member(world, body, channel_id, user_id):
     thread.members.add(_user(world, user_id).id)
 
 
+def get_thread_member(world, body, channel_id, user_id):
+    if int(user_id) not in _channel(world, channel_id).members:
+        raise ApiError(Code.UNKNOWN_MEMBER)
+    joined = "2020-01-01T00:00:00+00:00"
+    return {"id": channel_id, "user_id": user_id, "join_timestamp": joined, "flags": 0}
+
+
 def _guild(world, guild_id):
     for guild in world.guilds:
         if guild.id == int(guild_id) and guild.has_bot:
@@ -208,5 +215,6 @@ ROUTES = (
     (r"GET /guilds/(\d+)", get_guild),
     (r"GET /guilds/(\d+)/members/(\d+)", get_member),
     (r"PUT /channels/(\d+)/thread-members/(\d+)", add_thread_member),
+    (r"GET /channels/(\d+)/thread-members/(\d+)", get_thread_member),
     (r"GET /gateway/bot", gateway),
 )

@@ -126,7 +126,8 @@ async def test_faults(server, channel, place):
 async def test_rate_limits(server, channel, scope):
     setattr(server.limits, scope, Rate(2, 600))
     url = f"{server.environment['FREECELL_API_URL']}/channels/{channel.id}/messages"
-    async with aiohttp.ClientSession(headers={"Authorization": f"Bot {server.token}"}) as session:
+    headers = {"Authorization": f"Bot {server.token}", "User-Agent": "DiscordBot (tests, 1)"}
+    async with aiohttp.ClientSession(headers=headers) as session:
         answers = [await session.post(url, json={"content": "x"}) for _ in range(3)]
         assert [answer.status for answer in answers] == [200, 200, 429]
         assert (await answers[2].json())["global"] == (scope == "global_rate")

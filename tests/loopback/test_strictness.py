@@ -14,7 +14,7 @@ from tests.loopback.test_rest import code_of, file, view
 @pytest.fixture
 async def call(server):
     """A request that no library retries or checks: its status, headers and body."""
-    headers = {"Authorization": f"Bot {server.token}"}
+    headers = {"Authorization": f"Bot {server.token}", "User-Agent": "DiscordBot (tests, 1)"}
     async with aiohttp.ClientSession(headers=headers) as session:
 
         async def call(method, path, body=None):

@@ -13,7 +13,6 @@ from tests.loopback.gateway import DIRECT_MESSAGES, GUILD_MESSAGES, GUILDS, MESS
 from tests.loopback.limits import CHANNEL_RATE, GLOBAL_RATE, Limits
 from tests.loopback.model import Channel, Guild, Permission, Snowflakes, User
 
-_MESSAGE_CONTENT_LIMITED = 1 << 19
 _EMBEDDED = 1 << 17
 _RECORDS_KEPT = 10_000
 
@@ -35,7 +34,7 @@ class World:
         global_rate=GLOBAL_RATE,
     ):
         self.portal = portal or application.Portal()
-        self.activities = Activities()
+        self.activities = Activities(lambda: self.portal)
         self.limits = Limits(channel_rate, global_rate)
         self.nonces = FIFOCache(_RECORDS_KEPT)
         self.pings = deque(maxlen=_RECORDS_KEPT)
@@ -63,7 +62,7 @@ class World:
     @property
     def application_flags(self):
         embedded = _EMBEDDED if self.activities.enabled else 0
-        return embedded | (_MESSAGE_CONTENT_LIMITED if self.message_content else 0)
+        return embedded | (application.MESSAGE_CONTENT_LIMITED if self.message_content else 0)
 
     def enable_activities(self):
         """This gives the application an Entry Point command, `launch`."""

@@ -134,6 +134,6 @@ async def test_what_1_5_added_is_still_there(version, saves):
     async with opened(saves) as app:
         added, seat = version >= "1.5.0", Seat(app, caller(1))
         assert ("Berlin" in (await seat.say("server")).text) == added
-        assert ("📋" in (await seat.say("leaderboard freecell")).text) == added
+        assert ("📋" in (await seat.say("server results")).text) == added
         for member in (8, 9):
             assert (await app.command(seat.caller, f"server include <@{member}>")).ok == added

@@ -141,3 +141,60 @@ async def test_behind_a_pooler_each_failure_gets_its_own_advice(postgres, engine
             with pytest.raises(StoreError, match=advice) as caught:
                 await engines.check(parse_address(address))
             assert isinstance(caught.value, UnavailableError) == may_pass
+
+
+async def make_at_schema_6(saves, monkeypatch):
+    with monkeypatch.context() as earlier:
+        scripts = migrations.scripts()[:6]
+        earlier.setattr(migrations, "scripts", lambda: scripts)
+        await copy(RELEASED, saves, quietly)
+
+
+@pytest.mark.engines("postgresql")
+async def test_a_server_is_migrated_only_after_a_backup(saves, tmp_path, monkeypatch):
+    await make_at_schema_6(saves, monkeypatch)
+    games = sorted(rows(saves, "SELECT * FROM games"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    (folder := tmp_path / "freecell-bot").write_text("in the way")
+    with pytest.raises(StoreError, match="It was not migrated"):
+        await open_database(saves).__aenter__()
+    assert await engines.check(saves) == 6
+    folder.unlink()
+    async with open_database(saves):
+        (made,) = folder.iterdir()
+    assert (made.suffixes[-2:], made.stat().st_mode & 0o777) == ([".schema6", ".bak"], 0o600)
+    assert sorted(rows(made, "SELECT * FROM games")) == games != []
+
+
+@pytest.mark.engines("postgresql")
+@pytest.mark.parametrize("upgraded", [False, True])
+async def test_no_other_role_can_read_the_tables(saves, monkeypatch, upgraded):
+    ((schema,),) = rows(saves, "SELECT current_schema()")
+    role, everything = f'"Web {schema}"', f"ALL TABLES IN SCHEMA {schema}"
+    run_sql(saves, f"CREATE ROLE {role}; GRANT USAGE ON SCHEMA {schema} TO {role}")
+    run_sql(saves, f"ALTER DEFAULT PRIVILEGES IN SCHEMA {schema} GRANT ALL ON TABLES TO {role}")
+    if upgraded:
+        await make_at_schema_6(saves, monkeypatch)
+        run_sql(saves, f"GRANT SELECT ON {everything} TO PUBLIC")
+    await deal_in(saves)
+    granted = f"""SELECT table_name FROM information_schema.table_privileges
+                  WHERE table_schema = '{schema}' AND grantee != current_user"""
+    assert rows(saves, granted) == []
+    run_sql(saves, f"GRANT SELECT ON {everything} TO {role}")
+    other = await asyncpg.connect(**postgres_setup.driver_arguments(saves))
+    assert await other.fetch("SELECT * FROM games")
+    await other.execute(f"SET ROLE {role}")
+    assert await other.fetch("SELECT * FROM games") == []
+    await other.close()
+
+
+@pytest.mark.engines
+async def test_a_copy_is_refused_under_a_running_bot(saves, tmp_path, monkeypatch):
+    monkeypatch.setattr(postgres_setup, "ALONE_WITHIN_SECONDS", 0.3)
+    async with opened(saves) as app:
+        await app.command(caller(1), "new 1")
+        with pytest.raises(StoreError, match="Stop the bot first"):
+            await copy(saves, tmp_path / "copy.db", quietly)
+        assert not (tmp_path / "copy.db").exists()
+        assert (await app.command(caller(1), "m 3 c1")).ok
+    assert (await copy(saves, tmp_path / "copy.db", quietly))["games"] == 1

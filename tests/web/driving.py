@@ -48,7 +48,7 @@ class Host:
     """The application with its table. `posts` holds what would have gone to Discord."""
 
     def __init__(self, saves, clock):
-        self.posts, self._port, self._ids, self._saves, self._clock = [], 0, count(1), saves, clock
+        self.posts, self.port, self._ids, self._saves, self._clock = [], 0, count(1), saves, clock
         self._serving, self._open = AsyncExitStack(), AsyncExitStack()
 
     async def open(self):
@@ -66,16 +66,19 @@ class Host:
         meanwhile()
         await self.open()
 
-    async def start(self):
-        listener = listen(LOOPBACK, self._port, "")
-        self._port, self.address = listener.getsockname()[1], address_of(listener)
+    async def start(self, public=None):
+        listener = listen(LOOPBACK, self.port, "")
+        self.port, self.address = listener.getsockname()[1], public or address_of(listener)
         self.app.resources.table_address = self.address
-        await self._serving.enter_async_context(serving_table(self.app, listener, self._post))
+        await self._serving.enter_async_context(serving_table(self.app, listener, self))
 
     async def stop(self):
         await self._serving.aclose()
 
-    async def _post(self, caller, tap):
+    async def may_speak(self, caller):
+        return True
+
+    async def post(self, caller, tap):
         self.posts.append((caller.id, caller.channel, tap.command))
         return True
 

@@ -10,7 +10,7 @@ from data.engines import open_database
 from freecell.deals import deal
 from tests import extras
 from tests.databases import stored_save
-from tests.loopback import Loopback
+from tests.loopback import Loopback, Portal
 from tests.loopback.process import BotProcess
 from tests.web.discord_proxy import launch, proxying
 from tests.web.driving import PHONE, Sockets, free_port, link_in
@@ -26,7 +26,7 @@ async def running(compiled, tmp_path_factory):
         discord.enable_activities()
         activities = discord.activities
         settings = {"FREECELL_WEB_URL": address, "DISCORD_CLIENT_SECRET": activities.client_secret}
-        settings["FREECELL_ACTIVITY_SDK"] = str(sdk)
+        settings |= {"FREECELL_ACTIVITY_SDK": str(sdk), "FREECELL_ACTIVITY_FOR": "everyone"}
         options = {"module": "tests.web.quick_checks", "FREECELL_LOG_LEVEL": "debug"}
         async with (
             BotProcess(discord, saves, **options, **settings) as bot,
@@ -49,7 +49,7 @@ async def discord(running):
     yield running
     running.rest.faults.clear()
     running.proxy.mend()
-    running.activities.launchable = True
+    running.portal = Portal()
     assert not running.violations
 
 
@@ -86,8 +86,7 @@ async def hello(discord):
     """A socket that has said hello as the page would, with the server's first word in `welcome`."""
     async with Sockets() as sockets:
 
-        async def hello(**claims):
-            origin = f"https://{discord.bot.id}.discordsays.com"
+        async def hello(origin=f"https://{discord.bot.id}.discordsays.com", **claims):
             socket = await sockets.connect(discord.address, origin)
             await socket.send(type="hello", **claims)
             socket.welcome = await socket.next("welcome", "refused")
@@ -116,8 +115,7 @@ async def test_each_way_in_launches_it_and_a_link_remains(discord, channel, ann)
     more = await ann.click(board, "More…")
     links = [await ann.slash(channel, "web", action="link")]
     links.append(await ann.select(more, "The table in a browser"))
-    discord.activities.launchable = False
-    links.append(await ann.slash(channel, "web"))
+    links.append(await discord.add_player(uses_activities=False).slash(channel, "web"))
     assert all(each.ephemeral and discord.address in each.text for each in links)
 
 
@@ -133,8 +131,10 @@ async def test_the_morning_posts_buttons_open_the_daily_and_the_puzzle(
     await ann.click(puzzle, "Play it at the table")
     await table.says("Puzzle", "#title")
     await table.says("Going back counts as another try")
-    discord.activities.launchable = False
-    assert (await bob.click(daily, "Play it at the table")).ephemeral
+    bob.user.uses_activities = False
+    link = await bob.click(daily, "Play it at the table")
+    assert (link.ephemeral, discord.address in link.text) == (True, True)
+    assert (await stored_save(discord.database, bob.id)).origin.kind == "daily"
 
 
 async def test_it_is_the_players_game_and_shares_to_the_channel_that_discord_names(
@@ -177,6 +177,10 @@ async def test_a_forged_user_a_reused_code_and_another_instance_get_nothing(
         ({"instance": here, "code": code}, "activity_refused"),
         ({"instance": here, "code": "made-up", "session": welcome["session"]}, "activity_refused"),
         ({"instance": here}, "signed_out"),
+        (
+            {"instance": here, "code": activities.authorize(ann.user), "origin": None},
+            "activity_refused",
+        ),
         ({"instance": there, "code": activities.authorize(ann.user)}, "activity_not_there"),
         ({"instance": "i-none", "code": activities.authorize(ann.user)}, "activity_not_there"),
         ({"instance": there, "session": welcome["session"]}, "activity_not_there"),
@@ -189,7 +193,7 @@ async def test_a_forged_user_a_reused_code_and_another_instance_get_nothing(
 @pytest.mark.parametrize(
     ("path", "fault", "said"),
     [
-        (None, {}, "did not allow"),
+        (None, {}, "access_denied"),
         ("/oauth2/token", {"status": 400}, "did not confirm"),
         ("/oauth2/token", {"status": 429}, "slow down"),
         ("/oauth2/token", {"status": 503}, "cannot reach Discord"),
@@ -216,6 +220,110 @@ async def test_each_failure_has_a_screen_and_a_way_on(
     await table.press("Try again")
     await table.shows(deal(1))
     await expect(table.page.locator("dialog")).to_be_hidden()
+
+
+async def test_a_missing_redirect_shows_discords_reason(discord, ann, enter):
+    discord.portal.redirects = ()
+    await (await enter(ann)).says('invalid_request: Missing "redirect_uri"', "dialog")
+
+
+async def test_a_sign_in_that_hangs_ends_with_a_way_on(discord, channel, ann, enter, new_table):
+    await ann.slash(channel, "new", deal=1)
+    window, asked = (await new_table(PHONE)).page, asyncio.Event()
+    await window.clock.install()
+
+    async def authorize(_):
+        if not asked.is_set():
+            asked.set()
+            await window.wait_for_event("close", timeout=0)
+        return discord.activities.authorize(ann.user)
+
+    table = await enter(ann, authorize, window=window)
+    await asked.wait()
+    await window.clock.fast_forward(11_000)
+    await table.says("not answered yet", "dialog")
+    await table.says("/web link", "dialog")
+    await table.press("Try again")
+    await table.shows(deal(1))
+
+
+async def test_a_local_file_can_frame_it_and_every_module_is_asked_for_at_once(
+    discord, new_table, tmp_path
+):
+    (client := tmp_path / "client.html").write_text(
+        f'<iframe src="{discord.address}?frame_id=f&instance_id=i&platform=mobile"></iframe>'
+    )
+    window, loaded = (await new_table(PHONE)).page, set()
+    window.on("request", lambda request: loaded.add(request.url))
+    await window.goto(client.as_uri())
+    await expect(window.frame_locator("iframe").locator("dialog")).to_contain_text("Asking Discord")
+    preloaded = await window.frames[1].eval_on_selector_all(
+        "link[rel=modulepreload]", "links => links.map((link) => link.href)"
+    )
+    modules = {each for each in loaded if each.endswith("js")}
+    assert modules == set(preloaded)
+    assert sum("/sdk/" in each for each in modules) > 50
+
+
+async def test_play_here_takes_the_game_back_from_a_second_launch(discord, channel, ann, enter):
+    await ann.slash(channel, "new", deal=1)
+    first = await enter(ann)
+    await first.shows(deal(1))
+    second = await enter(ann, window=await first.window.context.new_page())
+    await second.saved()
+    await discord.proxy.cut()
+    await second.card("2H").tap()
+    await second.says("wait", "#saving")
+    await second.window.close()
+    discord.proxy.mend()
+    await first.press("Play here")
+    await expect(first.page.locator("dialog")).to_be_hidden()
+    await first.saved()
+    assert (await stored_save(discord.database, ann.id)).moves == 1
+
+
+async def test_a_player_sees_who_watches_and_stops_it_with_one_tap(channel, ann, bob, enter):
+    await ann.slash(channel, "new", deal=1)
+    await bob.slash(channel, "new", deal=2)
+    anns, bobs = await enter(ann), await enter(bob)
+    await watch(bobs, "ann", deal(1))
+    await anns.says("Watching you: bob", "#watchers")
+    await bobs.page.locator("#own-game").click()
+    await expect(anns.page.locator("#watchers")).to_be_empty()
+    await watch(bobs, "ann", deal(1))
+    await anns.press("Stop", "#watchers")
+    await bobs.shows(deal(2))
+    await expect(anns.page.locator("#watchers")).to_be_empty()
+    assert not (await ann.slash(channel, "board")).ephemeral
+
+
+@pytest.mark.parametrize("loss", ["timed out", "hidden", "left the thread", "left the server"])
+async def test_the_shared_board_is_only_for_those_who_may_speak_there(
+    discord, channel, ann, bob, hello, loss
+):
+    place = channel
+    if loss == "left the thread":
+        place = discord.add_thread(channel, private=True)
+        place.members |= {ann.id, bob.id}
+        discord.unarchive(place)
+    await bob.slash(place, "together", deal=1)
+    link = link_in((await ann.slash(place, "web", action="link")).text)
+    socket = await hello(origin=None, link=link.partition("#")[2])
+    assert (await socket.ask("together"))["ok"]
+    shown = [each["state"]["front"] for each in socket.received if each["type"] == "state"][-1]
+    ann.user.timed_out = loss == "timed out"
+    place.members.discard(ann.id)
+    if loss == "hidden":
+        channel.hidden_from.add(ann.id)
+        discord.set_permissions(channel, channel.granted)
+    if loss == "left the server":
+        channel.guild.departed.add(ann.id)
+    # For this long, the bot of these tests relies on what Discord last said.
+    await asyncio.sleep(0.5)
+    await socket.send(type="play", on=shown["address"], source="1", target="c1", count=1)
+    assert "those who can post" in (await socket.next("answer"))["text"]
+    assert not (await socket.ask("together"))["ok"]
+    assert (await socket.ask("new 1"))["ok"]
 
 
 async def test_a_servers_allowed_channels_hold(discord, channel, ann, enter):
@@ -293,30 +401,6 @@ async def test_watching_outlasts_a_lost_connection_and_can_be_left_without_one(
     discord.proxy.mend()
     await anns.saved()
     assert (await stored_save(discord.database, ann.id)).moves == 1
-
-
-async def test_a_win_that_is_offered_as_a_challenge_cannot_be_watched(
-    discord, channel, ann, bob, hello
-):
-    activities, sockets = discord.activities, []
-    for player in (ann, bob):
-        await player.slash(channel, "new", deal=1)
-        instance = activities.join(channel, player.user)
-        sockets.append(await hello(instance=instance, code=activities.authorize(player.user)))
-    anns, bobs = sockets
-
-    async def watchable():
-        await bobs.send(type="show", board=f"watched{ann.id}|0")
-        return (await bobs.next("answer"))["ok"]
-
-    await anns.win(await stored_save(discord.database, ann.id))
-    assert await watchable()
-    await ann.slash(channel, "challenge", action="this")
-    assert not await watchable()
-    await ann.slash(channel, "restart")
-    assert not await watchable()
-    await ann.slash(channel, "challenge", action="decline")
-    assert await watchable()
 
 
 async def test_an_onlooker_is_invited_only_while_a_race_is_open_and_sees_it_run(
@@ -441,15 +525,19 @@ async def test_without_the_setting_a_launch_points_to_the_link(host, new_table):
 
 
 async def test_doctor_names_what_the_activity_lacks(saves, tmp_path):
-    async with Loopback() as discord:
+    async with Loopback(portal=Portal(redirects=())) as discord:
         sdk = {"FREECELL_ACTIVITY_SDK": str(tmp_path)}
         asked = BotProcess(discord, saves, DISCORD_CLIENT_SECRET="x", **sdk)
         assert await asked.run("doctor") == 1
         discord.enable_activities()
+        discord.portal = Portal()
         (tmp_path / "output").mkdir()
         (tmp_path / "output/index.mjs").touch()
-        unasked = BotProcess(discord, saves, FREECELL_WEB_URL="cards.example.org", **sdk)
+        unasked = BotProcess(
+            discord, saves, FREECELL_WEB_URL=f"http://127.0.0.1:{free_port()}", **sdk
+        )
         assert await unasked.run("doctor") == 0
-    for lack in ("Activities are off", "npm ci --omit=dev", "FREECELL_WEB_URL is not set"):
+    lacks = "Activities are off", "npm ci --omit=dev", "FREECELL_WEB_URL is not set"
+    for lack in (*lacks, "no redirect address", "refused DISCORD_CLIENT_SECRET"):
         assert [lack in each.output for each in (asked, unasked)] == [True, False]
     assert ["SECRET is not set" in each.output for each in (asked, unasked)] == [False, True]

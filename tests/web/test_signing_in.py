@@ -167,12 +167,29 @@ async def test_sockets_are_limited_before_and_after_signing_in(host, ann, socket
     for _ in range(open_tables.MOST_EACH):
         await sockets.greet(host.address, oldest.session)
     assert await oldest.next("refused") == refusal("too_many_tables")
-    monkeypatch.setattr(server, "MOST_STRANGERS", 1)
-    monkeypatch.setattr(server, "HELLO_SECONDS", 0.5)
-    silent = await sockets.connect(host.address)
-    with pytest.raises(aiohttp.WSServerHandshakeError, match="503"):
-        await sockets.connect(host.address)
-    assert await silent.next("refused") == refusal("bad_message")
+    monkeypatch.setattr(server, "HELLO_SECONDS", 60)
+    monkeypatch.setattr(server, "MOST_STRANGERS", 3)
+    silent = [await sockets.connect(host.address) for _ in range(3)]
+    assert (await sockets.greet(host.address, oldest.session)).welcome["type"] == "welcome"
+    assert await silent[0].next("refused") == refusal("bad_message")
+    monkeypatch.setattr(server, "HELLO_SECONDS", 0.1)
+    assert await (await sockets.connect(host.address)).next("refused") == refusal("bad_message")
+
+
+async def test_a_refused_origin_or_host_is_logged_once(host, sockets, caplog):
+    for _ in range(2):
+        with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+            await sockets.connect(host.address, "https://other.example")
+        await sockets.http.get(host.address, headers={"Host": "wrong.example"})
+    assert [caplog.text.count(each) for each in ("other.example", "wrong.example")] == [1, 1]
+
+
+async def test_a_used_link_says_whose_table_opens(ann, bob, sit, sockets):
+    await ann.say("new 1")
+    table, bobs = await sit(ann), await link_for(bob)
+    await sockets.greet(bobs)
+    await table.page.goto(bobs)
+    await table.says("This is ann's table")
 
 
 async def test_allowed_channels_hold_and_a_new_link_moves_the_table(host, ann, sockets):

@@ -99,6 +99,9 @@ def from_interaction(
         parent_channel=getattr(interaction.channel, "parent_id", None),
         manages_server=interaction.permissions.manage_guild,
         may_start_threads=interaction.permissions.create_public_threads,
+        may_use_activities=interaction.guild_id is None
+        or interaction.permissions.use_embedded_activities,
+        members_here=guild.member_count if guild else None if interaction.guild_id else 0,
         bot_can_post_in=partial(_can_post_in, guild),
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),

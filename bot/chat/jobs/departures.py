@@ -13,6 +13,7 @@ from functools import partial
 import discord
 from discord.ext import tasks
 
+from bot.chat.jobs.notices import Notices
 from bot.chat.sending import rest
 from bot.chat.shards import shard_of
 from bot.service import accounts, servers
@@ -28,7 +29,10 @@ _MOST_LOST_WITH_NONE_KEPT = 3
 
 
 class Departures:
-    def __init__(self, client: discord.AutoShardedClient, resources: Resources) -> None:
+    def __init__(
+        self, client: discord.AutoShardedClient, resources: Resources, notices: Notices
+    ) -> None:
+        self._notices = notices
         self._client = client
         self._resources = resources
         self._ready_shards: set[int] = set()
@@ -107,8 +111,10 @@ class Departures:
             await self._drop(server, channel)
 
     async def _drop(self, server: int, channel: int) -> None:
-        await servers.channel_deleted(self._resources, server, channel)
+        left = await servers.channel_deleted(self._resources, server, channel)
         log.info("Channel %d is gone from the settings of server %d", channel, server)
+        if left.no_channel_left and (guild := self._client.get_guild(server)):
+            self._notices.no_channel_left(guild)
 
     def _is_listed(self, server: int) -> bool:
         """A server in an outage is listed, as unavailable."""

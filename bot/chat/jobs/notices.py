@@ -1,4 +1,4 @@
-"""What the bot says once to a whole server: what it is, and that it cannot post the daily."""
+"""What the bot says once to a whole server: what it is, and where it can no longer play."""
 
 import logging
 from datetime import timedelta
@@ -10,7 +10,7 @@ from bot.chat.sending.background import BackgroundSender
 from bot.chat.sending.permissions import can_post
 from bot.service import servers
 from bot.service.resources import Resources
-from bot.views.server import show_greeting, show_warning
+from bot.views.server import show_greeting, show_no_channel_left, show_warning
 from bot.views.words import Words, words_for
 
 log = logging.getLogger(__name__)
@@ -53,6 +53,16 @@ class Notices:
             sending = partial(self._background.dm, guild.owner_id or 0, reply)
         if await self._background.send_once(servers.notice_claim(guild.id, "warned"), sending):
             log.warning("The bot may not post the daily in channel %d", daily_channel)
+
+    def no_channel_left(self, guild: discord.Guild) -> None:
+        self._background.start(("no channel", guild.id), partial(self._tell_owner, guild))
+
+    async def _tell_owner(self, guild: discord.Guild) -> None:
+        """A channel is the last resort, since the managers have kept the bot out of them all."""
+        reply = show_no_channel_left(words_in(guild), guild.name)
+        arrived = (await self._background.dm(guild.owner_id or 0, reply)).message
+        if not arrived and (channel := _where_to_speak(guild, ())):
+            await self._background.post(channel, reply)
 
 
 def _where_to_speak(guild: discord.Guild, allowed: tuple[int, ...]) -> int | None:

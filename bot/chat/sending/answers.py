@@ -78,6 +78,10 @@ class MessageAnswers:
     ) -> None:
         """Answer by DM what was typed in a server, with one line there that opens it privately."""
         reply = outgoing.reply
+        if reply.stays_in_server:
+            with rest.optional("leave a notice"):
+                await self._leave_notice(player, channel, reply, reply.words("chat.for_you"))
+            return
         arrived = await self.by_dm(player, outgoing, edit)
         board = self.live.board(player.id, channel)
         if board and board.ephemeral and board.hook and board.message:

@@ -18,8 +18,12 @@ PERMISSIONS = discord.Permissions(
 )
 NO_INTENT = (
     "The Message Content intent is off, so plain typed moves in servers are not seen. Slash "
-    "commands, buttons, mentions and DMs work. To allow typed moves, turn the intent on under "
-    "Bot in the Developer Portal and restart."
+    "commands, buttons, mentions and DMs work. To allow typed moves, run freecell-bot setup, or "
+    "turn the intent on under Bot in the Developer Portal, and restart."
+)
+WRONG_SECRET = (
+    "Discord refused DISCORD_CLIENT_SECRET. Under OAuth2 in the Developer Portal, press Reset "
+    "Secret and use the new one."
 )
 
 
@@ -93,13 +97,56 @@ def _default_install_lacks_bot(application: discord.AppInfo) -> bool:
     return not application.custom_install_url and bool(default and "bot" not in default.scopes)
 
 
+def missing_defaults(application: discord.AppInfo) -> list[str]:
+    """What `set_defaults` would change."""
+    to_servers = installs_to_servers(application) and not _default_install_lacks_bot(application)
+    changes = {
+        "turn on the Message Content intent, which typed moves need": reads_chat(application),
+        "let Discord's Add App button add the bot to a server": to_servers,
+        "let people add the game to their own accounts": installs_to_accounts(application),
+    }
+    return [change for change, is_made in changes.items() if not is_made]
+
+
+async def set_defaults(application: discord.AppInfo) -> discord.AppInfo:
+    """Both kinds of install are sent, since Discord replaces them together."""
+    flags = discord.utils.MISSING
+    if not reads_chat(application):
+        flags = application.flags | discord.ApplicationFlags(gateway_message_content_limited=True)
+    config = application.guild_integration_config
+    default = config.oauth2_install_params if config else None
+    return await application.edit(
+        flags=flags,
+        guild_install_scopes=sorted(
+            {"applications.commands", "bot", *(default.scopes if default else ())}
+        ),
+        guild_install_permissions=PERMISSIONS | default.permissions if default else PERMISSIONS,
+        user_install_scopes=["applications.commands"],
+    )
+
+
+def team_of(application: discord.AppInfo) -> frozenset[int]:
+    """Discord's API does not list an application's testers."""
+    members = application.team.members if application.team else [application.owner]
+    return frozenset(each.id for each in members)
+
+
+def has_sdk(settings: Settings) -> bool:
+    return (settings.activity_sdk / "output/index.mjs").is_file()
+
+
 def lacking_for_activity(settings: Settings, application: discord.AppInfo | None) -> Iterator[str]:
-    """How to mend each thing. Without the `application`, its flag is not checked."""
+    """How to mend each thing. Without the `application`, its settings are not checked."""
     if application and not application.flags.embedded:
         yield "Activities are off. Turn them on under Activities, Settings in the Developer Portal."
+    if application and not application.redirect_uris:
+        yield (
+            "The application has no redirect address, without which Discord refuses every sign-in. "
+            "Add https://127.0.0.1 under OAuth2 in the Developer Portal."
+        )
     if settings.client_secret is None:
         yield "DISCORD_CLIENT_SECRET is not set. Copy it from OAuth2 in the Developer Portal."
-    if not (settings.activity_sdk / "output/index.mjs").is_file():
+    if not has_sdk(settings):
         yield (
             f"Discord's SDK is not in {settings.activity_sdk}. In the project's folder, run: "
             "npm ci --omit=dev. To start the bot from another folder, set FREECELL_ACTIVITY_SDK."

@@ -41,7 +41,7 @@ class OwnFacts:
     # The level that another deal keeps.
     level: str
     has_table: bool
-    has_activity: bool
+    can_launch: bool
     ending: Ending
 
     @property
@@ -162,7 +162,7 @@ class OwnGame(StoredGame):
             first=not (stored.has_other_attempts or game.started or player.preferences.taught),
             level=_level_to_keep(player),
             has_table=player.resources.table_address is not None,
-            has_activity=player.resources.has_activity,
+            can_launch=player.can_launch,
             ending=ending,
         )
         actions = self.permitted(self.actions(facts))

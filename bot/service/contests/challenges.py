@@ -43,8 +43,8 @@ class VisibleChallenge:
     id: int
     language: str
     terms: Terms
-    # Whether the challenger had won the deal before making the challenge.
-    on_a_win: bool
+    # The challenger had won the deal already. Its cards are no secret, so it is in no record.
+    friendly: bool
     deal: int | None
     par: int
     invited: int | None
@@ -106,7 +106,7 @@ async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
         id=challenge.id,
         language=challenge.language,
         terms=challenge.terms,
-        on_a_win=challenge.won_game is not None,
+        friendly=challenge.won_game is not None,
         deal=challenge.deal if decided else None,
         par=challenge.par,
         invited=challenge.invited,
@@ -178,9 +178,6 @@ async def offer(
                 return await _visible(tx, await _locked(tx, rematch))
         await players.lock(tx, player.id)
         await _require_room(tx, player, invited)
-        # Otherwise one lucky game could beat every member of the server in turn.
-        if won_game and await challenges.is_offered_on(tx, player.id, won_game):
-            raise RefusedError("challenge_used")
         closes_at = player.now + SECONDS_TO_PLAY
         new = Challenge(
             id=0,

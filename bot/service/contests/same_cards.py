@@ -1,4 +1,4 @@
-"""Having had a contest's cards in another game is help, since the coach may have been asked there.
+"""Having had a contest's or a puzzle's cards in another game is help: it may have had hints.
 
 Only ranks are compared, with the columns in any order, so exchanging suits hides nothing.
 """
@@ -6,14 +6,16 @@ Only ranks are compared, with the columns in any order, so exchanging suits hide
 import hashlib
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from bot.service.player import Player
 from bot.service.resources import Resources
-from data import attempts, codec, dailies, shared_boards
+from data import attempts, codec, dailies, puzzles, shared_boards
+from data.engines import Transaction
 from data.records import Kind, Save
 from freecell.deals import deal
 from freecell.game import Step
-from freecell.position import Pile
+from freecell.position import Pile, Position
 from freecell.variants import VARIANTS
 
 # Of 52. Two unrelated deals share four on average, and none of 3 million pairs shared over 14.
@@ -26,25 +28,49 @@ _RECENT_SECONDS = 2 * 24 * 60 * 60
 Ranks = tuple[tuple[int, ...], ...]
 
 
+class _Seen(NamedTuple):
+    """A player's recent positions, as they are stored."""
+
+    starts: list[str]
+    # The starts of those that were imported, and every position that play on them led to.
+    imported: list[str]
+    reached: list[str]
+
+    def includes(self, start: Position, played: Iterable[str] = ()) -> bool:
+        """Whether the player has had the game that begins so, and goes through those positions."""
+        stackings = _stackings(start.columns)
+        shared = (stackings & _stackings(codec.columns_in(text)) for text in self.starts)
+        if any(len(each) >= _ALIKE_STACKINGS for each in shared):
+            return True
+        # Late in a game too little of the deal is left to know it by, so positions are compared.
+        first = codec.encode_position(start)
+        alike = _ranks(self.imported, 0) | _ranks(self.reached, _FEWEST_CARDS_IMPORTED)
+        if first in self.starts or _ranks([first], 0) & alike:
+            return True
+        telling = _ranks(self.imported, _FEWEST_CARDS_IMPORTED)
+        telling |= _ranks(self.reached, _FEWEST_CARDS_REACHED)
+        return not telling.isdisjoint(_ranks(played, 0))
+
+
+async def _seen_since(tx: Transaction, player: int, since: float, but: int | None = None) -> _Seen:
+    recent = [each for each in await attempts.starts_since(tx, player, since) if each[0] != but]
+    imports = {attempt: text for attempt, kind, text in recent if kind == Kind.IMPORTED}
+    reached = [step for each in imports for step in await attempts.steps_of(tx, each)]
+    return _Seen([text for _, _, text in recent], [*imports.values()], reached)
+
+
 async def were_played_elsewhere(player: Player, save: Save, coming: Sequence[Step]) -> bool:
-    """For a contest's game that the coming steps win."""
-    start, day = await player.start_of(save), save.origin.day
+    """For a contest's game or a puzzle, which the coming steps win."""
+    start, (kind, day) = await player.start_of(save), (save.origin.kind, save.origin.day)
     async with player.database.read(slow=True) as tx:
-        if day and await dailies.has_mark(tx, day, _mark(player.id, day, save.variant.key)):
+        if day and await dailies.has_mark(tx, day, _mark(player.id, day, kind, save.variant.key)):
             return True
         if await shared_boards.has_played(tx, player.id, save.origin.deal or 0):
             return True
-        recent = await attempts.starts_since(tx, player.id, save.began_at - _RECENT_SECONDS)
-        others = [each for each in recent if each[0] != save.attempt]
-        if await player.run_slow(partial(_any_from, start.columns, others)):
-            return True
-        # Late in a game too little of the deal is left to know it by, so positions are compared.
-        imports = [(attempt, text) for attempt, kind, text in others if kind == Kind.IMPORTED]
-        if not imports:
-            return False
-        reached = [step for each, _ in imports for step in await attempts.steps_of(tx, each)]
-        own = [*await attempts.steps_of(tx, save.attempt), *map(codec.encode_step, coming)]
-    return await player.run_slow(partial(_meet, own, [text for _, text in imports], reached))
+        seen = await _seen_since(tx, player.id, save.began_at - _RECENT_SECONDS, save.attempt)
+        own = await attempts.steps_of(tx, save.attempt) if seen.imported else []
+    own += map(codec.encode_step, coming)
+    return await player.run_slow(partial(seen.includes, start, own))
 
 
 async def mark_dailies_seen(player: Player) -> None:
@@ -52,11 +78,13 @@ async def mark_dailies_seen(player: Player) -> None:
     day = player.today
     async with player.database.read(slow=True) as tx:
         deals = await dailies.of_day(tx, day)
-        recent = await attempts.starts_since(tx, player.id, player.now - _RECENT_SECONDS)
-    for game, number in deals.items():
-        if await player.run_slow(partial(_any_from, deal(number, VARIANTS[game]).columns, recent)):
+        starts = [(Kind.DAILY, deal(number, VARIANTS[game])) for game, number in deals.items()]
+        starts += [(Kind.PUZZLE, start) for start in await puzzles.starts_of_day(tx, day)]
+        seen = await _seen_since(tx, player.id, player.now - _RECENT_SECONDS)
+    for kind, start in starts:
+        if await player.run_slow(partial(seen.includes, start)):
             async with player.database.write() as tx:
-                await dailies.add_mark(tx, day, _mark(player.id, day, game))
+                await dailies.add_mark(tx, day, _mark(player.id, day, kind, start.variant.key))
 
 
 async def delete_old_marks(resources: Resources, today: str) -> None:
@@ -66,26 +94,15 @@ async def delete_old_marks(resources: Resources, today: str) -> None:
         await resources.database.scrub()
 
 
-def _mark(player: int, day: str, game: str) -> str:
-    return hashlib.sha256(f"{day} {game} {player}".encode()).hexdigest()
-
-
-def _any_from(dealt: Sequence[Pile], starts: Iterable[tuple[int, str, str]]) -> bool:
-    """Whether any of the starts is that deal, or a position that came from it."""
-    stackings = _stackings(dealt)
-    shared = (stackings & _stackings(codec.columns_in(text)) for _, _, text in starts)
-    return any(len(each) >= _ALIKE_STACKINGS for each in shared)
+def _mark(player: int, day: str, kind: str, game: str) -> str:
+    what = game if kind == Kind.DAILY else f"{game} {kind}"
+    return hashlib.sha256(f"{day} {what} {player}".encode()).hexdigest()
 
 
 def _stackings(columns: Iterable[Pile]) -> set[tuple[int, ...]]:
     """Each card's rank with those of the two under it, where 0 stands for the bare table."""
     padded = ((0, 0, *(card.rank for card in column)) for column in columns)
     return {ranks[n : n + 3] for ranks in padded for n in range(len(ranks) - 2)}
-
-
-def _meet(own: Iterable[str], imported: Iterable[str], reached: Iterable[str]) -> bool:
-    telling = _ranks(imported, _FEWEST_CARDS_IMPORTED) | _ranks(reached, _FEWEST_CARDS_REACHED)
-    return not telling.isdisjoint(_ranks(own, 0))
 
 
 def _ranks(stored: Iterable[str], fewest_cards: int) -> set[Ranks]:

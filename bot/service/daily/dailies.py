@@ -1,8 +1,5 @@
 """One deal a day for each game."""
 
-import hashlib
-import itertools
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.service import dealing, live, saves, servers, streaks
@@ -137,16 +134,10 @@ async def daily_of(player: Player, day: str, variant: Variant) -> Daily:
     if known:
         return known
     pool, mode = player.resources.solver_pool, variant.default_autoplay
-    found = await dealing.winnable_deal(pool, player.id, variant, mode, _candidates(day, variant))
+    numbers = await dealing.secret_numbers(player.database, f"daily {day} {variant.key}")
+    found = await dealing.winnable_deal(pool, player.id, variant, mode, numbers)
     async with player.database.write() as tx:
         return await dailies.add(tx, day, variant, Daily(*found))
-
-
-def _candidates(day: str, variant: Variant) -> Iterable[int]:
-    """From the date alone, so that every host deals the same daily."""
-    for attempt in itertools.count():
-        digest = hashlib.sha256(f"{day} {variant.key} {attempt}".encode()).digest()
-        yield int.from_bytes(digest) % dealing.SECRET_DEALS + 1
 
 
 async def _rivals(player: Player, day: str, variant: Variant) -> DailyRivals:

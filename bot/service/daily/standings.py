@@ -44,8 +44,6 @@ class Standing:
     par: int | None = None
     undos: int = 0
     seconds: float = 0
-    # How many messages a day's win came in.
-    messages: int | None = None
 
 
 class Rank(NamedTuple):
@@ -81,7 +79,6 @@ def _rank_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standi
             par=each.par,
             undos=each.undos or 0,
             seconds=each.seconds or 0,
-            messages=each.messages,
         )
         for each in entries
         if each.moves is not None and each.player in names

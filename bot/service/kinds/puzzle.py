@@ -1,5 +1,6 @@
 """A position to win in a given number of moves."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -7,12 +8,14 @@ from bot.service import live
 from bot.service.boards.actions import ENDED, USUAL, WON, Offer, Verb
 from bot.service.boards.advice import Advice
 from bot.service.boards.own import DAYS_PUZZLE, NEXT_PUZZLE, OwnFacts, OwnGame
+from bot.service.contests import same_cards
 from bot.service.errors import RefusedError
 from bot.service.events import Change
 from bot.service.kinds.contests import COACHING
 from data import members
 from data.live_messages import LiveKind, Subject
 from data.records import Kind, Save
+from freecell.game import Step
 from freecell.solver import Verdict
 from freecell.solver.puzzles import shortest_win
 
@@ -57,6 +60,12 @@ class PuzzleGame(OwnGame):
         search = partial(shortest_win, save.position, self.move_limit - save.moves)
         line = await player.resources.solver_pool.run_once(player.id, search)
         return Advice(Verdict.WINNABLE if line else Verdict.LOST, line)
+
+    async def had_help_elsewhere(self, winning: Sequence[Step]) -> bool:
+        save = self.save
+        return not save.result and await same_cards.were_played_elsewhere(
+            self.player, save, winning
+        )
 
     async def restart(self) -> None:
         """It stays the same game, or each try would be a line in the list of games."""

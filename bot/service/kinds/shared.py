@@ -78,6 +78,7 @@ class SharedBoard(Board):
         found = await by_id(player.resources, address.id)
         if found is None or found.game.channel != player.caller.channel:
             raise RefusedError("together_none")
+        await _require_voice(player)
         return cls(player, found)
 
     @classmethod
@@ -291,9 +292,15 @@ async def _read(tx: Transaction, game: SharedGame) -> Together:
     )
 
 
+async def _require_voice(player: Player) -> None:
+    if not await player.caller.may_speak_here():
+        raise RefusedError("together_shut_out")
+
+
 async def here(player: Player) -> SharedBoard | None:
     """The one that is open in the player's channel."""
     player.server()
+    await _require_voice(player)
     async with player.database.read() as tx:
         board = await shared_boards.open_in(tx, player.caller.channel or 0)
     found = await by_id(player.resources, board) if board else None

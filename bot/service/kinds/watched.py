@@ -9,7 +9,7 @@ from bot.service.daily.standings import preferences_in
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.visibility import Address, VisibleGame, is_open, visible
-from bot.settings import LEADERBOARD, PRIVATE
+from bot.settings import LEADERBOARD, PRIVATE, WATCHERS
 from data import games, sign_ins
 from data.sign_ins import Present
 from freecell.solver import Verdict
@@ -23,7 +23,9 @@ class WatchedFacts:
 
 def may_be_watched(present: Present, now: float) -> bool:
     chosen = preferences_in(present.preferences)
-    hidden = is_open(present, now) or chosen[PRIVATE] or not chosen[LEADERBOARD]
+    hidden = (
+        is_open(present, now) or chosen[PRIVATE] or not (chosen[LEADERBOARD] and chosen[WATCHERS])
+    )
     return present.game is not None and not hidden
 
 

@@ -1,15 +1,14 @@
 """The day's puzzle, and the message that shows it in a server's daily channel."""
 
-import hashlib
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from itertools import islice
 
-from bot.service import saves
+from bot.service import dealing, saves
 from bot.service.daily.posts import featured_in
 from bot.service.daily.standings import preferences_in
 from bot.service.days import day_after, end_of
-from bot.service.dealing import SECRET_DEALS
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.puzzles import solving
@@ -43,24 +42,19 @@ class PuzzlePost:
 
 
 async def puzzle_of(resources: Resources, day: str, variant: Variant) -> Puzzle:
-    """From the date alone, so that every host sets the same one."""
     async with resources.database.read() as tx:
         known = await puzzles.of_day(tx, day, variant)
     if known:
         return known
     await resources.solver_pool.until_ready()
-    found = await resources.solver_pool.run_once(_THE_BOT, partial(_choose, day, variant))
+    numbers = await dealing.secret_numbers(resources.database, f"puzzle {day} {variant.key}")
+    length = LENGTH_BY_WEEKDAY[date.fromisoformat(day).weekday()]
+    deals = tuple(islice(numbers, solving.MOST_DEALS))
+    choose = partial(first_puzzle, variant, length, deals)
+    if (found := await resources.solver_pool.run_once(_THE_BOT, choose)) is None:
+        raise RefusedError("no_deal_found")
     async with resources.database.write() as tx:
         return await puzzles.add_of_day(tx, day, found)
-
-
-def _choose(day: str, variant: Variant) -> Puzzle:
-    seeds = (f"puzzle {day} {variant.key} {n}".encode() for n in range(solving.MOST_DEALS))
-    deals = (int.from_bytes(hashlib.sha256(seed).digest()) % SECRET_DEALS + 1 for seed in seeds)
-    found = first_puzzle(variant, LENGTH_BY_WEEKDAY[date.fromisoformat(day).weekday()], deals)
-    if found is None:
-        raise RefusedError("no_deal_found")
-    return found
 
 
 async def enter(player: Player, variant: Variant | None, day: str | None = None) -> None:

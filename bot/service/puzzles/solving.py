@@ -34,7 +34,7 @@ async def deal_puzzle(player: Player, variant: Variant, length: int | None) -> N
     await pool.until_ready()
     while found := await pool.run(player.id, partial(first_puzzle, variant, length, deals)):
         async with player.database.read() as tx:
-            seen = await puzzles.has_seen(tx, player.id, found.start)
+            seen = await puzzles.game_from(tx, player.id, found.start)
         if not seen:
             await begin(player, found.start, length)
             return
@@ -48,6 +48,13 @@ def length_after(last: Tried | None) -> int:
     if last.solved:
         return min(last.length + (last.tries <= _TRIES_THAT_PASS), LENGTHS[-1])
     return max(last.length - (last.started or last.helped), LENGTHS[0])
+
+
+async def take_up(player: Player, start: Position, length: int) -> None:
+    """A puzzle that was shared. Whoever has had it goes on with their own tries and help."""
+    async with player.database.read() as tx:
+        game = await puzzles.game_from(tx, player.id, start)
+    await (saves.go_to(player, game) if game else begin(player, start, length))
 
 
 async def begin(player: Player, start: Position, length: int, origin: Origin | None = None) -> None:

@@ -30,6 +30,8 @@ class Person:
     name: str
     # None if they have no game, or it is not for others to see.
     game: Address | None
+    # The players whose games they have on their screens.
+    watches: frozenset[int]
 
     @property
     def board(self) -> Address:
@@ -51,15 +53,25 @@ class Company:
 async def of_instance(resources: Resources, instance: str, channel: int | None) -> Company:
     async with resources.database.read() as tx:
         present = await sign_ins.in_instance(tx, instance)
+        watchers = await sign_ins.watchers(tx, instance)
         race = await stored_races.open_in(tx, channel) if channel else None
         board = await shared_boards.open_in(tx, channel) if channel else None
-    people = tuple(_person(each, resources.clock()) for each in present)
+    people = tuple(_person(each, watchers, resources.clock()) for each in present)
     return Company(people, await races.by_id(resources, race) if race else None, board)
 
 
-def _person(present: Present, now: float) -> Person:
+def _person(present: Present, watchers: Collection[tuple[int, int]], now: float) -> Person:
     game = Address(present.game or 0, present.version or 0)
-    return Person(present.player, present.name, game if may_be_watched(present, now) else None)
+    watches = frozenset(whom for who, whom in watchers if who == present.player)
+    shown = game if may_be_watched(present, now) else None
+    return Person(present.player, present.name, shown, watches)
+
+
+async def note_watching(resources: Resources, sign_in: int, player: int) -> None:
+    """0 is nobody."""
+    async with resources.change() as change:
+        await sign_ins.set_watching(change.tx, sign_in, player or None)
+        change.events.append(CompanyChanged())
 
 
 async def note_who_is_in(

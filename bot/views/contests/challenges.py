@@ -1,7 +1,7 @@
 """A challenge's messages."""
 
 from bot.service.contests.challenges import Entrant, VisibleChallenge
-from bot.views.descriptions import how_entered, terms_in_words
+from bot.views.descriptions import terms_in_words
 from bot.views.reply import Button, Reply, Style, Tap, rows_of
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
@@ -30,7 +30,7 @@ def show_offer(challenge: VisibleChallenge) -> Reply:
     rival = _name(others[0]) if others else f"<@{invited}>"
     game = terms_in_words(words, challenge.terms)
     heading = words(f"challenge.{key}", name=_name(first), rival=rival, game=game)
-    key = "challenge.terms_on_a_win" if challenge.on_a_win else "challenge.terms"
+    key = "challenge.terms_on_a_win" if challenge.friendly else "challenge.terms"
     terms = words(key, par=challenge.par, closing=relative_time(challenge.closes_at))
     buttons = [_play_button(challenge, words("button.challenge_play"))]
     if invited or not (others or first.has_seen_cards):
@@ -82,7 +82,9 @@ def show_outcome(challenge: VisibleChallenge) -> Reply:
 def outcome_lines(words: Words, challenge: VisibleChallenge) -> list[str]:
     """Each result, the winner's first, and the score between the two so far."""
     lines = [_result(words, each) for each in sorted(challenge.entrants, key=_lost)]
-    if len(challenge.entrants) == 2:
+    if challenge.friendly:
+        lines.append(words("challenge.friendly"))
+    elif len(challenge.entrants) == 2:
         first, second = challenge.entrants
         won, lost, drawn = (challenge.score[each] for each in ChallengeOutcome)
         key = "challenge.score_drawn" if drawn else "challenge.score"
@@ -102,7 +104,6 @@ def _result(words: Words, entrant: Entrant) -> str:
         time = duration(result.seconds)
         figures = words("challenge.figures", moves=result.moves, undos=result.undos, time=time)
         figures += f" · {words('share.helped')}" if result.helped else ""
-        figures += how_entered(words, result.messages)
     else:
         figures = words(f"challenge.{result.status}")
     return words(f"challenge.line_{result.outcome}", name=_name(entrant), figures=figures)

@@ -1,7 +1,7 @@
 """The one message of a race."""
 
 from bot.service.contests.races import STRAGGLER_SECONDS, closing_time
-from bot.views.descriptions import how_entered, terms_in_words
+from bot.views.descriptions import terms_in_words
 from bot.views.reply import Button, Reply, Rows, Style, Tap
 from bot.views.words import Words, duration, escape, relative_time, words_for
 from data.announcements import Occasion
@@ -92,8 +92,7 @@ def _line(words: Words, race: Race, racer: Racer) -> str:
     if racer.finished_at is not None:
         time = duration(racer.finished_at - (race.started_at or 0))
         key = "race.helped" if racer.helped else "race.won" if racer.place == 1 else "race.placed"
-        said = words(key, place=racer.place, name=_name(racer), time=time, moves=racer.moves)
-        return said + how_entered(words, racer.messages)
+        return words(key, place=racer.place, name=_name(racer), time=time, moves=racer.moves)
     filled = racer.cards_home * _BAR // len(DECK)
     return words(
         "race.gave_up" if racer.status is Status.RESIGNED else "race.progress",

@@ -11,7 +11,7 @@ from bot.service.daily.standings import (
     Standing,
 )
 from bot.service.days import day_after, monday_of
-from bot.views.descriptions import gap_to_par, how_entered
+from bot.views.descriptions import gap_to_par
 from bot.views.reply import Button, Choice, Control, Reply, Rows, Select, Style, Tap, rows_of
 from bot.views.words import Words, duration, escape
 from freecell.variants import VARIANTS
@@ -73,8 +73,7 @@ def _line(words: Words, span: Span, standing: Standing) -> str:
         Span.WEEK: [words.count("point", standing.points), wins],
         Span.ALL: [wins],
     }[span]
-    said = " · ".join([f"{_rank(standing)} {escape(standing.name)}", *figures])
-    return said + how_entered(words, standing.messages)
+    return " · ".join([f"{_rank(standing)} {escape(standing.name)}", *figures])
 
 
 def medal_line(words: Words, standing: Standing) -> str:
@@ -83,7 +82,6 @@ def medal_line(words: Words, standing: Standing) -> str:
     if standing.helped:
         return f"💡 {said}, {words('daily.helped')}"
     against_par = gap_to_par(words, standing.moves - (standing.par or standing.moves))
-    against_par += how_entered(words, standing.messages)
     return f"{_MEDALS.get(standing.rank or 0) or _rank(standing)} {said}, {against_par}"
 
 

@@ -15,12 +15,17 @@ from data.records import Origin
 from freecell.game import Game
 from freecell.variants import VARIANTS
 
+# A win that came in so few messages is marked.
+_AS_IF_PASTED = 2
+
 
 def _figures(words: Words, win: Entry) -> str:
     moves = descriptions.against_par(words, win.moves or 0, win.par)
     said = f"{moves} · {words.count('undo', win.undos)} · {duration(win.seconds or 0)}"
     said += f" · {words('share.helped')}" if win.helped else ""
-    return said + descriptions.how_entered(words, win.messages)
+    if win.messages is not None and win.messages <= _AS_IF_PASTED:
+        said += f" · {words('win.entered', count=win.messages)}"
+    return said
 
 
 def _daily(words: Words, game: str, day: str) -> str:

@@ -169,8 +169,8 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool, threa
         Choice(controls.words("button.daily", game=facts.daily), f"daily {facts.daily.key}"),
         *map(controls.choice, ("puzzle", *together, "stats", "tutorial")),
     ]
-    if facts.has_activity:
-        # Table opens inside Discord then, which not everyone can do.
+    if facts.can_launch:
+        # Table opens inside Discord then, and some prefer their browser.
         elsewhere.append(controls.choice("table_link", "web link"))
     games = [button("choose", Style.GOOD)]
     if "return" in allowed:

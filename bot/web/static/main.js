@@ -106,7 +106,7 @@ function afterDrawing(show) {
 /** @param {string} code */
 function shutOut(code, movesWait = false) {
   if (inDiscord && code !== "other_tab") return inDiscord.signIn.fail(code);
-  const here = button(say("table.play_here"), () => server.reload(), "primary");
+  const here = button(say("table.play_here"), playHere, "primary");
   const name = server.queue?.profile?.name ?? "";
   /** @type {Record<string, HTMLElement[] | undefined>} */
   const ways = {
@@ -125,6 +125,15 @@ function shutOut(code, movesWait = false) {
   ];
   byId("status").hidden = true;
   lockSheet(say("table.name"), ...content);
+}
+
+/** Discord's client greets a frame only once, so there the page must not be loaded again. */
+async function playHere() {
+  if (!inDiscord) return server.reload();
+  document.onvisibilitychange = null;
+  claimAgain();
+  await server.takeBack();
+  inDiscord.signIn.begin();
 }
 
 await loadWords(server.queue?.profile?.language ?? navigator.language);
@@ -158,10 +167,10 @@ listenToKeys(board, play, {
   "control y": redo,
 });
 
-claimForThisTab(() => {
+const claimAgain = claimForThisTab(() => {
   server.stop();
   shutOut("other_tab");
-  document.addEventListener("visibilitychange", () => document.hidden || server.reload());
+  document.onvisibilitychange = () => document.hidden || playHere();
 });
 // A new link that is opened in this tab changes only the fragment.
 addEventListener("hashchange", () => server.reload());

@@ -69,12 +69,14 @@ export class Menus {
     /** @param {string} title @param {(HTMLElement | false | undefined)[]} items */
     const section = (title, ...items) =>
       make("section", { className: "menu" }, make("h3", {}, say(title)), row(...items));
+    const name = queue?.profile?.name;
     const fullscreen = () => {
       closeSheet();
       toggleFullscreen();
     };
     openSheet(
       say("table.menu"),
+      ...(name ? [make("small", {}, say("table.whose", { name }))] : []),
       ...(online ? [] : [make("p", {}, say("table.offline_menu"))]),
       section(
         "section.games",

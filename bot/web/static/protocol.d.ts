@@ -25,6 +25,7 @@ export interface Welcome {
   type: "welcome";
   release: string;
   player: string;
+  name: string;
   session: string | null;
   linkRefused: boolean;
 }
@@ -201,6 +202,7 @@ export interface Person {
   name: string;
   you: boolean;
   board: string | null;
+  watchesYou: boolean;
 }
 /**
  * Once the race has started, `standings` has a line of markup for each racer.

@@ -115,6 +115,13 @@ export class Server {
     this.#connection.start();
   }
 
+  /** Carry on from what another tab has stored since this one stopped. */
+  async takeBack() {
+    this.queue = null;
+    this.#player = "";
+    await this.#storage.reread();
+  }
+
   /** Put that board in front, or with null the player's own game. @param {string | null} board */
   show(board) {
     return this.#question(() => ({ type: "show", board }));
@@ -298,7 +305,7 @@ export class Server {
   }
 
   /** @param {Welcome} welcome */
-  #welcomed({ release, player, session, linkRefused }) {
+  #welcomed({ release, player, name, session, linkRefused }) {
     dropLink();
     if (session) this.#storage.signIn = { player, session };
     if (player !== this.#player) this.#dropQueue();
@@ -308,7 +315,7 @@ export class Server {
       this.#activity.admitted?.();
       this.#activity = { instance: this.#activity.instance };
     }
-    if (linkRefused) this.#listener.remark("table.link_spent");
+    if (linkRefused) this.#listener.remark("table.link_spent", { name });
     // Once for each release, or two servers of different releases would keep it reloading.
     // Discord's client greets a frame only once, so there the page waits for its next launch.
     const outdated = release !== this.#release && !APPLICATION;

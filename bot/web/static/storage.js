@@ -57,6 +57,15 @@ export class Storage {
     return storage;
   }
 
+  async reread() {
+    await this.written;
+    // What could not be written is kept nowhere else.
+    if (this.#changed.size) return;
+    this.#database?.close();
+    this.#visit = `visit ${randomKey()}`;
+    await this.#read().catch(() => {});
+  }
+
   get signIn() {
     return /** @type {SignIn | null} */ (this.#values.get(SIGN_IN) ?? null);
   }
@@ -159,10 +168,13 @@ export const randomKey = () =>
 
 /**
  * Two tabs would each play a line of their own, so only the newest may play.
+ * Returns a function that claims it again.
  * @param {() => void} onReplaced
  */
 export function claimForThisTab(onReplaced) {
   const tabs = new BroadcastChannel(NAME);
   tabs.onmessage = onReplaced;
-  tabs.postMessage("opened");
+  const claim = () => tabs.postMessage("opened");
+  claim();
+  return claim;
 }

@@ -64,8 +64,24 @@ export class People {
       ...this.#together(company),
       make("small", {}, say("activity.others_watch")),
     );
+    this.#showWatchers(people);
     this.#tellNews(before, company);
     this.#drawnFrom = facts;
+  }
+
+  /** @param {Person[]} people */
+  #showWatchers(people) {
+    const names = people.flatMap(({ name, watchesYou }) => (watchesYou ? [name] : [])).join(", ");
+    const stop = async () => {
+      const answer = await this.#server.ask("settings watchers off");
+      if (answer?.ok) this.#messages.show(say("activity.watchers_off"));
+      else this.#messages.warn(answer?.text ?? say("table.needs_connection"));
+    };
+    const notice = [
+      make("span", {}, say("activity.watching_you", { names })),
+      button(say("activity.stop_watchers"), stop),
+    ];
+    byId("watchers").replaceChildren(...(names ? notice : []));
   }
 
   /** Nothing, if the watcher turned to something else, or a race has drawn both in. @param {Company} company */

@@ -1,0 +1,1 @@
+"""`freecell-bot setup`, which takes a first host from nothing to a working bot."""
