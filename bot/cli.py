@@ -45,7 +45,7 @@ def run() -> None:
     """Connect to Discord with DISCORD_TOKEN."""
     from bot.hosting.setup.asking import has_terminal
 
-    settings, question = load_settings(), "The bot has no token yet. Set it up now?"
+    settings, question = load_settings(), "The bot is not set up yet. Set it up now?"
     if not settings.token and has_terminal() and typer.confirm(question, default=True):
         _set_up()
         typer.echo("\nStarting the bot. Leave this window open; Ctrl+C stops it.")
@@ -67,8 +67,10 @@ def run() -> None:
 @app.command()
 def setup() -> None:
     """Ask for what is missing, check it, and write .env."""
+    from bot.hosting.setup.asking import program
+
     _set_up()
-    typer.echo("\nTo use these settings, start or restart the bot: freecell-bot")
+    typer.echo(f"\nTo use these settings, start or restart the bot: {program()}")
 
 
 def _set_up() -> None:
@@ -79,6 +81,9 @@ def _set_up() -> None:
         if not asking.has_terminal():
             raise typer.Exit(0 if steps.name_what_is_missing() else EXIT_SETUP)
         steps.set_up()
+    except typer.Abort:
+        typer.echo(f"\nWhat was saved stays. To carry on, run: {asking.program()} setup")
+        raise
     except UnreachableError as error:
         _fail(error, EXIT_FAILED)
 

@@ -171,7 +171,10 @@ def load_settings(trying: Mapping[str, Any] | None = None) -> Settings:
             + problem["msg"].removeprefix("Value error, ")
             for problem in error.errors()
         ]
-        raise SetupError(f"A setting is wrong. {'; '.join(problems).rstrip('.')}.") from None
+        raise SetupError(
+            f"A setting is wrong. {'; '.join(problems).rstrip('.')}. "
+            f"Mend it in {Path('.env').resolve()}, or in the environment."
+        ) from None
     except (OSError, UnicodeError) as error:
         reason = type(error).__name__
         raise SetupError(f"Cannot read .env ({reason}). Save it as readable UTF-8 text.") from None

@@ -62,8 +62,7 @@ def seeded_deals(monkeypatch):
     monkeypatch.setattr(
         dealing, "random_numbers", lambda last: (chance.randint(1, last) for _ in count())
     )
-    made = count()
-    monkeypatch.setattr(dealing_secret, "new", lambda: f"secret {next(made)}")
+    monkeypatch.setattr(dealing_secret, "new", lambda: "no secret")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -57,7 +57,7 @@ async def examine(channel: int | None = None) -> AsyncIterator[Finding]:
     try:
         settings = load_settings()
     except SetupError as error:
-        yield Finding("FAIL", "settings", f"{error} Mend it in the environment or in .env.")
+        yield Finding("FAIL", "settings", str(error))
         return
     shards = settings.shard_count or "as Discord advises"
     yield Finding("ok", "settings", f"Read. Shards: {shards}.")

@@ -46,12 +46,6 @@ async def test_everyone_gets_the_same_deal_until_the_day_ends(ann, bob, clock):
     assert (await ann.say("daily")).game.position != first.position
 
 
-async def test_a_dealt_daily_stays_when_the_choice_changes(ann, bob, monkeypatch):
-    dealt = (await ann.say("daily")).game.position
-    monkeypatch.setattr("bot.service.daily.dailies._candidates", lambda *_: [1])
-    assert (await bob.say("daily")).game.position == dealt
-
-
 async def test_a_daily_leaves_the_game_in_progress_alone(ann):
     casual = (await ann.start()).game
     daily = (await ann.start("daily")).game

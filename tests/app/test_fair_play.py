@@ -15,7 +15,8 @@ def exchanged(position, swap):
     """With the columns in reverse order too."""
     columns = tuple(tuple(map(swap, column)) for column in position.columns[::-1])
     cells = tuple(card and swap(card) for card in position.cells)
-    return replace(position, columns=columns, cells=cells)
+    piles = (tuple(map(swap, pile)) for pile in position.foundations)
+    return replace(position, columns=columns, cells=cells, foundations=tuple(piles))
 
 
 def reds_swapped(card):

@@ -71,7 +71,9 @@ async def test_a_win_in_one_or_two_messages_is_marked_whatever_was_undone(ann, m
     line = winning_commands(game.position, game.autoplay)
     for text in (*line[: messages - 1], ", ".join(line[messages - 1 :])):
         await ann.say(text)
-    marks = re.findall(r"📋 in (\d)", (await manager.say("server results")).text)
+    listed = await manager.say("server results")
+    case = await manager.tap(next(iter(taps_of(listed))))
+    marks = re.findall(r"📋 in (\d)", case.text)
     assert marks == ([str(messages)] if messages < 3 else [])
     assert "📋" not in (await ann.say("leaderboard")).text
 

@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 from dataclasses import fields, is_dataclass, replace
 from functools import partial
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -259,7 +260,12 @@ class Table:
                 await self.app.tap(replace(caller, at_table=False, bot_can_post_in=bool), tap)
             ).ok
 
-        services = TableServices(self.app, Undrawn(), post)
+        async def may_speak(caller):
+            return True
+
+        services = TableServices(
+            self.app, Undrawn(), SimpleNamespace(post=post, may_speak=may_speak)
+        )
         table = OpenTable(services, Recorder(), admitted.sign_in, Hello(type="hello"))
         await table.put_in_front(view.address)
         return table

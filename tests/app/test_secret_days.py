@@ -18,7 +18,11 @@ async def cards_of(saves, *commands):
 
 
 @pytest.mark.engines
-async def test_each_database_has_its_own_days_and_its_copies_have_the_same(saves, tmp_path):
+async def test_each_database_has_its_own_days_and_its_copies_have_the_same(
+    saves, tmp_path, monkeypatch
+):
+    # So that the secrets are really random.
+    monkeypatch.undo()
     coming = "daily halfcell", "puzzle daily"
     backed_up, copied, other = (tmp_path / name for name in "abc")
     await cards_of(saves, "daily freecell")
@@ -33,7 +37,7 @@ async def test_each_database_has_its_own_days_and_its_copies_have_the_same(saves
 
 async def test_a_day_that_was_dealt_stays_whatever_the_secret(saves):
     dealt = await cards_of(saves, "daily", "puzzle daily")
-    run_sql(saves, "DELETE FROM dealing_secret")
+    run_sql(saves, "UPDATE dealing_secret SET secret = 'another'")
     async with opened(saves) as app:
         later = Seat(app, caller(2))
         assert [

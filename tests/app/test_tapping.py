@@ -221,8 +221,12 @@ async def test_a_finished_game_has_only_a_menu_where_the_move_buttons_were(ann):
     assert rows == [["New deal", "Share"], ["Undo", "Review", "More…"]]
 
 
-async def test_what_posts_or_ends_a_game_is_not_a_button_under_more(ann):
+async def test_what_posts_or_ends_a_game_is_not_a_button_under_more(seat):
+    ann = seat(may_start_threads=True)
     await ann.start()
+    assert "To a thread" not in taps_of(
+        await ann.elsewhere(parent_channel=9).tap("More…", ann.last)
+    )
     more = await ann.tap("More…")
     guarded = {"share", "replay", "thread", "resign", "restart", "race", "challenge"}
     guarded.add("daily freecell")

@@ -159,3 +159,13 @@ async def test_without_a_terminal_it_asks_nothing_and_names_what_is_missing(disc
     for named in ("Message Content", "FREECELL_WEB_URL", "oauth2/authorize"):
         assert named in " ".join(known.output.split())
     assert discord.portal == Portal.new()
+
+
+async def test_a_wrong_address_is_removed_and_stopping_says_how_to_go_on(terminal, tmp_path):
+    (tmp_path / ".env").write_text("FREECELL_WEB_URL=ftp://127.0.0.1/")
+    async with terminal("setup") as host:
+        await host.answer("Remove that address?")
+        await host.answer("Paste the token", "\N{END OF TRANSMISSION}")
+        await host.shows("To carry on, run: freecell-bot setup")
+        assert await host.exit_code() == 1
+    assert (tmp_path / ".env").read_text() == "FREECELL_WEB_URL=\n"

@@ -9,6 +9,7 @@ import pytest
 from bot.service.errors import RefusedError
 from bot.service.table import sign_ins
 from bot.settings import LEVEL, THEME, Preferences
+from bot.views.reply import Tap
 from data import players
 from data.engines.copying import copy
 from data.races import RaceStage
@@ -134,6 +135,7 @@ async def test_what_1_5_added_is_still_there(version, saves):
     async with opened(saves) as app:
         added, seat = version >= "1.5.0", Seat(app, caller(1))
         assert ("Berlin" in (await seat.say("server")).text) == added
-        assert ("📋" in (await seat.say("server results")).text) == added
+        case = await app.tap(seat.caller, Tap("server member <@1>"))
+        assert (case.ok, "📋" in case.text) == (True, added)
         for member in (8, 9):
             assert (await app.command(seat.caller, f"server include <@{member}>")).ok == added

@@ -286,14 +286,17 @@ async def test_a_player_sees_who_watches_and_stops_it_with_one_tap(channel, ann,
     await ann.slash(channel, "new", deal=1)
     await bob.slash(channel, "new", deal=2)
     anns, bobs = await enter(ann), await enter(bob)
+    await anns.says("2", "#people")
+    unwatched = await anns.place("1").bounding_box()
     await watch(bobs, "ann", deal(1))
-    await anns.says("Watching you: bob", "#watchers")
+    await anns.says("bob · Stop", "#watchers")
+    assert await anns.place("1").bounding_box() == unwatched
     await bobs.page.locator("#own-game").click()
-    await expect(anns.page.locator("#watchers")).to_be_empty()
+    await expect(anns.page.locator("#watchers")).to_be_hidden()
     await watch(bobs, "ann", deal(1))
-    await anns.press("Stop", "#watchers")
+    await anns.page.locator("#watchers").tap()
     await bobs.shows(deal(2))
-    await expect(anns.page.locator("#watchers")).to_be_empty()
+    await expect(anns.page.locator("#watchers")).to_be_hidden()
     assert not (await ann.slash(channel, "board")).ephemeral
 
 
@@ -306,11 +309,12 @@ async def test_the_shared_board_is_only_for_those_who_may_speak_there(
         place = discord.add_thread(channel, private=True)
         place.members |= {ann.id, bob.id}
         discord.unarchive(place)
+    await ann.slash(place, "new", deal=2)
     await bob.slash(place, "together", deal=1)
     link = link_in((await ann.slash(place, "web", action="link")).text)
     socket = await hello(origin=None, link=link.partition("#")[2])
     assert (await socket.ask("together"))["ok"]
-    shown = [each["state"]["front"] for each in socket.received if each["type"] == "state"][-1]
+    shown = socket.front
     ann.user.timed_out = loss == "timed out"
     place.members.discard(ann.id)
     if loss == "hidden":

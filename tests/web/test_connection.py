@@ -148,7 +148,7 @@ async def test_links_that_are_of_no_use_say_so(ann, bob, new_table, sit):
     await stranger.page.goto(link)
     await stranger.says("used already", "dialog")
     await own.page.goto(link)
-    await own.says("still signed in")
+    await own.says("This is bob's table")
 
 
 async def test_only_the_newest_tab_plays(host, ann, sit):

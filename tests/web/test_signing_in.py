@@ -184,14 +184,6 @@ async def test_a_refused_origin_or_host_is_logged_once(host, sockets, caplog):
     assert [caplog.text.count(each) for each in ("other.example", "wrong.example")] == [1, 1]
 
 
-async def test_a_used_link_says_whose_table_opens(ann, bob, sit, sockets):
-    await ann.say("new 1")
-    table, bobs = await sit(ann), await link_for(bob)
-    await sockets.greet(bobs)
-    await table.page.goto(bobs)
-    await table.says("This is ann's table")
-
-
 async def test_allowed_channels_hold_and_a_new_link_moves_the_table(host, ann, sockets):
     await ann.say("new 1")
     socket = await sockets.greet(await link_for(ann))

@@ -16,7 +16,8 @@ from bot.config import Settings, SetupError
 _LOGIN_SECONDS = 30
 _BAD_TOKEN = (
     "Discord refused DISCORD_TOKEN. On the Bot page of your application at "
-    "https://discord.com/developers/applications, press Reset Token and use the new one."
+    "https://discord.com/developers/applications, press Reset Token, and give the new one to "
+    "freecell-bot setup. The application's id and its client secret are not the token."
 )
 _BAD_SHARDS = (
     "Discord refused the number of shards. Unset FREECELL_SHARD_COUNT and FREECELL_SHARD_IDS, or "

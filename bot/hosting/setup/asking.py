@@ -3,12 +3,18 @@
 import sys
 import textwrap
 from collections.abc import Callable
+from pathlib import Path
 
 import typer
 
 
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def program() -> str:
+    """As the host typed it, since it is seldom on their PATH."""
+    return sys.argv[0] if Path(sys.argv[0]).stem == "freecell-bot" else "freecell-bot"
 
 
 def heading(text: str) -> None:

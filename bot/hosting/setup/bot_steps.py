@@ -58,7 +58,8 @@ def offer_defaults(application: discord.AppInfo) -> discord.AppInfo:
     try:
         application = asyncio.run(_set_defaults())
     except rest.FAILURES as error:
-        asking.say(f"Discord did not make them ({error or type(error).__name__}).")
+        reason = getattr(error, "status", "no answer")
+        asking.say(f"Discord did not make them ({reason}). They can also be made by hand.")
     else:
         asking.say("Done.")
     return application

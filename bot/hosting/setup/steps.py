@@ -6,6 +6,7 @@ from bot.hosting.setup import asking, bot_steps, table_steps
 
 
 def set_up() -> None:
+    table_steps.offer_to_drop_bad_address()
     application = bot_steps.offer_defaults(bot_steps.ask_for_token())
     bot_steps.report(application)
     if table_steps.offer_table():

@@ -19,6 +19,17 @@ from bot.hosting.setup.bot_steps import fetch_application
 from bot.hosting.table_check import fault_of_table
 
 
+def offer_to_drop_bad_address() -> None:
+    """It would stop every other step, since they all read the settings."""
+    try:
+        load_settings()
+    except SetupError as error:
+        load_settings({"web_url": None})
+        asking.say(str(error))
+        if typer.confirm("Remove that address? You can give another later on.", default=True):
+            env_file.save("FREECELL_WEB_URL", "")
+
+
 def offer_table() -> bool:
     """Whether the table has an address."""
     asking.heading("The table in a browser")
@@ -36,11 +47,13 @@ def offer_table() -> bool:
     port = settings.table_port
     asking.say(
         "Install one of these, and leave it running in another terminal.\n"
-        "- With a domain that points here, and ports 80 and 443 open:\n"
+        "- With a domain that points here, and ports 80 and 443 open, Caddy "
+        "(https://caddyserver.com/download):\n"
         f"  caddy reverse-proxy --from YOUR.DOMAIN --to 127.0.0.1:{port}\n"
-        "- At home, with a Tailscale account:\n"
-        f"  tailscale funnel {port}\n"
-        "- For a trial, at an address that changes with every start:\n"
+        "- At home, Tailscale (https://tailscale.com/download):\n"
+        f"  tailscale funnel --bg {port}\n"
+        "- For a trial, at an address that changes with every start, cloudflared "
+        "(https://github.com/cloudflare/cloudflared/releases):\n"
         f"  cloudflared tunnel --url http://127.0.0.1:{port}"
     )
     while given := typer.prompt("Its address (Enter skips this)", "", show_default=False).strip():
@@ -76,7 +89,7 @@ def offer_activity(application: discord.AppInfo) -> None:
         if not typer.confirm("Set that up now?", default=False):
             return
         if not (_get_sdk() and _set_portal(settings, application.id)):
-            asking.say("The Activity stays off. To go on later, run freecell-bot setup again.")
+            asking.say(f"The Activity stays off. To go on later, run: {asking.program()} setup")
             return
     if _get_secret(application.id):
         everyone = settings.activity_for == "everyone"

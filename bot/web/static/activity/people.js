@@ -33,6 +33,7 @@ export class People {
     this.#commands = commands;
     this.#messages = messages;
     byId("people").addEventListener("click", () => this.show());
+    byId("watchers").addEventListener("click", () => this.#stopWatchers());
     byId("own-game").addEventListener("click", () => this.#showOwnGame());
   }
 
@@ -55,6 +56,7 @@ export class People {
     const lobby = race && { ...race, standings: null };
     const facts = JSON.stringify([people, lobby, sharedBoard, line?.game.kind, language]);
     if (facts === this.#drawnFrom) return;
+    const watchable = people.some(({ you, board }) => you && board);
     const count = byId("people");
     count.hidden = !people.length;
     count.ariaLabel = `${say("activity.people")}: ${people.length}`;
@@ -62,7 +64,7 @@ export class People {
     this.#content.replaceChildren(
       ...people.map((person) => this.#line(person)),
       ...this.#together(company),
-      make("small", {}, say("activity.others_watch")),
+      make("small", {}, say(watchable ? "activity.others_watch" : "activity.unwatched")),
     );
     this.#showWatchers(people);
     this.#tellNews(before, company);
@@ -71,17 +73,18 @@ export class People {
 
   /** @param {Person[]} people */
   #showWatchers(people) {
+    const element = byId("watchers");
     const names = people.flatMap(({ name, watchesYou }) => (watchesYou ? [name] : [])).join(", ");
-    const stop = async () => {
-      const answer = await this.#server.ask("settings watchers off");
-      if (answer?.ok) this.#messages.show(say("activity.watchers_off"));
-      else this.#messages.warn(answer?.text ?? say("table.needs_connection"));
-    };
-    const notice = [
-      make("span", {}, say("activity.watching_you", { names })),
-      button(say("activity.stop_watchers"), stop),
-    ];
-    byId("watchers").replaceChildren(...(names ? notice : []));
+    const [notice, stop] = [say("activity.watching_you", { names }), say("activity.stop_watchers")];
+    if (names && element.title !== notice) this.#messages.announce(notice);
+    Object.assign(element, { hidden: !names, title: notice, ariaLabel: `${notice} · ${stop}` });
+    element.replaceChildren(make("span", {}, `👁 ${names}`), ` · ${stop}`);
+  }
+
+  async #stopWatchers() {
+    const answer = await this.#server.ask("settings watchers off");
+    if (answer?.ok) this.#messages.show(say("activity.watchers_off"));
+    else this.#messages.warn(answer?.text ?? say("table.needs_connection"));
   }
 
   /** Nothing, if the watcher turned to something else, or a race has drawn both in. @param {Company} company */
@@ -116,7 +119,8 @@ export class People {
   /** @param {Person} person */
   #line(person) {
     const { name, you, board: watchable } = person;
-    const label = make("span", {}, you ? say("activity.you", { name }) : name);
+    const role = you ? "activity.you" : person.watchesYou && "activity.watches_you";
+    const label = make("span", {}, role ? say(role, { name }) : name);
     const watch = button(say(watchable ? "activity.watch" : "activity.private"), () =>
       this.#watch(person),
     );
