@@ -91,7 +91,7 @@ TEACHING = {"help", "rules"}
 EXAMPLES = {"unknown_command", "bad_word", "usage"}
 # A race's message is the same for racers and onlookers, and the number of challenges is limited.
 EXCUSED = {"not_racing", "challenge_offered", "challenge_asked", "too_many_challenges"}
-EXCUSED |= {"challenge_used", "challenge_played"}
+EXCUSED |= {"challenge_played"}
 # So is the shared board's, whose rules say who may use each control, and when.
 EXCUSED |= {f"together_{why}" for why in ("wait", "hint_soon", "not_yours", "not_your_move")}
 
@@ -397,7 +397,7 @@ def quick(app, monkeypatch):
 
 
 @pytest.mark.usefixtures("quick")
-@pytest.mark.parametrize("seed", [1])
+@pytest.mark.parametrize("seed", [5])
 async def test_features_hold_together(app, seat, clock, saves, caplog, seed):
     rights = {"may_start_threads": True, "manages_server": True}
     seats = [seat(locale, locale=locale, **rights) for locale in ("en", "de", "es")]

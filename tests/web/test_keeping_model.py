@@ -421,7 +421,7 @@ async def records(seat):
 
 
 @pytest.mark.parametrize(
-    ("seed", "engine"), [(1, "sqlite"), (3, "sqlite"), (5, "sqlite"), (4, "postgresql")]
+    ("seed", "engine"), [(1, "sqlite"), (6, "sqlite"), (5, "sqlite"), (3, "postgresql")]
 )
 async def test_every_line_is_kept_once(host, sockets, clock, saves, tmp_path, monkeypatch, seed):
     # A move counts in a race when it arrives, so late ones would otherwise change when it closes.
