@@ -45,6 +45,7 @@ from tests.web.driving import (
 ROUND_TRIP_SECONDS = 0.4
 CPU_SLOWDOWN = 4
 DEALS = (617, 2, 3)
+SCREENS = ("today", "games", "stats", "settings")
 # The browser's own timing, from the finger's lifting until the next frame is on the screen. It is
 # rounded to 8 ms, and one under 16 ms is not reported.
 TIME_DROPS = """() => {
@@ -54,6 +55,12 @@ TIME_DROPS = """() => {
     }).observe({ type: "event", durationThreshold: 16 });
     window.drops = 0;
     addEventListener("pointerup", () => drops++);
+}"""
+TIME_CLICKS = """() => {
+    window.clicks = [];
+    new PerformanceObserver((found) => {
+        clicks.push(...found.getEntriesByName("click").map((each) => each.duration));
+    }).observe({ type: "event", durationThreshold: 16 });
 }"""
 # The least that any page could do, which shows how much of the wait is the browser's own.
 BARE_PAGE = """<meta name="viewport" content="width=device-width">
@@ -133,6 +140,23 @@ async def feel():
             )
             await bare.page.set_content(BARE_PAGE)
             await compare_drops(ann, table, bare)
+            await time_screens(table)
+
+
+async def time_screens(table):
+    """Each is opened once to be fetched. It is then timed, though the server is far away."""
+    await table.menu("My games")
+    tabs = [table.page.locator(f'#tabs [data-action="{name}"]') for name in SCREENS]
+    for tab in tabs:
+        await tab.tap()
+        await asyncio.sleep(2 * ROUND_TRIP_SECONDS)
+    await table.page.evaluate(TIME_CLICKS)
+    async with slowed(table):
+        for tab in tabs * 5:
+            await tab.tap()
+            await asyncio.sleep(2 * ROUND_TRIP_SECONDS)
+    waits = await table.page.evaluate("Array.from({length: 20}, (_, n) => clicks[n] ?? 16)")
+    print(f"Tap to screen: median {statistics.median(waits):.0f} ms, most {max(waits):.0f} ms")
 
 
 async def compare_drops(player, table, bare):

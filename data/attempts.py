@@ -159,6 +159,16 @@ async def outcomes(tx: Transaction, player: int) -> Iterator[Outcome]:
     return map(Outcome._make, await tx.all(query, player))
 
 
+async def daily_outcomes(tx: Transaction, player: int) -> list[Outcome]:
+    query = f"{_OUTCOMES} AND a.kind = 'daily' AND a.started_at IS NOT NULL"
+    return list(map(Outcome._make, await tx.all(query, player)))
+
+
+async def has_started_any(tx: Transaction, player: int) -> bool:
+    query = "SELECT 1 FROM attempts WHERE player = $1 AND started_at IS NOT NULL LIMIT 1"
+    return await tx.one(query, player) is not None
+
+
 async def latest_outcomes(
     tx: Transaction, player: int, variant: Variant, most: int
 ) -> list[Outcome]:

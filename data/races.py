@@ -7,7 +7,7 @@ from data.engines import Transaction
 from data.records import Status, Terms
 from freecell.variants import Variant
 
-_OPEN = "stage IN ('lobby', 'running')"
+IS_OPEN = "stage IN ('lobby', 'running')"
 
 
 class RaceStage(StrEnum):
@@ -99,22 +99,22 @@ async def locked(tx: Transaction, race: int) -> Race | None:
 
 
 async def open_in(tx: Transaction, channel: int) -> int | None:
-    row = await tx.one(f"SELECT id FROM races WHERE channel = $1 AND {_OPEN}", channel)
+    row = await tx.one(f"SELECT id FROM races WHERE channel = $1 AND {IS_OPEN}", channel)
     return row[0] if row else None
 
 
 async def open_in_server(tx: Transaction, server: int) -> list[int]:
-    query = f"SELECT id FROM races WHERE server = $1 AND {_OPEN} ORDER BY id"
+    query = f"SELECT id FROM races WHERE server = $1 AND {IS_OPEN} ORDER BY id"
     return [row[0] for row in await tx.all(query, server)]
 
 
 async def servers_with_open(tx: Transaction) -> list[int]:
-    return [row[0] for row in await tx.all(f"SELECT server FROM races WHERE {_OPEN}")]
+    return [row[0] for row in await tx.all(f"SELECT server FROM races WHERE {IS_OPEN}")]
 
 
 async def open_for(tx: Transaction, player: int) -> list[int]:
     query = (
-        f"SELECT id FROM racers JOIN races ON id = race WHERE player = $1 AND {_OPEN} ORDER BY id"
+        f"SELECT id FROM racers JOIN races ON id = race WHERE player = $1 AND {IS_OPEN} ORDER BY id"
     )
     return [row[0] for row in await tx.all(query, player)]
 
@@ -124,7 +124,7 @@ async def open_unless_between(
 ) -> list[int]:
     """The open races that were last active outside those times, or started before that one."""
     query = f"""SELECT id FROM races
-                WHERE {_OPEN} AND (active_at NOT BETWEEN $1 AND $2 OR started_at <= $3)"""
+                WHERE {IS_OPEN} AND (active_at NOT BETWEEN $1 AND $2 OR started_at <= $3)"""
     return [row[0] for row in await tx.all(query, active_from, active_to, started_from)]
 
 

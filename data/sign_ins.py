@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from data import challenges, races
 from data.engines import Transaction
 
 _COLUMNS = "id, player, expires_at, name, server, channel, parent_channel"
@@ -123,7 +124,12 @@ async def stamps(tx: Transaction, ids: Sequence[int], now: float, day: int) -> d
                 (SELECT count(*) FROM challengers
                     WHERE challenge = a.challenge AND status != 'playing'),
                 (SELECT revision FROM periods
-                    WHERE server = s.server AND days = 1 AND first_day = $2 AND a.day IS NOT NULL)
+                    WHERE server = s.server AND days = 1 AND first_day = $2 AND a.day IS NOT NULL),
+                (SELECT count(*) + max(race) FROM racers WHERE race =
+                    (SELECT id FROM races WHERE channel = s.channel AND {races.IS_OPEN})),
+                (SELECT max(id) FROM challenges WHERE invited = s.player AND {challenges.IS_OPEN}),
+                (SELECT max(id) FROM challenges
+                    WHERE channel = s.channel AND stage = 'offered' AND invited IS NULL)
             FROM sign_ins s JOIN players p ON p.id = s.player
             LEFT JOIN games g ON g.id = p.current_game LEFT JOIN attempts a ON a.id = g.attempt
             WHERE s.expires_at > $1 AND s.id IN ({listed})""",

@@ -8,6 +8,7 @@ from bot.commands.request import Request
 from bot.service import servers
 from bot.service.session import Audience
 from bot.service.table import company, sign_ins
+from bot.service.today import today_of
 from bot.views.reply import Reply
 from freecell.variants import Variant
 
@@ -22,6 +23,12 @@ async def web(request: Request, action: str | None) -> Reply:
         return request.viewer.note("web.signed_out")
     servers.require_allowed_channel(request.player)
     return await (_link(request) if action else _at_the_table(request))
+
+
+@command("overview", None, Audience.ASKER, at_table=True)
+async def overview(request: Request) -> Reply:
+    """The table's Today."""
+    return Reply("", request.words, screen=await today_of(request.player))
 
 
 @command("launch daily", None).taking(GAME)

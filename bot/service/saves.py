@@ -16,10 +16,11 @@ from bot.service.workers.limits import DEAL_IN_MOVES
 from bot.settings import PRIVATE
 from data import attempts, games, last_played, players
 from data.engines import Transaction
-from data.errors import StoreError
+from data.errors import StoreError, UnreadableSaveError
 from data.records import Clock, Kind, Listed, Origin, Save, Status
 from freecell.deals import deal
 from freecell.game import Game
+from freecell.position import Position
 from freecell.variants import AutoPlay, Variant
 
 GAMES_ON_A_PAGE = 10
@@ -41,6 +42,8 @@ class Page:
     current: int | None
     # Whether it tells how far the player is in a challenge, or they keep their games private.
     secret: bool
+    # By game, for the table alone.
+    positions: dict[int, Position]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +59,17 @@ async def page_of_games(player: Player, number: int) -> Page:
     async with player.database.read() as tx:
         skipped = (number - 1) * GAMES_ON_A_PAGE
         found = await games.listed(tx, player.id, skipped, GAMES_ON_A_PAGE + 1)
-    shown, now = found[:GAMES_ON_A_PAGE], player.now
+        shown, now, positions = found[:GAMES_ON_A_PAGE], player.now, {}
+        for each in shown if player.caller.at_table else ():
+            with suppress(UnreadableSaveError):
+                save = await games.fetch(tx, each.id)
+                won = save.status is Status.WON
+                positions[each.id] = await games.start(tx, save) if won else save.position
     in_challenge = any(each.origin.challenge and is_open(each.origin, now) for each in shown)
     return Page(
         number,
         [replace(each, origin=public_origin(each.origin, now)) for each in shown],
+        positions=positions,
         has_more=len(found) > GAMES_ON_A_PAGE,
         current=player.saved.id if isinstance(player.saved, Save) else None,
         secret=in_challenge or player.preferences[PRIVATE],

@@ -59,10 +59,15 @@ class Record:
     fastest: Win | None = None
     # Of the latest wins, oldest first.
     over_par: list[int] = field(default_factory=list)
+    # Of all wins together.
+    moves: int = 0
+    seconds: float = 0
 
     def add_win(self, win: Win) -> None:
         self.won += 1
         self.streak += 1
+        self.moves += win.moves
+        self.seconds += win.seconds
         self.best_streak = max(self.best_streak, self.streak)
         if self.fewest_moves is None or win.moves < self.fewest_moves.moves:
             self.fewest_moves = win
@@ -101,7 +106,7 @@ async def stats_of(player: Player, whose: int) -> Stats:
         solved = await puzzles.record_of(tx, whose)
     outcomes = await player.run_slow(lambda: list(stored))
     records = await player.run_slow(partial(_records, outcomes, player.now))
-    days = await player.run_slow(partial(_days, outcomes))
+    days = await player.run_slow(partial(days_of, outcomes))
     most_played = max(records, key=lambda each: records[each].played, default=player.rules)
     weeks_won = await player.run_slow(partial(_weeks_as_champion, outcomes, places))
     rivalry = Rivalry(raced, races_won, *(challenged[each] for each in ChallengeOutcome))
@@ -133,7 +138,7 @@ def _weeks_as_champion(outcomes: list[Outcome], places: list[tuple[int, str, int
     return len({week for week, game, place in places if is_champion(place, wins[week, game])})
 
 
-def _days(outcomes: list[Outcome]) -> dict[str, DayPlayed]:
+def days_of(outcomes: list[Outcome]) -> dict[str, DayPlayed]:
     days: dict[str, DayPlayed] = {}
     for each in outcomes:
         if each.kind == Kind.DAILY and each.day:

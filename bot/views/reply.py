@@ -11,6 +11,7 @@ from bot.service.coach.review import Reviewed
 from bot.service.daily.leaderboards import Listing
 from bot.service.saves import Page
 from bot.service.stats import Stats
+from bot.service.today import Today
 from bot.service.visibility import Address, VisibleGame
 from bot.views.words import Words
 from data.live_messages import Subject
@@ -18,7 +19,7 @@ from data.races import Race
 from freecell.moves import Move
 from freecell.position import Pile, Position
 
-Screen = Page | Stats | Listing | Reviewed
+Screen = Page | Stats | Listing | Reviewed | Today
 
 _ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|(\w+\|[0-9]+)\|[0-9]+\|(.*)")
 MOST_CHOICES = 25

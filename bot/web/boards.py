@@ -4,14 +4,19 @@ from collections.abc import Callable, Iterable
 
 from bot.service.boards.actions import NotNowError, Offer, Phase
 from bot.service.boards.board import AnyView
+from bot.service.contests.challenges import VisibleChallenge
+from bot.service.daily.dailies import DailyResult
 from bot.service.table.showing import DealAhead, Playable
 from bot.views import descriptions
+from bot.views.daily.dailies import line_to_paste
 from bot.views.play.captions import captions_of
 from bot.views.refusals import explain
 from bot.views.viewer import Viewer
-from bot.views.words import Words
+from bot.views.words import Words, isolated
 from bot.web import protocol
 from data import codec
+from data.challenges import ChallengeStage
+from data.races import Race, RaceStage
 from data.records import Status, Terms
 from freecell.moves import Move, Place
 from freecell.position import Position
@@ -46,7 +51,43 @@ def game(viewer: Viewer, playable: Playable, works: Works) -> protocol.Game:
             "hints": shown.hints,
             "helped": shown.helped,
         },
+        **_outcome(viewer, playable, works),
     }
+
+
+def _outcome(viewer: Viewer, playable: Playable, works: Works) -> protocol.Outcome:
+    shown, contest = playable.view.facts.game, playable.view.facts.ending.contest
+    found, rematch = protocol.Outcome(), None
+    if isinstance(contest, Race):
+        found["race"] = _race(contest, shown.owner, playable.now)
+        if contest.stage is RaceStage.FINISHED:
+            rematch = f"race {contest.terms.as_typed()}"
+    elif isinstance(contest, VisibleChallenge) and contest.stage is ChallengeStage.DECIDED:
+        rematch = f"challenge again {contest.id}" if len(contest.entrants) == 2 else None
+    if rematch and works(rematch):
+        found["rematch"] = rematch
+    if shown.status is Status.WON:
+        found["wonIn"] = shown.seconds
+        if isinstance(contest, DailyResult) and contest.in_time:
+            found["toPaste"] = line_to_paste(viewer.words, shown.variant, contest)
+    return found
+
+
+def _race(race: Race, player: int, now: float) -> protocol.RaceStanding:
+    start = race.started_at or now
+    racers = [
+        protocol.Racer(
+            name=isolated(each.name),
+            you=each.player == player,
+            home=each.cards_home,
+            moves=each.moves,
+            resigned=each.status is Status.RESIGNED,
+            place=each.place,
+            seconds=each.finished_at - start if each.finished_at else None,
+        )
+        for each in race.racers
+    ]
+    return {"racers": racers, "age": now - start}
 
 
 def front(viewer: Viewer, view: AnyView, works: Works) -> protocol.Board:

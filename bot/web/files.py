@@ -15,6 +15,7 @@ import orjson
 from bot.catalogues import DEFAULT_LANGUAGE, catalogue, languages
 from bot.web.activity import Activity
 from render.parts.for_browsers import svg_symbols
+from render.pictures.icon import icon_png
 
 _TYPES = {
     "css": "text/css; charset=utf-8",
@@ -22,6 +23,7 @@ _TYPES = {
     "js": "text/javascript; charset=utf-8",
     "json": "application/json",
     "mjs": "text/javascript; charset=utf-8",
+    "png": "image/png",
     "svg": "image/svg+xml",
     "woff2": "font/woff2",
 }
@@ -31,6 +33,7 @@ _WORDED_THERE = (
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
     *("figure.", "stats.", "daily.streak", "daily.helped", "games.none", "games.past_end"),
     *("review.working", "review.caption", "game.back", "game.restarted", "game.kept", "activity."),
+    *("today.", "choice."),
 )
 WORKER = "worker.js"
 INDEX = "index.html"
@@ -56,6 +59,7 @@ def load_page(activity: Activity | None = None) -> Page:
     static = files("bot.web") / "static"
     found = _files_in(static) | _files_in(static / "screens", "screens/")
     found |= {f"words/{language}.json": _words(language) for language in languages()}
+    found |= {f"icon-{size}.png": icon_png(size) for size in (192, 512)}
     symbols = svg_symbols()
     # The plain table neither loads nor stores these.
     inside_discord = _activity_files(static, activity.sdk) if activity else {}

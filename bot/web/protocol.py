@@ -71,6 +71,25 @@ class Attempt(TypedDict):
     helped: NotRequired[bool]
 
 
+class Racer(TypedDict):
+    """`home` counts their cards there, and `seconds` is their time once they have finished."""
+
+    name: str
+    you: bool
+    home: int
+    moves: int
+    resigned: bool
+    place: int | None
+    seconds: float | None
+
+
+class RaceStanding(TypedDict):
+    """`age` is the seconds since its start."""
+
+    racers: list[Racer]
+    age: float
+
+
 class Board(TypedDict):
     """Cards in front of the player. The browser keeps their own game, so this may only gain fields.
 
@@ -105,7 +124,16 @@ class Board(TypedDict):
     whyNoMove: NotRequired[str | None]
 
 
-class Game(Board):
+class Outcome(TypedDict, total=False):
+    """`wonIn` is a win's time, `toPaste` a line about it for friends, and `rematch` a command."""
+
+    race: RaceStanding
+    rematch: str
+    wonIn: float | None
+    toPaste: str
+
+
+class Game(Board, Outcome):
     """One of the player's own.
 
     `seconds` is its clock, and null where the page cannot know it. `chosenAt` is when the player
@@ -129,6 +157,7 @@ class Setting(TypedDict):
 
     name: str
     label: str
+    about: NotRequired[str]
     value: str
     values: list[tuple[str, str]]
 
@@ -145,6 +174,7 @@ class Profile(TypedDict):
     name: str
     language: str
     colours: dict[str, str]
+    felts: NotRequired[dict[str, str]]
     settings: list[Setting]
     variants: list[Variant]
     commands: list[str]
@@ -197,6 +227,7 @@ class ListedGame(TypedDict):
     state: str
     playedAt: float
     current: bool
+    position: Position | None
 
 
 class GamesScreen(TypedDict):
@@ -223,6 +254,8 @@ class GameRecord(TypedDict):
     fewestMoves: Best | None
     fastest: Best | None
     overPar: list[int]
+    meanMoves: float | None
+    meanSeconds: float | None
 
 
 class StatsScreen(TypedDict):
@@ -236,6 +269,7 @@ class StatsScreen(TypedDict):
 
 
 class Standing(TypedDict):
+    id: str
     rank: int | None
     name: str
     you: bool
@@ -279,7 +313,35 @@ class ReviewScreen(TypedDict):
     best: str | None
 
 
-Screen = GamesScreen | StatsScreen | LeaderboardScreen | ReviewScreen
+class OpenChallenge(TypedDict):
+    """`rival` is None until someone has taken it up."""
+
+    id: int
+    game: str
+    rival: str | None
+    closesAt: float
+    done: bool
+    mayDecline: bool
+
+
+class TodayScreen(TypedDict):
+    """`daily` is a variant's key."""
+
+    screen: Literal["today"]
+    today: str
+    closesAt: float
+    newcomer: bool
+    daily: str
+    days: dict[str, str]
+    streak: int
+    standings: list[Standing]
+    puzzleSolved: bool
+    challenges: list[OpenChallenge]
+    race: Lobby | None
+    hasSharedBoard: bool
+
+
+Screen = TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | ReviewScreen
 
 
 class Control(TypedDict):

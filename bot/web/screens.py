@@ -2,19 +2,27 @@
 
 from bot.service.coach.review import Reviewed
 from bot.service.daily.leaderboards import Listing
+from bot.service.daily.standings import Standing
+from bot.service.days import end_of
 from bot.service.saves import Page
 from bot.service.stats import Record, Stats, Win
+from bot.service.today import Today
 from bot.views.coach import review as reviews
-from bot.views.descriptions import title
+from bot.views.contests import races
+from bot.views.contests.challenges import needs_playing
+from bot.views.descriptions import terms_in_words, title
 from bot.views.play.game_list import state_in_words
 from bot.views.reply import Screen
 from bot.views.stats import honours_of
 from bot.views.words import Words, isolated
 from bot.web import boards, protocol
+from data.races import Race, RaceStage
 
 
 def screen(words: Words, value: Screen, player: int) -> protocol.Screen:
     match value:
+        case Today():
+            return _today(words, value, player)
         case Page():
             return _games(words, value)
         case Stats():
@@ -25,6 +33,47 @@ def screen(words: Words, value: Screen, player: int) -> protocol.Screen:
             return _review(words, value)
 
 
+def _today(words: Words, today: Today, player: int) -> protocol.TodayScreen:
+    challenges = [
+        protocol.OpenChallenge(
+            id=each.id,
+            game=terms_in_words(words, each.terms),
+            rival=next((isolated(e.name) for e in each.entrants if e.player != player), None),
+            closesAt=each.closes_at,
+            done=not needs_playing(each, player),
+            mayDecline=each.invited == player
+            or [(e.player, e.has_seen_cards) for e in each.entrants] == [(player, False)],
+        )
+        for each in today.challenges
+    ]
+    return {
+        "screen": "today",
+        "today": today.day,
+        "closesAt": end_of(today.day),
+        "newcomer": today.newcomer,
+        "daily": today.daily.key,
+        "days": {day: played.name.lower() for day, played in today.days.items()},
+        "streak": today.streak,
+        "standings": _standings(today.standings, player),
+        "puzzleSolved": today.puzzle_solved,
+        "challenges": challenges,
+        "race": lobby(words, today.race, player) if today.race else None,
+        "hasSharedBoard": today.has_shared_board,
+    }
+
+
+def lobby(words: Words, race: Race, player: int) -> protocol.Lobby:
+    started = race.stage is RaceStage.RUNNING
+    return {
+        "id": race.id,
+        "game": terms_in_words(words, race.terms),
+        "racers": sorted(isolated(racer.name) for racer in race.racers),
+        "joined": race.racer(player) is not None,
+        "started": started,
+        "standings": races.standings(words, race) if started else [],
+    }
+
+
 def _games(words: Words, page: Page) -> protocol.GamesScreen:
     games = [
         protocol.ListedGame(
@@ -33,6 +82,7 @@ def _games(words: Words, page: Page) -> protocol.GamesScreen:
             state=state_in_words(words, each),
             playedAt=each.played_at,
             current=each.id == page.current,
+            position=boards.position(cards) if (cards := page.positions.get(each.id)) else None,
         )
         for each in page.games
     ]
@@ -53,6 +103,8 @@ def _stats(words: Words, stats: Stats) -> protocol.StatsScreen:
             fewestMoves=best(record.fewest_moves),
             fastest=best(record.fastest),
             overPar=record.over_par,
+            meanMoves=record.moves / record.won if record.won else None,
+            meanSeconds=record.seconds / record.won if record.won else None,
         )
         for variant, record in {stats.variant: Record(), **stats.records}.items()
     ]
@@ -67,9 +119,10 @@ def _stats(words: Words, stats: Stats) -> protocol.StatsScreen:
     }
 
 
-def _leaderboard(listing: Listing, player: int) -> protocol.LeaderboardScreen:
-    standings = [
+def _standings(standings: list[Standing], player: int) -> list[protocol.Standing]:
+    return [
         protocol.Standing(
+            id=str(each.player),
             rank=each.rank,
             name=isolated(each.name),
             you=each.player == player,
@@ -80,8 +133,11 @@ def _leaderboard(listing: Listing, player: int) -> protocol.LeaderboardScreen:
             undos=each.undos,
             seconds=each.seconds,
         )
-        for each in listing.standings
+        for each in standings
     ]
+
+
+def _leaderboard(listing: Listing, player: int) -> protocol.LeaderboardScreen:
     return {
         "screen": "leaderboard",
         "game": listing.game.key if listing.game else None,
@@ -90,7 +146,7 @@ def _leaderboard(listing: Listing, player: int) -> protocol.LeaderboardScreen:
         "today": listing.today,
         "page": listing.page,
         "pages": listing.pages,
-        "standings": standings,
+        "standings": _standings(listing.standings, player),
     }
 
 

@@ -40,8 +40,8 @@ _MOST_REFUSALS_LOGGED = 20
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
-    "img-src 'self' data:; connect-src 'self'; worker-src 'self'; base-uri 'none'; "
-    "form-action 'none'"
+    "img-src 'self' data:; connect-src 'self'; worker-src 'self'; manifest-src 'self'; "
+    "base-uri 'none'; form-action 'none'"
 )
 # Discord offers its Launch command whether or not the bot is set up for it.
 _NO_ACTIVITY = "This table does not open inside Discord. Use /web in the chat for a link to it."

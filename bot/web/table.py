@@ -53,7 +53,7 @@ class Channels(Protocol):
 _PASSING = frozenset({"busy", "too_fast", "not_saved", "uncertain", "broken", "stopping"})
 _POSTED = frozenset({"share", "replay"})
 # These need their message in the channel, and are refused with such a code until they have it.
-_BEGUN_IN_CHANNEL = frozenset({"race", "together"})
+_BEGUN_IN_CHANNEL = frozenset({"race", "together", "challenge"})
 _NOT_BEGUN = frozenset({"cannot_post", "table_none_shared"})
 _ON_BOARD: Answer = {"type": "answer", "ok": True, "text": "", "onBoard": True}
 
@@ -186,7 +186,7 @@ class Table:
         """For a command that the bot has written, and which so starts with its name."""
         name = command.partition(" ")[0]
         if name in _BEGUN_IN_CHANNEL:
-            return self._can_post and (name == "together" or self.instance is not None)
+            return self._can_post
         return name in commands() and commands()[name].signature.at_table
 
     @property
@@ -384,14 +384,16 @@ class Table:
             return await self._post(tap, "not_posted") if postable else self._refusal("not_posted")
         reply = await self._services.app.tap(self._caller, tap, text if question.typed else None)
         if name in _BEGUN_IN_CHANNEL and reply.code in _NOT_BEGUN and self._works(name):
-            if not (answer := await self._post(Tap(text), "not_begun"))["ok"]:
-                return answer
+            answer = await self._post(Tap(text), "not_begun")
+            # A challenge's clock starts with its cards, so those wait until they are asked for.
+            if not answer["ok"] or name == "challenge":
+                return {**answer, "onBoard": True}
             reply = await self._services.app.tap(self._caller, Tap(name))
         if reply.board and name != "settings":
             await self.put_in_front(None if reply.board.is_own_game else reply.board.address)
-        else:
+        elif reply.screen is None or name == "review":
             await self.refresh()
-        if reply.race:
+        if reply.race or (name == "challenge" and reply.ok and not (reply.board or reply.buttons)):
             return _ON_BOARD
         if reply.ok and signature and signature.moves_cards:
             self._announce_a_win(before)

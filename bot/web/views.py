@@ -6,22 +6,21 @@ from collections.abc import Collection, Iterator
 from bot import settings
 from bot.service.dealing import has_winnable_deals
 from bot.service.table.company import Company
-from bot.views import descriptions
-from bot.views.contests.races import standings
 from bot.views.reply import Button, Control, Reply, Style
 from bot.views.settings import value_label
 from bot.views.viewer import Viewer
 from bot.views.words import isolated
 from bot.web import boards, protocol, screens
 from bot.web.boards import Works
-from data.races import Race, RaceStage
 from freecell.solver.difficulty import levels_for
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
+from render import THEMES
 from render.parts.for_browsers import css_colours
 
 _SETTINGS = (
     *(settings.THEME, settings.COLOURS, settings.CONTRAST, settings.NEXT, settings.LANGUAGE),
     *(settings.LEVEL, settings.VERDICT, settings.PRIVATE),
+    *(settings.LEADERBOARD, settings.CHALLENGES, settings.WATCHERS),
 )
 
 
@@ -31,10 +30,12 @@ def profile(viewer: Viewer, commands: list[str], *, can_post: bool) -> protocol.
         "name": viewer.caller.name,
         "language": words.language,
         "colours": css_colours(viewer.look),
+        "felts": {name: f"#{theme.felt:06x}" for name, theme in THEMES.items()},
         "settings": [
             {
                 "name": each.name,
                 "label": words(f"setting.{each.name}"),
+                "about": words(f"option.{each.option or each.name}"),
                 "value": viewer.preferences.word(each),
                 "values": [(word, value_label(words, each, word)) for word in each.values],
             }
@@ -71,20 +72,8 @@ def company(viewer: Viewer, present: Company) -> protocol.Company:
         }
         for each in present.people
     ]
-    race = _race(viewer, present.race) if present.race else None
+    race = screens.lobby(viewer.words, present.race, viewer.caller.id) if present.race else None
     return {"people": people, "race": race, "sharedBoard": present.shared_board}
-
-
-def _race(viewer: Viewer, race: Race) -> protocol.Lobby:
-    started = race.stage is RaceStage.RUNNING
-    return {
-        "id": race.id,
-        "game": descriptions.terms_in_words(viewer.words, race.terms),
-        "racers": sorted(isolated(racer.name) for racer in race.racers),
-        "joined": race.racer(viewer.caller.id) is not None,
-        "started": started,
-        "standings": standings(viewer.words, race) if started else [],
-    }
 
 
 def plain_answer(text: str, *, ok: bool) -> protocol.Answer:

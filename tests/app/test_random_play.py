@@ -218,9 +218,20 @@ class Table:
         await self.check_figures_agree(seat.caller)
         await self.press_an_action(seat.caller, self.chance.choice(["chat", "table"]))
 
-    async def press_an_action(self, caller, front):
+    async def press_all_after_an_ending(self, seat, front):
+        """Chance seldom brings one ending often enough for each of its ways on to be tried."""
+        for opening in ("puzzle 2", "new halfcell"):
+            pressed = None
+            while pressed != (pressed := {name for on, _, name in self.pressed if on == front}):
+                self.clock.advance(days=3)
+                await self.do(seat.caller, Tap("leave"))
+                await self.do(seat.caller, opening)
+                await (seat.say("resign") if "puzzle" in opening else seat.win())
+                await self.press_an_action(seat.caller, front, "board")
+
+    async def press_an_action(self, caller, front, opening=None):
         """Of those that the board lists as its cards lie, the one that has been tried least."""
-        opening = self.chance.choice(["board", "board", "board", "together", "tutorial"])
+        opening = opening or self.chance.choice(["board", "board", "board", "together", "tutorial"])
         _, shown = await self.do(caller, opening)
         if not (view := shown.board):
             return
@@ -409,6 +420,8 @@ async def test_features_hold_together(app, seat, clock, saves, caplog, seed):
         if step % 10 == 0:
             await table.check_games_are_in_reach(table.chance.choice(seats).caller)
         assert not [record for record in caplog.records if record.levelname == "ERROR"]
+    for front in ("chat", "table"):
+        await table.press_all_after_an_ending(seats[0], front)
     for each in seats:
         await table.check_games_are_in_reach(each.caller, opening=True)
     assert table.used["on a shared board"]

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import replace
 from itertools import count
 
 import aiohttp
@@ -34,6 +35,17 @@ expect.set_options(timeout=15_000)
 _CARDS = """() => Object.fromEntries([...document.querySelectorAll("[data-place]")].map((pile) => [
     pile.dataset.pile, [...pile.querySelectorAll("[data-card]")].map((card) => card.dataset.card),
 ]))"""
+
+_MENUS = {
+    label: [action]
+    for action, labels in {
+        "game": "Check, Review, Restart, Resign, Share",
+        "help": "Rules, Run limit, A run in steps, Tutorial, Type moves…, How to play",
+        "today": "Choose a game…, Today's daily, A new puzzle, Shared board",
+        "settings": "Sign out",
+    }.items()
+    for label in labels.split(", ")
+}
 
 # Every record that the page has stored.
 STORED = """new Promise((resolve) => {
@@ -80,6 +92,8 @@ class Host:
 
     async def post(self, caller, tap):
         self.posts.append((caller.id, caller.channel, tap.command))
+        if tap.command.startswith(("race", "challenge")):
+            await self.app.tap(replace(caller, at_table=False, bot_can_post_in=bool), tap)
         return True
 
     def seat(self, name="ann", **traits):
@@ -226,6 +240,9 @@ class Table:
         await self.saved()
         await self.still()
 
+    async def to_the_cards(self):
+        await self.page.locator('#tabs [data-action="board"]').click()
+
     def card(self, card):
         return self.page.locator(f'[data-card="{card}"]')
 
@@ -273,7 +290,11 @@ class Table:
 
     async def menu(self, label):
         await self.page.locator("#menu").click()
-        await self.press(label, "dialog")
+        for each in _MENUS.get(label, ()):
+            await self.page.locator(f'dialog [data-action="{each}"]').click()
+        await self.press(
+            label, "dialog" if await self.page.locator("dialog").is_visible() else "#side"
+        )
 
     async def grip(self, card):
         """The middle of what shows of a card."""

@@ -509,7 +509,7 @@ async def test_it_keeps_out_of_the_safe_areas_and_is_legible_as_a_tile(channel, 
     }))"""
     await table.page.evaluate(insets, 30)
     await people(table)
-    everything = "h1, #people, nav button:not(#own-game), [data-card], dialog button"
+    everything = "#title, #people, nav button:not(#own-game), [data-card], dialog button"
     await table.until(f"({clearance})('{everything}') >= 30")
     await table.press("Close")
     await table.page.evaluate(insets, 0)

@@ -107,7 +107,7 @@ async def test_axe_finds_nothing(ann, sit):
     await check()
     await table.page.locator("#menu").click()
     await check()
-    for item in ("Choose a game…", "Settings", "My games", "Share", "How to play"):
+    for item in ("Share", "How to play", "Choose a game…"):
         await table.press("Close")
         await table.menu(item)
         await expect(table.page.locator("#sheet-title")).not_to_have_text("Menu")

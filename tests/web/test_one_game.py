@@ -142,7 +142,8 @@ async def test_changes_in_another_process_reach_the_table(ann, bob, sockets, sav
             await bob.say("race join")
             assert "Race" in (await shown(bob, "race start"))["game"]["title"]
             await bob.say("board")
-            assert "bob · resigned" in (await shown(bob, "resign"))["game"]["notes"][0]
+            racers = (await shown(bob, "resign"))["game"]["race"]["racers"]
+            assert [each["name"] for each in racers if each["resigned"]] == ["bob"]
             await ann.say("web signout")
             assert (await socket.next("refused"))["code"] == "signed_out"
 

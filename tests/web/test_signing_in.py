@@ -216,7 +216,7 @@ async def test_a_table_keeps_nobody_in_a_server(host, ann, sockets, saves, who):
 async def test_what_belongs_in_chat_is_refused_at_the_table(ann, sockets):
     await ann.say("new 1")
     socket = await sockets.greet(await link_for(ann.elsewhere(manages_server=True)))
-    for command in ("web", "forget confirm", "server prefix ?", "race", "challenge", "thread"):
+    for command in ("web", "forget confirm", "server prefix ?", "thread"):
         for typed in (False, True):
             answer = await socket.ask(command, typed=typed)
             assert answer["text"] == "That works only in Discord's chat."

@@ -22,12 +22,14 @@ MEASURE = """() => ({
         (each) => (each.scrollTo(99, 99), each.scrollTop + each.scrollLeft > 0)),
     cards: [...document.querySelectorAll("[data-card]")].map((card) => {
         const { x, y, width, height } = card.getBoundingClientRect();
-        const index = card.querySelector(".index");
+        const index = card.querySelector(".index, .corner use");
         return {
             hit: [0.2, 0.8].every(
                 (share) => document.elementFromPoint(x + width / 2, y + height * share) === card),
             whole: index.getBoundingClientRect().bottom <= y + height + 0.5,
-            print: parseFloat(getComputedStyle(index).fontSize),
+            print: index.matches("use")
+                ? parseFloat(getComputedStyle(card.querySelector(".rank"), "::before").fontSize)
+                : parseFloat(getComputedStyle(index).fontSize),
         };
     }),
 })"""
@@ -42,6 +44,7 @@ def with_first_column(text):
 
 async def test_a_newcomer_gets_a_game_and_a_tap_makes_the_natural_move(ann, sit):
     table = await sit(ann, PHONE)
+    await table.press("Play", "#side")
     await table.says("Tap a card")
     game = (await ann.say("new 1")).game
     await table.shows(game.position)
@@ -154,9 +157,8 @@ async def test_every_game_and_the_players_look_and_language(ann, sit):
         await table.shows((await ann.say(f"new {deal}")).game.position)
         await expect(table.page.locator('[data-place^="c"]')).to_have_count(cells)
         await expect(table.page.locator('[data-place="f"]')).to_have_count(foundations)
-    await expect(table.card("AD").locator(".index")).to_have_css(
-        "background-color", "rgb(213, 24, 46)"
-    )
+    corner = "(face) => getComputedStyle(face, '::after').content"
+    assert await table.card("AD").locator(".face").evaluate(corner) == '""'
     await ann.say("settings theme wine colours four next off language de")
     await table.says("Zurück", "nav")
     await expect(table.page.locator("main")).to_have_css("background-color", "rgb(110, 31, 56)")
@@ -164,7 +166,8 @@ async def test_every_game_and_the_players_look_and_language(ann, sit):
     await table.menu("Optionen")
     await table.page.get_by_label("Sprache").select_option("es")
     await table.says("Deshacer", "nav")
-    await table.says("Idioma", "dialog")
+    await table.says("Idioma", "#side")
+    assert await table.card("AD").locator(".face").evaluate(corner) == "none"
 
 
 async def test_the_coach(ann, sit):
@@ -185,8 +188,8 @@ async def test_the_coach(ann, sit):
     await ann.say("redo all")
     await table.shows(spoilt.position)
     await table.menu("Review")
-    await table.says("lost the game", "dialog")
-    await expect(table.page.locator("dialog .small-board").first).to_be_visible()
+    await table.says("lost the game", "#side")
+    await expect(table.page.locator("[data-screen=analysis] .small-board").first).to_be_visible()
     await table.press("Try from here")
     await table.says("Practice", "#title")
     await table.menu("Back to my game")
@@ -197,7 +200,7 @@ async def test_the_menu_leads_to_other_games_and_the_rules(ann, sit):
     first = (await ann.start("new 1")).game
     table = await sit(ann, PHONE)
     await table.menu("Choose a game…")
-    await table.page.get_by_label("Cells").select_option("2")
+    await table.page.locator("dialog").get_by_label("Cells").select_option("2")
     await table.page.get_by_role("combobox", name="Game").select_option("halfcell")
     await table.page.get_by_label("Deal number").fill("9" * 12)
     await table.press("Deal")
@@ -302,7 +305,7 @@ async def test_a_message_leaves_a_dead_ends_buttons_in_reach(ann, sit, device):
 async def test_a_puzzle_at_the_table(host, ann, sit):
     await ann.say("new 1")
     table = await sit(ann, PHONE)
-    await table.menu("Puzzle")
+    await table.menu("A new puzzle")
     await table.says("Win in 2 · 2 left", "#progress")
     start = (await ann.say("board")).game
     await table.shows((await miss(ann)).game.position)

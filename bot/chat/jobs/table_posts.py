@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import discord
 from cachetools import TTLCache
@@ -50,6 +51,7 @@ class TablePosts:
             username=member.name,
             at_table=False,
             bot_can_post_in=self.background.may_post,
+            is_person_here=partial(_is_person_in, member.guild),
         )
         reply = await self.app.tap(in_channel, tap)
         if not reply.ok or reply.confidential:
@@ -83,6 +85,12 @@ class TablePosts:
                     member if allowed.manage_threads or await _is_open_to(thread, member) else None
                 )
         return None
+
+
+async def _is_person_in(guild: discord.Guild, user: int) -> bool:
+    with rest.optional("look up a rival"):
+        return not (await rest.within(guild.fetch_member(user))).bot
+    return False
 
 
 async def _is_open_to(thread: object, member: discord.Member) -> bool:

@@ -42,6 +42,7 @@ class Playable:
     chosen_at: float
     # What New deal deals from here.
     next_deal: Terms
+    now: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +104,9 @@ async def _playable(player: Player) -> Playable:
     view = await own_game(player).view(with_menu=True)
     clock = clocks.stopped(save.clock, player.now, playing=save.status is Status.PLAYING)
     terms = _terms(player, save.variant, view.facts.level)
-    return Playable(view, first, steps, save.key, *attempt, clock.seconds, chosen_at, terms)
+    return Playable(
+        view, first, steps, save.key, *attempt, clock.seconds, chosen_at, terms, player.now
+    )
 
 
 def _terms(player: Player, variant: Variant, level: str | None) -> Terms:

@@ -70,11 +70,16 @@ def under_board(words: Words, race: Race, player: int, *, playing: bool) -> list
     elif own and own.helped:
         said.append(words("race.no_place"))
     if winner:
-        said.append(words("race.winner", name=_name(winner)))
+        said.append(winner_line(words, race))
     if not (playing and race.stage is RaceStage.RUNNING):
         return [" ".join(said)]
     rivals = [_line(words, race, each) for each in race.racers if each is not own]
     return [*rivals[:_RIVALS_SHOWN], _deadline(words, race)]
+
+
+def winner_line(words: Words, race: Race) -> str:
+    winner = _winner(race)
+    return words("race.winner", name=_name(winner)) if winner else ""
 
 
 def _deadline(words: Words, race: Race) -> str:

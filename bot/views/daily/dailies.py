@@ -24,6 +24,12 @@ def result_lines(words: Words, variant: Variant, daily: DailyResult) -> list[str
         key = "daily.rank" if rank.in_server else "daily.rank_of_all"
         said = words(key, place=rank.place, among=rank.among)
         standing.insert(0, f"{said}, {words('daily.helped')}" if result.helped else said)
+    line = words("daily.result", line=line_to_paste(words, variant, daily))
+    return [" · ".join(standing), line, squares(words, daily) if words.spoken else ""]
+
+
+def line_to_paste(words: Words, variant: Variant, daily: DailyResult) -> str:
+    result = daily.result
     parts = [
         words("daily.name", game=variant, day=daily.day),
         "" if words.spoken else squares(words, daily),
@@ -31,8 +37,7 @@ def result_lines(words: Words, variant: Variant, daily: DailyResult) -> list[str
         "💡" if result.helped else "",
         f"🔥{daily.streak}" if daily.streak > 1 else "",
     ]
-    line = words("daily.result", line=" ".join(filter(None, parts)))
-    return [" · ".join(standing), line, squares(words, daily) if words.spoken else ""]
+    return " ".join(filter(None, parts))
 
 
 def squares(words: Words, daily: DailyResult) -> str:

@@ -39,7 +39,9 @@ class OwnCaptions(Captions[OwnFacts]):
     def at_table(self) -> list[str]:
         """The page has buttons for what chat advises to a player who is stuck."""
         advice = self.advice() if self.cards.phase is Phase.RESIGNED else ""
-        return [advice, *self.win_lines(), *self.standing()]
+        # It lays the first line's figures out by itself, unless the moves were limited anyway.
+        won = self.win_lines()
+        return [advice, *(won if self.cards.limit else won[1:]), *self.standing()]
 
     def introduction(self) -> str:
         racing = isinstance(self.facts.ending.contest, Race) and self.facts.game.open
@@ -106,8 +108,9 @@ class OwnCaptions(Captions[OwnFacts]):
             case Race() as race:
                 said += races.under_board(words, race, game.owner, playing=game.playing)
                 if self.viewer.caller.at_table and game.playing and race.stage is RaceStage.RUNNING:
-                    # Chat's last line explains every limit in advance, since it is seldom redrawn.
-                    said[-1] = words("table.race_ends", closing=relative_time(closing_time(race)))
+                    # The page draws the rivals, and is redrawn too often to need every limit.
+                    ends = words("table.race_ends", closing=relative_time(closing_time(race)))
+                    said = [f"{races.winner_line(words, race)} {ends}".strip()]
             case VisibleChallenge() as challenge:
                 said += challenges.under_board(words, challenge, game.owner, playing=game.playing)
             case DailyResult() as daily:
@@ -121,7 +124,11 @@ class OwnCaptions(Captions[OwnFacts]):
         if ending.stakes_streak:
             said.append(words("game.streak_in_contest"))
         way_back = any(way.name == "return" and not way.minor for way in self.view.next_steps)
-        if way_back and self.facts.game_waiting and not game.playing:
+        if (
+            way_back
+            and self.facts.game_waiting
+            and not (game.playing or self.viewer.caller.at_table)
+        ):
             waiting = descriptions.title(words, self.facts.game_waiting.origin)
             said.append(words("game.waiting", title=waiting))
         return said

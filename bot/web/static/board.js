@@ -7,8 +7,10 @@
  */
 
 import { makeFace } from "./card.js";
+import { chosen, onChoice } from "./choices.js";
 import { byId, drawing, make, prefersStillness } from "./dom.js";
-import { layOut, spotsOf } from "./layout.js";
+import * as feedback from "./feedback.js";
+import { FULL_PRINT, layOut, spotsOf } from "./layout.js";
 import {
   afterMove,
   cardsAt,
@@ -18,21 +20,22 @@ import {
   isColumn,
   matches,
   pilesWanting,
+  RANKS,
   SUITS,
   wantedBy,
 } from "./rules.js";
-import { capitalised, cardName, language, placeName, say, wantedName } from "./words.js";
+import { capitalised, cardName, language, placeName, rankLabel, say, wantedName } from "./words.js";
 
-const GLIDE_MS = 220;
+/** @type {Record<string, number>} */
+const GLIDE_MS = { slow: 380, normal: 220, fast: 120, none: 0 };
 const EASING = "cubic-bezier(0.2, 0.7, 0.2, 1)";
-const CASCADE_GAP_MS = 110;
 const LONGEST_CASCADE_MS = 1900;
-const DEAL_GAP_MS = 9;
 const IN_FLIGHT = 100;
 const PANEL_MARGIN = 8;
-const NARROWEST_PANEL = 200;
 // table.css has the same query.
 const SIDEWAYS = matchMedia("(orientation: landscape) and (max-height: 520px)");
+
+const glideMs = () => (prefersStillness() ? 0 : GLIDE_MS[chosen("glide")]);
 
 /** @param {string} pile */
 export const placeOf = (pile) => (pile[0] === HOME ? HOME : pile);
@@ -41,8 +44,7 @@ export class Board {
   element = byId("board");
   /** @type {Position | null} */
   position = null;
-  /** @type {Layout} */
-  layout = { width: 0, height: 0, piles: new Map() };
+  layout = /** @type {Layout} */ ({ width: 0, height: 0, piles: new Map() });
   /** @type {Map<string, Spot>} */
   spots = new Map();
   /** When the last card that is on its way will land, by `performance.now`. */
@@ -58,17 +60,20 @@ export class Board {
   #flights = new Map();
 
   constructor() {
-    new ResizeObserver(() => {
+    const fitAgain = () => {
       if (!this.position) return;
       this.#fit(this.position);
       this.show(this.position);
-    }).observe(this.element);
+    };
+    new ResizeObserver(fitAgain).observe(this.element);
+    onChoice(fitAgain);
   }
 
   /** Long columns close up while this lies over their feet. @param {HTMLElement} panels */
   makeRoomFor(panels) {
     new ResizeObserver(() => {
-      const beside = panels.offsetLeft + panels.offsetWidth <= (this.layout.piles.get("1")?.x ?? 0);
+      const beside =
+        panels.getBoundingClientRect().left >= this.element.getBoundingClientRect().right;
       // A warning soon goes, and cards that shifted under a finger would be worse.
       const passing = panels.querySelector(".warning") && panels.querySelector("[hidden]");
       const { offsetHeight } = panels;
@@ -105,7 +110,7 @@ export class Board {
     const hadFocus = this.element.contains(focused);
     const rebuilt = this.#buildPiles(position);
     const legs = this.position && !rebuilt ? this.#legs(this.position, by) : new Map();
-    const still = prefersStillness() || (rebuilt && !dealt);
+    const still = !glideMs() || (rebuilt && !dealt);
     const before = rebuilt ? new Map() : this.spots;
     const spots = spotsOf(this.layout, position, this.#covered);
     // All are read before any is changed, since each read after a change would restyle the page.
@@ -114,6 +119,8 @@ export class Board {
         ([card, spot]) => dealt || this.#carried.has(card) || !sameSpot(before.get(card), spot),
       )
       .map(([card, spot]) => ({ card, spot, from: this.#seenAt(card, before.get(card)) }));
+    if (dealt) feedback.dealt();
+    else if (by.length && this.position) feedback.moved(ranksSentHome(this.position, position));
     this.position = position;
     this.spots = spots;
     // A lesson is played with only some of the cards.
@@ -156,7 +163,7 @@ export class Board {
       const [from, to] = [this.spots.get(card), spots.get(card)];
       if (!from || !to) continue;
       const transform = `translate(${to.x - from.x}px, ${to.y - from.y}px)`;
-      const timing = { duration: prefersStillness() ? 0 : GLIDE_MS, easing: EASING };
+      const timing = { duration: glideMs(), easing: EASING };
       const animation = this.card(card).animate({ transform }, { ...timing, fill: "forwards" });
       this.#flights.set(card, { animation, takeOff: 0 });
     }
@@ -214,16 +221,29 @@ export class Board {
     const shape = `${position.cells.length} ${position.foundations.length} ${language}`;
     if (shape === this.#shape) return false;
     this.#shape = shape;
-    const piles = layOut(this.element, position, false).piles.keys();
+    const piles = this.#layOut(position).piles.keys();
     this.#piles = new Map([...piles].map((pile) => [pile, makePile(pile, position)]));
     this.element.replaceChildren(...this.#piles.values());
     this.#fit(position);
     return true;
   }
 
+  /** @param {Position} position */
+  #layOut(position) {
+    const [deck, cells, side] = [chosen("deck"), chosen("cells"), chosen("side")];
+    return layOut(this.element, position, { sideways: SIDEWAYS.matches, deck, cells, side });
+  }
+
   /** Size and place the piles for the room that the board has now. @param {Position} position */
   #fit(position) {
-    this.layout = layOut(this.element, position, SIDEWAYS.matches);
+    const wasClassic = Boolean(this.layout.classic);
+    this.layout = this.#layOut(position);
+    // Each card is put in its spot anew, and none glides there.
+    this.spots = new Map();
+    if (this.layout.classic !== wasClassic) {
+      for (const [card, element] of this.#cards)
+        element.replaceChildren(makeFace(card, !wasClassic));
+    }
     const { piles, width, height } = this.layout;
     for (const [pile, box] of piles) {
       Object.assign(this.pile(pile).style, {
@@ -233,12 +253,16 @@ export class Board {
         height: `${box.height}px`,
       });
     }
-    const { style, classList } = /** @type {HTMLElement} */ (this.element.parentElement);
-    classList.toggle("roomy", !SIDEWAYS.matches && (piles.get("1")?.x ?? 0) >= NARROWEST_PANEL);
+    const { style, dataset } = /** @type {HTMLElement} */ (this.element.parentElement);
+    const { tray, felt } = this.layout;
+    dataset.tray = SIDEWAYS.matches ? "beside" : "across";
     style.setProperty("--width", `${width}px`);
     style.setProperty("--height", `${height}px`);
-    style.setProperty("--tray-height", `${(piles.get("f0")?.y ?? 0) + height + 7}px`);
-    style.setProperty("--columns-left", `${piles.get("1")?.x}px`);
+    for (const [name, box] of Object.entries({ tray, felt })) {
+      for (const [side, pixels] of Object.entries(box)) {
+        style.setProperty(`--${name}-${side}`, `${pixels}px`);
+      }
+    }
   }
 
   /**
@@ -248,7 +272,7 @@ export class Board {
   #legs(start, moves) {
     /** @type {Map<string, {delay: number, via?: Point}>} */
     const legs = new Map();
-    const gap = Math.min(CASCADE_GAP_MS, LONGEST_CASCADE_MS / moves.length);
+    const gap = Math.min(glideMs() / 2, LONGEST_CASCADE_MS / moves.length);
     let position = start;
     for (const [index, move] of moves.entries()) {
       for (const card of cardsAt(position, move.source).slice(-move.count)) {
@@ -256,7 +280,7 @@ export class Board {
           ? spotsOf(this.layout, position, this.#covered).get(card)
           : undefined;
         legs.set(card, {
-          delay: index && GLIDE_MS * 0.7 + (index - 1) * gap,
+          delay: index && glideMs() * 0.7 + (index - 1) * gap,
           via,
         });
       }
@@ -274,14 +298,16 @@ export class Board {
     if (next !== element) pile.insertBefore(element, next);
     element.style.top = `${spot.y - (this.layout.piles.get(spot.pile)?.y ?? 0)}px`;
     element.style.height = `${spot.height}px`;
-    const index = /** @type {HTMLElement} */ (element.querySelector(".index"));
-    index.style.fontSize = `${spot.print}px`;
+    element.classList.toggle("short", spot.short);
+    const index = element.querySelector(".index");
+    if (index instanceof HTMLElement) index.style.fontSize = `${spot.print}px`;
+    else element.style.setProperty("--print", String(spot.print / (FULL_PRINT * spot.width)));
   }
 
   /** @param {string} card @param {Spot} from @param {Spot} to @param {{delay: number, via?: Point}} [leg] */
   #glide(card, from, to, { delay, via } = { delay: 0 }) {
     const element = this.card(card);
-    const duration = delay + GLIDE_MS;
+    const duration = delay + glideMs();
     /** @param {Point} point @param {number} time */
     const at = ({ x, y }, time) => ({
       transform: `translate(${x - to.x}px, ${y - to.y}px)`,
@@ -289,7 +315,7 @@ export class Board {
       easing: EASING,
     });
     const rest = via ?? from;
-    const frames = [at(from, 0), at(rest, Math.min(delay, GLIDE_MS)), at(rest, delay)];
+    const frames = [at(from, 0), at(rest, Math.min(delay, glideMs())), at(rest, delay)];
     const flight = element.animate([...frames, at(to, duration)], duration);
     this.stillAt = Math.max(this.stillAt, performance.now() + duration);
     if (from.pile === to.pile && from.x === to.x) return this.#fly(card, flight);
@@ -304,13 +330,17 @@ export class Board {
   /** @param {string} card @param {Spot} spot */
   #deal(card, spot) {
     const column = isColumn(spot.pile) ? Number(spot.pile) : 0;
-    const delay = (8 * spot.depth + column) * DEAL_GAP_MS;
-    const x = this.element.clientWidth / 2 - spot.x;
-    const start = {
-      transform: `translate(${x}px, ${this.element.clientHeight - spot.y}px)`,
-    };
-    const timing = { delay, duration: 1.4 * GLIDE_MS, easing: EASING };
-    const frames = [start, { transform: "none" }];
+    const delay = ((8 * spot.depth + column) * glideMs()) / 16;
+    const { clientWidth, clientHeight } = this.element;
+    // The pack fans out from the foot of the table, and each card turns as it flies.
+    const from = { x: (clientWidth - spot.width) / 2 - spot.x, y: clientHeight - spot.y };
+    const turn = (column - 4.5) * 32;
+    const frames = [
+      { transform: `translate(${from.x}px, ${from.y}px) rotate(${-turn}deg)` },
+      { transform: `translate(0, -6px) rotate(${turn / 24}deg) scale(1.06)`, offset: 0.8 },
+      { transform: "none" },
+    ];
+    const timing = { delay, duration: 2 * glideMs(), easing: "ease-out" };
     this.#fly(card, this.card(card).animate(frames, { ...timing, fill: "backwards" }));
     this.stillAt = Math.max(this.stillAt, performance.now() + delay + timing.duration);
   }
@@ -341,6 +371,7 @@ const sameSpot = (one, other) =>
   samePoint(one, other) &&
   one?.height === other.height &&
   one.depth === other.depth &&
+  one.short === other.short &&
   one.print === other.print;
 
 /** It stays visible, since the card that covers it may still be on its way. @param {HTMLElement} element @param {boolean} reachable */
@@ -351,7 +382,7 @@ function setReachable(element, reachable) {
 
 /** @param {string} card */
 function makeCard(card) {
-  const element = make("button", { type: "button", className: "card" }, makeFace(card));
+  const element = make("button", { type: "button", className: "card" }, makeFace(card, false));
   element.dataset.card = card;
   return element;
 }
@@ -378,7 +409,7 @@ function makePile(pile, position) {
   return element;
 }
 
-/** HalfCell's top cards do not show how far their piles are. @param {HTMLElement} element @param {Position} position @param {number} index */
+/** HalfCell's top cards do not show which card comes next. @param {HTMLElement} element @param {Position} position @param {number} index */
 function describeFoundation(element, position, index) {
   const wanted = wantedBy(position, index);
   const height = position.foundations[index].length;
@@ -386,5 +417,14 @@ function describeFoundation(element, position, index) {
   const facts = { height, size, wanted: wanted ? wantedName(wanted) : "" };
   const progress = say(wanted ? "text.twin_pile" : "text.twin_pile_done", facts);
   element.ariaLabel = say("text.home", { piles: progress });
-  if (position.rules.twinFoundations) element.dataset.label = `${height}/${size}`;
+  if (!position.rules.twinFoundations) return;
+  const suits = wanted?.red ? "♦\ufe0e♥\ufe0e" : "♣\ufe0e♠\ufe0e";
+  element.dataset.label = wanted ? `→${rankLabel(RANKS[wanted.rank - 1])}${suits}` : "";
+}
+
+/** @param {Position} before @param {Position} after */
+function ranksSentHome(before, after) {
+  const home = before.foundations.flat();
+  const sent = after.foundations.flat().filter((card) => !home.includes(card));
+  return sent.map(([rank]) => RANKS.indexOf(rank) + 1).sort((one, other) => one - other);
 }

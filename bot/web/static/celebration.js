@@ -66,7 +66,7 @@ function leap(board, card, spot) {
     y = Math.min(y + down, floor);
     if (y === floor) down *= -BOUNCE;
   }
-  const flier = make("span", { className: "flier" }, makeFace(card));
+  const flier = make("span", { className: "flier" }, makeFace(card, board.layout.classic));
   board.card(card).classList.add("leapt");
   byId("celebration").append(flier);
   flier.animate(frames, frames.length * FRAME_MS).onfinish = () => flier.remove();

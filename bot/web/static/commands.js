@@ -8,12 +8,13 @@
  * @import { Server } from "./server.js"
  */
 
-import { APPLICATION, button, make } from "./dom.js";
+import { APPLICATION, button, make, named } from "./dom.js";
+import { showNewGame } from "./forms.js";
 import { positionOf } from "./line.js";
 import { fromMarkup } from "./markup.js";
 import { isWon } from "./rules.js";
 import { lastRun, showLastRun } from "./run_steps.js";
-import { layOut } from "./screens/layout.js";
+import { Screens } from "./screens/screens.js";
 import { closeSheet, hasOpenForm, openSheet, row, warnInSheet } from "./sheet.js";
 import { cardLabel, moveInWords, say } from "./words.js";
 
@@ -23,20 +24,18 @@ const ON_THE_CARDS = [...HELP, "undo", "redo", "finish", "restart", "resign"];
 const WORKING_MS = 250;
 /** @type {Record<string, string | undefined>} */
 const TITLES = {
-  games: "button.games",
   review: "button.best",
   moment: "button.best",
   rules: "button.rules",
   puzzle: "button.answer",
-  together: "button.replay",
+  together: "button.together",
   limit: "table.limit",
   steps: "steps.title",
   lesson: "steps.title",
   run: "steps.title",
   share: "button.share",
   replay: "button.replay",
-  stats: "button.stats",
-  leaderboard: "button.leaderboard",
+  challenge: "button.challenge",
 };
 
 export class Commands {
@@ -53,6 +52,7 @@ export class Commands {
     this.#server = server;
     this.#play = play;
     this.#messages = messages;
+    this.screens = new Screens(server, this);
     this.#local = {
       undo: () => play.go(-1),
       redo: () => play.go(1),
@@ -62,6 +62,27 @@ export class Commands {
       return: () => (this.#offline ? this.#goBackOffline() : this.#goBack()),
       new: () => this.deal(),
     };
+  }
+
+  /** Greyed out if it cannot be run now. @param {string} label @param {string} command */
+  button(label, command, className = "") {
+    const element = named(
+      command,
+      button(label, () => this.run(command), className),
+    );
+    element.disabled = !this.canRun(command);
+    return element;
+  }
+
+  ownGameButton() {
+    return named(
+      "return",
+      button(say("button.own_game"), () => this.showOwnGame()),
+    );
+  }
+
+  chooseGame() {
+    showNewGame(this.#server, this);
   }
 
   /** What a command quoted in a message does when tapped, if it works here. @param {string} command */
@@ -88,6 +109,7 @@ export class Commands {
 
   async showOwnGame() {
     closeSheet();
+    this.screens.showBoard();
     await this.#server.showOwnGame();
     this.#messages.clear();
   }
@@ -98,17 +120,23 @@ export class Commands {
       const local = this.#local[this.#isNewDeal(command) ? "new" : command];
       if (!local) return this.#ask(command);
       closeSheet();
+      this.screens.showBoard();
       return local();
     };
     const [name] = command.split(" ");
-    const warning = this.#play.line?.game.warnings?.[name];
+    const posts = /^challenge( <@\d+>)?$/.test(command) && say("today.challenge_ask");
+    const warning = posts || this.#play.line?.game.warnings?.[name];
     if (!warning) return carryOut();
     const label = say(HELP.includes(name) ? "button.use_help" : `button.${name}`);
     const buttons = row(
       button(say("button.cancel"), closeSheet),
-      button(label, carryOut, "danger"),
+      button(label, carryOut, posts ? "primary" : "danger"),
     );
-    return openSheet(this.#play.line?.game.title ?? "", this.prose(warning), buttons);
+    return openSheet(
+      posts ? label : (this.#play.line?.game.title ?? ""),
+      this.prose(warning),
+      buttons,
+    );
   }
 
   /** Whatever could be typed in chat. @param {string} text */
@@ -195,12 +223,30 @@ export class Commands {
     clearTimeout(working);
     document.body.classList.remove("working");
     this.#asking.delete(command);
+    if (answer?.screen) {
+      this.#messages.clear();
+      const { screen } = answer.screen;
+      return this.screens.open(typed || name !== screen ? screen : command, answer.screen);
+    }
     if (answer?.ok && !answer.onBoard && !post) return this.#showSheet(answer, command);
     const refusal = answer?.text ?? say("table.needs_connection");
     if (!answer?.ok && hasOpenForm()) return warnInSheet(this.prose(refusal));
     closeSheet();
-    if (!answer?.ok) return this.#messages.warn(refusal);
     const now = this.#play.line?.game;
+    // These mostly change what Today lists, and not the cards.
+    const listed = ["race", "challenge"].includes(name) && !/ (play|board)\b/.test(command);
+    if (
+      this.#server.covered &&
+      (!answer?.ok || (listed && answer.text && now?.key === asked?.key))
+    ) {
+      if (answer?.ok) this.screens.open("today");
+      return openSheet(say(TITLES[name] ?? "table.name"), this.prose(refusal));
+    }
+    if (!answer?.ok) return this.#messages.warn(refusal);
+    if (listed && now?.key === asked?.key) {
+      if (name === "race" && !APPLICATION) this.screens.open("today");
+      else this.screens.refresh();
+    } else this.screens.showBoard();
     // The player may have moved on while the coach was thinking.
     const outdated = this.#server.queue?.waiting || (answer.hint && now?.moves !== asked?.moves);
     if (!outdated) this.#showOnBoard(answer);
@@ -219,12 +265,8 @@ export class Commands {
   }
 
   /** @param {Answer} answer @param {string} command */
-  #showSheet({ text, picture, controls = [], shareable, postable, screen }, command) {
+  #showSheet({ text, picture, controls = [], shareable, postable }, command) {
     this.#messages.clear();
-    if (screen) {
-      const profile = this.#server.queue?.profile;
-      return openSheet(say(`button.${screen.screen}`), ...layOut(screen, this, profile));
-    }
     const [name] = command.split(" ");
     const image = picture && make("img", { alt: picture.alt, src: dataAddress(picture) });
     const rows = controls.map((each) => row(...each.map((control) => this.#button(control))));
@@ -235,7 +277,7 @@ export class Commands {
 
   /** @param {Control} control */
   #button({ label, command, enabled, primary }) {
-    const element = button(label, () => this.run(command), primary ? "primary" : "");
+    const element = this.button(label, command, primary ? "primary" : "");
     element.disabled = !enabled;
     return element;
   }

@@ -24,14 +24,22 @@ export function byId(id) {
   return element;
 }
 
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
 /** One of the symbols that the server draws into the page. @param {string} symbol */
-export function drawing(symbol, className = "") {
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("class", className);
-  svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(namespace, "use")).setAttribute("href", `#${symbol}`);
-  return svg;
+export const drawing = (symbol, className = "") =>
+  shape("svg", { class: className, "aria-hidden": "true" }, shape("use", { href: `#${symbol}` }));
+
+/** Scripts find a control by its screen's or its command's name. @template {HTMLElement} T @param {string} action @param {T} control */
+export function named(action, control) {
+  control.dataset.action = action.split(" ")[0];
+  return control;
 }
 
 /** Writing the same text again would make a screen reader repeat it. @param {HTMLElement} element @param {string} text */

@@ -22,6 +22,15 @@ const TARGETS = { ...SOURCES, h: HOME, f: HOME };
 // How long a move into an empty column waits for a count, as in `26v4`.
 const COUNT_MS = 700;
 
+/** On a keyboard without Latin letters, a key counts as the one in its place. @param {KeyboardEvent} event */
+function latinKey({ key, code }) {
+  const foreign = /^\P{ASCII}$/u.test(key) && code.startsWith("Key");
+  return (foreign ? code.slice(-1) : key).toLowerCase();
+}
+
+/** Only someone who types needs them. */
+export const showPlaceNames = () => document.body.classList.add("typing");
+
 /** @param {Board} board @param {Play} play @param {Record<string, () => unknown>} shortcuts */
 export function listenToKeys(board, play, shortcuts) {
   /** The first half of a typed move. */
@@ -116,14 +125,18 @@ export function listenToKeys(board, play, shortcuts) {
 
   document.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
-    if (document.querySelector("dialog[open]") || event.altKey || !board.position) return;
-    const key = event.key.toLowerCase();
+    const elsewhere =
+      document.querySelector("dialog[open], main[inert]") || target.closest("#side");
+    if (elsewhere || event.altKey || !board.position) return;
+    const key = latinKey(event);
     if (["shift", "control", "meta"].includes(key)) return;
     const withControl = event.ctrlKey || event.metaKey;
     typing = !withControl && type(key);
     const name = withControl ? `control ${event.shiftKey ? "shift " : ""}${key}` : key;
-    if (typing) event.preventDefault();
-    else if (name.startsWith("arrow")) {
+    if (typing) {
+      event.preventDefault();
+      showPlaceNames();
+    } else if (name.startsWith("arrow")) {
       event.preventDefault();
       step(key);
     } else if ((name === " " || name === "enter") && board.element.contains(target)) {

@@ -1,23 +1,29 @@
 /**
  * Putting the page together.
  *
+ * @import { Line } from "./line.js"
  * @import { Board as Shown } from "./protocol.js"
  */
 
 import { Board } from "./board.js";
 import { celebrate, stopCelebrating } from "./celebration.js";
+import { choose, chosen, onChoice } from "./choices.js";
 import { Commands } from "./commands.js";
 import { APPLICATION, button, byId, make } from "./dom.js";
+import * as feedback from "./feedback.js";
+import { linkForm } from "./forms.js";
 import { listenToKeys } from "./keyboard.js";
 import { positionOf } from "./line.js";
 import { refreshTimes } from "./markup.js";
 import { Menus, showKeys, toggleFullscreen } from "./menus.js";
 import { Messages } from "./messages.js";
+import { phaseOf } from "./offers.js";
 import { DealStock, storePage } from "./offline.js";
 import { Play } from "./play.js";
-import { listenToPointer } from "./pointer.js";
+import { listenToPointer, repeatWhileHeld } from "./pointer.js";
+import { countDown } from "./race.js";
 import { isWon } from "./rules.js";
-import { Server } from "./server.js";
+import { linkSecret, Server } from "./server.js";
 import { closeSheet, lockSheet, row } from "./sheet.js";
 import { claimForThisTab, Storage } from "./storage.js";
 import { Surroundings } from "./surroundings.js";
@@ -37,8 +43,9 @@ const server = new Server(release, storage, {
 });
 const play = new Play(board, server, messages, draw);
 const commands = new Commands(board, server, play, messages);
-const menus = new Menus(server, commands);
-const surroundings = new Surroundings(server, play, commands, menus);
+const { screens } = commands;
+const menus = new Menus(server, commands, screens);
+const surroundings = new Surroundings(server, play, commands);
 const stock = new DealStock(server);
 const inDiscord = APPLICATION ? await loadActivity() : null;
 let firstGameAsked = false;
@@ -67,14 +74,20 @@ function draw() {
     stopCelebrating();
     if (hadCards && isWon(positionOf(line))) {
       celebrate(board);
+      feedback.won(Math.max(board.stillAt - performance.now(), 0) / 1000);
       messages.announce(say("picture.solved"));
     }
   }
   if (line && line.game.key !== shownGame) {
     // Whatever a sheet offered was about the game before.
-    if (shownGame) closeSheet();
+    if (shownGame) {
+      closeSheet();
+      screens.showBoard();
+    }
     introduce(line.game);
   }
+  if (!shownGame && !firstGameAsked && (line ? isOver(line) : server.online))
+    screens.startAtToday();
   shownGame = line?.game.key ?? "";
   if (!line && server.online && !firstGameAsked) {
     firstGameAsked = true;
@@ -83,17 +96,25 @@ function draw() {
       .ask("new")
       .then((answer) => messages.show(answer?.ok ? say("table.how") : (answer?.text ?? "")));
   }
+  screens.draw();
   inDiscord?.people.draw();
   stock.topUp();
 }
 
 /** It may have been begun in chat, or by somebody else. @param {Shown} board */
 function introduce({ introduction, moves, resigned }) {
-  if (introduction && !moves && !resigned) messages.show(introduction);
+  if (!introduction || moves || resigned) return;
+  const race = server.front ? null : server.queue?.shown?.game.race;
+  if (race) countDown(race, play, () => messages.show(introduction));
+  else messages.show(introduction);
 }
+
+/** @param {Line} line */
+const isOver = (line) => ["won", "resigned"].includes(phaseOf(line));
 
 function translate() {
   surroundings.draw();
+  screens.draw();
   if (board.position) board.show(board.position);
 }
 
@@ -122,6 +143,7 @@ function shutOut(code, movesWait = false) {
     make("p", {}, say(`refusal.${code}`, { name })),
     ...(movesWait && !buttons ? [make("p", {}, say("table.waiting_for_link"))] : []),
     buttons ? row(...buttons) : commands.prose(say("table.get_link")),
+    ...(buttons ? [] : [linkForm()]),
   ];
   byId("status").hidden = true;
   lockSheet(say("table.name"), ...content);
@@ -142,9 +164,8 @@ const undo = () => play.go(-1);
 const redo = () => play.go(1);
 const hint = () => commands.run("hint");
 const buttons = {
-  undo,
-  redo,
   hint,
+  sound: () => choose("sound", chosen("sound") === "on" ? "off" : "on"),
   finish() {
     if (!server.allowed.has("finish")) messages.warn(say("table.cannot_finish"));
     // The page sends one move at a time to a board in front, so there the server makes them all.
@@ -155,6 +176,11 @@ const buttons = {
   limit: () => commands.run("limit"),
 };
 for (const [id, run] of Object.entries(buttons)) byId(id).addEventListener("click", run);
+repeatWhileHeld(byId("undo"), undo);
+repeatWhileHeld(byId("redo"), redo);
+onChoice(() => surroundings.drawClock());
+for (const type of ["click", "keyup"]) addEventListener(type, feedback.prepareSound);
+document.body.classList.toggle("in-discord", Boolean(APPLICATION));
 board.makeRoomFor(byId("panels"));
 listenToPointer(board, play);
 listenToKeys(board, play, {
@@ -173,7 +199,7 @@ const claimAgain = claimForThisTab(() => {
   document.onvisibilitychange = () => document.hidden || playHere();
 });
 // A new link that is opened in this tab changes only the fragment.
-addEventListener("hashchange", () => server.reload());
+addEventListener("hashchange", () => linkSecret() && server.reload());
 setInterval(refreshTimes, 5000);
 
 draw();

@@ -32,8 +32,8 @@ export function fromMarkup(text, actionFor) {
 export const withoutMarkup = (text) => make("p", {}, ...fromMarkup(text, () => null)).textContent;
 
 export function refreshTimes() {
-  for (const time of document.querySelectorAll("time")) {
-    time.textContent = relativeTime(Date.parse(time.dateTime) / 1000);
+  for (const time of document.querySelectorAll("time[datetime]")) {
+    time.textContent = relativeTime(Date.parse(time.getAttribute("datetime") ?? "") / 1000);
   }
 }
 

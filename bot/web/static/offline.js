@@ -10,6 +10,13 @@ const MOST_DEALS_KEPT = 9;
 /** Resolves once this release's files are stored. It never does where that is not allowed. @param {string} release */
 export function storePage(release) {
   return new Promise((resolve) => {
+    // Or a browser that is short of room may delete waiting moves. Firefox would ask the player.
+    if (
+      !navigator.userAgent.includes("Firefox") ||
+      matchMedia("(display-mode: standalone)").matches
+    ) {
+      navigator.storage?.persist?.().catch(() => {});
+    }
     const workers = navigator.serviceWorker;
     const script = new URL(`worker.js?release=${release}`, location.href).href;
     const check = () => workers.controller?.scriptURL === script && resolve(undefined);

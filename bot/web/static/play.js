@@ -10,6 +10,7 @@
  * @import { Server } from "./server.js"
  */
 
+import * as feedback from "./feedback.js";
 import { movesIn, movesMade, positionOf } from "./line.js";
 import { isOutOfMoves } from "./offers.js";
 import {
@@ -35,6 +36,8 @@ export class Play {
   chosen = null;
   /** Set while the board shows something other than the game. It ends that. @type {(() => void) | null} */
   interlude = null;
+  /** While a race is counted down. */
+  heldBack = false;
   /** @type {Move | null} */
   #hint = null;
   /** What the board was last given. @type {Line | null} */
@@ -124,6 +127,25 @@ export class Play {
     return false;
   }
 
+  /** Where a tap only chooses. A second on the same card makes its natural move. @param {string} card */
+  pickOrPlace(card) {
+    const { chosen } = this;
+    const { position } = this.#board;
+    if (!chosen || !position) return this.choose(card);
+    const { source } = locate(position, card);
+    if (chosen.cards[0] === card) return this.tap(card);
+    const reachable = source === HOME || chosen.moves.some(({ target }) => target === source);
+    return reachable ? this.placeOn(source) : this.choose(card);
+  }
+
+  /** Put the chosen cards there, if there are any. @param {string} target */
+  placeOn(target) {
+    if (!this.chosen) return;
+    const { source, cards } = this.chosen;
+    if (source === target) this.putBack();
+    else this.move({ source, target, count: cards.length });
+  }
+
   /** Returns whether it was made. @param {Move} move */
   move(move) {
     const position = this.#playable();
@@ -187,6 +209,8 @@ export class Play {
   showHint(move) {
     const { position } = this.#board;
     this.#hint = move;
+    // Or Enter would move the chosen card, and not the hinted one.
+    if (move && this.chosen) this.putBack();
     const cards = move && position ? cardsAt(position, move.source).slice(-move.count) : [];
     this.#board.markCards("hinted", cards);
     if (cards.length) this.#board.card(cards[0]).focus({ preventScroll: true });
@@ -221,6 +245,7 @@ export class Play {
 
   /** The position, if the player may change it now. */
   #playable() {
+    if (this.heldBack) return null;
     if (this.#drawn !== this.line) this.#changed();
     const { line, interlude } = this;
     interlude?.();
@@ -267,6 +292,7 @@ export class Play {
   /** @param {Broken} broken */
   #refuse(broken) {
     this.putBack();
+    feedback.refused();
     this.#messages.warn(ruleInWords(broken));
   }
 

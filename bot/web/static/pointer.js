@@ -8,21 +8,24 @@
  * @property {number} pointer
  * @property {string} card
  * @property {Point} start
- * @property {number} time
  * @property {Point} corner The board's, on the screen.
- * @property {boolean} dragged Whether the pointer has gone too far for a tap.
+ * @property {boolean} dragged Whether the cards have been lifted.
+ * @property {number} farthest How far the pointer has been from its start.
  */
 
 import { placeOf } from "./board.js";
+import { chosen as choiceOf } from "./choices.js";
 import { distance } from "./layout.js";
 import { isCell, isIdle } from "./rules.js";
 
 const TAP_PIXELS = 9;
-// A quick thumb slides further than that, and still means a tap.
-const FLICK_PIXELS = 24;
-const FLICK_MS = 250;
-// A double click sends one card home, and not the one beneath it too.
+// A thumb slides further than that, and still means a tap.
+const SLIDE_PIXELS = 24;
+// A double click moves one card, and not the one beneath it too. Windows allows this long for one.
+const DOUBLE_CLICK_MS = 500;
 const DOUBLE_TAP_MS = 260;
+const HOLD_MS = 450;
+const REPEAT_MS = 170;
 // As a share of a card's width. A drop squarely on the wrong column is not near the next one.
 const NEAR = 0.42;
 
@@ -81,17 +84,24 @@ export function listenToPointer(board, play) {
 
   element.addEventListener("pointerdown", (event) => {
     const card = /** @type {HTMLElement} */ (event.target).dataset.card;
-    if (!card || grip || event.button !== 0) return;
+    // A finger that only rests on a card gives way to the next.
+    if (grip?.dragged || event.button !== 0) return;
+    if (!card) {
+      const pile = /** @type {HTMLElement} */ (event.target).closest(".pile");
+      if (pile instanceof HTMLElement) play.placeOn(placeOf(pile.dataset.pile ?? ""));
+      return;
+    }
     const start = { x: event.clientX, y: event.clientY };
     const corner = element.getBoundingClientRect();
-    grip = { pointer: event.pointerId, card, start, time: event.timeStamp, corner, dragged: false };
+    grip = { pointer: event.pointerId, card, start, corner, dragged: false, farthest: 0 };
     element.setPointerCapture(event.pointerId);
   });
 
   element.addEventListener("pointermove", (event) => {
     if (grip?.pointer !== event.pointerId) return;
     const moved = offset(event, grip.start);
-    if (!grip.dragged && Math.hypot(moved.x, moved.y) > TAP_PIXELS) {
+    grip.farthest = Math.max(grip.farthest, Math.hypot(moved.x, moved.y));
+    if (!grip.dragged && grip.farthest > (play.chosen ? SLIDE_PIXELS : TAP_PIXELS)) {
       grip.dragged = true;
       play.choose(grip.card);
       board.markCards("lifted", play.chosen?.cards ?? []);
@@ -106,16 +116,17 @@ export function listenToPointer(board, play) {
 
   element.addEventListener("pointerup", (event) => {
     if (grip?.pointer !== event.pointerId) return;
-    const { card, dragged, start, time } = grip;
+    const { card, dragged, farthest } = grip;
     const move = dragged ? moveAt(grip, event) : undefined;
     grip = null;
-    const slid = Math.hypot(event.clientX - start.x, event.clientY - start.y);
-    const flicked = slid < FLICK_PIXELS && event.timeStamp - time < FLICK_MS;
     if (dragged && !move) play.putBack();
     if (move) play.drop(move);
-    else if (!dragged || flicked) {
+    else if (farthest >= SLIDE_PIXELS) return;
+    else if (choiceOf("tap") === "choose") play.pickOrPlace(card);
+    else {
       const { x, y } = offset(event, lastTap);
-      const soon = event.timeStamp - lastTap.time < DOUBLE_TAP_MS;
+      const limit = event.pointerType === "mouse" ? DOUBLE_CLICK_MS : DOUBLE_TAP_MS;
+      const soon = event.timeStamp - lastTap.time < limit;
       if (soon && Math.hypot(x, y) < TAP_PIXELS) return;
       lastTap = { x: event.clientX, y: event.clientY, time: event.timeStamp };
       play.tap(card);
@@ -130,4 +141,27 @@ export function listenToPointer(board, play) {
 
   // A long press on a card would otherwise open the phone's menu.
   element.addEventListener("contextmenu", (event) => grip && event.preventDefault());
+}
+
+/** A click does it once, and holding does it again and again. @param {HTMLElement} button @param {() => void} run */
+export function repeatWhileHeld(button, run) {
+  let timer = 0;
+  let repeated = false;
+  function again() {
+    if (button.ariaDisabled === "true") return;
+    repeated = true;
+    timer = setTimeout(again, REPEAT_MS);
+    run();
+  }
+  button.addEventListener("pointerdown", () => {
+    repeated = false;
+    clearTimeout(timer);
+    timer = setTimeout(again, HOLD_MS);
+  });
+  for (const type of ["pointerup", "pointerleave", "pointercancel"]) {
+    button.addEventListener(type, () => clearTimeout(timer));
+  }
+  button.addEventListener("contextmenu", (event) => event.preventDefault());
+  // A key's click has no `detail`.
+  button.addEventListener("click", ({ detail }) => (repeated && detail) || run());
 }

@@ -82,6 +82,10 @@ export interface Game {
     [k: string]: string;
   };
   whyNoMove?: string | null;
+  race?: RaceStanding;
+  rematch?: string;
+  wonIn?: number | null;
+  toPaste?: string;
   variant: string;
   deal: number | null;
   seconds: number | null;
@@ -132,6 +136,25 @@ export interface Move {
   source: string;
   target: string;
   count: number;
+}
+/**
+ * `age` is the seconds since its start.
+ */
+export interface RaceStanding {
+  racers: Racer[];
+  age: number;
+}
+/**
+ * `home` counts their cards there, and `seconds` is their time once they have finished.
+ */
+export interface Racer {
+  name: string;
+  you: boolean;
+  home: number;
+  moves: number;
+  resigned: boolean;
+  place: number | null;
+  seconds: number | null;
 }
 export interface Terms {
   variant: string;
@@ -221,6 +244,9 @@ export interface Profile {
   colours: {
     [k: string]: string;
   };
+  felts?: {
+    [k: string]: string;
+  };
   settings: Setting[];
   variants: Variant[];
   commands: string[];
@@ -233,6 +259,7 @@ export interface Profile {
 export interface Setting {
   name: string;
   label: string;
+  about?: string;
   value: string;
   values: [string, string][];
 }
@@ -266,12 +293,54 @@ export interface Answer {
   text: string;
   onBoard?: boolean;
   hint?: Move | null;
-  screen?: GamesScreen | StatsScreen | LeaderboardScreen | ReviewScreen;
+  screen?: TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | ReviewScreen;
   picture?: Picture;
   controls?: Control[][];
   shareable?: boolean;
   postable?: boolean;
   ahead?: Game;
+}
+/**
+ * `daily` is a variant's key.
+ */
+export interface TodayScreen {
+  screen: "today";
+  today: string;
+  closesAt: number;
+  newcomer: boolean;
+  daily: string;
+  days: {
+    [k: string]: string;
+  };
+  streak: number;
+  standings: Standing[];
+  puzzleSolved: boolean;
+  challenges: OpenChallenge[];
+  race: Lobby | null;
+  hasSharedBoard: boolean;
+}
+export interface Standing {
+  id: string;
+  rank: number | null;
+  name: string;
+  you: boolean;
+  helped: boolean;
+  wins: number;
+  points: number;
+  moves: number;
+  undos: number;
+  seconds: number;
+}
+/**
+ * `rival` is None until someone has taken it up.
+ */
+export interface OpenChallenge {
+  id: number;
+  game: string;
+  rival: string | null;
+  closesAt: number;
+  done: boolean;
+  mayDecline: boolean;
 }
 export interface GamesScreen {
   screen: "games";
@@ -285,6 +354,7 @@ export interface ListedGame {
   state: string;
   playedAt: number;
   current: boolean;
+  position: Position | null;
 }
 export interface StatsScreen {
   screen: "stats";
@@ -309,6 +379,8 @@ export interface GameRecord {
   fewestMoves: Best | null;
   fastest: Best | null;
   overPar: number[];
+  meanMoves: number | null;
+  meanSeconds: number | null;
 }
 export interface Best {
   deal: number | null;
@@ -324,17 +396,6 @@ export interface LeaderboardScreen {
   page: number;
   pages: number;
   standings: Standing[];
-}
-export interface Standing {
-  rank: number | null;
-  name: string;
-  you: boolean;
-  helped: boolean;
-  wins: number;
-  points: number;
-  moves: number;
-  undos: number;
-  seconds: number;
 }
 /**
  * `needed` is the graph of the moves still needed. `best` and `practice` are commands.

@@ -69,6 +69,16 @@ export class Queue {
     return this.#writes > 0;
   }
 
+  /** The clock of the game that is shown; null where it cannot be known. */
+  get seconds() {
+    const { seconds, contest, attempt } = this.shown?.game ?? {};
+    // A contest's never stops.
+    if (contest && attempt?.dealtAt && this.#isInPlay()) {
+      return Math.max(this.#platform.now() / 1000 - attempt.dealtAt, 0);
+    }
+    return typeof seconds === "number" ? seconds + this.#stopwatch.seconds : null;
+  }
+
   get profile() {
     return this.#kept.profile;
   }
@@ -176,8 +186,8 @@ export class Queue {
     if (game !== undefined && !this.waiting) this.#show(game);
     else if (shown && game && game.key === shown.game.key) {
       // Waiting moves stay on their own cards, but a contest's standing goes on meanwhile.
-      const { notes, actions, waysOn, warnings } = game;
-      this.shown = { ...shown, game: { ...shown.game, notes, actions, waysOn, warnings } };
+      const { notes, actions, waysOn, warnings, race } = game;
+      this.shown = { ...shown, game: { ...shown.game, notes, actions, waysOn, warnings, race } };
     }
     this.#store();
   }

@@ -50,6 +50,8 @@ export class Server {
   #frontAt = 0;
   #nextOffer = 0;
   online = false;
+  /** The server sends a state whenever anything that a screen shows may have changed. */
+  statesHeard = 0;
   /** False until the first try to connect has ended, so that opening does not say "offline". */
   tried = false;
   /** Whether the server has put the waiting actions off. */
@@ -58,6 +60,7 @@ export class Server {
   #release;
   #sending = false;
   #stopped = false;
+  #covered = false;
   #retry = 0;
   /** @type {{message: () => Question, sent: boolean, resolve: (answer: Answer | null) => void}[]} */
   #questions = [];
@@ -84,6 +87,16 @@ export class Server {
   /** Without a connection and without storage, a move could not be kept. */
   get canKeepMoves() {
     return this.online || !this.tried || Boolean(this.queue?.durable);
+  }
+
+  /** Whether a screen hides the cards. */
+  get covered() {
+    return this.#covered;
+  }
+
+  set covered(covered) {
+    this.#covered = covered;
+    this.#putInFront(this.front);
   }
 
   /** What the table shows. @returns {Line | null} */
@@ -176,7 +189,8 @@ export class Server {
   /** The clock of the player's own game runs only while they can see it. @param {Line | null} front */
   #putInFront(front) {
     this.front = front;
-    if (this.queue) this.queue.inFront = !(front || document.hidden || this.#stopped);
+    if (this.queue)
+      this.queue.inFront = !(front || document.hidden || this.#stopped || this.#covered);
   }
 
   /** @param {Board | null} board */
@@ -296,6 +310,7 @@ export class Server {
     else {
       if (!this.online) this.#connection.answered();
       this.online = this.tried = true;
+      this.statesHeard += 1;
       this.queue?.take(message.state);
       this.company = message.state.company ?? null;
       this.#takeFront(message.state.front);
@@ -389,6 +404,14 @@ export class Server {
 }
 
 /** A copied link may have caught some punctuation at its end. */
-const linkSecret = () => /^#([\w-]{1,100})/.exec(location.hash)?.[1];
+export const linkSecret = () => /^#([\w-]{1,100})/.exec(location.hash)?.[1];
 
-const dropLink = () => history.replaceState(null, "", location.pathname + location.search);
+/** A screen's address may follow the secret, and stays. */
+function dropLink() {
+  const screen = /^#[\w-]*(\/.*)/.exec(location.hash)?.[1];
+  history.replaceState(
+    null,
+    "",
+    location.pathname + location.search + (screen ? `#${screen}` : ""),
+  );
+}

@@ -3,37 +3,40 @@
  *
  * @import { Commands } from "./commands.js"
  * @import { Line } from "./line.js"
- * @import { Menus } from "./menus.js"
  * @import { Play } from "./play.js"
  * @import { Offer, Profile } from "./protocol.js"
  * @import { Server } from "./server.js"
  */
 
+import { chosen } from "./choices.js";
 import { byId, make, setText } from "./dom.js";
 import { movesMade, positionOf } from "./line.js";
 import { applying, isOutOfMoves, phaseOf } from "./offers.js";
+import { raceStandings, rivalsBars } from "./race.js";
 import { runLimit } from "./rules.js";
+import { duration } from "./screens/parts.js";
 import { row } from "./sheet.js";
+import { winParts } from "./win.js";
 import { counted, language, say } from "./words.js";
 
 const LONGEST_RUN = 13;
 const MOST_WAYS_ON = 5;
+const CLOCK_MS = 250;
 
 export class Surroundings {
   availableOffline = false;
   #server;
   #play;
   #commands;
-  #menus;
   /** What each part was last drawn from, so that a button in it keeps the focus. */
   #drawnFrom = new Map();
 
-  /** @param {Server} server @param {Play} play @param {Commands} commands @param {Menus} menus */
-  constructor(server, play, commands, menus) {
+  /** @param {Server} server @param {Play} play @param {Commands} commands */
+  constructor(server, play, commands) {
     this.#server = server;
     this.#play = play;
     this.#commands = commands;
-    this.#menus = menus;
+    setInterval(() => this.drawClock(), CLOCK_MS);
   }
 
   draw() {
@@ -42,8 +45,10 @@ export class Surroundings {
     if (profile && this.#hasChanged("look", profile)) applyLook(profile);
     if (this.#hasChanged("labels", language)) translateLabels();
     this.drawSaving();
+    this.drawClock();
     this.#drawButtons();
     document.body.classList.toggle("watching", line?.game.kind === "watched");
+    document.body.classList.toggle("learning", line?.game.kind === "lesson");
     byId("board").classList.toggle("bare", !line);
     if (!line) return;
     const { title, limit, moves, par, verdict } = line.game;
@@ -65,6 +70,15 @@ export class Surroundings {
     const changed = this.#drawnFrom.get(part) !== text;
     this.#drawnFrom.set(part, text);
     return changed;
+  }
+
+  drawClock() {
+    const { queue, front } = this.#server;
+    const won = queue?.shown && phaseOf(queue.shown) === "won";
+    const seconds = (won ? queue?.shown?.game.wonIn : null) ?? queue?.seconds ?? null;
+    byId("clock").hidden = seconds === null || Boolean(front) || chosen("clock") === "off";
+    setText(byId("clock"), duration(seconds ?? 0));
+    byId("sound").ariaPressed = String(chosen("sound") === "on");
   }
 
   drawSaving() {
@@ -98,29 +112,49 @@ export class Surroundings {
     // The notes are the server's, so they may be about a win that has just been undone.
     const notes = settled || (queue?.shown?.game.contest && !over) ? (game.notes ?? []) : [];
     const standing = over ? [] : notes;
-    if (this.#hasChanged("standing", standing)) {
-      byId("standing").replaceChildren(...standing.map((note) => this.#commands.prose(note)));
+    const own = front ? null : queue?.shown?.game;
+    const { race, rematch } = own ?? {};
+    if (this.#hasChanged("standing", [standing, !over && race?.racers])) {
+      const lines = standing.map((note) => this.#commands.prose(note));
+      byId("standing").replaceChildren(...(race && !over ? [rivalsBars(race)] : []), ...lines);
     }
     const ending = byId("ending");
     ending.hidden = !(over || stuck);
     const ways = ending.hidden ? [] : this.#waysOn(line, stuck);
-    if (
-      !this.#hasChanged("ending", ending.hidden || [game.key, game.moves, won, notes, ways, online])
-    )
-      return;
+    const facts = [
+      game.key,
+      game.moves,
+      won,
+      notes,
+      ways,
+      online,
+      race?.racers,
+      rematch,
+      own?.wonIn,
+    ];
+    if (!this.#hasChanged("ending", ending.hidden || facts)) return;
     ending.className = won ? "won" : "";
     if (ending.hidden) return ending.replaceChildren();
     const spent = stuck && isOutOfMoves(line);
     // A board in front is not the player's own, so it was not they who resigned.
     const heading = won ? "solved" : spent ? "out_of_moves" : over && front ? "ended" : phase;
-    const said = over && notes.length ? notes : won ? [counted("move", movesMade(line))] : [];
+    const said =
+      over && notes.length ? notes : won && front ? [counted("move", movesMade(line))] : [];
     const highlights = won && settled ? (game.highlights ?? []) : [];
-    const buttons = ways.map((way, index) => this.#menus.buttonFor(way, index ? "" : "primary"));
+    const again =
+      over && rematch ? [{ label: say("button.challenge_again"), command: rematch }] : [];
+    const buttons = [...again, ...ways].map(({ label, command }, index) =>
+      this.#commands.button(label, command, index ? "" : "primary"),
+    );
+    const win = won && own ? winParts(own, this.#server.allowed.has("share")) : null;
     ending.replaceChildren(
       make("h2", {}, say(`picture.${heading}`)),
+      ...(win?.parts ?? []),
       ...highlights.map((text) => make("span", { className: "highlight" }, text)),
       ...said.map((note) => this.#commands.prose(note)),
-      row(...buttons, Boolean(front) && this.#menus.ownGameButton()),
+      ...(race && over ? [raceStandings(race)] : []),
+      row(...buttons, Boolean(front) && this.#commands.ownGameButton()),
+      ...(win?.sharing ?? []),
     );
   }
 

@@ -23,8 +23,8 @@ async function dropOtherReleases() {
 async function openPage(request) {
   const stored = await caches.match(`static/${release}/index.html`);
   if (!stored) return fetch(request);
-  const signal = AbortSignal.timeout(PATIENCE_MS);
-  const fresh = await fetch(scope, { signal }).catch(() => null);
+  const overdue = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const fresh = await Promise.race([fetch(scope).catch(() => null), overdue]);
   return fresh?.ok ? fresh : stored;
 }
 

@@ -7,7 +7,7 @@
  * @import { Server } from "../server.js"
  */
 
-import { button, byId, make, setText } from "../dom.js";
+import { button, byId, make, named, setText } from "../dom.js";
 import { closeSheet, openSheet, row } from "../sheet.js";
 import { language, say } from "../words.js";
 
@@ -165,7 +165,7 @@ export class People {
       // The command's own answer is empty, and has cleared the news of its result.
       if (command.startsWith("race") && race && !race.started) this.show();
     };
-    return button(say(label), run, className);
+    return named(command, button(say(label), run, className));
   }
 
   /** @param {Person} person */

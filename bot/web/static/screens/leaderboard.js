@@ -1,25 +1,26 @@
 /**
  * A server's standings in the dailies.
  *
- * @import { Commands } from "../commands.js"
- * @import { LeaderboardScreen, Span, Standing, Variant } from "../protocol.js"
+ * @import { LeaderboardScreen, Span, Standing } from "../protocol.js"
+ * @import { Page } from "./screens.js"
  */
 
 import { button, make } from "../dom.js";
-import { choiceField, row } from "../sheet.js";
+import { choiceField } from "../sheet.js";
 import { counted, say } from "../words.js";
-import { duration, pager } from "./parts.js";
+import { duration, pager, panel, quiet } from "./parts.js";
 
 const PERIODS = { today: "today", yesterday: "yesterday", week: "week", all_time: "all" };
+const MEDALS = ["🥇", "🥈", "🥉"];
 
-/** @param {LeaderboardScreen} screen @param {Commands} commands @param {Variant[]} variants */
+/** @param {LeaderboardScreen} screen @param {Page} page */
 export function leaderboard(
   { game, span, day, today, page, pages, standings },
-  commands,
-  variants,
+  { server, commands, screens },
 ) {
+  const { variants = [], canPost } = server.queue?.profile ?? {};
   /** @param {(string | number | null)[]} words */
-  const show = (...words) => commands.run(["leaderboard", ...words].filter(Boolean).join(" "));
+  const show = (...words) => screens.open(["leaderboard", ...words].filter(Boolean).join(" "));
   const when = { day, week: `week ${day}`, all: "all" }[span];
   const chosen = span === "day" ? (day === today ? "today" : "yesterday") : span;
   const periods = Object.entries(PERIODS).map(([name, word]) =>
@@ -33,15 +34,32 @@ export function leaderboard(
   /** @type {[string, string][]} */
   const games = variants.map(({ key, name }) => [key, name]);
   if (span === "all") games.unshift(["", say("button.every_game")]);
-  const lines = standings.map((each) => line(each, span));
+  /** @param {Standing} standing */
+  const challenge = ({ id, name, you }) => {
+    const ariaLabel = `${say("button.challenge")}: ${name}`;
+    return you ? "" : Object.assign(commands.button("⚔️", `challenge <@${id}>`), { ariaLabel });
+  };
   return [
-    row(...periods),
+    make("div", { className: "segments" }, ...periods),
     choiceField(say("menu.game"), games, game ?? "", (key) => show(key, when)),
-    lines.length
-      ? make("table", { className: "standings" }, make("tbody", {}, ...lines))
-      : make("p", {}, say("table.nobody_ranked")),
+    panel(
+      "",
+      standings.length
+        ? standingsTable(standings, span, canPost ? challenge : undefined)
+        : quiet(say("table.nobody_ranked")),
+    ),
     ...pager(page, page < pages, (to) => show(game, when, to)),
   ];
+}
+
+/** @param {Standing[]} standings @param {Span} span @param {(standing: Standing) => Node | string} [control] */
+export function standingsTable(standings, span, control) {
+  const lines = standings.map((each) => line(each, span));
+  if (control) {
+    for (const [index, each] of standings.entries())
+      lines[index].append(make("td", {}, control(each)));
+  }
+  return make("table", { className: "standings" }, make("tbody", {}, ...lines));
 }
 
 /** @param {Standing} standing @param {Span} span */
@@ -53,7 +71,7 @@ function line({ rank, name, you, helped, wins, points, moves, seconds }, span) {
   }[span];
   const place = helped
     ? make("td", { title: say("daily.helped") }, "💡")
-    : make("td", {}, String(rank ?? "–"));
+    : make("td", {}, MEDALS[(rank ?? 0) - 1] ?? String(rank ?? "–"));
   const cells = figures.map((text) => make("td", {}, text));
   return make(
     "tr",

@@ -4,12 +4,11 @@
  * @import { Move, Position } from "../protocol.js"
  */
 
-import { button, make } from "../dom.js";
+import { button, make, shape } from "../dom.js";
 import { cardsAt } from "../rules.js";
 import { row } from "../sheet.js";
 import { cardLabel, say } from "../words.js";
 
-const SVG = "http://www.w3.org/2000/svg";
 const [WIDTH, HEIGHT, MARGIN, MARK] = [320, 90, 10, 8];
 
 /** Nothing if there is only one page. @param {number} page @param {boolean} hasMore @param {(page: number) => unknown} turnTo */
@@ -25,20 +24,55 @@ export function pager(page, hasMore, turnTo) {
   return page > 1 || hasMore ? [row(back, next)] : [];
 }
 
+/** @param {string} title @param {(Node | string)[]} content */
+export const panel = (title, ...content) =>
+  make("section", { className: "panel" }, title && make("h2", {}, title), ...content);
+
+/** @param {string} text */
+export const quiet = (text) => make("p", { className: "quiet" }, text);
+
+/** Large figures side by side, each by its key in the catalogue. @param {Record<string, string | number>} values */
+export function figures(values) {
+  const pairs = Object.entries(values).map(([name, value]) =>
+    make("div", {}, make("dt", {}, say(`figure.${name}`)), make("dd", {}, String(value))),
+  );
+  return make("dl", { className: "figures" }, ...pairs);
+}
+
+/** The look of a position, too small to read. @param {Position} position */
+export function thumbnail({ cells, foundations, columns }) {
+  /** @param {string | null | undefined} card @param {number} slot @param {number} y */
+  const face = (card, slot, y) => {
+    const x = 2 + 12 * slot;
+    const box = shape("rect", {
+      x,
+      y,
+      width: 11,
+      height: 15,
+      rx: 1.5,
+      class: card ? "" : "vacant",
+    });
+    const at = { x: x + 5.5, y: y + 5, class: `suit-${card?.[1]}` };
+    return card ? [box, shape("text", at, cardLabel(card))] : [box];
+  };
+  const strip = Math.min(5.6, 42 / Math.max(...columns.map(({ length }) => length - 1), 1));
+  return shape(
+    "svg",
+    { class: "thumbnail", viewBox: "0 0 99 80", "aria-hidden": "true" },
+    ...cells.flatMap((card, index) => face(card, index, 2)),
+    ...foundations.flatMap((pile, index) => face(pile.at(-1), 8 - foundations.length + index, 2)),
+    ...columns.flatMap((cards, slot) =>
+      cards.flatMap((card, n) => face(card, slot, 21 + n * strip)),
+    ),
+  );
+}
+
 /** As 1:05 or 1:02:03. @param {number} seconds */
 export function duration(seconds) {
   const whole = Math.round(seconds);
   const parts = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60, whole % 60];
   const [first, ...rest] = parts[0] ? parts : parts.slice(1);
   return [first, ...rest.map((each) => String(each).padStart(2, "0"))].join(":");
-}
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
 }
 
 /**

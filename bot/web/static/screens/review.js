@@ -5,7 +5,7 @@
  * @import { ReviewScreen } from "../protocol.js"
  */
 
-import { button, make } from "../dom.js";
+import { make } from "../dom.js";
 import { row } from "../sheet.js";
 import { say } from "../words.js";
 import { chart, smallBoard } from "./parts.js";
@@ -16,16 +16,16 @@ export function review({ summary, needed, moments, best }, commands) {
   const sections = moments.map(({ lines, position, played, better, practice }) =>
     make(
       "section",
-      {},
+      { className: "panel" },
       commands.prose(lines.join("\n")),
       smallBoard(position, { played, better }),
-      row(button(say("button.try"), () => commands.run(practice), "primary")),
+      row(commands.button(say("button.try"), practice, "primary")),
     ),
   );
   return [
     commands.prose(summary.join("\n")),
     ...(needed.length > 1 ? [chart(say("review.caption"), needed, points)] : []),
     ...sections,
-    ...(best ? [row(button(say("button.best"), () => commands.run(best)))] : []),
+    ...(best ? [row(commands.button(say("button.best"), best))] : []),
   ];
 }

@@ -1,0 +1,48 @@
+"""What a day holds for one player."""
+
+from dataclasses import dataclass
+
+from bot.service import streaks
+from bot.service.contests import challenges, races
+from bot.service.contests.challenges import VisibleChallenge
+from bot.service.daily import dailies, leaderboards
+from bot.service.daily.leaderboards import Span
+from bot.service.daily.standings import Standing
+from bot.service.player import Player
+from bot.service.stats import DayPlayed, days_of
+from data import attempts, puzzles, shared_boards
+from data.races import Race
+from freecell.variants import Variant
+
+
+@dataclass(frozen=True, slots=True)
+class Today:
+    day: str
+    # Whether they have neither moved a card nor been in the tutorial.
+    newcomer: bool
+    daily: Variant
+    days: dict[str, DayPlayed]
+    streak: int
+    # The best of the server's members in today's daily, and the player.
+    standings: list[Standing]
+    puzzle_solved: bool
+    challenges: list[VisibleChallenge]
+    # Those that are open in the player's channel.
+    race: Race | None
+    has_shared_board: bool
+
+
+async def today_of(player: Player) -> Today:
+    day, game, caller = player.today, dailies.game_meant(player), player.caller
+    async with player.database.read() as tx:
+        streak = (await streaks.of_dailies(tx, player.id)).on(day)
+        days = days_of(await attempts.daily_outcomes(tx, player.id))
+        solved = await puzzles.has_solved(tx, player.id, day)
+        shared = await shared_boards.open_in(tx, caller.channel or 0)
+        new = not (player.preferences.taught or await attempts.has_started_any(tx, player.id))
+    standings, race = [], None
+    if caller.in_server:
+        standings = (await leaderboards.listing(player, game, Span.DAY, day, 1)).standings
+        race = await races.find(player)
+    waiting = await challenges.open_to(player)
+    return Today(day, new, game, days, streak, standings, solved, waiting, race, bool(shared))
