@@ -9,7 +9,7 @@ from functools import partial
 import discord
 
 from bot.chat.sending import rest
-from bot.chat.sending.permissions import can_post, permissions_in
+from bot.chat.sending.permissions import can_post, is_person_in, permissions_in
 from bot.service.caller import Caller, Upload
 from bot.service.errors import RefusedError
 
@@ -75,7 +75,7 @@ def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
         bot_can_post_in=partial(_can_post_in, guild),
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),
-        is_person_here=partial(_is_person_in, guild),
+        is_person_here=partial(is_person_in, guild),
         bot_reads_chat=reads_chat or guild is None,
         upload=_upload(message.attachments[0]) if message.attachments else None,
     )
@@ -105,7 +105,7 @@ def from_interaction(
         bot_can_post_in=partial(_can_post_in, guild),
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),
-        is_person_here=partial(_is_person_in, guild),
+        is_person_here=partial(is_person_in, guild),
         in_closed_thread=closed,
         show_progress=show_progress,
         bot_reads_chat=reads_guild or interaction.context.dm_channel,
@@ -131,17 +131,6 @@ def _is_usable_forum(guild: discord.Guild | None, channel: int) -> bool:
         and allowed.view_channel
         and allowed.send_messages_in_threads
     )
-
-
-async def _is_person_in(guild: discord.Guild | None, user: int) -> bool:
-    """If Discord cannot say, the user is given the benefit of the doubt."""
-    try:
-        return (
-            guild is not None
-            and not (await rest.within(guild.fetch_member(user), _LOOK_UP_SECONDS)).bot
-        )
-    except rest.FAILURES as error:
-        return not isinstance(error, discord.NotFound)
 
 
 def _upload(attachment: discord.Attachment) -> Upload:

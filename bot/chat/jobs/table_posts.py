@@ -11,6 +11,7 @@ from bot.app import Application
 from bot.chat.sending import rest
 from bot.chat.sending.background import BackgroundSender
 from bot.chat.sending.live_boards import LiveBoards
+from bot.chat.sending.permissions import is_person_in
 from bot.service.caller import Caller
 from bot.views.reply import Role, Tap
 
@@ -51,7 +52,7 @@ class TablePosts:
             username=member.name,
             at_table=False,
             bot_can_post_in=self.background.may_post,
-            is_person_here=partial(_is_person_in, member.guild),
+            is_person_here=partial(is_person_in, member.guild),
         )
         reply = await self.app.tap(in_channel, tap)
         if not reply.ok or reply.confidential:
@@ -85,12 +86,6 @@ class TablePosts:
                     member if allowed.manage_threads or await _is_open_to(thread, member) else None
                 )
         return None
-
-
-async def _is_person_in(guild: discord.Guild, user: int) -> bool:
-    with rest.optional("look up a rival"):
-        return not (await rest.within(guild.fetch_member(user))).bot
-    return False
 
 
 async def _is_open_to(thread: object, member: discord.Member) -> bool:

@@ -60,7 +60,9 @@ async def _seen_since(tx: Transaction, player: int, since: float, but: int | Non
 
 
 async def were_played_elsewhere(player: Player, save: Save, coming: Sequence[Step]) -> bool:
-    """For a contest's game or a puzzle, which the coming steps win."""
+    """For a contest's game or a puzzle, which the coming steps win. Only a first win counts."""
+    if save.result:
+        return False
     start, (kind, day) = await player.start_of(save), (save.origin.kind, save.origin.day)
     async with player.database.read(slow=True) as tx:
         if day and await dailies.has_mark(tx, day, _mark(player.id, day, kind, save.variant.key)):

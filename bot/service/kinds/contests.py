@@ -38,10 +38,7 @@ class Contest(OwnGame):
         return await games.fetch(change.tx, save.id)
 
     async def had_help_elsewhere(self, winning: Sequence[Step]) -> bool:
-        save = self.save
-        return not save.result and await same_cards.were_played_elsewhere(
-            self.player, save, winning
-        )
+        return await same_cards.were_played_elsewhere(self.player, self.save, winning)
 
     async def ending(self) -> Ending:
         standing, at_stake = await self.standing(), False

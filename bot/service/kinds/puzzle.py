@@ -62,10 +62,7 @@ class PuzzleGame(OwnGame):
         return Advice(Verdict.WINNABLE if line else Verdict.LOST, line)
 
     async def had_help_elsewhere(self, winning: Sequence[Step]) -> bool:
-        save = self.save
-        return not save.result and await same_cards.were_played_elsewhere(
-            self.player, save, winning
-        )
+        return await same_cards.were_played_elsewhere(self.player, self.save, winning)
 
     async def restart(self) -> None:
         """It stays the same game, or each try would be a line in the list of games."""

@@ -1,7 +1,6 @@
 /**
  * Putting the page together.
  *
- * @import { Line } from "./line.js"
  * @import { Board as Shown } from "./protocol.js"
  */
 
@@ -17,7 +16,7 @@ import { positionOf } from "./line.js";
 import { refreshTimes } from "./markup.js";
 import { Menus, showKeys, toggleFullscreen } from "./menus.js";
 import { Messages } from "./messages.js";
-import { phaseOf } from "./offers.js";
+import { isOver } from "./offers.js";
 import { DealStock, storePage } from "./offline.js";
 import { Play } from "./play.js";
 import { listenToPointer, repeatWhileHeld } from "./pointer.js";
@@ -108,9 +107,6 @@ function introduce({ introduction, moves, resigned }) {
   if (race) countDown(race, play, () => messages.show(introduction));
   else messages.show(introduction);
 }
-
-/** @param {Line} line */
-const isOver = (line) => ["won", "resigned"].includes(phaseOf(line));
 
 function translate() {
   surroundings.draw();

@@ -35,3 +35,6 @@ export function applying(line, offers, waited = 0) {
       phases.includes(phase) && wait <= waited && (!need || has[need]()),
   );
 }
+
+/** @param {Line} line */
+export const isOver = (line) => ["won", "resigned"].includes(phaseOf(line));

@@ -2,7 +2,7 @@
  * A race at the table: the countdown, the rivals' progress, and the standings.
  *
  * @import { Play } from "./play.js"
- * @import { Racer, RaceStanding } from "./protocol.js"
+ * @import { Lobby, Racer, RaceStanding } from "./protocol.js"
  */
 
 import { byId, make, setText } from "./dom.js";
@@ -64,3 +64,17 @@ export function raceStandings({ racers }) {
   });
   return make("table", { className: "standings" }, make("tbody", {}, ...lines));
 }
+
+/** What a player can do about a race, the likeliest first. @param {Lobby} race */
+export function raceOffers({ id, joined, started, racers }) {
+  const waiting = joined ? [...(racers.length > 1 ? ["start"] : []), "leave"] : ["join"];
+  return (started ? (joined ? ["board"] : []) : waiting).map((action) => ({
+    label: `button.race_${action}`,
+    command: `race ${action} ${id}`,
+    style: action === "leave" ? "" : "primary",
+  }));
+}
+
+/** @param {Lobby} race */
+export const raceInWords = ({ started, game, racers }) =>
+  say(started ? "activity.racing" : "activity.lobby", { game, names: racers.join(", ") });

@@ -8,6 +8,7 @@
  */
 
 import { button, byId, make, named, setText } from "../dom.js";
+import { raceInWords, raceOffers } from "../race.js";
 import { closeSheet, openSheet, row } from "../sheet.js";
 import { language, say } from "../words.js";
 
@@ -148,13 +149,10 @@ export class People {
   }
 
   /** The likeliest first. @param {Lobby} race */
-  #raceButtons({ id, joined, started, racers }) {
-    /** @param {string} action */
-    const act = (action, className = "primary") =>
-      this.#command(`button.race_${action}`, `race ${action} ${id}`, className);
-    if (started) return joined ? [act("board")] : [];
-    if (!joined) return [act("join")];
-    return racers.length > 1 ? [act("start"), act("leave", "")] : [act("leave", "")];
+  #raceButtons(race) {
+    return raceOffers(race).map(({ label, command, style }) =>
+      this.#command(label, command, style),
+    );
   }
 
   /** @param {string} label @param {string} command */
@@ -183,7 +181,3 @@ export class People {
     byId("people").focus();
   }
 }
-
-/** @param {Lobby} race */
-const raceInWords = ({ started, game, racers }) =>
-  say(started ? "activity.racing" : "activity.lobby", { game, names: racers.join(", ") });

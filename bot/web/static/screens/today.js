@@ -7,7 +7,8 @@
 
 import { button, make, named } from "../dom.js";
 import { movesMade, positionOf } from "../line.js";
-import { phaseOf } from "../offers.js";
+import { isOver } from "../offers.js";
+import { raceInWords, raceOffers } from "../race.js";
 import { row } from "../sheet.js";
 import { relativeTime, say } from "../words.js";
 import { calendar, inWords } from "./calendar.js";
@@ -63,7 +64,7 @@ function carryOn({ server, commands, screens }, first) {
     button(say("table.choose"), () => commands.chooseGame()),
   );
   choose.disabled = !server.online;
-  if (!line || ["won", "resigned"].includes(phaseOf(line))) {
+  if (!line || isOver(line)) {
     const back = server.allowed.get("return");
     return panel(
       say("table.new_game"),
@@ -135,20 +136,16 @@ function withOthers({ race, challenges, hasSharedBoard }, page) {
 }
 
 /** @param {Lobby} race @param {Page} page */
-function lobby({ id, game, racers, joined, started, standings }, { commands }) {
-  /** @param {string} action */
-  const act = (action, style = "primary") =>
-    commands.button(say(`button.race_${action}`), `race ${action} ${id}`, style);
-  const waiting = joined ? [racers.length > 1 && act("start"), act("leave", "")] : [act("join")];
+function lobby(race, { commands }) {
   return [
-    make(
-      "p",
-      {},
-      say(started ? "activity.racing" : "activity.lobby", { game, names: racers.join(", ") }),
+    make("p", {}, raceInWords(race)),
+    ...race.standings.map((text) => commands.prose(text)),
+    ...(race.joined && race.racers.length < 2 ? [quiet(say("today.race_waits"))] : []),
+    row(
+      ...raceOffers(race).map(({ label, command, style }) =>
+        commands.button(say(label), command, style),
+      ),
     ),
-    ...standings.map((text) => commands.prose(text)),
-    ...(joined && racers.length < 2 ? [quiet(say("today.race_waits"))] : []),
-    row(...(started ? [joined && act("board")] : waiting)),
   ];
 }
 
