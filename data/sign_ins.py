@@ -135,7 +135,8 @@ async def stamps(tx: Transaction, ids: Sequence[int], now: float, day: int) -> d
             WHERE s.expires_at > $1 AND s.id IN ({listed})""",
         *(now, day, *ids),
     )
-    return {sign_in: Stamp(game, version, tuple(rest)) for sign_in, game, version, *rest in rows}
+    # With the day, so that a table's Today turns at midnight.
+    return {sign_in: Stamp(game, version, (*rest, day)) for sign_in, game, version, *rest in rows}
 
 
 class Present(NamedTuple):

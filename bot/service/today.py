@@ -21,6 +21,7 @@ class Today:
     # Whether they have neither moved a card nor been in the tutorial.
     newcomer: bool
     daily: Variant
+    daily_won: bool
     days: dict[str, DayPlayed]
     streak: int
     # The best of the server's members in today's daily, and the player.
@@ -36,13 +37,14 @@ async def today_of(player: Player) -> Today:
     day, game, caller = player.today, dailies.game_meant(player), player.caller
     async with player.database.read() as tx:
         streak = (await streaks.of_dailies(tx, player.id)).on(day)
-        days = days_of(await attempts.daily_outcomes(tx, player.id))
+        played = await attempts.daily_outcomes(tx, player.id)
         solved = await puzzles.has_solved(tx, player.id, day)
         shared = await shared_boards.open_in(tx, caller.channel or 0)
         new = not (player.preferences.taught or await attempts.has_started_any(tx, player.id))
-    standings, race = [], None
+    won = any(each.won_at for each in played if (each.day, each.variant) == (day, game.key))
+    days, standings, race = days_of(played), [], None
     if caller.in_server:
         standings = (await leaderboards.listing(player, game, Span.DAY, day, 1)).standings
         race = await races.find(player)
     waiting = await challenges.open_to(player)
-    return Today(day, new, game, days, streak, standings, solved, waiting, race, bool(shared))
+    return Today(day, new, game, won, days, streak, standings, solved, waiting, race, bool(shared))

@@ -332,6 +332,7 @@ class TodayScreen(TypedDict):
     closesAt: float
     newcomer: bool
     daily: str
+    dailyWon: bool
     days: dict[str, str]
     streak: int
     standings: list[Standing]

@@ -52,6 +52,7 @@ def _today(words: Words, today: Today, player: int) -> protocol.TodayScreen:
         "closesAt": end_of(today.day),
         "newcomer": today.newcomer,
         "daily": today.daily.key,
+        "dailyWon": today.daily_won,
         "days": {day: played.name.lower() for day, played in today.days.items()},
         "streak": today.streak,
         "standings": _standings(today.standings, player),

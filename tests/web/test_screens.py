@@ -213,3 +213,39 @@ async def test_a_link_can_be_pasted_where_none_opens(host, ann, new_table):
     await table.page.get_by_label("Or paste a link").fill(await link_for(ann))
     await table.press("Open")
     await table.saved()
+
+
+async def test_today_knows_of_an_unranked_win_and_turns_at_midnight(ann, bob, sit, clock):
+    await ann.say("settings leaderboard off")
+    for each in (bob, ann):
+        await each.say("daily freecell")
+        await each.win()
+    await ann.say("new 1")
+    table = await sit(ann, PHONE)
+    await go(table, "menu", "today")
+    await expect(screen(table, "today")).to_contain_text("✓ Won")
+    clock.advance(days=1)
+    await expect(screen(table, "today")).to_contain_text("March 2, 2027")
+    await expect(screen(table, "today")).not_to_contain_text("✓ Won")
+
+
+async def test_another_games_daily_is_not_taken_for_this_one(host, sit):
+    alone = host.seat(server=None)
+    await alone.say("daily halfcell")
+    await alone.win()
+    await alone.say("new freecell 1")
+    table = await sit(alone, WIDE)
+    await expect(screen(table, "today")).to_contain_text("FreeCell dailyThe same deal")
+
+
+async def test_back_does_not_show_an_earlier_games_review(ann, sit):
+    await ann.say("new halfcell 3")
+    table = await sit(ann, PHONE)
+    await ann.win()
+    await table.press("Review", "#ending")
+    await expect(screen(table, "analysis")).to_be_visible()
+    await table.shows((await ann.say("new halfcell 4")).game.position)
+    await table.page.evaluate(
+        "new Promise((done) => { addEventListener('popstate', () => done()); history.back(); })"
+    )
+    await expect(table.page.locator("#side")).to_be_hidden()

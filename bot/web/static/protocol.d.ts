@@ -309,6 +309,7 @@ export interface TodayScreen {
   closesAt: number;
   newcomer: boolean;
   daily: string;
+  dailyWon: boolean;
   days: {
     [k: string]: string;
   };

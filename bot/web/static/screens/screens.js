@@ -42,6 +42,8 @@ export class Screens {
   #fetchedFor = "";
   #drawnFrom = "";
   #drawnCommand = "";
+  /** The key of the game that any review among those kept is about. @type {string | undefined} */
+  #reviewed;
 
   /** @param {Server} server @param {Commands} commands */
   constructor(server, commands) {
@@ -114,6 +116,10 @@ export class Screens {
 
   draw() {
     const { queue, online, tried, line } = this.#server;
+    if (line?.game.key !== this.#reviewed) {
+      this.#reviewed = line?.game.key;
+      for (const [key, { screen }] of this.#kept) if (screen === "review") this.#kept.delete(key);
+    }
     const command = queue ? this.#command : "";
     const covers = Boolean(command) && !WIDE.matches;
     byId("side").hidden = !command;

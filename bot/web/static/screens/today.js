@@ -92,11 +92,8 @@ function carryOn({ server, commands, screens }, first) {
 }
 
 /** @param {TodayScreen} value @param {Page} page */
-function daily({ today, daily, days, streak, standings, closesAt }, { server, commands }) {
+function daily({ daily, dailyWon: won, streak, standings, closesAt }, { server, commands }) {
   const game = server.queue?.profile?.variants.find(({ key }) => key === daily)?.name ?? daily;
-  const won =
-    standings.some(({ you, wins }) => you && wins) ||
-    (!standings.length && ["won", "helped"].includes(days[today]));
   const shown = standings.filter(({ you }, index) => index < FRIENDS_SHOWN || you);
   const element = panel(
     say("button.daily", { game }),
