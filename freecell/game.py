@@ -105,6 +105,19 @@ class Game:
     def play(self, move: Move, autoplay: AutoPlay) -> Self:
         return type(self)(self.start, (*self.steps, play(self.position, move, autoplay)))
 
+    def between(self, first: int, last: int) -> Self:
+        """The moves after `first` up to `last`, as a game that starts where they do."""
+        start = self.steps[first].position
+        return type(self)(start, (Step(None, (), (), start), *self.steps[first + 1 : last + 1]))
+
+
+def played_from(position: Position, line: Iterable[Move], autoplay: AutoPlay) -> Game:
+    """A game that starts from the position as it stands, with nothing sent home first."""
+    steps = [Step(None, (), (), position)]
+    for move in line:
+        steps.append(play(steps[-1].position, move, autoplay))
+    return Game(position, tuple(steps))
+
 
 def spelt_out(game: Game, autoplay: AutoPlay) -> set[int]:
     """The numbers of the moves that this auto-play would have made by itself."""

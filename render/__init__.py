@@ -15,6 +15,7 @@ from render.pictures.podium import Winner as Winner
 from render.pictures.podium import draw_podium as draw_podium
 from render.pictures.replay import draw_replay as draw_replay
 from render.pictures.review import Moment as Moment
+from render.pictures.review import Track as Track
 from render.pictures.review import draw_review as draw_review
 from render.pictures.share import draw_progress as draw_progress
 from render.pictures.share import draw_share as draw_share

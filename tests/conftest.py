@@ -4,6 +4,7 @@ import random
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 from itertools import count
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import settings
 
 from bot.app import Application
 from bot.service import dealing
+from bot.service.coach import move_costs
 from bot.service.resources import Resources
 from data import dealing_secret
 from data.engines import open_database, parse_address
@@ -53,6 +55,41 @@ class Clock:
 @pytest.fixture(scope="session")
 def compiled():
     solver.prepare()
+
+
+@pytest.fixture(scope="session")
+def remembered_searches(compiled):
+    from freecell.solver import nearby, strategy
+
+    return {
+        (strategy, "decide"): cache(strategy.decide),
+        (strategy, "beam_win"): cache(strategy.beam_win),
+        (nearby, "ways_to"): cache(nearby.ways_to),
+    }
+
+
+@pytest.fixture
+def quick_solver(remembered_searches, monkeypatch):
+    """The solver's answers depend on the question alone, and many tests ask the same ones."""
+    for (module, name), remembered in remembered_searches.items():
+        monkeypatch.setattr(module, name, remembered)
+
+
+@pytest.fixture
+def narrow_searches(quick_solver, monkeypatch):
+    """A review in a fraction of the time. Its deep searches are remembered apart."""
+    from freecell.solver import stages, strategy
+
+    monkeypatch.setattr(stages, "_DEEP_WIDTH", 150)
+    monkeypatch.setattr(move_costs, "_WIDE_WIDTH", 40)
+    remembered, solve = strategy.decide, cache(strategy.decide.__wrapped__)
+    monkeypatch.setattr(
+        strategy,
+        "decide",
+        lambda position, mode, effort, **options: (solve if effort.deep else remembered)(
+            position, mode, effort, **options
+        ),
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -116,7 +153,7 @@ async def draw_a_pickled_copy(drawing):
 
 
 @pytest.fixture
-async def app(compiled, saves, clock):
+async def app(quick_solver, saves, clock):
     async with open_database(saves) as database:
         with closing(Resources(database, clock)) as resources:
             resources.animator = draw_a_pickled_copy

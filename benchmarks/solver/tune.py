@@ -15,7 +15,7 @@ from freecell.moves import HOME
 from freecell.solver import prepare
 from freecell.solver.engine import search
 from freecell.solver.kernel.layout import Weights
-from freecell.solver.stages import Tuning, beam, sprints
+from freecell.solver.stages import Tuning, narrow_beam, sprints, varied_beam
 from freecell.solver.weights import TUNINGS
 
 FIRST_DEAL = 500_001
@@ -28,6 +28,8 @@ NODES_PER_MOVE = 14
 FAILED_MOVES = 50
 FAILED_BUDGETS = 1.25
 BEAM_WIDTH = 6
+VARIED_WIDTH = 20
+BEAM_DEPTHS = 60
 FAILED_BEAM_MOVES = 12
 
 
@@ -94,8 +96,11 @@ def evolve(stage, cost, cases, options, batch_size):
 
 
 def tuned(variant, tuning, role, options):
-    if role == "short":
-        stage = beam(tuning)._replace(width=BEAM_WIDTH, nodes=30_000)
+    if role in {"short", "wide"}:
+        stage = narrow_beam(tuning, BEAM_WIDTH, BEAM_DEPTHS)
+        if role == "wide":
+            guided = not (variant.twin_foundations or variant.builds_in_suit)
+            stage = varied_beam(tuning, VARIED_WIDTH, BEAM_DEPTHS, guided=guided)
         cases = solved_starts(variant, sprints(tuning)[-1])
         return evolve(stage, length_cost, cases, options, options.batch // 5)
     *earlier, stage = sprints(tuning)[: Tuning._fields.index(role) + 1]

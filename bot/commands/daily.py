@@ -101,12 +101,14 @@ async def leaderboard(
     return show_leaderboard(request.words, await listing(player, game, span, day, page))
 
 
-@command("watch", None, Audience.ASKER).taking(GAME).taking(DATE)
+@command("watch", None, Audience.ASKER, at_table=True).taking(GAME).taking(DATE)
 async def watch(request: Request, game: Variant | None, named: str | None) -> Reply:
     player, day = request.player, day_meant(request, "yesterday", named)
     won = await dailies.winners_game(player, game or dailies.game_meant(player), day)
+    if request.caller.at_table:
+        return request.screen(won)
     animation = await player.animate(winners_replay(request.viewer, won))
-    return show_winners_game(request.words, won, animation)
+    return show_winners_game(request.viewer, won, animation, has_table=player.has_table)
 
 
 @(

@@ -67,5 +67,7 @@ async def answer(request: Request, game: Variant | None, day: str | None) -> Rep
 
 
 async def _answer(request: Request, played: Game, *, onwards: bool) -> Reply:
+    if request.caller.at_table:
+        return request.screen(solving.PuzzleAnswer(played))
     animation = await request.player.animate(answer_drawing(request.viewer, played))
     return show_answer(request.viewer, played, animation, onwards=onwards)

@@ -12,7 +12,7 @@ from bot.service.player import Player
 from bot.views import descriptions
 from bot.views.play.beginnings import how_it_differs, how_to_move, streak_warning, way_back
 from bot.views.play.board import NO_FOCUS, Focus, show_board
-from bot.views.reply import Reply
+from bot.views.reply import Reply, Screen
 from bot.views.viewer import Viewer
 from bot.views.words import Words
 from freecell.solver import Verdict
@@ -51,6 +51,10 @@ class Request:
     def heading(self) -> str:
         """The line above a board of which there is nothing else to say. A win has its own."""
         return "" if self.front.cards.position.won else f"**{self.title}**"
+
+    def screen(self, value: Screen) -> Reply:
+        """For the table, which lays the value out by itself."""
+        return Reply("", self.words, screen=value)
 
     async def introduction(self) -> str:
         """For a game that has just begun: what a player needs until their first win."""

@@ -1,6 +1,6 @@
 """The way from chat to the table in a browser, or inside Discord."""
 
-from bot.commands.arguments import GAME, keyword
+from bot.commands.arguments import GAME, Text, keyword
 from bot.commands.daily import DATE, daily
 from bot.commands.declaration import Section, command
 from bot.commands.puzzles import solve
@@ -28,7 +28,7 @@ async def web(request: Request, action: str | None) -> Reply:
 @command("overview", None, Audience.ASKER, at_table=True)
 async def overview(request: Request) -> Reply:
     """The table's Today."""
-    return Reply("", request.words, screen=await today_of(request.player))
+    return request.screen(await today_of(request.player))
 
 
 @command("launch daily", None).taking(GAME)
@@ -43,8 +43,19 @@ async def launch_puzzle(request: Request, game: Variant | None, day: str | None)
     return await _at_the_table(request)
 
 
-async def _link(request: Request) -> Reply:
-    link = await sign_ins.new_link(request.player)
+@command("launch screen", None, Audience.ASKER).taking(Text(str))
+async def launch_screen(request: Request, screen: str) -> Reply:
+    """`screen` is the command whose answer the table is to show."""
+    address = "/".join(screen.split())
+    reply = await _link(request, f"/{address}")
+    reply.launches, reply.reopen = request.player.can_launch, f"launch screen {screen}"
+    if reply.launches:
+        await company.ask_for_screen(request.player, address)
+    return reply
+
+
+async def _link(request: Request, screen: str = "") -> Reply:
+    link = await sign_ins.new_link(request.player) + screen
     reply = request.viewer.note("web.link", link=link, minutes=sign_ins.LINK_SECONDS // 60)
     reply.confidential, reply.reopen = True, "web link"
     return reply

@@ -89,6 +89,10 @@ class Player:
         return self.queued.made_at if self.queued else None
 
     @property
+    def has_table(self) -> bool:
+        return self.resources.table_address is not None
+
+    @property
     def can_launch(self) -> bool:
         """Whether Discord would open the Activity. If it refuses, no other answer can follow."""
         team, members = self.resources.activity_team, self.caller.members_here

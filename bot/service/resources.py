@@ -10,6 +10,7 @@ from bot.service.events import Change, Event, Listener
 from bot.service.workers import limits
 from bot.service.workers.queues import Turns, Workers
 from bot.service.workers.solver_pool import SolverPool
+from data.analyses import Analysis
 from data.engines import Database
 
 
@@ -37,6 +38,8 @@ class Resources:
         self.costly = limits.Allowance(limits.COSTLY_BURST, limits.COSTLY_PER_SECOND, clock)
         # A server's wins of a daily. The key holds the revision that each change of them raises.
         self.daily_rivals: LRUCache[Hashable, tuple[int, int | None]] = LRUCache(5000)
+        # What each analysis that is under way has found so far. It removes its own entry.
+        self.analyses: dict[Hashable, Analysis] = {}
         self.stored_moves = limits.DailyAllowance(clock)
 
     @asynccontextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from bot.service.boards.actions import Phase
 from bot.service.days import day_after
@@ -11,7 +11,7 @@ from bot.service.puzzles.daily import PuzzlePost
 from bot.service.puzzles.solving import played_out
 from bot.service.visibility import is_open
 from bot.views import descriptions
-from bot.views.play.move_buttons import move_label
+from bot.views.play.move_buttons import line_in_words
 from bot.views.play.own_captions import OwnCaptions
 from bot.views.play.sharing import replay_picture
 from bot.views.reply import Button, Reply, Style, Tap
@@ -19,8 +19,6 @@ from bot.views.viewer import Viewer
 from bot.views.words import Words, escape
 from data.records import Kind
 from freecell.game import Game
-from freecell.moves import Move
-from freecell.position import Position
 from render import Labels, Look, draw_board, draw_replay
 
 _MOST_NAMES = 15
@@ -63,17 +61,6 @@ class PuzzleCaptions(OwnCaptions):
         return self.words("puzzle.closed") if game.origin.day and not in_time else ""
 
 
-def _moves_in_words(words: Words, game: Game) -> str:
-    def named(position: Position, move: Move) -> str:
-        if words.spoken:
-            return descriptions.move_in_words(words, position, move)
-        run = f" ({words.count('card', move.count)})" if move.count > 1 else ""
-        return move_label(position, move) + run
-
-    steps = pairwise(game.steps)
-    return ", ".join(named(before.position, step.move) for before, step in steps if step.move)
-
-
 def answer_drawing(viewer: Viewer, game: Game) -> Callable[[], bytes]:
     words = viewer.words
     name = words("puzzle.name", par=game.moves)
@@ -90,7 +77,7 @@ def answer_drawing(viewer: Viewer, game: Game) -> Callable[[], bytes]:
 
 def show_answer(viewer: Viewer, game: Game, animation: bytes, *, onwards: bool) -> Reply:
     words = viewer.words
-    said = words("puzzle.answer", moves=_moves_in_words(words, game))
+    said = words("puzzle.answer", moves=line_in_words(words, game))
     picture = replace(replay_picture(words, said.replace("*", ""), animation), in_words=str)
     another = Button(words("button.next_puzzle"), Tap("puzzle", viewer.caller.id), Style.GOOD)
     return Reply(said, words, picture=picture, buttons=[[another]] if onwards else [])
@@ -106,7 +93,7 @@ def show_puzzle_post(words: Words, post: PuzzlePost) -> Reply:
             [Button(words("button.play_at_table"), Tap(f"launch puzzle {variant.key} {post.day}"))]
         )
     if post.yesterday:
-        moves = _moves_in_words(words, played_out(post.yesterday))
+        moves = line_in_words(words, played_out(post.yesterday))
         lines.append(words("puzzle.yesterday", moves=moves))
         command = f"answer {post.yesterday.start.variant.key} {day_after(post.day, -1)}"
         rows.append([Button(words("button.yesterdays_answer"), Tap(command))])

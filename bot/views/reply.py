@@ -7,8 +7,11 @@ from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from bot.service.boards.board import AnyView
-from bot.service.coach.review import Reviewed
+from bot.service.coach.review import Review
+from bot.service.coach.reviewing import BestLine
+from bot.service.daily.dailies import WinnersGame
 from bot.service.daily.leaderboards import Listing
+from bot.service.puzzles.solving import PuzzleAnswer
 from bot.service.saves import Page
 from bot.service.stats import Stats
 from bot.service.today import Today
@@ -19,7 +22,7 @@ from data.races import Race
 from freecell.moves import Move
 from freecell.position import Pile, Position
 
-Screen = Page | Stats | Listing | Reviewed | Today
+Screen = Page | Stats | Listing | Today | Review | BestLine | WinnersGame | PuzzleAnswer
 
 _ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|(\w+\|[0-9]+)\|[0-9]+\|(.*)")
 MOST_CHOICES = 25

@@ -31,7 +31,7 @@ def game(viewer: Viewer, playable: Playable, works: Works) -> protocol.Game:
         **_board(viewer, view, works),
         "key": playable.key,
         "opening": position(playable.opening),
-        "steps": [_step(*codec.moves_in_word(word)) for word in playable.steps],
+        "steps": [step(*codec.moves_in_word(word)) for word in playable.steps],
         "moves": shown.moves,
         "variant": shown.variant.key,
         "deal": shown.origin.deal,
@@ -94,7 +94,7 @@ def front(viewer: Viewer, view: AnyView, works: Works) -> protocol.Board:
     """With its last move alone, so that its cost is the same however long the game is."""
     cards, found = view.cards, _board(viewer, view, works)
     if cards.before and cards.step.move:
-        last = _step(cards.step.move, (sent.source for sent in cards.step.automatic))
+        last = step(cards.step.move, (sent.source for sent in cards.step.automatic))
         found["opening"], found["steps"], found["moves"] = position(cards.before), [last], 1
     found["earlier"] = cards.moves - found["moves"]
     found["done"] = cards.status is Status.WON
@@ -192,7 +192,7 @@ def position(cards: Position) -> protocol.Position:
     }
 
 
-def _step(made: Move, automatic: Iterable[Place]) -> protocol.Step:
+def step(made: Move, automatic: Iterable[Place]) -> protocol.Step:
     return {**move(made), "automatic": list(map(str, automatic))}
 
 

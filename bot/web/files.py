@@ -32,8 +32,8 @@ _WORDED_THERE = (
     *("table.", "keys.", "rule.", "refusal.", "button.", "menu.", "section.", "picture.", "move."),
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
     *("figure.", "stats.", "daily.streak", "daily.helped", "games.none", "games.past_end"),
-    *("review.working", "review.caption", "game.back", "game.restarted", "game.kept", "activity."),
-    *("today.", "choice."),
+    *("review.working", "game.back", "game.restarted", "game.kept", "activity."),
+    *("today.", "choice.", "viewer."),
 )
 WORKER = "worker.js"
 INDEX = "index.html"
@@ -57,7 +57,9 @@ class Page:
 
 def load_page(activity: Activity | None = None) -> Page:
     static = files("bot.web") / "static"
-    found = _files_in(static) | _files_in(static / "screens", "screens/")
+    found = _files_in(static)
+    for folder in ("screens", "viewer"):
+        found |= _files_in(static / folder, f"{folder}/")
     found |= {f"words/{language}.json": _words(language) for language in languages()}
     found |= {f"icon-{size}.png": icon_png(size) for size in (192, 512)}
     symbols = svg_symbols()

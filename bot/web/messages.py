@@ -27,6 +27,7 @@ from bot.service.table.lines import (
     Source,
     TimedAction,
 )
+from bot.service.table.showing import Trial
 from bot.service.visibility import Address
 from bot.service.workers.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
 from data import codec
@@ -39,6 +40,8 @@ from freecell.variants import VARIANTS, AutoPlay, Variant
 # A whole game of the greatest length fits.
 MOST_BYTES = 128 * 1024
 _MOST_ACTIONS = 50
+# Some hundreds of moves.
+_MOST_TRIED_LETTERS = 4000
 
 _Number = Annotated[int, Field(ge=0, lt=2**53)]
 _Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
@@ -248,6 +251,23 @@ class Ahead(_OfVariant):
     level: str = Field(pattern="^(any|easy|medium|hard)$")
 
 
+class Try(_Message):
+    """Moves on the cards of an analysis. `Trial` says what each field is."""
+
+    type: Literal["try"]
+    game: _Number
+    stamp: _Number
+    after: _Count
+    moment: Annotated[int, Field(ge=1)] | None
+    steps: Annotated[_Steps, Field(max_length=_MOST_TRIED_LETTERS)]
+    closely: bool
+
+    @property
+    def trial(self) -> Trial:
+        moves = tuple(codec.moves_in_word(word)[0] for word in self.steps.split())
+        return Trial(self.game, self.stamp, self.after, self.moment, moves, self.closely)
+
+
 class SignOut(_Message):
     type: Literal["signout"]
 
@@ -259,7 +279,7 @@ class Show(_Message):
     board: _Address | None
 
 
-Question = Ask | Play | Ahead | SignOut | Show
+Question = Ask | Play | Try | Ahead | SignOut | Show
 FROM_TABLE: TypeAdapter[Act | Refresh | Question] = TypeAdapter(
     Annotated[Act | Refresh | Question, Field(discriminator="type")]
 )

@@ -212,12 +212,16 @@ class Company(TypedDict):
 
 
 class State(TypedDict):
-    """Back leads from `game` to `back`. `front` is another board, which is shown in its place."""
+    """Back leads from `game` to `back`. `front` is another board, which is shown in its place.
+
+    `screenWanted` is the address that a launch from chat asked for, and when.
+    """
 
     game: Game | None
     back: Game | None
     front: Board | None
     company: NotRequired[Company]
+    screenWanted: NotRequired[tuple[str, float]]
     profile: NotRequired[Profile]
 
 
@@ -292,25 +296,87 @@ class LeaderboardScreen(TypedDict):
     standings: list[Standing]
 
 
-class Moment(TypedDict):
-    """`point` is its place in the graph."""
+class Track(TypedDict):
+    """Moves to step through."""
 
-    point: int
-    lines: list[str]
-    position: Position
-    played: Move
-    better: Move
+    name: str
+    opening: Position
+    steps: list[Step]
+
+
+class Moment(TypedDict):
+    """`better` is the start of the better line, and `practice` a command.
+
+    One that was `takenBack` is no part of the game as it stands, and `after` is where it left that.
+    """
+
+    after: int
+    last: int
+    takenBack: bool
+    heading: str
+    lesson: str
+    played: Track
+    better: Track
+    needed: int
     practice: str
 
 
-class ReviewScreen(TypedDict):
-    """`needed` is the graph of the moves still needed. `best` and `practice` are commands."""
+class Shortcut(TypedDict):
+    after: int
+    last: int
+    text: str
+    way: Track
 
-    screen: Literal["review"]
+
+class AnalysisScreen(TypedDict):
+    """Until it is `finished`, asking for `address` again gives more of it.
+
+    `needed`, `costs` and `better` are by the number of moves made, the last two of the next move.
+    `page` is the moment to start at, from 1. Whole lines are `secret` while a daily is open.
+    """
+
+    screen: Literal["analysis"]
+    address: str
+    game: int
+    stamp: int
+    autoplay: AutoPlay
+    track: Track
+    finished: bool
     summary: list[str]
     needed: list[int | None]
+    lostAfter: int | None
+    costs: dict[str, int]
+    better: dict[str, Move]
     moments: list[Moment]
-    best: str | None
+    shortcuts: list[Shortcut]
+    page: int
+    secret: bool
+
+
+class Control(TypedDict):
+    label: str
+    command: str
+    enabled: bool
+    primary: bool
+
+
+class PlaybackScreen(TypedDict):
+    """A second track is shown beside the first. It has no `address` if asking would be help."""
+
+    screen: Literal["playback"]
+    address: str | None
+    title: str
+    text: str
+    tracks: list[Track]
+    controls: list[Control]
+
+
+class Tried(TypedDict):
+    """`steps` win from there in `needed` moves. Where lines are secret, they are only the first."""
+
+    verdict: Verdict
+    needed: int | None
+    steps: list[Move]
 
 
 class OpenChallenge(TypedDict):
@@ -342,14 +408,9 @@ class TodayScreen(TypedDict):
     hasSharedBoard: bool
 
 
-Screen = TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | ReviewScreen
-
-
-class Control(TypedDict):
-    label: str
-    command: str
-    enabled: bool
-    primary: bool
+Screen = (
+    TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | AnalysisScreen | PlaybackScreen
+)
 
 
 class Picture(TypedDict):
@@ -377,6 +438,7 @@ class Answer(TypedDict):
     shareable: NotRequired[bool]
     postable: NotRequired[bool]
     ahead: NotRequired[Game]
+    tried: NotRequired[Tried]
 
 
 class Saved(TypedDict):

@@ -1,13 +1,15 @@
 """The service's values that the page lays out as screens."""
 
-from bot.service.coach.review import Reviewed
+from bot.service.coach.review import Review
+from bot.service.coach.reviewing import BestLine
+from bot.service.daily.dailies import WinnersGame
 from bot.service.daily.leaderboards import Listing
 from bot.service.daily.standings import Standing
 from bot.service.days import end_of
+from bot.service.puzzles.solving import PuzzleAnswer
 from bot.service.saves import Page
 from bot.service.stats import Record, Stats, Win
 from bot.service.today import Today
-from bot.views.coach import review as reviews
 from bot.views.contests import races
 from bot.views.contests.challenges import needs_playing
 from bot.views.descriptions import terms_in_words, title
@@ -15,7 +17,7 @@ from bot.views.play.game_list import state_in_words
 from bot.views.reply import Screen
 from bot.views.stats import honours_of
 from bot.views.words import Words, isolated
-from bot.web import boards, protocol
+from bot.web import boards, protocol, tracks
 from data.races import Race, RaceStage
 
 
@@ -29,8 +31,10 @@ def screen(words: Words, value: Screen, player: int) -> protocol.Screen:
             return _stats(words, value)
         case Listing():
             return _leaderboard(value, player)
-        case Reviewed():
-            return _review(words, value)
+        case Review():
+            return tracks.analysis(words, value)
+        case BestLine() | PuzzleAnswer() | WinnersGame():
+            return tracks.playback(words, value)
 
 
 def _today(words: Words, today: Today, player: int) -> protocol.TodayScreen:
@@ -148,26 +152,4 @@ def _leaderboard(listing: Listing, player: int) -> protocol.LeaderboardScreen:
         "page": listing.page,
         "pages": listing.pages,
         "standings": _standings(listing.standings, player),
-    }
-
-
-def _review(words: Words, reviewed: Reviewed) -> protocol.ReviewScreen:
-    game, review = reviewed
-    moments = [
-        protocol.Moment(
-            point=each.point,
-            lines=list(filter(None, reviews.moment_lines(words, game, each, page))),
-            position=boards.position(each.position),
-            played=boards.move(each.played),
-            better=boards.move(each.better[0]),
-            practice=reviews.command(game, page, "try"),
-        )
-        for page, each in enumerate(review.moments, 1)
-    ]
-    return {
-        "screen": "review",
-        "summary": reviews.summary(words, game, review),
-        "needed": [point.needed for point in review.graph],
-        "moments": moments,
-        "best": reviews.command(game, 1, "best") if reviews.can_replay(game, review) else None,
     }

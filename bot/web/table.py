@@ -32,7 +32,7 @@ from bot.views.reply import Reply, Tap
 from bot.views.viewer import Viewer
 from bot.web import boards, views
 from bot.web.activity import Activity
-from bot.web.messages import Act, Ahead, Ask, Hello, Play, Question, Show, SignOut
+from bot.web.messages import Act, Ahead, Ask, Hello, Play, Question, Show, SignOut, Try
 from bot.web.protocol import Answer, FromServer, Saved, State, Unsaved
 from data.errors import StoreError
 from data.sign_ins import SignIn, Stamp
@@ -287,6 +287,8 @@ class Table:
         }
         if self._company:
             state["company"] = views.company(viewer, self._company)
+            if wanted := company.screen_wanted(shown.preferences, self._resources.clock()):
+                state["screenWanted"] = wanted
         if viewer != self._profile_of:
             self._profile_of = viewer
             working = sorted(filter(works, commands()))
@@ -327,6 +329,8 @@ class Table:
                     answer = await self._deal_ahead(question)
                 case Play():
                     answer = await self._play(question)
+                case Try():
+                    answer = await self._try(question)
                 case Show():
                     await self.put_in_front(question.board)
                     gone = question.board and self.front is None
@@ -349,6 +353,18 @@ class Table:
             return self._refusal("no_deal_found")
         ahead = boards.deal_ahead(self._viewer.words, outcome.value, self._works)
         return {**views.plain_answer("", ok=True), "ahead": ahead}
+
+    async def _try(self, question: Try) -> Answer:
+        if not await self._is_signed_in():
+            return self._refusal("signed_out")
+        outcome = await self._session.run(showing.try_moves(question.trial))
+        if isinstance(outcome, Refused):
+            return views.plain_answer(explain(self._viewer.words, outcome.error), ok=False)
+        assert isinstance(outcome, Done)
+        found, answer = outcome.value, views.plain_answer("", ok=True)
+        steps = list(map(boards.move, found.line))
+        answer["tried"] = {"verdict": found.verdict, "needed": found.needed, "steps": steps}
+        return answer
 
     async def _is_signed_in(self) -> bool:
         """A sign-out in another process may not have been noticed yet."""

@@ -81,14 +81,14 @@ def rate(start: Position, autoplay: AutoPlay) -> Rating:
 def has_level(start: Position, autoplay: AutoPlay, level: Level) -> bool:
     """Whether small searches show that the deal has the level, and is won with its own cells.
 
-    `rate` agrees whenever this is true. A deal that needs a large search, for its level or
-    for its par, is passed over.
+    `rate` agrees whenever this is true. A deal that needs a large search is passed over.
     """
     prepare()
-    from freecell.solver.strategy import has_cheap_par  # Loads Numba.
+    from freecell.solver.strategy import is_won_at_once  # Loads Numba.
 
     # First, because measuring the line of such a deal is slow too.
-    if not has_cheap_par(opening(start, autoplay).position, autoplay is AutoPlay.EAGER):
+    first, eager = opening(start, autoplay).position, autoplay is AutoPlay.EAGER
+    if start.variant.cells == MOST_CELLS and not is_won_at_once(first, eager):
         return False
     counts = _cell_counts(start)
     level_with = _levels_by_cells(start, autoplay)

@@ -27,7 +27,9 @@ _SHARED_FLOORS = [layout.FLOOR + place.area for place in SOURCES]
 
 
 @cache
-def encode_rules(variant: Variant, eager: bool, ordered: bool, any_order: bool) -> Array:
+def encode_rules(
+    variant: Variant, eager: bool, ordered: bool, any_order: bool, by_hand: bool = False
+) -> Array:
     """The kernel's tables, derived from the readable rules."""
     array = np.zeros(1, layout.RULES)
     rules = array[0]
@@ -46,6 +48,7 @@ def encode_rules(variant: Variant, eager: bool, ordered: bool, any_order: bool) 
     for rule in ("cells", "twin_foundations", "builds_in_suit", "kings_only"):
         rules[rule] = getattr(variant, rule)
     rules["eager"], rules["ordered"], rules["any_order"] = eager, ordered, any_order
+    rules["by_hand"] = by_hand
     return array
 
 

@@ -30,11 +30,13 @@ class Stage(NamedTuple):
     compound: bool = False
     narrow: bool = False
     width: int = 0
-    trimmed: bool = False
+    pool: int = 0
+    to_beat: int = 0
     relaxed: int = 0
     crowding: int = 0
     ordered: bool = False
     any_order: bool = False
+    by_hand: bool = False
     within: int = 0
     barred: int = 0
 
@@ -70,7 +72,7 @@ class Memory:
     def run(self, position: Position, eager: bool, stage: Stage) -> Outcome:
         self.nodes[ROOT] = encode_root(position, stage.ordered)
         length = kernel.run(
-            encode_rules(position.variant, eager, stage.ordered, stage.any_order),
+            encode_rules(position.variant, eager, stage.ordered, stage.any_order, stage.by_hand),
             _encode_plan(stage),
             self.search,
             self.nodes,
@@ -101,8 +103,13 @@ def search(position: Position, eager: bool, stage: Stage) -> Outcome:
     return Memory(stage.nodes, beam=stage.width > 0).run(position, eager, stage)
 
 
+def nodes_of(position: Position, eager: bool, stage: Stage) -> Array:
+    """The positions that a small best-first search stores. The thread's next search reuses them."""
+    return _kept.memory.nodes[: _kept.memory.run(position, eager, stage).nodes]
+
+
 @lru_cache(maxsize=256)
 def _encode_plan(stage: Stage) -> Array:
-    flags = stage.compound, stage.narrow, stage.trimmed
-    sizes = stage.nodes, stage.width, stage.relaxed, stage.crowding
+    flags = stage.compound, stage.narrow
+    sizes = stage.nodes, stage.width, stage.relaxed, stage.crowding, stage.pool, stage.to_beat
     return np.array([(*stage.weights, *sizes, stage.within, stage.barred, *flags)], layout.PLAN)

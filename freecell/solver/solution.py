@@ -23,11 +23,6 @@ class Effort:
     deep: bool = False
     width: int | None = None
 
-    @property
-    def gives_par(self) -> bool:
-        """Whether the line must be the one that par counts, or shorter."""
-        return (self.short or self.deep) and self.width is None
-
 
 @dataclass(frozen=True, slots=True)
 class Solution:

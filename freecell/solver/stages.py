@@ -7,23 +7,31 @@ from freecell.solver.engine import KEPT_NODES, MOST_NODES, Stage
 from freecell.solver.kernel.layout import Weights
 
 _QUICK_NODES = 16_000
-_BEAM_NODES = 400_000
-_BEAM_WIDTH = 150
-# A trimmed beam stores about four nodes for each that it expands, and a narrow one more.
-_STORED_PER_EXPANDED = 8
-_DEEP_EXPANSIONS = 66_000
+PAR_WIDTH = 400
+_DEEP_WIDTH = 1500
+_MOST_EXPANSIONS = 52_000
+# A beam stores about three nodes for each place in its pool, and a narrow one more.
+_STORED_PER_PLACE = 4
+_POOL_PER_WIDTH = 3
+_CROWDING = 190
+# Leaves room for a beam's queue too.
+_MOST_BEAM_NODES = 650_000
 _RELAXED_STATES = 40_000
 # Leaves room for the relaxed states.
 _LARGE_GUIDED_NODES = 690_000
 
 
 class Tuning(NamedTuple):
-    """A game's weights. `second` and `third` are tuned on the deals that defeat those before."""
+    """A game's weights. `second` and `third` are tuned on the deals that defeat those before.
+
+    `short` is tuned for a narrow beam, and `wide` for one that is kept varied.
+    """
 
     first: Weights
     second: Weights
     third: Weights
     short: Weights
+    wide: Weights
 
 
 @cache
@@ -83,17 +91,25 @@ def large_guided_run(tuning: Tuning) -> Stage:
     return _guided(tuning.short, 250_000, 2000, compound=True)
 
 
-def beam(tuning: Tuning) -> Stage:
-    return Stage(tuning.short, _BEAM_NODES, compound=True, width=_BEAM_WIDTH)
+def narrow_beam(tuning: Tuning, width: int, depths: int) -> Stage:
+    """Quick, and by score alone. Levels are measured with it."""
+    nodes = min(_MOST_BEAM_NODES, KEPT_NODES + 2 * _STORED_PER_PLACE * depths * width)
+    return Stage(tuning.short, nodes, compound=True, width=width, pool=width)
 
 
-def trimmed_beam(tuning: Tuning, width: int, depths: int) -> Stage:
-    """A beam that looks for a line of at most `depths` moves; never wider than the deep one."""
-    width = max(1, min(width, _DEEP_EXPANSIONS // depths))
-    nodes = min(MOST_NODES, KEPT_NODES + _STORED_PER_EXPANDED * depths * width)
-    return Stage(tuning.short, nodes, compound=True, width=width, trimmed=True)
+def varied_beam(tuning: Tuning, width: int, depths: int, *, guided: bool) -> Stage:
+    """For a line of about `depths` moves. It shares its width out among different ideas."""
+    pool = _POOL_PER_WIDTH * width
+    nodes = min(_MOST_BEAM_NODES, KEPT_NODES + _STORED_PER_PLACE * depths * pool)
+    beam = Stage(tuning.wide, nodes, compound=True, width=width, pool=pool, crowding=_CROWDING)
+    return beam._replace(relaxed=_RELAXED_STATES) if guided else beam
 
 
-def deep_beam(tuning: Tuning, depths: int) -> Stage:
-    """The longer the line, the narrower the beam, so that every deal takes about as long."""
-    return trimmed_beam(tuning, _DEEP_EXPANSIONS, depths)
+def more_varied(beam: Stage) -> Stage:
+    """For the rare deal on which that beam finds nothing."""
+    return beam._replace(nodes=_MOST_BEAM_NODES, pool=8 * beam.width, crowding=500)
+
+
+def deep_width(depths: int) -> int:
+    """The longer the line, the narrower the beam, so that no deal takes much longer than most."""
+    return min(_DEEP_WIDTH, _MOST_EXPANSIONS // depths)

@@ -1,6 +1,7 @@
 """Which searches to run, and what their outcomes prove."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from freecell.game import play, settle, wins
@@ -10,7 +11,7 @@ from freecell.solver.engine import Outcome, Stage, search
 from freecell.solver.solution import Effort, Solution, Verdict
 from freecell.solver.tidy import Line, with_first_empty_places, without_detours, without_round_trips
 from freecell.solver.weights import tuning_for
-from freecell.variants import MOST_CELLS, AutoPlay
+from freecell.variants import AutoPlay
 
 # No search starts after this much CPU time. The budgets add up to less, except on a slow machine.
 _GUARD_SECONDS = 5.0
@@ -24,17 +25,25 @@ _UNKNOWN = Solution(Verdict.UNKNOWN)
 def decide(position: Position, autoplay: AutoPlay, effort: Effort, *, replay: bool) -> Solution:
     """Search, then replay the line through the readable rules."""
     if autoplay is AutoPlay.OFF:
-        return _decide_by_hand(position, effort)
+        return _by_hand(position, lambda settled: find(settled, False, effort))
     found = find(position, autoplay is AutoPlay.EAGER, effort)
     if replay and found.verdict is Verdict.WINNABLE and not wins(position, found.moves, autoplay):
         raise AssertionError("the solver's line does not win")
     return found
 
 
-def _decide_by_hand(position: Position, effort: Effort) -> Solution:
+def beam_win(position: Position, autoplay: AutoPlay, width: int, to_beat: int) -> Solution:
+    """One varied beam, for a win in fewer moves than `to_beat`. It proves no loss."""
+    if autoplay is not AutoPlay.OFF:
+        return _Attempt(position, autoplay is AutoPlay.EAGER).beat(width, to_beat)
+    found = _by_hand(position, lambda settled: _Attempt(settled, False).beat(width, to_beat))
+    return found if len(found.moves) < to_beat else replace(_UNKNOWN, nodes=found.nodes)
+
+
+def _by_hand(position: Position, under_safe: Callable[[Position], Solution]) -> Solution:
     """Safe auto-play never loses a game, so `off` is solved as `safe` with its moves spelt out."""
     step = settle(position, AutoPlay.SAFE)
-    found = find(step.position, False, effort)
+    found = under_safe(step.position)
     if found.verdict is not Verdict.WINNABLE:
         return found
     moves = step.all_moves
@@ -57,10 +66,8 @@ def find(position: Position, eager: bool, effort: Effort = _USUAL) -> Solution:
     return replace(found, nodes=attempt.nodes)
 
 
-def has_cheap_par(position: Position, eager: bool) -> bool:
-    """False if `short` may need a large search although a quick solve wins."""
-    if position.variant.cells < MOST_CELLS:
-        return True
+def is_won_at_once(position: Position, eager: bool) -> bool:
+    """Whether one of the short searches wins."""
     sprints = stages.sprints(tuning_for(position.variant))
     return any(search(position, eager, stage).line is not None for stage in sprints)
 
@@ -72,24 +79,21 @@ class _Attempt:
         self._position = position
         self._eager = eager
         self._tuning = tuning_for(position.variant)
+        # The others have no relaxed game.
+        self._guided = not (position.variant.twin_foundations or position.variant.builds_in_suit)
         self._deadline = time.thread_time() + _GUARD_SECONDS
         self.nodes = 0
 
     def judge(self, effort: Effort) -> Solution:
-        tuning, variant = self._tuning, self._position.variant
+        tuning, guided = self._tuning, self._guided
         if found := self._hunt(stages.sprints(tuning)):
             return found
-        # The others have no relaxed game.
-        guided = not (variant.twin_foundations or variant.builds_in_suit)
         if effort.quick:
             return self._prove(stages.quick_proof(tuning, guided=guided), ordered=False) or _UNKNOWN
         if not guided:
             return self._unguided() or _UNKNOWN
         found = self._hunt(stages.guided_runs(tuning))
         found = found or self._prove(stages.small_guided_proof(tuning), ordered=False)
-        # Where the beam does no better, par is the unguided line, and players' records rest on par.
-        if effort.gives_par and variant.cells == MOST_CELLS and found != _LOST:
-            return self._unguided() or found or self._large_guided() or _UNKNOWN
         return found or self._large_guided() or _UNKNOWN
 
     def _unguided(self) -> Solution | None:
@@ -103,16 +107,28 @@ class _Attempt:
 
     def shorten(self, line: Line, effort: Effort) -> Solution:
         tuning = self._tuning
-        if effort.width is None:
-            line = self._shorter(line, stages.beam(tuning))
+        if effort.width:
+            found = self._run(stages.narrow_beam(tuning, effort.width, len(line))).line
         else:
-            line = self._shorter(line, stages.trimmed_beam(tuning, effort.width, len(line)))
+            beam = self._varied(stages.PAR_WIDTH, len(line))
+            found = self._run(beam).line or self._run(stages.more_varied(beam)).line
+        line = self._tidied(min(found or line, line, key=len))
         if effort.deep:
-            line = self._shorter(line, stages.deep_beam(tuning, len(line)))
+            line = self.beat(stages.deep_width(len(line)), len(line)).moves or line
         return Solution(Verdict.WINNABLE, line)
 
-    def _shorter(self, line: Line, beam: Stage) -> Line:
-        line = min(self._run(beam).line or line, line, key=len)
+    def beat(self, width: int, moves: int) -> Solution:
+        if self._position.won:
+            return Solution(Verdict.WINNABLE)
+        beam = self._varied(width, moves)._replace(to_beat=moves)
+        line = self._run(beam).line
+        found = Solution(Verdict.WINNABLE, self._tidied(line)) if line else _UNKNOWN
+        return replace(found, nodes=self.nodes)
+
+    def _varied(self, width: int, depths: int) -> Stage:
+        return stages.varied_beam(self._tuning, width, depths, guided=self._guided)
+
+    def _tidied(self, line: Line) -> Line:
         mode = AutoPlay.EAGER if self._eager else AutoPlay.SAFE
         line = without_detours(self._position, mode, line)
         return without_round_trips(self._position, mode, line)

@@ -135,11 +135,7 @@ class _ScenePainter:
     size: TableSize
 
     def shot(self, scene: Scene) -> Shot:
-        canvas = self._bare(scene.number)
-        draw_table(canvas, CardMarks(scene.lying), self.labels, HEADER_HEIGHT, self.size)
-        for flight, share in scene.flying:
-            self._draw_flight(canvas, flight, share * share * (3 - 2 * share))
-        return canvas, scene.milliseconds
+        return draw_scene(self._bare(scene.number), scene, self.labels, HEADER_HEIGHT, self.size)
 
     def ending(
         self, scene: Scene, banner: Sequence[str], highlights: Sequence[Highlight]
@@ -158,24 +154,6 @@ class _ScenePainter:
         draw_header(canvas, self.title, self.caption(number))
         return canvas
 
-    def _draw_flight(self, canvas: Canvas, flight: Flight, share: float) -> None:
-        x, y = self._corner(flight.before, flight.cards[0])
-        to_x, to_y = self._corner(flight.after, flight.cards[0])
-        x, y = round(x + (to_x - x) * share), round(y + (to_y - y) * share)
-        for index, card in enumerate(flight.cards):
-            sprite = column_card(card, _IN_AIR, None)
-            canvas.overlay(sprite.pixels, x, y + index * self.size.widest_strip)
-
-    def _corner(self, position: Position, card: Card) -> tuple[int, int]:
-        place, count = position.locate(card)
-        if place == HOME:
-            pile = next(n for n, cards in enumerate(position.foundations) if card in cards)
-            return foundation_spot(position, pile).left, HEADER_HEIGHT + TOP_ROW_Y
-        if place.area is Area.CELL:
-            return spot_of(place).left, HEADER_HEIGHT + TOP_ROW_Y
-        depth = len(position.cards_at(place)) - count
-        return spot_of(place).left, HEADER_HEIGHT + COLUMNS_Y + depth * self.size.widest_strip
-
     def _bounce(self, canvas: Canvas, won: Position) -> Iterator[Shot]:
         """The Kings leap from the foundations and bounce along the table, leaving trails."""
         kings = [card for pile in won.foundations for card in pile if card.rank == KING]
@@ -183,7 +161,7 @@ class _ScenePainter:
         for frame in range(_BOUNCE_FRAMES):
             canvas = canvas.copy()
             for index, king in enumerate(kings):
-                x, y = self._corner(won, king)
+                x, y = _corner(won, king, HEADER_HEIGHT, self.size)
                 for stamp in (2 * frame, 2 * frame + 1):
                     time = (stamp - 2 * index) / 17
                     if time > 0:
@@ -191,6 +169,32 @@ class _ScenePainter:
                         top = y + round(drop * _fallen(time))
                         canvas.overlay(column_card(king, None, None).pixels, left, top)
             yield canvas, _BOUNCE_MS
+
+
+def draw_scene(canvas: Canvas, scene: Scene, labels: Labels, top: int, size: TableSize) -> Shot:
+    """On a table that starts at `top`."""
+    draw_table(canvas, CardMarks(scene.lying), labels, top, size)
+    for flight, share in scene.flying:
+        eased = share * share * (3 - 2 * share)
+        x, y = _corner(flight.before, flight.cards[0], top, size)
+        to_x, to_y = _corner(flight.after, flight.cards[0], top, size)
+        x, y = round(x + (to_x - x) * eased), round(y + (to_y - y) * eased)
+        for index, card in enumerate(flight.cards):
+            canvas.overlay(
+                column_card(card, _IN_AIR, None).pixels, x, y + index * size.widest_strip
+            )
+    return canvas, scene.milliseconds
+
+
+def _corner(position: Position, card: Card, top: int, size: TableSize) -> tuple[int, int]:
+    place, count = position.locate(card)
+    if place == HOME:
+        pile = next(n for n, cards in enumerate(position.foundations) if card in cards)
+        return foundation_spot(position, pile).left, top + TOP_ROW_Y
+    if place.area is Area.CELL:
+        return spot_of(place).left, top + TOP_ROW_Y
+    depth = len(position.cards_at(place)) - count
+    return spot_of(place).left, top + COLUMNS_Y + depth * size.widest_strip
 
 
 def _fallen(time: float) -> float:
@@ -202,14 +206,16 @@ def _fallen(time: float) -> float:
     return min(1 - speed**2 + (time - middle) ** 2, 1)
 
 
-def sliding_scenes(game: Game, frames: int) -> Iterator[Scene]:
+def sliding_scenes(
+    game: Game, frames: int, longest_rest: int = _LONGEST_REST_MS
+) -> Iterator[Scene]:
     """Scenes of every move, in which the moved cards are in the air for `frames` frames.
 
     Cards that go home by themselves leave one frame apart, and the next move does not wait for
     them to land.
     """
     rest = _MOVES_MS // max(game.moves, 1) - frames * FRAME_MS
-    rest = min(max(rest // 10 * 10, _SHORTEST_REST_MS), _LONGEST_REST_MS)
+    rest = min(max(rest // 10 * 10, _SHORTEST_REST_MS), longest_rest)
     position = game.start
     yield Scene(0, position, (), _FIRST_MS)
     in_air: list[tuple[Flight, int]] = []

@@ -1,27 +1,29 @@
-"""The review's picture: how a game went, and a costly move beside a better one."""
+"""The review's picture: how a game went, and a costly move beside a better one, still or moving."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby
 
 import numpy as np
 
+from freecell.game import Game
 from freecell.moves import Move
 from freecell.position import Position
 from render.parts import shapes
 from render.parts.canvas import Canvas
 from render.parts.captions import DEFAULT_LABELS, Labels
-from render.parts.encoders import encode_png
-from render.parts.geometry import HEADER_HEIGHT, INNER_WIDTH, MARGIN, WIDTH, tight_size
+from render.parts.encoders import GIF_TRAILER, encode_png, gif_frames, gif_header
+from render.parts.geometry import HEADER_HEIGHT, INNER_WIDTH, MARGIN, WIDTH, TableSize, tight_size
 from render.parts.header_and_footer import draw_header
 from render.parts.lettering import fit, text_mask, write
 from render.parts.look import DEFAULT_LOOK, Look
 from render.parts.marks import CardMarks
 from render.parts.palette import SOLID, Ink
 from render.parts.table import draw_table
+from render.pictures.replay import Shot, draw_scene, sliding_scenes
 
-_MOST_MOMENTS = 3
+_MOST_MOMENTS = 5
 _GRAPH_HEIGHT = 148
 _LONE_GRAPH_HEIGHT = 340
 _AXIS_HEIGHT = 32
@@ -33,6 +35,9 @@ _GRAPH_WIDTH = WIDTH - MARGIN - _GRAPH_LEFT
 _PAD = 14
 _CAPTION_HEIGHT = 32
 _PIN = 40
+
+_FRAMES_A_MOVE = 4
+_STILL_MS, _REST_MS, _END_MS = 2600, 700, 1800
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +52,14 @@ class Moment:
     better_text: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Track:
+    """A line to play through, with `captions[n]` for when n of its moves are made."""
+
+    game: Game
+    captions: Sequence[str]
+
+
 def draw_review(
     *,
     title: str,
@@ -58,6 +71,7 @@ def draw_review(
     detail: str = "",
     caption: str = "",
     lost_label: str = "",
+    tracks: tuple[Track, Track] | None = None,
     look: Look = DEFAULT_LOOK,
     labels: Labels = DEFAULT_LABELS,
 ) -> bytes:
@@ -66,27 +80,52 @@ def draw_review(
     `needed[n]` is how many moves were still needed after move n, or None if the game was lost or
     that is unknown. `lost` holds each n after which the game is proved lost. `numbers[n]` is
     the move to name at point n, where that is not n itself.
+
+    With `tracks` it is a GIF, which starts as that picture and then plays the moves that were
+    played and the better ones.
     """
     moments = moments[:_MOST_MOMENTS]
     if moments and not 0 <= selected < len(moments):
         raise ValueError(f"moment {selected} is selected, of {len(moments)} counted from 0")
     top = HEADER_HEIGHT
     height = _GRAPH_HEIGHT if moments else _LONE_GRAPH_HEIGHT
+    keys = top + height + _AXIS_HEIGHT
     if moments:
-        canvas = _board(moments[selected], top + height + _AXIS_HEIGHT, look, labels)
+        passed = (step.position for track in tracks or () for step in track.game.steps)
+        size = tight_size([moments[selected].position, *passed])
+        canvas = _board(moments[selected], keys, size, look, labels)
     else:
-        canvas = Canvas(WIDTH, top + height + _AXIS_HEIGHT + MARGIN, Ink.DARK)
+        canvas = Canvas(WIDTH, keys + MARGIN, Ink.DARK)
     draw_header(canvas, title, detail)
     graph = _Graph(canvas, needed or [None], frozenset(lost), caption, top, height)
     graph.draw(lost_label)
     graph.draw_axis(numbers or range(len(needed)))
     graph.draw_pins([moment.number for moment in moments], selected)
-    return encode_png(canvas, look)
+    if not (moments and tracks):
+        return encode_png(canvas, look)
+    frames = gif_frames(_shots(canvas, tracks, keys, size, labels))
+    return b"".join([gif_header(WIDTH, canvas.height, look), *frames, GIF_TRAILER])
 
 
-def _board(moment: Moment, y: int, look: Look, labels: Labels) -> Canvas:
+def _shots(
+    still: Canvas, tracks: tuple[Track, Track], y: int, size: TableSize, labels: Labels
+) -> Iterator[Shot]:
+    """The graph stays, and the key at `y` names the line that is playing."""
+    yield still, _STILL_MS
+    top = y + _KEY_HEIGHT
+    for track, ink in zip(tracks, (Ink.BAD, Ink.GOOD), strict=True):
+        *scenes, last = sliding_scenes(track.game, _FRAMES_A_MOVE, _REST_MS)
+        for scene in (*scenes, last._replace(milliseconds=_END_MS)):
+            canvas = still.copy()
+            canvas.fill(Ink.DARK, 0, y, WIDTH, _KEY_HEIGHT)
+            canvas.fill(Ink.FELT, 0, top, WIDTH, size.height)
+            middle = y + _KEY_HEIGHT // 2 + 1
+            _draw_key(canvas, track.captions[scene.number], ink, MARGIN, middle, INNER_WIDTH)
+            yield draw_scene(canvas, scene, labels, top, size)
+
+
+def _board(moment: Moment, y: int, size: TableSize, look: Look, labels: Labels) -> Canvas:
     """A canvas with room for the graph above `y`, and below it the moves' key and the table."""
-    size = tight_size([moment.position])
     canvas = Canvas(WIDTH, y + _KEY_HEIGHT + size.height, Ink.FELT)
     canvas.fill(Ink.DARK, 0, 0, WIDTH, y + _KEY_HEIGHT)
     marks = CardMarks(moment.position, look.mark_next)

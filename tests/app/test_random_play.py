@@ -21,7 +21,6 @@ from bot.chat.incoming.move_box import opens_box
 from bot.commands import listening
 from bot.commands.parser import Call
 from bot.service import dealing
-from bot.service.coach import move_costs
 from bot.service.contests import challenges, races
 from bot.service.days import day_of
 from bot.service.session import Action, Done, Session
@@ -30,7 +29,7 @@ from bot.service.table import showing, sign_ins
 from bot.service.table.queued import store
 from bot.service.visibility import CONTESTS
 from bot.settings import LEADERBOARD, Preferences
-from bot.views.reply import Role, Tap
+from bot.views.reply import STALE, Role, Tap
 from bot.views.viewer import Viewer
 from bot.web import boards
 from bot.web.messages import FROM_TABLE, Act, Hello
@@ -347,7 +346,9 @@ class Table:
 
         offer = self.least_tried(offers, key=place)
         answered, answer = await self.do(caller, offer)
-        assert answer.ok or answer.code in EXCUSED, (offer, reply.text, answer.text)
+        # A refusal shows no cards, so a game that was changed for the player is shown first.
+        shown_first = reply.refused and answer.code == STALE
+        assert answer.ok or answer.code in EXCUSED or shown_first, (offer, reply.text, answer.text)
         await self.check_an_offer_works(caller, answered, answer, depth - 1)
 
     async def check_figures_agree(self, caller):
@@ -394,15 +395,14 @@ class Table:
 
 
 @pytest.fixture
-def quick(app, monkeypatch):
-    """Deep searches and animations take seconds, and nothing here depends on their quality."""
+def quick(app, narrow_searches, monkeypatch):
+    """Animations take seconds, and nothing here depends on their quality."""
 
     async def no_animation(drawing):
         return b"GIF89a"
 
     numbers = count(1_000_000_001)
     monkeypatch.setattr(dealing, "random_numbers", lambda last: numbers)
-    monkeypatch.setattr(move_costs, "_WIDTHS", (2, 4, 8))
     app.resources.animator = no_animation
     app.resources.table_address = "https://cards.example/"
 

@@ -1,10 +1,17 @@
+import asyncio
 import re
+import threading
+from contextlib import closing
+from io import BytesIO
 from itertools import pairwise
 
 import pytest
+from PIL import Image
 
 from bot.app import Application
+from bot.service.coach.reviewing import stamp_of
 from bot.service.resources import Resources
+from bot.views.reply import Tap
 from data.records import Kind, Status
 from freecell import solver
 from freecell.deals import deal
@@ -14,8 +21,9 @@ from tests.databases import rows
 from tests.lines import commands, commands_of, spoilt_game
 
 
-def drawn(reply):
-    return reply.picture.draw.keywords
+async def drawn(seat):
+    """What the review's still picture is drawn from."""
+    return (await seat.elsewhere(in_terminal=True).say("review")).picture.draw.keywords
 
 
 async def lose(seat):
@@ -32,6 +40,9 @@ async def follow_hints(seat):
     return seat.last.game
 
 
+pytestmark = pytest.mark.usefixtures("narrow_searches")
+
+
 @pytest.fixture
 def searches(monkeypatch):
     made, solve = [], solver.solve
@@ -44,28 +55,107 @@ def searches(monkeypatch):
     return made
 
 
+def typed(moment):
+    return ", ".join(moment["better"])
+
+
 async def test_the_losses_shown_add_up_to_the_gap(ann):
-    await ann.say("new 1")
+    await ann.say("new halfcell 1")
     moves = (await ann.win()).game.moves
     reply = await ann.say("review")
-    best, gap, costs = re.search(r"takes (\d+)\. Your (\d+) more: (.*)", reply.text).groups()
+    best, gap, costs = re.search(r"takes (\d+), which is (\d+) fewer.\n(.*)", reply.text).groups()
     costs = [int(cost) for cost in re.findall(r"\+(\d+)", costs)]
     assert sum(costs) == int(gap) == moves - int(best) > 0
     assert int(best) <= reply.game.par
+    assert "par" not in reply.text.split()
     assert costs[:3] == sorted(costs[:3], reverse=True)
-    needed = drawn(reply)["needed"]
+    needed = reply.facts["review"]["needed"]
     assert (len(needed), needed[0], needed[-1]) == (moves + 1, int(best), 0)
-    assert reply.picture.draw().startswith(b"\x89PNG")
+    sound = sum(after == before - 1 for before, after in pairwise(needed))
+    assert f"{sound} of your {moves} moves cost nothing" in reply.text
+    assert Image.open(BytesIO(reply.picture.draw())).n_frames > 20
     third = await ann.tap("3")
     assert third.in_place
     assert f"cost {costs[2]} move" in third.text
     assert third.text == (await ann.say("review 3")).text
-    assert "no such moment" in await ann.refused("review 4")
+    assert "no such moment" in await ann.refused("review 6")
     replayed = await ann.tap("Best line")
     assert replayed.picture.draw().startswith(b"GIF")
     await ann.say("restart")
     won = (await ann.say(replayed.picture.in_words())).game
     assert (won.status, won.moves) == (Status.WON, int(best))
+
+
+@pytest.mark.parametrize("terms", ["halfcell 1", "halfcell 2 safe", "bakers 1 off"])
+async def test_each_better_line_wins_and_saves_what_the_moment_cost(ann, terms):
+    await ann.say(f"new {terms}")
+    won = (await ann.win()).game
+    review = (await ann.say("review")).facts["review"]
+    moments, needed = review["moments"], review["needed"]
+    assert 0 < len(moments) <= 5
+    assert sum(each["last"] + 1 - each["first"] for each in moments) <= 6 * len(moments)
+    assert sum(each["cost"] for each in moments) >= 0.7 * (won.moves - needed[0])
+    for each in sorted(moments, key=lambda each: -each["first"]):
+        first, last, better = each["first"], each["last"], each["better"]
+        assert each["cost"] == last + 1 - first + needed[last] - len(better)
+        await ann.say(f"undo {ann.last.game.moves - first + 1}")
+        assert (await ann.say(typed(each))).game.status is Status.WON
+
+
+async def test_a_way_through_a_cell_is_shown_as_a_shortcut(ann):
+    await ann.say("new 1")
+    await ann.say("m 3 c1, 3 c2, c2 2")
+    await ann.say("resign")
+    reply = await ann.say("review 2")
+    assert "the very same position was only 1 move away, and you took 2" in reply.text
+    assert "You: 8♦›c2, 8♦›9♣\n✅ Better: 8♦›9♣" in reply.text
+
+
+@pytest.mark.engines
+async def test_a_finished_analysis_is_stored_until_the_game_changes(ann, app, saves, searches):
+    await ann.say("new halfcell 1")
+    await ann.win()
+    text = (await ann.say("review")).text
+    with closing(Resources(app.resources.database)) as resources:
+        await resources.solver_pool.until_ready()
+        ann.app = Application(resources)
+        searches.clear()
+        assert ((await ann.say("review")).text, searches) == (text, [])
+        async with resources.database.write() as tx:
+            await tx.execute('UPDATE analyses SET found = \'{"lines": {"1": "x"}}\'')
+        assert (await ann.say("review")).text == text
+        await ann.say("undo 3")
+        await ann.say("resign")
+        assert "could still be won" in (await ann.say("review")).text
+        for command in ("resume", "undo", "resign"):
+            await ann.say(command)
+        review = (await ann.say("review")).facts["review"]
+        assert len(review["needed"]) == ann.last.game.moves + 1
+        await ann.say("forget")
+        await ann.say("forget confirm")
+    assert not rows(saves, "SELECT game FROM analyses")
+
+
+async def test_moves_go_on_while_a_game_is_analysed(ann, app):
+    await ann.say("new halfcell 1")
+    await ann.win()
+    held, pool = threading.Event(), app.resources.solver_pool
+    blocking = asyncio.create_task(pool.run(ann.caller.id, held.wait))
+    reviewing = asyncio.create_task(ann.elsewhere().say("review"))
+    try:
+        assert not (await ann.elsewhere(at_table=True).say("review")).screen.analysis.finished
+        assert (await ann.say("undo")).game.playing
+        assert not reviewing.done()
+    finally:
+        held.set()
+    await blocking
+    assert "Won in" in (await reviewing).text
+
+
+async def test_an_address_does_not_review_a_game_without_counting_as_help(ann):
+    game = (await ann.start("daily")).game
+    reply = await ann.app.tap(ann.caller, Tap(f"moment {game.id} {stamp_of(game)} 1"))
+    assert reply.code == "review_outdated"
 
 
 async def test_wasted_moves_are_found_and_the_deep_line_is_recognised(ann):
@@ -95,8 +185,8 @@ async def test_a_lost_game_is_reviewed_without_resigning(ann):
     assert "over or lost" in await ann.refused("review")
     last = await lose(ann)
     reply = await ann.say("review")
-    assert f"Move {last + 1} lost the game:" in reply.text
-    assert drawn(reply)["lost"] == set(range(last + 1, reply.game.moves + 1))
+    assert f"Move {last + 1} lost the game.**" in reply.text
+    assert (await drawn(ann))["lost"] == set(range(last + 1, reply.game.moves + 1))
     assert (reply.game.status, reply.game.helped) == (Status.PLAYING, True)
 
 
@@ -113,7 +203,7 @@ async def test_a_rescued_mistake_is_shown_until_it_is_forgotten(ann, saves):
     await ann.win()
     reply = await ann.say("review")
     assert said in reply.text
-    assert drawn(reply)["lost"]
+    assert (await drawn(ann))["lost"]
     assert rows(saves, "SELECT game FROM undone_steps")
     await ann.say("forget")
     await ann.say("forget confirm")
@@ -134,7 +224,7 @@ async def test_trying_again_counts_for_nothing_and_loses_no_game(ann):
         await ann.say((await ann.say("hint")).facts["hint"]["command"])
         await ann.say("restart")
     assert practice.origin.kind == Kind.PRACTICE
-    assert practice.position == drawn(reviewed)["moments"][0].position
+    assert practice.position == reviewed.table.position
     await follow_hints(ann)
     assert await ann.stats() == stats
     assert (await ann.say("switch freecell")).game == reviewed.game
@@ -203,7 +293,7 @@ async def test_the_longest_game_takes_a_bounded_number_of_searches(ann, searches
     searches.clear()
     reply = await ann.say("review")
     assert len(searches) < 330
-    assert len(drawn(reply)["needed"]) <= 151
+    assert len((await drawn(ann))["needed"]) <= 151
     assert int(re.search(r"cost (\d+) moves", reply.text)[1]) > 4700 < moves
 
 
@@ -236,13 +326,10 @@ async def reviewed(seat, deal, moves):
     return (await seat.say("review")).facts["review"], positions
 
 
-async def test_a_position_has_one_figure_and_a_detour_costs_its_length(ann):
+async def test_a_position_has_one_figure_however_often_it_comes_up(ann):
     review, positions = await reviewed(ann, 24, TAKEN_BACK_AT_ONCE)
     figures = set(zip(positions, review["needed"], strict=True))
     assert len(figures) == len(set(positions)) < len(positions)
-    detours = [each for each in review["moments"] if each["last"] > each["first"]]
-    assert detours
-    assert all(each["cost"] == each["last"] - each["first"] + 1 for each in detours)
 
 
 async def test_the_deep_search_bears_out_every_moment(ann):
@@ -261,8 +348,8 @@ async def test_the_move_that_cost_most_in_the_graph_is_blamed(ann):
     review, _ = await reviewed(ann, 617, ONE_BLUNDER)
     needed = [figure for figure in review["needed"] if figure is not None]
     costs = [after + 1 - before for before, after in pairwise(needed)]
-    slow = next(each for each in review["moments"] if each["cost"])
-    assert (slow["first"], slow["cost"]) == (costs.index(max(costs)) + 1, max(costs))
+    worst = costs.index(max(costs)) + 1
+    assert any(each["first"] <= worst <= each["last"] for each in review["moments"])
 
 
 async def test_auto_plays_moves_in_an_import_are_not_the_players(ann):

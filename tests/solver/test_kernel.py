@@ -100,8 +100,11 @@ def test_equal_digests_do_not_merge_positions(monkeypatch):
 
 def test_the_largest_search_fits_in_64_mib():
     tuning = TUNINGS["freecell"]
-    largest = stages.large_proof, stages.large_guided_proof, stages.beam
-    for stage in stages.deep_beam(tuning, 30), *(each(tuning) for each in largest):
+    largest = stages.large_proof, stages.large_guided_proof
+    for stage in (
+        stages.varied_beam(tuning, 9999, 99, guided=True),
+        *(each(tuning) for each in largest),
+    ):
         memory = Memory(stage.nodes, beam=stage.width > 0)
         arrays = *vars(memory).values(), engine.relaxed_table(stage)
         assert sum(array.nbytes for array in arrays) <= 64 * 2**20

@@ -6,10 +6,12 @@ import pytest
 
 from freecell import VARIANTS, AutoPlay, Position, Variant, deal, format_move, parse_move
 from freecell.cards import DECK
-from freecell.game import opening, play
+from freecell.game import opening, play, played_from
+from freecell.likeness import likeness
 from freecell.moves import CELLS, COLUMNS, HOME, Move
 from freecell.position import empty_foundations
-from freecell.solver import Solution, Verdict, solve, strategy
+from freecell.rules import legal_moves
+from freecell.solver import Solution, Verdict, shorter_win, solve, stages, strategy, ways_to
 from freecell.solver.engine import Stage, search
 from freecell.solver.tidy import with_first_empty_places, without_detours
 from freecell.solver.weights import TUNINGS
@@ -62,20 +64,45 @@ def test_short_lines_are_short():
     assert 0 < min(lengths) <= sum(lengths) / len(lengths) <= 39
 
 
-@pytest.mark.parametrize(
-    ("key", "number", "par"),
-    [
-        ("freecell", 1, 40),
-        ("halfcell", 1, 21),
-        ("bakers", 1, 31),
-        ("forecell", 25, 60),
-        ("forecell", 59, 54),
-    ],
-)
-def test_par_stays_as_released(key, number, par):
-    """The beam finds no line in these ForeCell deals, so their par is the unguided line."""
-    mode = VARIANTS[key].default_autoplay
-    assert len(solve(start(number, VARIANTS[key], mode), mode, short=True).moves) == par
+@pytest.mark.parametrize(("number", "best"), [(26576, 44), (19444, 33), (10692, 46), (31465, 50)])
+def test_par_is_near_the_best_line_on_deals_that_are_full_of_dead_ends(number, best):
+    assert best <= len(solve(start(number), SAFE, short=True).moves) <= 1.15 * best
+
+
+def test_the_hardest_deal_has_a_par_that_a_person_could_play():
+    assert 0 < len(solve(start(94717719), SAFE, short=True).moves) < 130
+
+
+def test_a_beam_that_outlasts_its_rows_ends():
+    beam = stages.varied_beam(TUNINGS["freecell"], 150, 160, guided=True)
+    outcome = search(start(94717719), False, beam._replace(pool=2400, crowding=800, nodes=690_000))
+    assert outcome.line is None or wins(start(94717719), SAFE, outcome.line)
+
+
+@pytest.mark.parametrize("mode", AutoPlay)
+def test_a_shorter_win_is_shorter_or_none(mode):
+    position = start(2, mode=mode)
+    longer = solve(position, mode).moves
+    found = shorter_win(position, mode, 50, len(longer)).moves
+    assert len(found) < len(longer)
+    assert wins(position, mode, found)
+    assert shorter_win(position, mode, 50, 10) == Solution(UNKNOWN)
+
+
+@pytest.mark.parametrize("mode", AutoPlay)
+@pytest.mark.parametrize("key", ["freecell", "halfcell"])
+def test_the_ways_to_near_positions_are_the_shortest(key, mode):
+    position = start(3, VARIANTS[key], mode)
+    depths, level = {likeness(position): 0}, [position]
+    goals = [position]
+    for depth in (1, 2):
+        reached = (play(each, move, mode).position for each in level for move in legal_moves(each))
+        level = [each for each in reached if depths.setdefault(likeness(each), depth) == depth]
+        goals += level[::9]
+    ways = ways_to(position, mode, goals)
+    assert [len(ways[n]) for n in range(len(goals))] == [depths[likeness(each)] for each in goals]
+    for index, way in ways.items():
+        assert likeness(played_from(position, way, mode).position) == likeness(goals[index])
 
 
 def test_a_deep_line_matches_the_published_record():

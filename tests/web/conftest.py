@@ -11,7 +11,7 @@ async def browser():
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def host(compiled, saves, clock):
+async def host(quick_solver, saves, clock):
     async with hosting(saves, clock) as running:
         yield running
 

@@ -39,7 +39,7 @@ _CARDS = """() => Object.fromEntries([...document.querySelectorAll("[data-place]
 _MENUS = {
     label: [action]
     for action, labels in {
-        "game": "Check, Review, Restart, Resign, Share",
+        "game": "Check, Review, Restart, Resign, Share, Replay",
         "help": "Rules, Run limit, A run in steps, Tutorial, Type moves…, How to play",
         "today": "Choose a game…, Today's daily, A new puzzle, Shared board",
         "settings": "Sign out",

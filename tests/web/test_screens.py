@@ -236,16 +236,3 @@ async def test_another_games_daily_is_not_taken_for_this_one(host, sit):
     await alone.say("new freecell 1")
     table = await sit(alone, WIDE)
     await expect(screen(table, "today")).to_contain_text("FreeCell dailyThe same deal")
-
-
-async def test_back_does_not_show_an_earlier_games_review(ann, sit):
-    await ann.say("new halfcell 3")
-    table = await sit(ann, PHONE)
-    await ann.win()
-    await table.press("Review", "#ending")
-    await expect(screen(table, "analysis")).to_be_visible()
-    await table.shows((await ann.say("new halfcell 4")).game.position)
-    await table.page.evaluate(
-        "new Promise((done) => { addEventListener('popstate', () => done()); history.back(); })"
-    )
-    await expect(table.page.locator("#side")).to_be_hidden()

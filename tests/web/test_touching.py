@@ -188,8 +188,8 @@ async def test_the_coach(ann, sit):
     await ann.say("redo all")
     await table.shows(spoilt.position)
     await table.menu("Review")
-    await table.says("lost the game", "#side")
-    await expect(table.page.locator("[data-screen=analysis] .small-board").first).to_be_visible()
+    await table.press("Moment 1 ›")
+    await table.says("lost the game", "[data-screen=analysis]")
     await table.press("Try from here")
     await table.says("Practice", "#title")
     await table.menu("Back to my game")
@@ -322,7 +322,7 @@ async def test_a_puzzle_at_the_table(host, ann, sit):
     await table.says("Win in 3", "#progress")
     await miss(ann)
     await table.press("Answer", "#ending")
-    await table.says("The answer", "dialog")
+    await table.says("The answer", "[data-screen=analysis]")
     assert host.posts == []
 
 

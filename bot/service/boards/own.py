@@ -161,7 +161,7 @@ class OwnGame(StoredGame):
             way_back=await saves.way_back(player) if offers_way_back else None,
             first=not (stored.has_other_attempts or game.started or player.preferences.taught),
             level=_level_to_keep(player),
-            has_table=player.resources.table_address is not None,
+            has_table=player.has_table,
             can_launch=player.can_launch,
             ending=ending,
         )

@@ -1,276 +1,189 @@
-"""How many moves a game still needed after each of its moves, and which moves cost the most.
+"""The searches of an analysis: how many moves each position needed, and where the most were lost.
 
-Every figure is the length of a real winning line, and a position has one figure however often it
-comes up. A weak search finds longer lines than a strong one, so the difference between two figures
-proves nothing by itself. A move is blamed only once deep searches before and after it agree.
+A weak search finds longer lines than a strong one, so the difference between two figures proves
+nothing by itself. A stretch is blamed only once deep searches before and after it agree.
 """
 
-from collections import defaultdict
-from collections.abc import Awaitable, Callable, Hashable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from itertools import pairwise
 
+from bot.service.coach.known_wins import KnownWins, Line
+from bot.service.coach.stretches import LONGEST, Stretch, costliest
+from data.analyses import Shortcut, Slip
 from freecell import solver
-from freecell.errors import IllegalMoveError
-from freecell.game import Game, position_after, spelt_out, wins
-from freecell.moves import HOME, Move
-from freecell.position import Position
-from freecell.solver import Verdict
-from freecell.variants import AutoPlay
+from freecell.solver import Solution, Verdict
 
-Line = tuple[Move, ...]
-# Runs a search, or other slow work, off the event loop.
-Run = Callable[[Callable[[], object]], Awaitable[object]]
+Job = Callable[[], None]
 
-# The beam's width at each strength of search. The last is the deep search.
-_WIDTHS = (20, 200, None)
-_NARROW, _WIDE, _DEEP = range(len(_WIDTHS))
-_MOST_NARROW_SEARCHES = 150
-# A review's work, about five seconds. It is counted, not timed, so that it is the same every time.
-_MOST_NODES = 1_900_000
-# The deep search does about the same work on any position that needs this many moves or more.
-_FULL_DEPTH = 10
-# A weak search can be far out on a hard position, so it lowers a suspicion by no more than this.
-_MOST_DOUBT = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Slip:
-    """Moves `first` to `last`, which left the win `cost` moves further off than it need have been.
-
-    It is one move, or a detour that came back to the position that it started from.
-    """
-
-    first: int
-    last: int
-    cost: int
+_NARROW_WIDTH, _WIDE_WIDTH = 20, 130
+_MOST_SEARCHED = 150
+# In positions stored. The work is counted, not timed, so that a review is the same every time.
+_WIDE_NODES, _DEEP_NODES = 3_000_000, 6_000_000
+# The player's own plan teaches more than the solver's. It is for each move saved.
+_SHORTCUT_BONUS = 0.7
+# So that the choice settles on the positions that have had their deep search.
+_SEARCHED_BONUS = 0.2
 
 
 class MoveCosts:
-    """Of a game up to move `last`. Moves that only spell out auto-play count for nothing."""
+    """Each search is a job of its own, so that other players' get their turn in between."""
 
-    def __init__(self, game: Game, mode: AutoPlay, last: int) -> None:
-        self._mode = mode
-        automatic = spelt_out(game, mode)
-        # The numbers of the moves after which the player had a choice to make.
-        self._turns = [n for n in range(last + 1) if n == last or n + 1 not in automatic]
-        self._positions = {n: game.steps[n].position for n in self._turns}
-        self._keys = {n: _key(position) for n, position in self._positions.items()}
-        # A position that stands for each key. Lines and links are written for that one.
-        self._model = {key: self._positions[n] for n, key in reversed(self._keys.items())}
-        self._lines: dict[Hashable, Line] = {}
-        # For each position, the moves that are known to lead to it: from where, and how.
-        self._links: defaultdict[Hashable, dict[Hashable, Move]] = defaultdict(dict)
-        self._found: list[dict[Hashable, int | None]] = [{} for _ in _WIDTHS]
-        for before, after in pairwise(self._turns):
-            if move := game.steps[before + 1].move:
-                self._link(before, move, after)
-                if move.target != HOME:
-                    self._link(after, Move(move.target, move.source, move.count), before)
-        # The work so far, and that of the largest search.
-        self._nodes = self._largest = 0
-        self._detours = list(self._find_detours())
-
-    @property
-    def moves(self) -> int:
-        """How many the player chose."""
-        return len(self._turns) - 1
+    def __init__(self, known: KnownWins) -> None:
+        self._known, self._turns = known, known.turns
+        self._order = {turn: index for index, turn in enumerate(known.turns)}
+        # Searches go backwards, so that each need only beat what the next move's has found.
+        distinct = sorted({key: turn for turn, key in reversed(known.keys.items())}.values())
+        spaced = distinct[:: -(-len(distinct) // _MOST_SEARCHED)]
+        self._searched = [turn for turn in reversed(spaced) if not known.positions[turn].won]
+        self._deep: dict[Hashable, int | None] = {}
+        self._ways: dict[tuple[int, int], Line] = dict.fromkeys(self._detours(), ())
+        self._nodes = 0
+        self._chosen: list[Stretch] = []
 
     @property
     def deep_figure(self) -> int | None:
         """The deep search's own figure for the deal."""
-        return self._found[_DEEP].get(self._keys[self._turns[0]])
+        return self._deep.get(self._known.keys[self._turns[0]])
 
-    def needed(self) -> list[int | None]:
-        """At the deal and after each move; None where no win is known."""
-        figures: list[int | None] = []
-        for turn in self._turns:
-            figures += [self._figure(turn)] * (turn + 1 - len(figures))
-        return figures
+    def first_look(self) -> Iterator[Job]:
+        return (partial(self._search, turn, _NARROW_WIDTH) for turn in self._searched)
 
-    def line_after(self, number: int) -> Line:
-        """The shortest known win from the position after that move."""
-        return self.line_from(self._positions[number])
+    def closer_look(self) -> Iterator[Job]:
+        limit = self._nodes + _WIDE_NODES
+        for turn in self._searched:
+            yield partial(self._find_shortcuts, turn)
+            if self._nodes < limit:
+                yield partial(self._search, turn, _WIDE_WIDTH)
 
-    def line_from(self, position: Position) -> Line:
-        """Empty if none is known, as for a position that the game does not pass."""
-        key = _key(position)
-        return _translated(self._lines.get(key, ()), self._model.get(key, position), position)
+    def blame(self, most: int) -> Iterator[Job]:
+        """Choose stretches and search deeply at their ends, until the choice stands."""
+        limit = self._nodes + _DEEP_NODES
+        yield partial(self._search_deeply, self._turns[0])
+        while True:
+            yield partial(self._choose, most, only_proved=self._nodes >= limit)
+            unproved = [each for each in self._chosen if not self._is_proved(each)]
+            if not unproved:
+                return
+            worst = max(unproved, key=lambda stretch: stretch.cost)
+            yield from (partial(self._search_deeply, turn) for turn in (worst.after, worst.before))
 
-    def best_line(self) -> tuple[int, Line]:
-        """After how many moves that only spell out auto-play it starts, and its moves."""
-        return self._turns[0], self.line_after(self._turns[0])
-
-    def add_line(self, position: Position, line: Line) -> None:
-        """A win from that position, which also serves every position of the game that it passes."""
-        for done in range(len(line) + 1):
-            if (key := _key(position)) in self._model:
-                self._improve(key, _translated(line[done:], position, self._model[key]))
-            if done < len(line):
-                position = position_after(position, line[done], self._mode)
-
-    async def search(self, run: Run, most_slips: int) -> None:
-        """Each search is a job of its own, so that other players' get their turn in between."""
-        keys = list(self._model)
-        await run(partial(self._search, self._keys[self._turns[0]], _DEEP))
-        for key in keys[:: -(-len(keys) // _MOST_NARROW_SEARCHES)]:
-            await run(partial(self._search, key, _NARROW))
-        while wanted := self._next_searches(most_slips):
-            for key, strength in wanted:
-                await run(partial(self._search, key, strength))
-        while key := self._doubtful_peak():
-            await run(partial(self._search, key, _WIDE))
-
-    def slips(self) -> list[Slip]:
+    def slips(self) -> tuple[Slip, ...]:
         """The costliest first."""
-        blamed = [
-            Slip(before + 1, before + 1, self._cost(before, after))
-            for before, after in self._suspects()
-            if self._is_borne_out(before, after)
-        ]
-        return sorted([*self._detours, *blamed], key=lambda slip: (-slip.cost, slip.first))
+        found = (Slip(each.before + 1, each.after, each.cost) for each in self._chosen)
+        return tuple(sorted(found, key=lambda slip: (-slip.cost, slip.first)))
 
-    def _next_searches(self, most_slips: int) -> list[tuple[Hashable, int]]:
-        """A stronger look at the costliest move that could still be among those shown."""
-        settled = [slip.cost for slip in self.slips()[:most_slips]]
-        to_beat = settled[-1] if len(settled) == most_slips else 0
-        # Of equal suspects the later comes first, since searches there are quicker and surer.
-        ranked = sorted(self._suspects(), key=lambda pair: (self._estimate(*pair), pair))
-        for before, after in reversed(ranked):
-            keys = (self._keys[before], self._keys[after])
-            strength = max(self._common_strength(before, after), _NARROW) + 1
-            if strength > _DEEP or self._estimate(before, after) <= to_beat:
-                continue
-            # A closer look is wasted unless the deep searches can follow it.
-            affordable = self._nodes + sum(map(self._deep_nodes_to_come, keys)) <= _MOST_NODES
-            # However hard the deal, one move gets its deep searches once the wide ones suspect it.
-            if affordable or (strength == _DEEP and len(self._found[_DEEP]) == 1):
-                return [(key, strength) for key in keys if key not in self._found[strength]]
-        return []
+    def shortcuts(self) -> tuple[Shortcut, ...]:
+        """Those that are slips, and then as many of the others as do not overlap."""
+        slips = {(each.before, each.after) for each in self._chosen}
+        kept: list[tuple[int, int]] = []
+        for before, after in sorted(
+            self._ways,
+            key=lambda ends: (ends not in slips, -self._saving(*ends), ends[1] - ends[0]),
+        )[:_MOST_SEARCHED]:
+            if all(after <= start or end <= before for start, end in kept):
+                kept.append((before, after))
+        return tuple(Shortcut(ends[0] + 1, ends[1], self._ways[ends]) for ends in sorted(kept))
 
-    def _doubtful_peak(self) -> Hashable | None:
-        """After a move that the graph makes worse than any blamed, and that was searched weakly."""
-        if self._nodes + self._largest // 4 > _MOST_NODES:
-            return None
-        worst = max((slip.cost for slip in self.slips()), default=0)
-        for before, after in sorted(self._suspects(), key=lambda pair: -self._cost(*pair)):
-            key = self._keys[after]
-            if self._cost(before, after) > worst and not any(
-                key in found for found in self._found[_WIDE:]
-            ):
-                return key
-        return None
-
-    def _suspects(self) -> list[tuple[int, int]]:
-        """The turns around each move that seems to have cost something, detours aside."""
-        inside = {n for each in self._detours for n in range(each.first, each.last + 1)}
-        return [
-            (before, after)
+    def lines(self) -> dict[int, Line]:
+        """Where they do not merely follow the game. A long game keeps those of its slips."""
+        known, last = self._known, self._turns[-1]
+        wanted = {self._turns[0], last, *self._searched}
+        wanted.update(turn for each in self._chosen for turn in (each.before, each.after))
+        follows = {
+            before
             for before, after in pairwise(self._turns)
-            if before + 1 not in inside and self._cost(before, after) > 0
-        ]
+            if after in wanted and self._cost(before, after, 1) == 0
+        }
+        found = {n: known.line_from(known.positions[n]) for n in sorted(wanted - follows)}
+        return {turn: line for turn, line in found.items() if line}
 
-    def _figure(self, turn: int) -> int | None:
-        line = self._lines.get(self._keys[turn])
-        return None if line is None else len(line)
+    def _search(self, turn: int, width: int) -> None:
+        known = self._known
+        position = known.positions[turn]
+        if known.figure(turn) is None:
+            # Only a quick search, since a hard position could otherwise take seconds.
+            self._take(turn, solver.solve(position, known.mode, quick=True, replay=False))
+        if (figure := known.figure(turn)) and figure > 1:
+            self._take(turn, solver.shorter_win(position, known.mode, width, figure))
 
-    def _cost(self, before: int, after: int) -> int:
-        return _cost_between(self._figure(before), self._figure(after))
+    def _search_deeply(self, turn: int) -> None:
+        known, key = self._known, self._known.keys[turn]
+        if key not in self._deep:
+            found = solver.solve(known.positions[turn], known.mode, deep=True, replay=False)
+            self._deep[key] = len(found.moves) if found.verdict is Verdict.WINNABLE else None
+            self._take(turn, found)
 
-    def _cost_at(self, strength: int, before: int, after: int) -> int:
-        found = self._found[strength]
-        return _cost_between(found.get(self._keys[before]), found.get(self._keys[after]))
+    def _take(self, turn: int, found: Solution) -> None:
+        self._nodes += found.nodes
+        figure = self._known.figure(turn)
+        if found.moves and (figure is None or len(found.moves) < figure):
+            self._known.add_line(self._known.positions[turn], found.moves)
 
-    def _common_strength(self, before: int, after: int) -> int:
-        """Of the strongest search that was made on both sides, or -1."""
-        keys = {self._keys[before], self._keys[after]}
-        return max((n for n, found in enumerate(self._found) if keys <= found.keys()), default=-1)
+    def _find_shortcuts(self, turn: int) -> None:
+        known, start = self._known, self._order[turn]
+        later = self._turns[start + 2 : start + LONGEST + 1]
+        goals = [known.positions[each] for each in later]
+        ways = solver.ways_to(known.positions[turn], known.mode, goals) if goals else {}
+        for index, way in ways.items():
+            if len(way) < index + 2:
+                self._ways[turn, later[index]] = way
+                known.link(turn, way, later[index])
 
-    def _estimate(self, before: int, after: int) -> int:
-        """The cost in the graph, lowered if equally strong searches make it less."""
-        cost, strength = self._cost(before, after), self._common_strength(before, after)
-        searched = cost if strength < _NARROW else self._cost_at(strength, before, after)
-        return max(min(cost, searched), cost - _MOST_DOUBT)
-
-    def _deep_nodes_to_come(self, key: Hashable) -> float:
-        share = min(len(self._lines[key]) / _FULL_DEPTH, 1)
-        return 0 if key in self._found[_DEEP] else share * self._largest
-
-    def _is_borne_out(self, before: int, after: int) -> bool:
-        deep = self._cost_at(_DEEP, before, after)
-        return deep > 0 and abs(deep - self._cost(before, after)) <= 1
-
-    def _find_detours(self) -> Iterator[Slip]:
-        last_visit = {self._keys[turn]: index for index, turn in enumerate(self._turns)}
+    def _detours(self) -> Iterator[tuple[int, int]]:
+        turns, keys = self._turns, self._known.keys
+        last_visit = {keys[turn]: index for index, turn in enumerate(turns)}
         index = 0
-        while index < len(self._turns):
-            end = last_visit[self._keys[self._turns[index]]]
+        while index < len(turns):
+            end = last_visit[keys[turns[index]]]
             if end > index:
-                yield Slip(self._turns[index] + 1, self._turns[end], end - index)
-            index = end + 1
+                yield turns[index], turns[end]
+            index = max(end, index + 1)
 
-    def _link(self, start: int, move: Move, end: int) -> None:
-        """Only if the move leads there in this mode, since it may have been made in another."""
-        position, key = self._positions[start], self._keys[start]
-        with suppress(IllegalMoveError):
-            if _key(position_after(position, move, self._mode)) == self._keys[end]:
-                (self._links[self._keys[end]][key],) = _translated(
-                    (move,), position, self._model[key]
-                )
+    def _moves(self, before: int, after: int) -> int:
+        return self._order[after] - self._order[before]
 
-    def _search(self, key: Hashable, strength: int) -> None:
-        position, width = self._model[key], _WIDTHS[strength]
-        solve = partial(solver.solve, position, self._mode)
-        self._found[strength][key] = None
-        # The quick search comes first, since a hard position could otherwise take seconds.
-        solution = solve(quick=True, replay=False)
-        self._nodes += solution.nodes
-        if solution.verdict is Verdict.WINNABLE or key == self._keys[self._turns[0]]:
-            solution = solve(short=True, width=width) if width else solve(deep=True)
-            self._nodes += solution.nodes
-            if solution.verdict is Verdict.WINNABLE:
-                self._largest = max(self._largest, solution.nodes)
-                self._found[strength][key] = len(solution.moves)
-                self.add_line(position, solution.moves)
+    def _saving(self, before: int, after: int) -> int:
+        return self._moves(before, after) - len(self._ways[before, after])
 
-    def _improve(self, key: Hashable, line: Line) -> None:
-        """Keep the line if it is the shortest yet, and pass it to the positions that lead here."""
-        offers = [(key, line)]
-        while offers:
-            key, line = offers.pop()
-            if key in self._lines and len(self._lines[key]) <= len(line):
-                continue
-            # Under eager auto-play, the order of the cells and columns can decide what goes home.
-            if self._mode is AutoPlay.EAGER and not wins(self._model[key], line, self._mode):
-                continue
-            self._lines[key] = line
-            for earlier, move in self._links[key].items():
-                reached = position_after(self._model[earlier], move, self._mode)
-                offers.append((earlier, (move, *_translated(line, self._model[key], reached))))
+    def _cost(self, before: int, after: int, moves: int) -> int | None:
+        start, end = self._known.figure(before), self._known.figure(after)
+        return None if start is None or end is None else moves + end - start
 
+    def _choose(self, most: int, *, only_proved: bool) -> None:
+        fitting = [
+            each
+            for each in self._stretches()
+            if self._is_proved(each) or not (only_proved or self._was_searched(each))
+        ]
+        self._chosen = costliest(fitting, most)
 
-def _cost_between(before: int | None, after: int | None) -> int:
-    return 0 if before is None or after is None else after + 1 - before
+    def _stretches(self) -> Iterator[Stretch]:
+        """Those that begin and end with a move that cost something, and those with a shortcut."""
+        turns, keys = self._turns, self._known.keys
+        costly = [n for n, ends in enumerate(pairwise(turns)) if self._cost(*ends, 1)]
+        spans = {
+            (turns[first], turns[last + 1]): last + 1 - first
+            for index, first in enumerate(costly)
+            for last in costly[index : index + LONGEST]
+            if last < first + LONGEST
+        }
+        spans |= {ends: self._moves(*ends) for ends in self._ways}
+        for ends, moves in spans.items():
+            if (cost := self._cost(*ends, moves) or 0) > 0:
+                is_shortcut = ends in self._ways and moves - len(self._ways[ends]) == cost
+                searched = sum(keys[turn] in self._deep for turn in ends)
+                bonus = _SHORTCUT_BONUS * cost * is_shortcut + _SEARCHED_BONUS * searched
+                yield Stretch(*ends, moves, cost, bonus)
 
+    def _was_searched(self, stretch: Stretch) -> bool:
+        return all(self._known.keys[turn] in self._deep for turn in (stretch.before, stretch.after))
 
-def _key(position: Position) -> Hashable:
-    """The same for positions that differ only in the order of their cells or columns."""
-    heights = tuple(map(len, position.foundations))
-    return frozenset(position.columns), frozenset(position.cells), heights
-
-
-def _translated(line: Line, written_for: Position, position: Position) -> Line:
-    """The same moves in a position with the same key."""
-    if position == written_for:
-        return line
-    unmatched, places = list(position.sources), {HOME: HOME}
-    for place in written_for.sources:
-        cards = written_for.cards_at(place)
-        alike = (each for each in unmatched if each.area is place.area)
-        places[place] = next(each for each in alike if position.cards_at(each) == cards)
-        unmatched.remove(places[place])
-    return tuple(
-        replace(move, source=places[move.source], target=places[move.target]) for move in line
-    )
+    def _is_proved(self, stretch: Stretch) -> bool:
+        """Whether the deep search bears its cost out to within one. A detour needs no search."""
+        keys = [self._known.keys[turn] for turn in (stretch.before, stretch.after)]
+        start, end = map(self._deep.get, keys)
+        if keys[0] == keys[1] or start is None or end is None:
+            return keys[0] == keys[1]
+        deep = stretch.moves + end - start
+        return deep > 0 and abs(deep - stretch.cost) <= 1

@@ -1,36 +1,29 @@
-"""The review of a whole game, and trying one of its moments again."""
+"""The review of a game, as both fronts show it: its analysis, read together with its moves."""
 
-import zlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from functools import partial
+from functools import cached_property
+from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from bot.service import saves
-from bot.service.boards.actions import Verb
-from bot.service.boards.losses import Loss, Mistake, find_loss, mistake_of, taken_back
-from bot.service.boards.own import own_game
-from bot.service.coach.move_costs import Line, MoveCosts
-from bot.service.errors import RefusedError
-from bot.service.player import Player
-from bot.service.visibility import VisibleGame, is_open
-from bot.service.workers.limits import REPLAY_COST, REVIEW_COST
-from data import attempts, codec
-from data import games as stored_games
-from data.records import Kind, Origin, Save, Status
-from freecell.game import Game, play
+from bot.service.coach.known_wins import Line, turns_of
+from bot.service.visibility import VisibleGame
+from data import codec
+from data.analyses import Analysis, LosingMove, Shortcut, Slip
+from freecell.contrasts import FEWEST_SHOWN, MOST_SHOWN, Contrast, Gain, contrast
+from freecell.game import Game, Sent, Step, played_from, wins
+from freecell.likeness import translated
 from freecell.moves import Move
 from freecell.position import Position
-from freecell.rules import is_stuck
 from freecell.solver import Verdict
 
-MOST_MOMENTS = 3
 # In points of the graph, so that a long wander does not squeeze out the rest.
 _WIDEST_LOST_STRETCH = 30
 _MOST_POINTS = 150
+_FEWEST_TO_PRAISE = 4
 
 
 class Harm(StrEnum):
@@ -42,19 +35,27 @@ class Harm(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Moment:
-    """Moves `first` to `last`, with the position before them and a better line from there."""
+    """Moves `first` to `last`. `better` is a whole win from the position before them.
+
+    `played` and `instead` are as much of the two lines as shows the `contrast`.
+    """
 
     harm: Harm
     first: int
     last: int
-    position: Position
-    played: Move
     better: Line
+    played: Game
+    instead: Game
     # Its place in the review's graph.
     point: int
-    # None for a move that lost the game.
+    # Both are None for a move that lost the game.
     cost: int | None = None
+    contrast: Contrast | None = None
     exact: bool = True
+
+    @property
+    def position(self) -> Position:
+        return self.played.start
 
 
 class Point(NamedTuple):
@@ -65,176 +66,172 @@ class Point(NamedTuple):
     proved_lost: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Review:
-    # Of the last position.
-    verdict: Verdict
-    loss: Loss | None
-    # The moves still needed at the deal and after each move; None where no win is known.
-    needed: tuple[int | None, ...]
-    graph: tuple[Point, ...]
-    moments: tuple[Moment, ...]
-    # The moves that the player chose, up to the last position that could be won.
-    chosen: int
-    # How many moves longer than the best line the win was, or could last have been.
-    gap: int
-    # The best line: so many of the moves played, which only spell out auto-play, and then these.
-    best: tuple[int, Line]
-    # The length of the deep search's own line from the deal.
-    deep: int | None
-
-
-class Reviewed(NamedTuple):
     game: VisibleGame
-    review: Review
+    history: Game
+    analysis: Analysis
+    # The moment that was asked for, counted from 1; 0 for none.
+    page: int = 0
 
+    @property
+    def needed(self) -> tuple[int | None, ...]:
+        return self.analysis.needed
 
-async def open_current(player: Player) -> Save:
-    """The current game, if it may be reviewed. Reviewing one that is not won is help."""
-    board, save = own_game(player), player.save()
-    board.require(Verb.REVIEW)
-    if save.status is Status.PLAYING and not is_stuck(save.position):
-        # In an open daily, the refusal itself would say that the game can be won.
-        if board.is_open and not save.helped:
-            raise RefusedError("review_too_soon")
-        player.charge()
-        if (await player.solve(save.position, save.autoplay)).verdict is not Verdict.LOST:
-            raise RefusedError("review_too_soon")
-    if save.status is not Status.WON:
-        await board.note_help()
-    return save
+    @property
+    def is_lost(self) -> bool:
+        return self.analysis.verdict is Verdict.LOST
 
+    @cached_property
+    def turns(self) -> list[int]:
+        """The moves after which the player chose, up to the last position that could be won."""
+        return turns_of(self.history, self.game.autoplay, self.analysis.last_winnable or 0)
 
-def stamp_of(game: Save | VisibleGame) -> int:
-    """For a review's buttons. It changes when a card moves."""
-    return zlib.crc32(f"{game.moves} {codec.encode_position(game.position)}".encode())
+    @property
+    def chosen(self) -> int:
+        return len(self.turns) - 1
 
-
-async def reopen(player: Player, game: int, stamp: int) -> Save:
-    """The game of a review's button, if its cards lie as they did."""
-    async with player.database.read() as tx:
-        save = await stored_games.find(tx, game)
-    if save is None or stamp != stamp_of(player.see(save)):
-        raise RefusedError("review_outdated")
-    own_game(player, save).require(Verb.REVIEW)
-    return save
-
-
-async def review_of(player: Player, save: Save, on_start: Callable[[], None]) -> Review:
-    """Remembered for a while. `on_start` is called before the seconds of working it out."""
-    key = (review_of, save.id, save.version)
-    return await player.resources.solver_pool.once(key, partial(_review, player, save, on_start))
-
-
-async def _review(player: Player, save: Save, on_start: Callable[[], None]) -> Review:
-    player.charge(REVIEW_COST)
-    on_start()
-    game, mode = await player.history(save), save.autoplay
-    ending = await player.solve(game.position, mode, short=True)
-    loss = await find_loss(player, game, mode) if ending.verdict is Verdict.LOST else None
-    fatal = await mistake_of(player, game, mode, loss) if loss else None
-    last = (loss.last_winnable or 0) if loss else game.moves
-    costs = await player.run_slow(partial(MoveCosts, game, mode, last))
-    if ending.verdict is Verdict.WINNABLE:
-        await player.run_slow(partial(costs.add_line, game.position, ending.moves))
-    losing = _losing_moves(game, fatal, await taken_back(player, save))
-    for _, _, mistake in losing:
-        await player.run_slow(partial(costs.add_line, mistake.position, mistake.better))
-    if not loss or loss.last_winnable is not None:
-        # One place is always kept for a slow move.
-        room = max(MOST_MOMENTS - len(losing), 1)
-        await costs.search(partial(player.resources.solver_pool.run, player.id), room)
-    needed = (*costs.needed(), *[None] * (game.moves - last))
-    graph, moments = _laid_out(game, costs, losing)
-    first, latest = needed[0], needed[last]
-    gap = 0 if first is None or latest is None else max(costs.moves + latest - first, 0)
-    facts = (needed, graph, moments, costs.moves, gap, costs.best_line(), costs.deep_figure)
-    return Review(ending.verdict, loss, *facts)
-
-
-def _losing_moves(
-    game: Game, fatal: Mistake | None, rescued: list[tuple[int, Mistake]]
-) -> list[tuple[Harm, int, Mistake]]:
-    """Each one once, with the move of the game after which its lost stretch is drawn."""
-    distinct = {(each.position, each.played): (fork, each) for fork, each in reversed(rescued)}
-    if fatal:
-        distinct.pop((fatal.position, fatal.played), None)
-    losing = [(Harm.RESCUED, *pair) for pair in distinct.values()]
-    return [*losing, (Harm.LOST, game.moves, fatal)] if fatal else losing
-
-
-def _laid_out(
-    game: Game, costs: MoveCosts, losing: list[tuple[Harm, int, Mistake]]
-) -> tuple[tuple[Point, ...], tuple[Moment, ...]]:
-    """The graph, with a stretch for each loss where it branched off, and the worst moments."""
-    needed, moments = costs.needed(), list[Moment]()
-    last = len(needed) - 1
-    stride = max(-(-last // _MOST_POINTS), 1)
-    graph = [Point(number, needed[number]) for number in (*range(0, last, stride), last)]
-    for harm, fork, each in sorted(losing, key=lambda entry: entry[1]):
-        point = bisect_right(graph, fork, key=attrgetter("number"))
-        width = min(-(-each.lost_moves // stride), _WIDEST_LOST_STRETCH)
-        numbers = [fork] * width
-        if harm is Harm.LOST:
-            numbers = [last + each.lost_moves * n // width for n in range(1, width + 1)]
-        graph[point:point] = [
-            Point(number, None, each.exact or n == width) for n, number in enumerate(numbers, 1)
-        ]
-        better = costs.line_from(each.position) or each.better
-        facts = (each.number, each.number, each.position, each.played, better)
-        moments.insert(0, Moment(harm, *facts, point, exact=each.exact))
-    moments.sort(key=lambda moment: moment.harm is not Harm.LOST)
-    slips = [each for each in costs.slips() if costs.line_after(each.first - 1)]
-    del moments[MOST_MOMENTS - bool(slips) :]
-    for slip in slips[: MOST_MOMENTS - len(moments)]:
-        before, step = game.steps[slip.first - 1 : slip.first + 1]
-        assert step.move is not None
-        facts = (
-            slip.first,
-            slip.last,
-            before.position,
-            step.move,
-            costs.line_after(slip.first - 1),
+    @cached_property
+    def costs(self) -> dict[int, int]:
+        """By the number of each move that the player chose, where both of its figures are known."""
+        figures = (
+            (before + 1, self.needed[before], self.needed[after])
+            for before, after in pairwise(self.turns)
         )
-        point = bisect_left(graph, slip.first, key=attrgetter("number"))
-        moments.append(Moment(Harm.SLOW, *facts, point, slip.cost))
-    return tuple(graph), tuple(moments)
+        return {
+            number: max(after + 1 - before, 0)
+            for number, before, after in figures
+            if before is not None and after is not None
+        }
+
+    @property
+    def gap(self) -> int:
+        """How many moves longer than the best line the win was, or could last have been."""
+        first, last = self.needed[0], self.needed[self.turns[-1]]
+        return 0 if first is None or last is None else max(self.chosen + last - first, 0)
+
+    @property
+    def best_run(self) -> list[int]:
+        """The numbers of the most moves in a row that cost nothing, if those are worth a word."""
+        numbers = [turn + 1 for turn in self.turns[:-1]]
+        runs = groupby(numbers, key=lambda number: self.costs.get(number) == 0)
+        longest = max((list(run) for sound, run in runs if sound), key=len, default=[])
+        return longest if len(longest) >= _FEWEST_TO_PRAISE else []
+
+    def line_after(self, number: int) -> Line:
+        """The shortest known win from the position after that move; empty if there is none."""
+        steps, lines, turns = self.history.steps, self.analysis.lines, self.turns
+        followed: list[Move] = []
+        for turn in turns[bisect_left(turns, number) :]:
+            if turn in lines or turn == turns[-1]:
+                line = (*followed, *lines.get(turn, ()))
+                # A move may have been made in another mode, or spell out what is now pending.
+                return line if wins(steps[number].position, line, self.game.autoplay) else ()
+            followed += filter(None, [steps[turn + 1].move])
+        return ()
+
+    @cached_property
+    def best(self) -> Game | None:
+        """The best line from the deal."""
+        start = self.turns[0]
+        if line := self.line_after(start):
+            rest = played_from(self.history.steps[start].position, line, self.game.autoplay)
+            return Game(self.history.start, self.history.steps[: start + 1] + rest.steps[1:])
+        return None
+
+    def shortcut_line(self, shortcut: Shortcut) -> Game:
+        start = self.history.steps[shortcut.first - 1].position
+        return played_from(start, shortcut.moves, self.game.autoplay)
+
+    @cached_property
+    def graph(self) -> list[Point]:
+        """With a stretch for each loss, where it branched off."""
+        last = self.turns[-1]
+        stride = max(-(-last // _MOST_POINTS), 1)
+        graph = [Point(number, self.needed[number]) for number in (*range(0, last, stride), last)]
+        for each in self.analysis.losing:
+            width = min(-(-each.lost_moves // stride), _WIDEST_LOST_STRETCH)
+            lost = [last + each.lost_moves * n // width for n in range(1, width + 1)]
+            numbers = lost if each.fork is None else [each.fork] * width
+            place = bisect_right(graph, numbers[0], key=attrgetter("number"))
+            graph[place:place] = [
+                Point(number, None, each.exact or n == width) for n, number in enumerate(numbers, 1)
+            ]
+        return graph
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        """The moves that lost the game, and then the costliest."""
+        slow = filter(None, map(self._slow_moment, self.analysis.slips))
+        return [*map(self._losing_moment, self.analysis.losing), *slow]
+
+    def _losing_moment(self, move: LosingMove) -> Moment:
+        position, mode = codec.decode_position(move.position, self.game.variant), self.game.autoplay
+        lines = (
+            played_from(position, line, mode) for line in (move.played, move.better[:FEWEST_SHOWN])
+        )
+        harm, number = (Harm.LOST, move.number) if move.fork is None else (Harm.RESCUED, move.fork)
+        lost = (
+            n for n, each in enumerate(self.graph) if each.number >= number and each.needed is None
+        )
+        point = next(lost)
+        return Moment(
+            harm,
+            move.number,
+            move.number,
+            move.better,
+            next(lines),
+            next(lines),
+            point,
+            exact=move.exact,
+        )
+
+    def _slow_moment(self, slip: Slip) -> Moment | None:
+        first, last, cost = slip
+        position, mode = self.history.steps[first - 1].position, self.game.autoplay
+        moves = bisect_right(self.turns, last) - bisect_right(self.turns, first - 1)
+        played = self._chosen_moves(first - 1)
+        if shortcut := self._by_shortcut(slip, moves):
+            way, better = shortcut
+            shown = min(moves, MOST_SHOWN), way or min(len(better), FEWEST_SHOWN)
+            found = Contrast(Gain.SHORTCUT if way else Gain.DETOUR, shown, None, moves, way)
+            instead = played_from(position, better[: shown[1]], mode)
+        elif better := self.line_after(first - 1):
+            instead = played_from(position, better[:MOST_SHOWN], mode)
+            found = contrast(played, instead, moves)
+        else:
+            return None
+        lines = played.between(0, found.shown[0]), instead.between(0, found.shown[1])
+        point = bisect_left(self.graph, first, key=attrgetter("number"))
+        return Moment(Harm.SLOW, first, last, better, *lines, point, cost, found)
+
+    def _chosen_moves(self, turn: int) -> Game:
+        """The next few, each in one step with any that only spell out its auto-play."""
+        steps, turns = self.history.steps, self.turns[bisect_left(self.turns, turn) :]
+        joined = [
+            replace(
+                steps[before + 1],
+                automatic=tuple(_sent_home(steps[before + 1 : after + 1])),
+                position=steps[after].position,
+            )
+            for before, after in pairwise(turns[: MOST_SHOWN + 1])
+        ]
+        start = self.history.between(turn, turn)
+        return Game(start.start, (*start.steps, *joined))
+
+    def _by_shortcut(self, slip: Slip, moves: int) -> tuple[int, Line] | None:
+        """If a shortcut saves all that the slip cost: its length, and the whole win through it."""
+        for each in self.analysis.shortcuts:
+            if each[:2] == slip[:2] and moves - len(each.moves) == slip.cost:
+                way, end = self.shortcut_line(each), self.history.steps[slip.last].position
+                line = each.moves + translated(self.line_after(slip.last), end, way.position)
+                return (way.moves, line) if wins(way.start, line, self.game.autoplay) else None
+        return None
 
 
-async def best_game(player: Player, save: Save, review: Review) -> Game:
-    """The best line as a game to replay, which like any replay waits until a daily closes."""
-    if is_open(save.origin, player.now):
-        raise RefusedError("secret")
-    played, line = review.best
-    if not line:
-        raise RefusedError("no_best_line")
-    player.charge(REPLAY_COST)
-    await _note_line_shown(player, save)
-    history = await player.history(replace(save, moves=played))
-    steps = list(history.steps)
-    for move in line:
-        steps.append(play(steps[-1].position, move, save.autoplay))
-    return Game(history.start, tuple(steps))
-
-
-async def practise(player: Player, save: Save, moment: Moment) -> None:
-    """A game of its own from the moment, whose hints follow the better line.
-
-    Cards from an open daily stay secret until that closes.
-    """
-    closes_at = save.origin.closes_at if is_open(save.origin, player.now) else None
-    origin = Origin(Kind.PRACTICE, save.variant, None, closes_at=closes_at)
-    par = len(moment.better)
-    game = Game.begin(moment.position, save.autoplay)
-    await _note_line_shown(player, save)
-    await saves.begin(player, origin, game, save.autoplay, par, reviewed=save.id)
-    planned = replace(player.save(), line=moment.better)
-    async with player.database.write() as tx:
-        await stored_games.update_hint(tx, planned)
-    player.saved = planned
-
-
-async def _note_line_shown(player: Player, save: Save) -> None:
-    """A later win of this deal could be a copy of the line, and so counts as helped."""
-    async with player.database.write() as tx:
-        await attempts.set_line_shown(tx, save.attempt)
+def _sent_home(steps: Sequence[Step]) -> Iterator[Sent]:
+    """By all of those steps but the first one's move."""
+    for index, step in enumerate(steps):
+        if index and step.move:
+            yield Sent(step.move.source, step.cards[0])
+        yield from step.automatic

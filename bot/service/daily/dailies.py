@@ -58,6 +58,8 @@ class WinnersGame:
     standing: Standing
     origin: Origin
     game: Game
+    # The asker's own game of that daily, to compare it with.
+    own: Game | None
 
 
 async def note_win(change: Change, save: Save) -> None:
@@ -201,10 +203,19 @@ async def winners_game(player: Player, variant: Variant, day: str) -> WinnersGam
     async with player.database.read() as tx:
         member = await members.find(tx, server, winner.player)
         save = await winning_game(tx, winner.player, day, variant)
+        own = await _own_game(tx, player.id, save) if save and save.owner != player.id else None
     hidden = member is None or preferences_in(member.preferences)[PRIVATE]
     if hidden or save is None or is_open(save.origin, player.now):
         raise RefusedError("no_winners_game")
     player.charge(REPLAY_COST)
     game = await player.history(save)
     player.end_turn()
-    return WinnersGame(winner, save.origin, game)
+    return WinnersGame(winner, save.origin, game, await player.history(own) if own else None)
+
+
+async def _own_game(tx: Transaction, player: int, others: Save) -> Save | None:
+    """The player's win of the same daily, or else their last game of it."""
+    if won := await winning_game(tx, player, others.origin.day or "", others.variant):
+        return won
+    found = await last_played.of_origin(tx, player, others.origin)
+    return await stored_games.fetch(tx, found[0]) if found else None

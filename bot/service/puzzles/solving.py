@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from bot.service import dealing, saves
 from bot.service.errors import RefusedError
@@ -19,6 +20,10 @@ from freecell.variants import Variant
 # Some twenty deals make a puzzle, so these are never all needed unless none can.
 MOST_DEALS = 2000
 _TRIES_THAT_PASS = 2
+
+
+class PuzzleAnswer(NamedTuple):
+    line: Game
 
 
 async def deal_puzzle(player: Player, variant: Variant, length: int | None) -> None:

@@ -4,15 +4,19 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.service.contests import races
+from bot.service.days import is_recent
 from bot.service.events import CompanyChanged, OwnGameWanted
 from bot.service.kinds.watched import WatchedBoard, may_be_watched
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import Address
+from bot.settings import Preferences
 from data import races as stored_races
 from data import shared_boards, sign_ins
 from data.races import Race
 from data.sign_ins import Present, SignIn
+
+_LAUNCH_SECONDS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,3 +95,16 @@ async def note_who_is_in(
 def show_own_game(player: Player) -> None:
     """In the player's Activity, in place of a watched game or the shared board."""
     player.resources.publish(OwnGameWanted(player.id))
+
+
+async def ask_for_screen(player: Player, address: str) -> None:
+    """A launch carries no address, so the Activity is told in its next state which to open."""
+    await player.prefer({"screen_wanted": [address, player.now]})
+
+
+def screen_wanted(preferences: Preferences, now: float) -> tuple[str, float] | None:
+    """With when it was asked for, by which the page opens it only once."""
+    match preferences.stored.get("screen_wanted"):
+        case [str(address), int(at) | float(at)] if is_recent(at, now, _LAUNCH_SECONDS):
+            return address, at
+    return None

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.service import clocks, dealing
 from bot.service.boards import acting
 from bot.service.boards.actions import USUAL, Offer
 from bot.service.boards.board import AnyView
 from bot.service.boards.own import USUAL_WAYS_ON, OwnView, new_deal, own_game
+from bot.service.coach import reviewing
+from bot.service.coach.reviewing import Trial as Trial
+from bot.service.coach.trying import Tried
 from bot.service.errors import RefusedError
 from bot.service.kinds import finding
 from bot.service.player import Player
@@ -84,6 +88,10 @@ def move_on(address: Address, move: Move) -> Action[AnyView]:
         return await board.view()
 
     return Action(make)
+
+
+def try_moves(trial: Trial) -> Action[Tried]:
+    return Action(partial(reviewing.try_moves, trial=trial))
 
 
 async def _way_back(player: Player, view: OwnView) -> Playable | None:

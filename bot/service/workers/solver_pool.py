@@ -9,7 +9,7 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine, Hashable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from cachetools import TTLCache
 
@@ -71,25 +71,33 @@ class SolverPool:
         while self._loader.is_alive() and time.perf_counter() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def run(self, player: int, search: Callable[[], T]) -> T:
-        """Run a function that uses the solver, in the player's turn."""
+    def require_ready(self) -> None:
         if not solver.is_ready():
             raise WarmingUpError if self._loader.is_alive() else RefusedError("no_solver")
+
+    async def run(self, player: int, search: Callable[[], T]) -> T:
+        """Run a function that uses the solver, in the player's turn."""
+        self.require_ready()
         return await self._searches.run(player, search)
 
     async def run_once(self, player: int, search: "partial[T]") -> T:
         """Like `run`, but the same call is not made again while it runs or is remembered."""
         key = (search.func, search.args, frozenset(search.keywords.items()))
-        return await self.once(key, partial(self.run, player, search))
+        # Others may be waiting for it, and a player who gives up is likely to ask again.
+        return await asyncio.shield(self.begin_once(key, partial(self.run, player, search)))
 
-    async def once(self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        """The same for work of many searches, whose answer depends on the key alone."""
+    def begin_once(
+        self, key: Hashable, work: Callable[[], Coroutine[Any, Any, T]]
+    ) -> asyncio.Task[T]:
+        """For work whose answer depends on the key alone. It goes on if nobody waits for it."""
         task = self._answers.get(key)
         if task is None:
             task = self._answers[key] = asyncio.create_task(work())
             task.add_done_callback(partial(self._drop_if_failed, key))
-        # Others may be waiting for it, and a player who gives up is likely to ask again.
-        return cast(T, await asyncio.shield(task))
+        return task
+
+    def remembers(self, key: Hashable) -> bool:
+        return key in self._answers
 
     def _drop_if_failed(self, key: Hashable, task: asyncio.Task[Any]) -> None:
         if task.cancelled() or task.exception():

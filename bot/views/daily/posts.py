@@ -11,7 +11,7 @@ from bot.views import descriptions
 from bot.views.daily.dailies import closing_time, remind_button
 from bot.views.daily.leaderboards import medal_line
 from bot.views.descriptions import gap_to_par
-from bot.views.play.sharing import replay_drawing, replay_picture
+from bot.views.play.sharing import replay_drawing, replay_picture, table_button
 from bot.views.reply import Button, Picture, Reply, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, escape
@@ -145,11 +145,22 @@ def winners_replay(viewer: Viewer, won: WinnersGame) -> Callable[[], bytes]:
     return replay_drawing(viewer, won.game, won.origin, par, banner)
 
 
-def show_winners_game(words: Words, won: WinnersGame, animation: bytes) -> Reply:
-    standing, origin = won.standing, won.origin
-    title = descriptions.title(words, origin)
+def winner_in_words(words: Words, won: WinnersGame) -> str:
+    standing, title = won.standing, descriptions.title(words, won.origin)
     score = descriptions.against_par(words, standing.moves, standing.par)
-    text = words("post.watching", name=escape(standing.name), title=title, score=score)
-    play = Button(words("button.play_deal"), Tap(f"daily {origin.variant.key} {origin.day}"))
-    picture = replay_picture(words, f"{title}. {score}", animation)
-    return Reply(text, words, picture=picture, buttons=[[play]])
+    return words("post.watching", name=escape(standing.name), title=title, score=score)
+
+
+def watch_command(won: WinnersGame) -> str:
+    return f"watch {won.origin.variant.key} {won.origin.day}"
+
+
+def show_winners_game(
+    viewer: Viewer, won: WinnersGame, animation: bytes, *, has_table: bool
+) -> Reply:
+    words, origin = viewer.words, won.origin
+    row = [Button(words("button.play_deal"), Tap(f"daily {origin.variant.key} {origin.day}"))]
+    row += [table_button(viewer, watch_command(won))] if has_table else []
+    score = descriptions.against_par(words, won.standing.moves, won.standing.par)
+    picture = replay_picture(words, f"{descriptions.title(words, origin)}. {score}", animation)
+    return Reply(winner_in_words(words, won), words, picture=picture, buttons=[row])

@@ -7,11 +7,14 @@ nothing away.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
+from bot.views.descriptions import move_in_words
 from bot.views.reply import MOST_CHOICES, Button, Choice, Control, Rows, Select, Style, Tap, rows_of
 from bot.views.words import Words
 from freecell.autoplay import is_safe_home
 from freecell.cards import KING, Card
+from freecell.game import Game
 from freecell.moves import COLUMNS, HOME, Area, Move, Place
 from freecell.notation import format_move
 from freecell.position import Pile, Position
@@ -107,6 +110,17 @@ def move_label(position: Position, move: Move) -> str:
     else:
         target = str(move.target) if move.target.area is Area.CELL else "🏠"
     return f"{position.cards_at(move.source)[-move.count].label}›{target}"
+
+
+def line_in_words(words: Words, line: Game) -> str:
+    def named(position: Position, move: Move) -> str:
+        if words.spoken:
+            return move_in_words(words, position, move)
+        run = f" ({words.count('card', move.count)})" if move.count > 1 else ""
+        return move_label(position, move) + run
+
+    steps = pairwise(line.steps)
+    return ", ".join(named(before.position, step.move) for before, step in steps if step.move)
 
 
 @dataclass(frozen=True, slots=True)

@@ -130,6 +130,11 @@ def replay_picture(words: Words, alt: str, animation: bytes) -> Picture:
     return Picture("replay.gif", partial(bytes, animation), alt, partial(words, "share.no_replay"))
 
 
+def table_button(viewer: Viewer, screen: str) -> Button:
+    """It opens the table at the screen that is that command's answer."""
+    return Button(viewer.words("button.analyse"), Tap(f"launch screen {screen}", viewer.caller.id))
+
+
 def show_offer(viewer: Viewer, offer: Offer) -> Reply:
     """The answer to a tap on someone else's board."""
     reply = viewer.note("share.offer", title=descriptions.title(viewer.words, offer.origin))

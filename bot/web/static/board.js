@@ -1,14 +1,16 @@
 /**
  * The piles and cards on the screen. Each glide is worked out from where a card was and now is.
  *
+ * @import { Arrow } from "./arrows.js"
  * @import { Layout, Spot } from "./layout.js"
  * @import { Move, Position } from "./protocol.js"
  * @typedef {{x: number, y: number}} Point
  */
 
+import { drawArrow } from "./arrows.js";
 import { makeFace } from "./card.js";
 import { chosen, onChoice } from "./choices.js";
-import { byId, drawing, make, prefersStillness } from "./dom.js";
+import { byId, drawing, make, prefersStillness, shape } from "./dom.js";
 import * as feedback from "./feedback.js";
 import { FULL_PRINT, layOut, spotsOf } from "./layout.js";
 import {
@@ -52,6 +54,9 @@ export class Board {
   #cards = new Map(DECK.map((card) => [card, makeCard(card)]));
   /** @type {Map<string, HTMLElement>} */
   #piles = new Map();
+  /** @type {Arrow[]} */
+  #arrows = [];
+  #arrowLayer = shape("svg", { class: "arrows", "aria-hidden": "true" });
   #shape = "";
   #covered = 0;
   /** How far each card under a finger is from its spot. @type {Map<string, Point>} */
@@ -143,6 +148,7 @@ export class Board {
       "wanted",
       DECK.filter((card) => wanted.some((each) => matches(each, card))),
     );
+    if (this.#arrows.length) this.showArrows(this.#arrows);
     if (hadFocus && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
   }
 
@@ -178,6 +184,13 @@ export class Board {
   markTargets(name, moves) {
     const piles = moves.map((move) => this.pileFor(move));
     for (const [pile, element] of this.#piles) element.classList.toggle(name, piles.includes(pile));
+  }
+
+  /** They stay until others are given. @param {Arrow[]} arrows */
+  showArrows(arrows) {
+    this.#arrows = arrows;
+    this.#arrowLayer.replaceChildren(...arrows.map((each, index) => drawArrow(this, each, index)));
+    if (arrows.length) this.element.append(this.#arrowLayer);
   }
 
   /** @param {string[]} cards */
@@ -218,9 +231,9 @@ export class Board {
 
   /** Returns whether the piles had to be made anew. @param {Position} position */
   #buildPiles(position) {
-    const shape = `${position.cells.length} ${position.foundations.length} ${language}`;
-    if (shape === this.#shape) return false;
-    this.#shape = shape;
+    const form = `${position.cells.length} ${position.foundations.length} ${language}`;
+    if (form === this.#shape) return false;
+    this.#shape = form;
     const piles = this.#layOut(position).piles.keys();
     this.#piles = new Map([...piles].map((pile) => [pile, makePile(pile, position)]));
     this.element.replaceChildren(...this.#piles.values());

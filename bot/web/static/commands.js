@@ -24,10 +24,7 @@ const ON_THE_CARDS = [...HELP, "undo", "redo", "finish", "restart", "resign"];
 const WORKING_MS = 250;
 /** @type {Record<string, string | undefined>} */
 const TITLES = {
-  review: "button.best",
-  moment: "button.best",
   rules: "button.rules",
-  puzzle: "button.answer",
   together: "button.together",
   limit: "table.limit",
   steps: "steps.title",
@@ -52,7 +49,7 @@ export class Commands {
     this.#server = server;
     this.#play = play;
     this.#messages = messages;
-    this.screens = new Screens(server, this);
+    this.screens = new Screens(board, play, messages, server, this);
     this.#local = {
       undo: () => play.go(-1),
       redo: () => play.go(1),
@@ -97,6 +94,7 @@ export class Commands {
     if (!this.#offline || this.#isNewDeal(command)) return true;
     const { front, queue } = this.#server;
     if (command === "steps") return lastRun(this.#play.line) >= 0;
+    if (command === "replay") return this.#server.allowed.has(command);
     const goesBack = ["resume", "return"].includes(command);
     return !front && command in this.#local && (!goesBack || Boolean(queue?.previous));
   }
@@ -117,6 +115,8 @@ export class Commands {
   /** Asks first where a slip of the thumb would cost a contest. @param {string} command */
   run(command) {
     const carryOut = () => {
+      if (command === "replay") return this.screens.openReplay();
+      if (command === "animation") return this.#ask("replay");
       const local = this.#local[this.#isNewDeal(command) ? "new" : command];
       if (!local) return this.#ask(command);
       closeSheet();
@@ -212,13 +212,9 @@ export class Commands {
     this.#asking.add(command);
     const [name] = command.split(" ");
     const asked = this.#play.line?.game;
-    const working = setTimeout(() => {
-      document.body.classList.add("working");
-      if (name === "review") this.#messages.show(say("review.working"));
-    }, WORKING_MS);
+    const working = setTimeout(() => document.body.classList.add("working"), WORKING_MS);
     // A form stays until its text has been taken, so that a mistake can be put right.
-    if (!hasOpenForm() && (!TITLES[name] || ["review", "puzzle"].includes(name) || post))
-      closeSheet();
+    if (!hasOpenForm() && (!TITLES[name] || post)) closeSheet();
     const answer = await this.#server.ask(command, { post, typed });
     clearTimeout(working);
     document.body.classList.remove("working");
@@ -226,7 +222,7 @@ export class Commands {
     if (answer?.screen) {
       this.#messages.clear();
       const { screen } = answer.screen;
-      return this.screens.open(typed || name !== screen ? screen : command, answer.screen);
+      return this.screens.openAnswer(typed || name !== screen ? screen : command, answer.screen);
     }
     if (answer?.ok && !answer.onBoard && !post) return this.#showSheet(answer, command);
     const refusal = answer?.text ?? say("table.needs_connection");
@@ -256,9 +252,9 @@ export class Commands {
   #showOnBoard({ text, hint }) {
     const play = this.#play;
     play.interlude?.();
-    play.showHint(hint ?? play.line?.game.hint ?? null);
+    play.hand.showHint(hint ?? play.line?.game.hint ?? null);
     if (!hint) return this.#messages.show(text);
-    const accept = button(say("button.play_hint"), () => play.move(hint), "primary");
+    const accept = button(say("button.play_hint"), () => play.hand.move(hint), "primary");
     const cards = play.line && positionOf(play.line);
     const plain = cards ? say("table.hint", { move: moveInWords(cards, hint, cardLabel) }) : "";
     this.#messages.show(text || plain, accept);

@@ -2,7 +2,7 @@
  * Playing by keys: moving the focus, choosing and placing cards, and typed standard notation.
  *
  * @import { Board } from "./board.js"
- * @import { Play } from "./play.js"
+ * @import { Hand } from "./hand.js"
  * @import { Move } from "./protocol.js"
  */
 
@@ -31,8 +31,8 @@ function latinKey({ key, code }) {
 /** Only someone who types needs them. */
 export const showPlaceNames = () => document.body.classList.add("typing");
 
-/** @param {Board} board @param {Play} play @param {Record<string, () => unknown>} shortcuts */
-export function listenToKeys(board, play, shortcuts) {
+/** @param {Board} board @param {Hand} hand @param {Record<string, () => unknown>} shortcuts */
+export function listenToKeys(board, hand, shortcuts) {
   /** The first half of a typed move. */
   let source = "";
   /** @type {{move: Move, counting: boolean, timer: number} | null} */
@@ -45,7 +45,7 @@ export function listenToKeys(board, play, shortcuts) {
     const { move, timer } = awaitingCount;
     clearTimeout(timer);
     awaitingCount = null;
-    if (play.chosen) play.move({ ...move, count: count || move.count });
+    if (hand.chosen) hand.move({ ...move, count: count || move.count });
   }
 
   /** Returns whether the key belongs to a typed move. @param {string} key */
@@ -61,19 +61,19 @@ export function listenToKeys(board, play, shortcuts) {
     }
     makeAwaited();
     const { position } = board;
-    const from = play.chosen?.source === source ? source : "";
+    const from = hand.chosen?.source === source ? source : "";
     const place = (from ? TARGETS : SOURCES)[key];
     source = "";
     if (!place || !position) return typing && (key === " " || key === ",");
     if (!from) {
       source = place;
-      play.chooseFrom(place);
+      hand.chooseFrom(place);
       return true;
     }
     const move = moveBetween(position, from, place);
     const takesCount = isColumn(place) && !cardsAt(position, place).length;
     // One card need not wait, but a `v1` after it must still not begin the next move.
-    if (!takesCount || move.count === 1) play.move(move);
+    if (!takesCount || move.count === 1) hand.move(move);
     if (takesCount) {
       awaitingCount = { move, counting: false, timer: setTimeout(makeAwaited, COUNT_MS) };
     }
@@ -84,19 +84,19 @@ export function listenToKeys(board, play, shortcuts) {
   function press(element, onlyChoose) {
     const { card } = element.dataset;
     const target = placeOf(element.parentElement?.dataset.pile ?? "");
-    const { chosen } = play;
+    const { chosen } = hand;
     if (chosen && chosen.source !== target) {
       const [head] = chosen.cards;
-      const moved = play.move({
+      const moved = hand.move({
         source: chosen.source,
         target,
         count: chosen.cards.length,
       });
       if (moved) focusPile(board.spots.get(head)?.pile ?? "1");
     } else if (card && onlyChoose) {
-      if (chosen?.cards[0] === card) play.putBack();
-      else play.choose(card);
-    } else if (card && play.tap(card)) focusPile(target);
+      if (chosen?.cards[0] === card) hand.putBack();
+      else hand.choose(card);
+    } else if (card && hand.tap(card)) focusPile(target);
   }
 
   /** @param {string} pile */

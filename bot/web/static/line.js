@@ -2,7 +2,7 @@
  * A game together with the position after each of its steps, and what an action does to it.
  *
  * @import { Change, Intent } from "./kept.js"
- * @import { Board, Game, Position, Step } from "./protocol.js"
+ * @import { AutoPlay, Board, Game, Move, Position, Step } from "./protocol.js"
  */
 
 /** @template {Board} [Shown=Board] @typedef {{game: Shown, positions: Position[]}} Line */
@@ -19,26 +19,33 @@ export const positionOf = (line) => line.positions[line.game.moves];
 /** With those that came before its opening. @param {Line} line */
 export const movesMade = ({ game }) => game.moves + (game.earlier ?? 0);
 
-/** @template {Board} Shown @param {Shown} game @returns {Line<Shown>} */
-export function lineOf(game) {
-  const positions = [game.opening];
-  for (const [number, step] of game.steps.entries()) {
+/** The opening, and the position after each step. @param {Position} opening @param {Step[]} steps */
+export function positionsAlong(opening, steps) {
+  const positions = [opening];
+  for (const [number, step] of steps.entries()) {
     positions.push(movesIn(step).reduce(afterMove, positions[number]));
   }
-  return { game, positions };
+  return positions;
 }
 
-/** The moves with what auto-play sends home after each. @param {Line} line @param {Intent} intent @returns {Change} */
-export function changeFor(line, intent) {
-  if (intent.kind === "go") return { kind: "go", to: intent.to };
-  let position = positionOf(line);
-  const steps = intent.moves.map(({ source, target, count }) => {
+/** @template {Board} Shown @param {Shown} game @returns {Line<Shown>} */
+export const lineOf = (game) => ({ game, positions: positionsAlong(game.opening, game.steps) });
+
+/** The moves with what auto-play sends home after each. @param {Position} start @param {Move[]} moves @param {AutoPlay} mode @returns {Step[]} */
+export function stepsOf(start, moves, mode) {
+  let position = start;
+  return moves.map(({ source, target, count }) => {
     const moved = afterMove(position, { source, target, count });
-    const automatic = sentHome(moved, line.game.autoplay);
+    const automatic = sentHome(moved, mode);
     position = automatic.map(homeFrom).reduce(afterMove, moved);
     return { source, target, count, automatic };
   });
-  return { kind: "move", steps };
+}
+
+/** @param {Line} line @param {Intent} intent @returns {Change} */
+export function changeFor(line, intent) {
+  if (intent.kind === "go") return { kind: "go", to: intent.to };
+  return { kind: "move", steps: stepsOf(positionOf(line), intent.moves, line.game.autoplay) };
 }
 
 /** It counts time, undos and tries as the server does. @param {Game} game @param {Change & {seconds?: number}} change @returns {Game} */

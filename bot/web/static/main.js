@@ -156,8 +156,8 @@ async function playHere() {
 
 await loadWords(server.queue?.profile?.language ?? navigator.language);
 
-const undo = () => play.go(-1);
-const redo = () => play.go(1);
+const undo = () => (play.isAway ? screens.viewer.step(-1) : play.go(-1));
+const redo = () => (play.isAway ? screens.viewer.step(1) : play.go(1));
 const hint = () => commands.run("hint");
 const buttons = {
   hint,
@@ -178,12 +178,12 @@ onChoice(() => surroundings.drawClock());
 for (const type of ["click", "keyup"]) addEventListener(type, feedback.prepareSound);
 document.body.classList.toggle("in-discord", Boolean(APPLICATION));
 board.makeRoomFor(byId("panels"));
-listenToPointer(board, play);
-listenToKeys(board, play, {
-  h: hint,
+listenToPointer(board, play.hand);
+listenToKeys(board, play.hand, {
+  h: () => play.isAway || hint(),
   f: toggleFullscreen,
   "?": showKeys,
-  escape: () => (play.interlude ? play.interlude() : play.putBack()),
+  escape: () => (play.interlude ? play.interlude() : play.hand.putBack()),
   "control z": undo,
   "control shift z": redo,
   "control y": redo,

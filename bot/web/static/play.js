@@ -1,45 +1,28 @@
 /**
- * What the player does with the cards, whether by finger or by key.
+ * The game on the table: showing it, and making its moves.
  *
  * @import { Board } from "./board.js"
  * @import { Line } from "./line.js"
  * @import { Messages } from "./messages.js"
  * @import { Intent } from "./kept.js"
  * @import { Move, Position } from "./protocol.js"
- * @import { Broken } from "./rules.js"
  * @import { Server } from "./server.js"
  */
 
-import * as feedback from "./feedback.js";
+import { Hand } from "./hand.js";
 import { movesIn, movesMade, positionOf } from "./line.js";
 import { isOutOfMoves } from "./offers.js";
-import {
-  afterMove,
-  cardsAt,
-  HOME,
-  isCell,
-  isIdle,
-  locate,
-  movesOf,
-  naturalMove,
-  shortestFinish,
-  whyIllegal,
-  whyNotLifted,
-} from "./rules.js";
-import { cardName, moveInWords, placeName, ruleInWords, say } from "./words.js";
+import { afterMove, shortestFinish, whyIllegal } from "./rules.js";
+import { cardName, moveInWords, say } from "./words.js";
 
 const MOST_MOVES = 5000;
 const MOST_CARDS_NAMED = 8;
 
 export class Play {
-  /** The cards that are picked up, and where they may go. @type {{source: string, cards: string[], moves: Move[]} | null} */
-  chosen = null;
   /** Set while the board shows something other than the game. It ends that. @type {(() => void) | null} */
   interlude = null;
   /** While a race is counted down. */
   heldBack = false;
-  /** @type {Move | null} */
-  #hint = null;
   /** What the board was last given. @type {Line | null} */
   #drawn = null;
   #board;
@@ -53,6 +36,22 @@ export class Play {
     this.#server = server;
     this.#messages = messages;
     this.#changed = changed;
+    this.hand = new Hand(board, messages, this);
+  }
+
+  /** Whether the viewer has the board. */
+  get isAway() {
+    return this.hand.owner !== this;
+  }
+
+  /** Take the board back from the viewer. */
+  comeBack() {
+    this.hand.owner = this;
+    this.hand.letGo();
+    this.#drawn = this.line;
+    if (!this.line) return;
+    this.#board.show(positionOf(this.line));
+    this.hand.showHint(this.line.game.hint ?? null);
   }
 
   get line() {
@@ -61,18 +60,18 @@ export class Play {
 
   /** Bring the board up to the game, whoever changed it. Returns whether any card moved. */
   draw() {
+    if (this.isAway) return false;
     const [before, line] = [this.#drawn, this.line];
     this.#drawn = line;
     if (line?.game.hint && before && sameCards(positionOf(before), positionOf(line))) {
-      if (before !== line) this.showHint(line.game.hint);
+      if (before !== line) this.hand.showHint(line.game.hint);
     }
     if (!line || before === line || (before && sameCards(positionOf(before), positionOf(line)))) {
       return false;
     }
     this.interlude?.();
     this.#messages.clear();
-    this.#setChosen(null);
-    this.showHint(null);
+    this.hand.letGo();
     const same = before?.game.key === line.game.key;
     const [made, total] = [line.game.moves, movesMade(line)];
     // From where the cards lay, if this line leads on from there.
@@ -82,101 +81,34 @@ export class Play {
     const by = follows ? line.game.steps.slice(from, made).flatMap(movesIn) : [];
     const sameDeal = same || (before && sameCards(before.game.opening, line.game.opening));
     this.#board.show(positionOf(line), { by, dealt: !sameDeal && !total });
-    if (line.game.hint) this.showHint(line.game.hint);
+    if (line.game.hint) this.hand.showHint(line.game.hint);
     if (before && sameDeal) this.#announce(before, line, by);
     else if (before) this.#messages.announce(line.game.title);
     return true;
   }
 
-  /** Pick up a card with those on it. @param {string} card */
-  choose(card) {
-    const position = this.#playable();
-    if (!position) return;
-    const { source, count } = locate(position, card);
-    const moves = this.#lift(position, source, count);
-    if (!moves) return;
-    const useful = moves.filter((move) => !isIdle(position, move));
-    const places = useful.map(({ target }) => placeName(target)).join(", ");
-    const key = places ? "table.chosen" : "table.chosen_stuck";
-    this.#messages.announce(say(key, { card: cardName(card), places }));
-  }
-
-  /** @param {string} source */
-  chooseFrom(source) {
-    const position = this.#playable();
-    if (position) this.#lift(position, source, 1);
-  }
-
-  /** Drop the choice, and let carried cards slide back. */
-  putBack() {
-    this.#setChosen(null);
-    if (this.#board.position) this.#board.show(this.#board.position);
-  }
-
-  /** Make a card's natural move, or the hinted one. Returns whether it moved. @param {string} card */
-  tap(card) {
-    const position = this.#playable();
-    if (!position) return false;
-    const { source, count } = locate(position, card);
-    const hinted = this.#hint?.source === source && this.#hint.count === count && this.#hint;
-    const found = hinted || naturalMove(position, source, count);
-    if (!("code" in found)) return this.move(found);
-    const parked = found.code === "nowhere_to_go" && isCell(source);
-    this.#refuse(parked ? { ...found, code: "stays_in_cell" } : found);
-    this.#board.shake(source === HOME ? [card] : cardsAt(position, source).slice(-count));
-    return false;
-  }
-
-  /** Where a tap only chooses. A second on the same card makes its natural move. @param {string} card */
-  pickOrPlace(card) {
-    const { chosen } = this;
-    const { position } = this.#board;
-    if (!chosen || !position) return this.choose(card);
-    const { source } = locate(position, card);
-    if (chosen.cards[0] === card) return this.tap(card);
-    const reachable = source === HOME || chosen.moves.some(({ target }) => target === source);
-    return reachable ? this.placeOn(source) : this.choose(card);
-  }
-
-  /** Put the chosen cards there, if there are any. @param {string} target */
-  placeOn(target) {
-    if (!this.chosen) return;
-    const { source, cards } = this.chosen;
-    if (source === target) this.putBack();
-    else this.move({ source, target, count: cards.length });
-  }
-
-  /** Returns whether it was made. @param {Move} move */
-  move(move) {
-    const position = this.#playable();
-    if (!position) {
-      this.putBack();
-      return false;
-    }
-    const broken = whyIllegal(position, move);
-    if (broken) this.#refuse(broken);
-    return !broken && this.#make([move]);
+  /** @param {Move} move */
+  make(move) {
+    return this.#make([move]);
   }
 
   /**
-   * As `move`, for carried cards. They set off in the very next frame, and the rest of the table
-   * is redrawn after it, which on a slow phone would otherwise hold them under the finger.
-   * @param {Move} move
+   * Carried cards set off in the very next frame, and the rest of the table is redrawn after it,
+   * which on a slow phone would otherwise hold them under the finger.
+   * @param {Move} move @param {string[]} cards
    */
-  drop(move) {
-    const { line, chosen } = this;
+  land(move, cards) {
+    const { line } = this;
     const position = line && this.#server.canKeepMoves && !this.#whyNoMore(1) && positionOf(line);
-    if (!position || !chosen || whyIllegal(position, move)) {
-      this.move(move);
-      return;
-    }
-    this.#board.land(chosen.cards, afterMove(position, move));
+    if (!position || whyIllegal(position, move)) return false;
+    this.#board.land(cards, afterMove(position, move));
     this.#server.act({ kind: "move", moves: [move] });
     requestAnimationFrame(() => setTimeout(this.#changed));
+    return true;
   }
 
   finish() {
-    const line = this.#playable() && this.line;
+    const line = this.playable() && this.line;
     const moves = line && shortestFinish(positionOf(line), line.game.autoplay);
     if (moves) this.#make(moves);
   }
@@ -184,7 +116,7 @@ export class Play {
   /** Undo or redo that many moves, or as many as there are. @param {number} moves */
   go(moves) {
     if (this.#server.front) return this.#goInFront(moves);
-    const game = this.#playable() && this.line?.game;
+    const game = this.playable() && this.line?.game;
     if (!game) return;
     const to = Math.min(Math.max(game.moves + moves, 0), game.steps.length);
     const verb = moves < 0 ? "undo" : "redo";
@@ -205,24 +137,12 @@ export class Play {
     this.#changed();
   }
 
-  /** @param {Move | null} move */
-  showHint(move) {
-    const { position } = this.#board;
-    this.#hint = move;
-    // Or Enter would move the chosen card, and not the hinted one.
-    if (move && this.chosen) this.putBack();
-    const cards = move && position ? cardsAt(position, move.source).slice(-move.count) : [];
-    this.#board.markCards("hinted", cards);
-    if (cards.length) this.#board.card(cards[0]).focus({ preventScroll: true });
-    this.#board.markTargets("hinted", move ? [move] : []);
-  }
-
   /** @param {Move[]} moves */
   #make(moves) {
     const refusal = this.#whyNoMore(moves.length);
     if (!refusal) this.act({ kind: "move", moves });
     else {
-      this.putBack();
+      this.hand.putBack();
       this.#messages.warn(refusal);
     }
     return !refusal;
@@ -244,7 +164,7 @@ export class Play {
   }
 
   /** The position, if the player may change it now. */
-  #playable() {
+  playable() {
     if (this.heldBack) return null;
     if (this.#drawn !== this.line) this.#changed();
     const { line, interlude } = this;
@@ -259,41 +179,6 @@ export class Play {
     if (!this.#server.front && !this.canKeepMoves()) return null;
     if (line?.game.resigned) this.#messages.warn(say("refusal.game_resigned"));
     return line && !line.game.resigned && !interlude ? positionOf(line) : null;
-  }
-
-  /** @param {Position} position @param {string} source @param {number} count */
-  #lift(position, source, count) {
-    const broken = whyNotLifted(position, source, count);
-    if (broken) {
-      this.#refuse(broken);
-      this.#board.shake(cardsAt(position, source).slice(-count));
-      return null;
-    }
-    const moves = movesOf(position, source, count);
-    this.#setChosen({
-      source,
-      cards: cardsAt(position, source).slice(-count),
-      moves,
-    });
-    return moves;
-  }
-
-  /** @param {Play["chosen"]} chosen */
-  #setChosen(chosen) {
-    const { position } = this.#board;
-    this.chosen = chosen;
-    this.#board.markCards("chosen", chosen?.cards ?? []);
-    this.#board.markCards("lifted", []);
-    this.#board.markTargets("under", []);
-    const useful = chosen?.moves.filter((move) => position && !isIdle(position, move));
-    this.#board.markTargets("open", useful ?? []);
-  }
-
-  /** @param {Broken} broken */
-  #refuse(broken) {
-    this.putBack();
-    feedback.refused();
-    this.#messages.warn(ruleInWords(broken));
   }
 
   /** For those who cannot see the cards move. @param {Line} before @param {Line} after @param {Move[]} moves */

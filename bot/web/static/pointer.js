@@ -2,7 +2,7 @@
  * Tapping and dragging, by mouse, pen or finger.
  *
  * @import { Board, Point } from "./board.js"
- * @import { Play } from "./play.js"
+ * @import { Hand } from "./hand.js"
  * @import { Move } from "./protocol.js"
  * @typedef {object} Grip
  * @property {number} pointer
@@ -29,8 +29,8 @@ const REPEAT_MS = 170;
 // As a share of a card's width. A drop squarely on the wrong column is not near the next one.
 const NEAR = 0.42;
 
-/** @param {Board} board @param {Play} play */
-export function listenToPointer(board, play) {
+/** @param {Board} board @param {Hand} hand */
+export function listenToPointer(board, hand) {
   const { element } = board;
   /** @type {Grip | null} */
   let grip = null;
@@ -45,7 +45,7 @@ export function listenToPointer(board, play) {
   /** The move that letting go would make or try; none over the card's own pile. @param {Grip} held @param {PointerEvent} event */
   function moveAt(held, event) {
     const spot = board.spots.get(held.card);
-    const { chosen } = play;
+    const { chosen } = hand;
     if (!spot || !chosen) return undefined;
     const moved = offset(event, held.start);
     const { width, height } = board.layout;
@@ -77,7 +77,7 @@ export function listenToPointer(board, play) {
   /** @param {Move | undefined} move */
   function markDrop(move) {
     const { position } = board;
-    const legal = play.chosen?.moves.filter(({ target }) => target === move?.target) ?? [];
+    const legal = hand.chosen?.moves.filter(({ target }) => target === move?.target) ?? [];
     const useful = legal.filter((each) => position && !isIdle(position, each));
     board.markTargets("under", useful);
   }
@@ -88,7 +88,7 @@ export function listenToPointer(board, play) {
     if (grip?.dragged || event.button !== 0) return;
     if (!card) {
       const pile = /** @type {HTMLElement} */ (event.target).closest(".pile");
-      if (pile instanceof HTMLElement) play.placeOn(placeOf(pile.dataset.pile ?? ""));
+      if (pile instanceof HTMLElement) hand.placeOn(placeOf(pile.dataset.pile ?? ""));
       return;
     }
     const start = { x: event.clientX, y: event.clientY };
@@ -101,15 +101,15 @@ export function listenToPointer(board, play) {
     if (grip?.pointer !== event.pointerId) return;
     const moved = offset(event, grip.start);
     grip.farthest = Math.max(grip.farthest, Math.hypot(moved.x, moved.y));
-    if (!grip.dragged && grip.farthest > (play.chosen ? SLIDE_PIXELS : TAP_PIXELS)) {
+    if (!grip.dragged && grip.farthest > (hand.chosen ? SLIDE_PIXELS : TAP_PIXELS)) {
       grip.dragged = true;
-      play.choose(grip.card);
-      board.markCards("lifted", play.chosen?.cards ?? []);
+      hand.choose(grip.card);
+      board.markCards("lifted", hand.chosen?.cards ?? []);
     }
     if (!grip.dragged) return;
     // The choice is gone if the cards could not be lifted, or if the game changed meanwhile.
-    if (play.chosen) {
-      board.carry(play.chosen.cards, moved);
+    if (hand.chosen) {
+      board.carry(hand.chosen.cards, moved);
       markDrop(moveAt(grip, event));
     } else grip = null;
   });
@@ -119,24 +119,24 @@ export function listenToPointer(board, play) {
     const { card, dragged, farthest } = grip;
     const move = dragged ? moveAt(grip, event) : undefined;
     grip = null;
-    if (dragged && !move) play.putBack();
-    if (move) play.drop(move);
+    if (dragged && !move) hand.putBack();
+    if (move) hand.drop(move);
     else if (farthest >= SLIDE_PIXELS) return;
-    else if (choiceOf("tap") === "choose") play.pickOrPlace(card);
+    else if (choiceOf("tap") === "choose") hand.pickOrPlace(card);
     else {
       const { x, y } = offset(event, lastTap);
       const limit = event.pointerType === "mouse" ? DOUBLE_CLICK_MS : DOUBLE_TAP_MS;
       const soon = event.timeStamp - lastTap.time < limit;
       if (soon && Math.hypot(x, y) < TAP_PIXELS) return;
       lastTap = { x: event.clientX, y: event.clientY, time: event.timeStamp };
-      play.tap(card);
+      hand.tap(card);
     }
   });
 
   element.addEventListener("pointercancel", (event) => {
     if (grip?.pointer !== event.pointerId) return;
     grip = null;
-    play.putBack();
+    hand.putBack();
   });
 
   // A long press on a card would otherwise open the phone's menu.

@@ -14,7 +14,7 @@ export type Span = "day" | "week" | "all";
 
 export interface Protocol {
   fromServer: Welcome | Saved | Unsaved | Answer | NewState | NewFront | Refused;
-  fromPage: Hello | Act | Refresh | Ask | Play | Ahead | SignOut | Show;
+  fromPage: Hello | Act | Refresh | Ask | Play | Try | Ahead | SignOut | Show;
 }
 /**
  * `session` is set when a link was just exchanged for it.
@@ -42,12 +42,19 @@ export interface Saved {
 }
 /**
  * Back leads from `game` to `back`. `front` is another board, which is shown in its place.
+ *
+ * `screenWanted` is the address that a launch from chat asked for, and when.
  */
 export interface State {
   game: Game | null;
   back: Game | null;
   front: Board | null;
   company?: Company;
+  /**
+   * @minItems 2
+   * @maxItems 2
+   */
+  screenWanted?: [string, number];
   profile?: Profile;
 }
 /**
@@ -293,12 +300,13 @@ export interface Answer {
   text: string;
   onBoard?: boolean;
   hint?: Move | null;
-  screen?: TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | ReviewScreen;
+  screen?: TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | AnalysisScreen | PlaybackScreen;
   picture?: Picture;
   controls?: Control[][];
   shareable?: boolean;
   postable?: boolean;
   ahead?: Game;
+  tried?: Tried;
 }
 /**
  * `daily` is a variant's key.
@@ -399,25 +407,79 @@ export interface LeaderboardScreen {
   standings: Standing[];
 }
 /**
- * `needed` is the graph of the moves still needed. `best` and `practice` are commands.
+ * Until it is `finished`, asking for `address` again gives more of it.
+ *
+ * `needed`, `costs` and `better` are by the number of moves made, the last two of the next move.
+ * `page` is the moment to start at, from 1. Whole lines are `secret` while a daily is open.
  */
-export interface ReviewScreen {
-  screen: "review";
+export interface AnalysisScreen {
+  screen: "analysis";
+  address: string;
+  game: number;
+  stamp: number;
+  autoplay: AutoPlay;
+  track: Track;
+  finished: boolean;
   summary: string[];
   needed: (number | null)[];
+  lostAfter: number | null;
+  costs: {
+    [k: string]: number;
+  };
+  better: {
+    [k: string]: Move;
+  };
   moments: Moment[];
-  best: string | null;
+  shortcuts: Shortcut[];
+  page: number;
+  secret: boolean;
 }
 /**
- * `point` is its place in the graph.
+ * Moves to step through.
+ */
+export interface Track {
+  name: string;
+  opening: Position;
+  steps: Step[];
+}
+/**
+ * `better` is the start of the better line, and `practice` a command.
+ *
+ * One that was `takenBack` is no part of the game as it stands, and `after` is where it left that.
  */
 export interface Moment {
-  point: number;
-  lines: string[];
-  position: Position;
-  played: Move;
-  better: Move;
+  after: number;
+  last: number;
+  takenBack: boolean;
+  heading: string;
+  lesson: string;
+  played: Track;
+  better: Track;
+  needed: number;
   practice: string;
+}
+export interface Shortcut {
+  after: number;
+  last: number;
+  text: string;
+  way: Track;
+}
+/**
+ * A second track is shown beside the first. It has no `address` if asking would be help.
+ */
+export interface PlaybackScreen {
+  screen: "playback";
+  address: string | null;
+  title: string;
+  text: string;
+  tracks: Track[];
+  controls: Control[];
+}
+export interface Control {
+  label: string;
+  command: string;
+  enabled: boolean;
+  primary: boolean;
 }
 /**
  * `data` is in base 64.
@@ -427,11 +489,13 @@ export interface Picture {
   alt: string;
   data: string;
 }
-export interface Control {
-  label: string;
-  command: string;
-  enabled: boolean;
-  primary: boolean;
+/**
+ * `steps` win from there in `needed` moves. Where lines are secret, they are only the first.
+ */
+export interface Tried {
+  verdict: Verdict;
+  needed: number | null;
+  steps: Move[];
 }
 export interface NewState {
   type: "state";
@@ -549,6 +613,18 @@ export interface Play {
   source: string;
   target: string;
   count: number;
+}
+/**
+ * Moves on the cards of an analysis. `Trial` says what each field is.
+ */
+export interface Try {
+  type: "try";
+  game: number;
+  stamp: number;
+  after: number;
+  moment: number | null;
+  steps: string;
+  closely: boolean;
 }
 export interface Ahead {
   variant: string;

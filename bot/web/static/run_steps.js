@@ -27,7 +27,7 @@ export function showLastRun(board, play, messages) {
   function end() {
     play.interlude = null;
     document.body.classList.remove("interlude");
-    play.showHint(null);
+    play.hand.showHint(null);
     messages.clear();
     if (play.line) board.show(positionOf(play.line));
   }
@@ -37,7 +37,7 @@ export function showLastRun(board, play, messages) {
     const position = singles.slice(0, made).reduce(afterMove, start);
     const next = singles.at(made);
     board.show(position);
-    play.showHint(next ?? null);
+    play.hand.showHint(next ?? null);
     const page = say("steps.page", { page: made + 1, pages: singles.length });
     const text = next
       ? `**${page}:** ${moveInWords(position, next, cardLabel)}`
@@ -50,7 +50,7 @@ export function showLastRun(board, play, messages) {
     onward.focus();
   }
 
-  play.putBack();
+  play.hand.putBack();
   play.interlude = end;
   document.body.classList.add("interlude");
   showAfter(0);

@@ -2,7 +2,7 @@
  * The conversation with the server: signing in, sending the queue, and asking for commands.
  *
  * @import { Intent } from "./kept.js"
- * @import { Answer, Board, Company, Protocol, Saved, Terms, Unsaved, Welcome } from "./protocol.js"
+ * @import { Answer, Board, Company, Protocol, Saved, Terms, Try, Unsaved, Welcome } from "./protocol.js"
  * @import { Line } from "./line.js"
  * @import { Storage } from "./storage.js"
  * @typedef {Exclude<Protocol["fromPage"], {type: "hello" | "act" | "refresh"}>} Question
@@ -42,6 +42,8 @@ export class Server {
   queue = null;
   /** @type {Company | null} */
   company = null;
+  /** The address that a launch from chat asked for, and when. @type {[string, number] | null} */
+  screenWanted = null;
   /** In Discord. The code works once. @type {{instance: string, code?: string, admitted?: () => void} | null} */
   #activity = null;
   /** A board in place of the player's own game. A move there needs the server, so none is queued. @type {Line | null} */
@@ -262,6 +264,11 @@ export class Server {
     });
   }
 
+  /** On the cards of an analysis. @param {Omit<Try, "type">} trial */
+  tryMoves(trial) {
+    return this.#question(() => ({ type: "try", ...trial }));
+  }
+
   /** @param {Terms} terms */
   fetchAhead({ variant, cells, level }) {
     return this.#question(() => ({ type: "ahead", variant, cells, level }));
@@ -313,6 +320,7 @@ export class Server {
       this.statesHeard += 1;
       this.queue?.take(message.state);
       this.company = message.state.company ?? null;
+      this.screenWanted = message.state.screenWanted ?? null;
       this.#takeFront(message.state.front);
     }
     this.#sendNext();

@@ -1,11 +1,10 @@
 """Whether a position can be won within a number of moves, by trying every line that could."""
 
+from freecell.solver.kernel.bound import fewest_moves
 from freecell.solver.kernel.choices import list_moves
 from freecell.solver.kernel.frontier import find_slot, reset
-from freecell.solver.kernel.jit import compiled, inlined
+from freecell.solver.kernel.jit import inlined
 from freecell.solver.kernel.layout import (
-    AT_HOME,
-    CARDS,
     EXHAUSTED,
     FIRST_COLUMN,
     FLOOR,
@@ -14,8 +13,6 @@ from freecell.solver.kernel.layout import (
     NO_NODE,
     NOWHERE,
     OUT_OF_NODES,
-    PLACES,
-    SUITS,
     Array,
     Node,
     Plan,
@@ -23,7 +20,7 @@ from freecell.solver.kernel.layout import (
     Search,
 )
 from freecell.solver.kernel.search import Memory, move_code
-from freecell.solver.kernel.table import TWIN_BITS, holds, is_won, play
+from freecell.solver.kernel.table import is_won, play
 
 # What a first move's target is called in `first_move_code`, whichever empty place it is.
 _ANY_CELL, _ANY_COLUMN = HOME + 1, HOME + 2
@@ -103,44 +100,3 @@ def _is_new(search: Search, nodes: Array, slots: Array, index: int, left: int) -
         return False
     nodes[slots[slot]].depth = left
     return True
-
-
-@compiled
-def fewest_moves(rules: Rules, node: Node) -> int:
-    """A lower bound: the runs that hold a card which cannot go home before one beneath it.
-
-    Each must be lifted off that card by a move of its own, since a move takes only one run.
-    """
-    runs = 0
-    for column in range(FIRST_COLUMN, PLACES):
-        beneath = _irreplaceable(rules, node, node.top[column])
-        card, counted = node.top[column], False
-        while card < FLOOR and beneath:
-            beneath &= ~(1 << card)
-            if not counted and _must_precede(rules, node, card) & beneath:
-                runs, counted = runs + 1, True
-            counted = counted and holds(rules.children[node.under[card]], card) == 1
-            card = node.under[card]
-    return runs
-
-
-@inlined
-def _irreplaceable(rules: Rules, node: Node, top: int) -> int:
-    """The cards of a column for which no twin can stand in on a foundation."""
-    cards, card = 0, top
-    while card < FLOOR:
-        if not rules.twin_foundations or node.under[card ^ TWIN_BITS] == AT_HOME:
-            cards |= 1 << card
-        card = node.under[card]
-    return cards
-
-
-@inlined
-def _must_precede(rules: Rules, node: Node, card: int) -> int:
-    """The cards that are wanted before this one by every foundation that can still take it."""
-    cards = (1 << CARDS) - 1
-    for pile in range(SUITS):
-        height, place = node.home[pile], rules.place_at_home[pile, card]
-        if place >= height:
-            cards &= rules.wanted_before[pile, place] & ~rules.wanted_before[pile, height]
-    return cards

@@ -9,6 +9,7 @@ from freecell.solver.kernel.jit import compiled, inlined
 from freecell.solver.kernel.layout import (
     BEAM_DEPTHS,
     CARDS,
+    CROWDS,
     NO_NODE,
     SCORES,
     SLOTS_PER_NODE,
@@ -35,16 +36,24 @@ def reset(search: Search, plan: Plan, slots: Array, queue: Array) -> None:
     while capacity < plan.nodes * SLOTS_PER_NODE:
         capacity *= 2
     search.slot_mask = capacity - 1
-    search.buckets = SCORES * (BEAM_DEPTHS if plan.width else 1)
+    search.buckets = SCORES * (rows_of(plan) if plan.width else 1)
     search.cursor = search.buckets
     search.size = search.parent_row = search.beam_depth = search.beam_taken = 0
     search.relaxed_size = 0
+    _forget_crowds(search, plan)
     for slot in range(capacity):
         slots[slot] = NO_NODE
     for bucket in range(search.buckets):
         queue[bucket] = NO_NODE
     for depth in range(BEAM_DEPTHS):
         search.waiting[depth], search.cutoff[depth] = 0, (depth + 1) * SCORES
+
+
+@inlined
+def rows_of(plan: Plan) -> int:
+    """A beam has a row of the queue for each depth, and stores no node that is deeper."""
+    rows: int = min(plan.to_beat or BEAM_DEPTHS, BEAM_DEPTHS)
+    return rows
 
 
 @inlined
@@ -70,7 +79,7 @@ def _same(one: Node, other: Node) -> bool:
 
 @inlined
 def bucket_for(plan: Plan, depth: int, score: int, won: bool) -> int:
-    row = min(depth, BEAM_DEPTHS - 1) * SCORES if plan.width else 0
+    row = depth * SCORES if plan.width else 0
     if won:
         return row
     bucket: int = _ZERO_BUCKET + ((score + plan.move * depth) >> _SCORE_SHIFT)
@@ -86,7 +95,7 @@ def push(search: Search, nodes: Array, queue: Array, ticket: int, bucket: int) -
 
 @inlined
 def is_cut_off(search: Search, bucket: int) -> bool:
-    """Whether a trimmed beam already has its width of nodes that are at least as good."""
+    """Whether a beam already has its pool of nodes that are at least as good."""
     too_poor: bool = bucket >= search.cutoff[bucket // SCORES]
     return too_poor
 
@@ -94,7 +103,7 @@ def is_cut_off(search: Search, bucket: int) -> bool:
 @compiled
 def trim(search: Search, plan: Plan, nodes: Array, queue: Array, depth: int) -> None:
     """Count the node just pushed, and drop the depth's worst if that is one too many."""
-    if search.waiting[depth] < plan.width:
+    if search.waiting[depth] < plan.pool:
         search.waiting[depth] += 1
         return
     worst = min(search.cutoff[depth], (depth + 1) * SCORES - 1)
@@ -106,10 +115,26 @@ def trim(search: Search, plan: Plan, nodes: Array, queue: Array, depth: int) -> 
 
 
 @inlined
-def revisit(search: Search, plan: Plan, nodes: Array, queue: Array, index: int) -> None:
-    """Queue the node that was just taken once more, a little further back."""
-    bucket = min(search.cursor + (max(plan.digging, 0) >> _SCORE_SHIFT), SCORES - 1)
+def revisit(search: Search, nodes: Array, queue: Array, index: int, penalty: int) -> None:
+    """Queue the node that was just taken once more, further back in its row."""
+    last = (search.beam_depth + 1) * SCORES - 1
+    bucket = min(search.cursor + (max(penalty, 0) >> _SCORE_SHIFT), last)
     push(search, nodes, queue, index | REVISIT, bucket)
+
+
+@inlined
+def join_crowd(search: Search, anchors: int) -> int:
+    """Count a node of the beam's present depth; return how many before it had these anchors."""
+    crowd = (anchors * _SCATTER >> 40) & (CROWDS - 1)
+    before: int = search.crowds[crowd]
+    search.crowds[crowd] += 1
+    return before
+
+
+@inlined
+def _forget_crowds(search: Search, plan: Plan) -> None:
+    for crowd in range(CROWDS if plan.width and plan.crowding else 0):
+        search.crowds[crowd] = 0
 
 
 @compiled
@@ -127,5 +152,5 @@ def pop(search: Search, plan: Plan, nodes: Array, queue: Array) -> int:
     queue[bucket] = nodes[ticket & ~REVISIT].next
     if bucket // SCORES != search.beam_depth:
         search.beam_depth, search.beam_taken = bucket // SCORES, 0
-    search.beam_taken += 1
+        _forget_crowds(search, plan)
     return ticket

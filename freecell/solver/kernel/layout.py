@@ -37,6 +37,7 @@ TALLEST_FOUNDATION = 26
 SCORES = 4096
 BEAM_DEPTHS = 160
 SCORED_NODES = 8192
+CROWDS = 8192
 # At least; the set of known positions is then rounded up to a power of two.
 SLOTS_PER_NODE = 1.5
 # No card has more than one move to each place.
@@ -93,6 +94,7 @@ RULES = np.dtype(
         # A game more generous than eager play in any order of the places: the player makes the
         # automatic moves, before any other, and chooses their order.
         ("any_order", "?"),
+        ("by_hand", "?"),  # no auto-play at all
     ],
     align=True,
 )
@@ -131,13 +133,15 @@ PLAN = np.dtype(
         ("nodes", "i8"),  # the budget
         ("width", "i8"),  # of the beam; 0 for a best-first search
         ("relaxed", "i8"),  # the budget in states of the relaxed game; 0 not to consult it
-        # Added to the score each time that the nodes sharing a node's relaxed state double.
+        # Added to the score each time that the nodes like it double. In a best-first search those
+        # share its relaxed state, and in a beam its depth and its anchors.
         ("crowding", "i8"),
+        ("pool", "i8"),  # how many nodes a beam keeps at each depth, to choose its width from
+        ("to_beat", "i8"),  # a beam looks only for a line of fewer moves; 0 for any
         ("within", "i8"),  # for the exact search, the most moves; 0 for the others
         ("barred", "i8"),  # a first move that the exact search leaves out; 0 for none
         ("compound", "?"),  # park cards only on the way to a move that needs it
         ("narrow", "?"),  # take cards off a legal parent only if that can then go home
-        ("trimmed", "?"),  # a beam stores only the nodes that are so far among their depth's best
     ],
     align=True,
 )
@@ -155,7 +159,8 @@ SEARCH = np.dtype(
         ("buckets", "i8"),
         ("beam_depth", "i8"),
         ("beam_taken", "i8"),  # nodes expanded at that depth
-        # Of a trimmed beam, by depth: how many nodes wait, and the first bucket that is too poor.
+        ("crowds", "i2", CROWDS),  # how many of them have each hash of the anchors
+        # Of a beam, by depth: how many nodes wait, and the first bucket that is too poor.
         ("waiting", "i8", BEAM_DEPTHS),
         ("cutoff", "i8", BEAM_DEPTHS),
         # A row for each of the first nodes; later ones share two rows and are scored again.

@@ -53,6 +53,15 @@ def times_met(rules: Rules, plan: Plan, search: Search, node: Node, known: Array
 
 
 @inlined
+def anchors_of(rules: Rules, node: Node) -> int:
+    """They say how far each column has been dug, in any game."""
+    anchors = 0
+    for column in range(FIRST_COLUMN, PLACES):
+        anchors |= _open_end(rules, node, node.top[column])[0]
+    return anchors
+
+
+@inlined
 def _may_win(
     rules: Rules, plan: Plan, search: Search, node: Node, known: Array, state: State
 ) -> bool:

@@ -1,5 +1,6 @@
 """The search loop. One loop serves best-first and beam search, with plain or compound moves."""
 
+from freecell.solver.kernel.bound import fewest_moves
 from freecell.solver.kernel.choices import list_forced_moves, list_moves, parking_place
 from freecell.solver.kernel.estimate import estimate, recall_columns
 from freecell.solver.kernel.frontier import (
@@ -7,10 +8,12 @@ from freecell.solver.kernel.frontier import (
     bucket_for,
     find_slot,
     is_cut_off,
+    join_crowd,
     pop,
     push,
     reset,
     revisit,
+    rows_of,
     trim,
 )
 from freecell.solver.kernel.jit import compiled, inlined
@@ -30,7 +33,7 @@ from freecell.solver.kernel.layout import (
     Rules,
     Search,
 )
-from freecell.solver.kernel.relaxed import times_met
+from freecell.solver.kernel.relaxed import anchors_of, times_met
 from freecell.solver.kernel.table import cards_home, is_won, play
 
 ROOT = 0
@@ -58,9 +61,42 @@ def explore(rules: Rules, plan: Plan, search: Search, memory: Memory) -> int:
         index = ticket & ~REVISIT
         if is_won(nodes[index]):
             return index
-        _expand(rules, plan, search, memory, index, ticket != index)
+        again = ticket != index
+        if plan.width:
+            if not again and not _is_worth_a_place(rules, plan, search, memory, index):
+                continue
+            search.beam_taken += 1
+        _expand(rules, plan, search, memory, index, again and not plan.width)
         if search.size >= plan.nodes or nodes[index].depth > DEEPEST:
             return OUT_OF_NODES
+
+
+@inlined
+def _is_worth_a_place(rules: Rules, plan: Plan, search: Search, memory: Memory, index: int) -> bool:
+    """Whether the beam expands the node now. One that is like others before it waits its turn.
+
+    By score alone, a beam fills with one promising idea in many arrangements of the loose cards.
+    On a hard deal that idea is often a dead end, and the whole beam dies with it.
+    """
+    nodes, _, queue, _, relaxed = memory
+    node = nodes[index]
+    if plan.to_beat and node.depth + max(fewest_moves(rules, node), 1) >= plan.to_beat:
+        return False
+    if plan.relaxed and times_met(rules, plan, search, node, relaxed) < 0:
+        return False
+    alike = join_crowd(search, anchors_of(rules, node)) if plan.crowding else 0
+    if alike:
+        revisit(search, nodes, queue, index, _penalty(plan, alike))
+    return not alike
+
+
+@inlined
+def _penalty(plan: Plan, alike: int) -> int:
+    penalty = 0
+    while alike:
+        penalty += plan.crowding
+        alike >>= 1
+    return penalty
 
 
 @inlined
@@ -72,7 +108,7 @@ def _expand(
     if not again:
         # A plain move is often good enough, so a best-first search puts the digging off.
         if plan.compound and not plan.width:
-            revisit(search, plan, nodes, queue, index)
+            revisit(search, nodes, queue, index, plan.digging)
         _start_from(nodes, index, NOWHERE)
         _try_moves(rules, plan, search, memory)
     if plan.compound and (again or plan.width):
@@ -140,25 +176,30 @@ def _keep(rules: Rules, plan: Plan, search: Search, memory: Memory) -> None:
     if index >= plan.nodes:
         return
     node = nodes[index]
+    if plan.width and node.depth >= rows_of(plan):
+        return
+    bucket = 0
+    if plan.width:
+        # A beam drops most nodes by their score, which is cheaper to work out than to look one up.
+        score = estimate(rules, plan, search, node, index)
+        bucket = bucket_for(plan, node.depth, score, is_won(node))
+        if is_cut_off(search, bucket):
+            return
     slot = find_slot(search, nodes, slots, node)
     known = slots[slot]
     # Only a beam cares that it has found a shorter way to a known position.
     if known != NO_NODE and (not plan.width or nodes[known].depth <= node.depth):
         return
-    met = times_met(rules, plan, search, node, relaxed) if plan.relaxed else 0
-    if met < 0:
-        return
-    score = estimate(rules, plan, search, node, index)
-    while met:
-        score += plan.crowding
-        met >>= 1
-    bucket = bucket_for(plan, node.depth, score, is_won(node))
-    if plan.trimmed and is_cut_off(search, bucket):
-        return
+    if not plan.width:
+        met = times_met(rules, plan, search, node, relaxed) if plan.relaxed else 0
+        if met < 0:
+            return
+        score = estimate(rules, plan, search, node, index) + _penalty(plan, met)
+        bucket = bucket_for(plan, node.depth, score, is_won(node))
     slots[slot] = index
     search.size += 1
     push(search, nodes, queue, index, bucket)
-    if plan.trimmed:
+    if plan.width:
         trim(search, plan, nodes, queue, bucket // SCORES)
 
 

@@ -90,7 +90,7 @@ def play(rules: Rules, node: Node, source: int, target: int, count: int) -> None
         _send_home(rules, node, source)
     else:
         _shift(rules, node, source, target, count)
-    while not rules.any_order:
+    while not (rules.any_order or rules.by_hand):
         place = _next_automatic(rules, node)
         if place == NOWHERE:
             return

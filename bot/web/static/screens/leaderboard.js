@@ -6,7 +6,7 @@
  */
 
 import { button, make } from "../dom.js";
-import { choiceField } from "../sheet.js";
+import { choiceField, row } from "../sheet.js";
 import { counted, say } from "../words.js";
 import { duration, pager, panel, quiet } from "./parts.js";
 
@@ -48,6 +48,9 @@ export function leaderboard(
         ? standingsTable(standings, span, canPost ? challenge : undefined)
         : quiet(say("table.nobody_ranked")),
     ),
+    ...(span === "day" && day < today && standings.some(({ rank, helped }) => rank === 1 && !helped)
+      ? [row(commands.button(say("button.watch_winner"), `watch ${game} ${day}`))]
+      : []),
     ...pager(page, page < pages, (to) => show(game, when, to)),
   ];
 }

@@ -1,15 +1,14 @@
 /**
  * What several screens are made of.
  *
- * @import { Move, Position } from "../protocol.js"
+ * @import { Position } from "../protocol.js"
  */
 
 import { button, make, shape } from "../dom.js";
-import { cardsAt } from "../rules.js";
 import { row } from "../sheet.js";
 import { cardLabel, say } from "../words.js";
 
-const [WIDTH, HEIGHT, MARGIN, MARK] = [320, 90, 10, 8];
+const [WIDTH, HEIGHT, MARGIN] = [320, 90, 10];
 
 /** Nothing if there is only one page. @param {number} page @param {boolean} hasMore @param {(page: number) => unknown} turnTo */
 export function pager(page, hasMore, turnTo) {
@@ -75,66 +74,19 @@ export function duration(seconds) {
   return [first, ...rest.map((each) => String(each).padStart(2, "0"))].join(":");
 }
 
-/**
- * A line over a baseline at 0, with a gap for each null.
- * @param {string} caption @param {(number | null)[]} values @param {number[]} marked These are numbered.
- */
-export function chart(caption, values, marked = []) {
-  const known = [0, ...values.filter((value) => value !== null)];
-  const [least, most] = [Math.min(...known), Math.max(...known)];
+/** A line over a baseline at 0. @param {string} caption @param {number[]} values */
+export function chart(caption, values) {
+  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
   /** @param {number} index */
   const x = (index) => MARGIN + (index * (WIDTH - 2 * MARGIN)) / Math.max(values.length - 1, 1);
-  /** @param {number | null} value */
-  const y = (value) =>
-    MARGIN + ((most - (value ?? most)) * (HEIGHT - 2 * MARGIN)) / (most - least || 1);
-  const path = values.map((value, index) =>
-    value === null
-      ? ""
-      : `${typeof values[index - 1] === "number" ? "L" : "M"}${x(index)} ${y(value)}`,
-  );
-  // From the left, each mark is moved just clear of the one before.
-  let taken = -Infinity;
-  const marks = [...marked.entries()]
-    .sort(([, a], [, b]) => a - b)
-    .flatMap(([number, index]) => {
-      taken = Math.max(x(index), taken + 2 * MARK);
-      const at = { x: taken, y: y(values[index]) };
-      const disc = shape("circle", { cx: at.x, cy: at.y, r: MARK });
-      return [disc, shape("text", at, String(number + 1))];
-    });
+  /** @param {number} value */
+  const y = (value) => MARGIN + ((most - value) * (HEIGHT - 2 * MARGIN)) / (most - least || 1);
+  const points = values.map((value, index) => `${x(index)} ${y(value)}`);
   const picture = shape(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
     shape("path", { class: "baseline", d: `M0 ${y(0)}H${WIDTH}` }),
-    shape("path", { d: path.join("") }),
-    ...marks,
+    shape("path", { d: `M${points.join("L")}` }),
   );
   return make("figure", { className: "chart" }, picture, make("figcaption", {}, caption));
-}
-
-/** The cards in small, with those of some moves marked by class. @param {Position} position @param {Record<string, Move>} moves */
-export function smallBoard(position, moves = {}) {
-  /** @param {string | null | undefined} card */
-  const face = (card) => {
-    if (!card) return make("span", { className: "vacant" });
-    const marks = Object.keys(moves).filter((name) =>
-      cardsAt(position, moves[name].source).slice(-moves[name].count).includes(card),
-    );
-    const colour = "DH".includes(card[1]) ? "red" : "black";
-    return make("span", { className: [colour, ...marks].join(" ") }, cardLabel(card));
-  };
-  /** @param {HTMLElement[]} faces */
-  const pile = (...faces) => make("div", {}, ...faces);
-  const { cells, foundations, columns } = position;
-  const gap = Array.from({ length: columns.length - cells.length - foundations.length }, () =>
-    pile(),
-  );
-  return make(
-    "div",
-    { className: "small-board", ariaHidden: "true" },
-    ...cells.map((card) => pile(face(card))),
-    ...gap,
-    ...foundations.map((cards) => pile(face(cards.at(-1)))),
-    ...columns.map((cards) => pile(...(cards.length ? cards.map(face) : [face(null)]))),
-  );
 }

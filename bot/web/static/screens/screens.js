@@ -1,8 +1,12 @@
 /**
  * The screens besides the board. Each has an address, so that Back, a reload and a link work.
  *
- * On a wide display one is always beside the cards, and on a narrow one it covers them.
+ * On a wide display one is always beside the cards, and on a narrow one it covers them. Those of the
+ * viewer take the board itself.
  *
+ * @import { Board } from "../board.js"
+ * @import { Messages } from "../messages.js"
+ * @import { Play } from "../play.js"
  * @import { Commands } from "../commands.js"
  * @import { Answer } from "../protocol.js"
  * @import { Server } from "../server.js"
@@ -11,12 +15,12 @@
  */
 
 import { button, byId, drawing, make, named, setText } from "../dom.js";
-import { phaseOf } from "../offers.js";
-import { closeSheet } from "../sheet.js";
+import { closeSheet, openSheet } from "../sheet.js";
+import { replayOf } from "../viewer/playback.js";
+import { Viewer } from "../viewer/viewer.js";
 import { language, say } from "../words.js";
 import { games } from "./games.js";
 import { leaderboard } from "./leaderboard.js";
-import { review } from "./review.js";
 import { settings } from "./settings.js";
 import { stats } from "./stats.js";
 import { today } from "./today.js";
@@ -24,12 +28,16 @@ import { today } from "./today.js";
 export const TABS = ["today", "games", "leaderboard", "stats", "settings"];
 // screens.css has the same query.
 const WIDE = matchMedia("(min-width: 1100px) and (min-height: 600px)");
+// Asking for these is never help, so an address alone may do it.
+const FETCHED_FOR_VIEWER = ["moment", "watch"];
+const FOR_VIEWER = [...FETCHED_FOR_VIEWER, "replay", "playback"];
 const MOST_KEPT = 20;
+const ANALYSIS_POLL_MS = 400;
 
 /** A command with a screen as its answer is that screen's address, with slashes for spaces. */
 function addressed() {
   const words = /^#\/([\w/-]{1,80})$/.exec(location.hash)?.[1].split("/") ?? [];
-  return [...TABS, "review"].includes(words[0]) ? words.join(" ") : "";
+  return [...TABS, ...FOR_VIEWER].includes(words[0]) ? words.join(" ") : "";
 }
 
 export class Screens {
@@ -42,11 +50,10 @@ export class Screens {
   #fetchedFor = "";
   #drawnFrom = "";
   #drawnCommand = "";
-  /** The key of the game that any review among those kept is about. @type {string | undefined} */
-  #reviewed;
 
-  /** @param {Server} server @param {Commands} commands */
-  constructor(server, commands) {
+  /** @param {Board} board @param {Play} play @param {Messages} messages @param {Server} server @param {Commands} commands */
+  constructor(board, play, messages, server, commands) {
+    this.viewer = new Viewer(board, play, messages, server, commands, () => this.showBoard());
     this.#server = server;
     this.#commands = commands;
     addEventListener("popstate", () => this.#arrive());
@@ -58,6 +65,10 @@ export class Screens {
   /** Whether the player has asked for a screen. */
   get isOpen() {
     return Boolean(addressed());
+  }
+
+  get #isForViewer() {
+    return FOR_VIEWER.includes(addressed().split(" ")[0]);
   }
 
   get #command() {
@@ -74,6 +85,17 @@ export class Screens {
     byId("screen").focus({ preventScroll: true });
   }
 
+  /** The answer to a command that was run, at its own address. @param {string} command @param {Value} value */
+  openAnswer(command, value) {
+    this.open("address" in value ? (value.address ?? "playback") : command, value);
+  }
+
+  /** The player's game as far as it has gone. It needs no connection. */
+  openReplay() {
+    this.#kept.delete("replay");
+    this.open("replay");
+  }
+
   /** As the page's first sight, so that Back leaves the page. */
   startAtToday() {
     if (this.isOpen || WIDE.matches) return;
@@ -82,7 +104,7 @@ export class Screens {
   }
 
   showBoard() {
-    const covered = this.isOpen && (!WIDE.matches || addressed().startsWith("review"));
+    const covered = this.isOpen && (!WIDE.matches || this.#isForViewer);
     if (covered) {
       history.pushState(null, "", location.pathname + location.search);
       this.draw();
@@ -116,11 +138,10 @@ export class Screens {
 
   draw() {
     const { queue, online, tried, line } = this.#server;
-    if (line?.game.key !== this.#reviewed) {
-      this.#reviewed = line?.game.key;
-      for (const [key, { screen }] of this.#kept) if (screen === "review") this.#kept.delete(key);
-    }
-    const command = queue ? this.#command : "";
+    this.#openWanted();
+    const viewing = Boolean(queue) && this.#isForViewer;
+    if (!viewing) this.viewer.close();
+    const command = queue && !viewing ? this.#command : "";
     const covers = Boolean(command) && !WIDE.matches;
     byId("side").hidden = !command;
     for (const part of document.querySelectorAll("header, main, nav")) {
@@ -128,14 +149,15 @@ export class Screens {
     }
     // So that the page has a main part while its cards are out of reach.
     byId("side").role = covers ? "main" : null;
-    this.#server.covered = covers;
+    this.#server.covered = covers || viewing;
+    if (viewing) this.#view(addressed());
     if (!command) return;
     const [name] = command.split(" ");
     const game = line?.game;
     // What a screen says changes when a game is begun, won or given up, and not with each move.
     const stage = [game?.key, game?.resigned, queue?.shown?.game.wonIn, Boolean(game?.moves)];
     const news = name === "today" && this.#server.statesHeard;
-    const wanted = JSON.stringify([command, language, name === "review" || [stage, news]]);
+    const wanted = JSON.stringify([command, language, stage, news]);
     if (online && name !== "settings" && wanted !== this.#fetchedFor) this.#fetch(command, wanted);
     const value = this.#kept.get(command);
     const trouble = tried && !online ? say("table.needs_connection") : this.#trouble;
@@ -155,6 +177,32 @@ export class Screens {
     this.#fill(command, this.#content(name, value, trouble));
   }
 
+  /** Inside Discord, where a button in chat can launch the page but give it no address. */
+  #openWanted() {
+    const [address, at] = this.#server.screenWanted ?? [];
+    if (!address || sessionStorage.getItem("screen opened") === String(at)) return;
+    sessionStorage.setItem("screen opened", String(at));
+    history.pushState(null, "", `#/${address}`);
+  }
+
+  /** @param {string} command */
+  #view(command) {
+    const { online, tried, line, allowed } = this.#server;
+    if (command === "replay" && !this.#kept.has(command) && line && allowed.has("replay")) {
+      this.#kept.set(command, replayOf(line));
+    }
+    const value = this.#kept.get(command);
+    const whole = value && (value.screen !== "analysis" || value.finished);
+    const fetched = FETCHED_FOR_VIEWER.includes(command.split(" ")[0]);
+    if (value?.screen === "analysis" || value?.screen === "playback") this.viewer.show(value);
+    if (fetched && !whole && online && command !== this.#fetchedFor) this.#fetch(command, command);
+    if (!this.#trouble && (value || (fetched && online) || !tried)) return;
+    const trouble = this.#trouble || (fetched && say("table.needs_connection"));
+    history.replaceState(null, "", location.pathname + location.search);
+    this.refresh();
+    if (trouble) openSheet(say("table.name"), this.#commands.prose(trouble));
+  }
+
   /** @param {string} name @param {Value | undefined} value @param {string} trouble */
   #content(name, value, trouble) {
     const page = { server: this.#server, commands: this.#commands, screens: this };
@@ -165,7 +213,6 @@ export class Screens {
     if (value?.screen === "games") return [...note, ...games(value, page)];
     if (value?.screen === "stats") return [...note, ...stats(value, page)];
     if (value?.screen === "leaderboard") return [...note, ...leaderboard(value, page)];
-    if (value?.screen === "review") return review(value, this.#commands);
     return trouble ? note : [make("p", { className: "quiet" }, say("table.loading"))];
   }
 
@@ -177,8 +224,8 @@ export class Screens {
     const focused = controls().indexOf(/** @type {Element} */ (document.activeElement));
     const scrolled = command === this.#drawnCommand ? body.scrollTop : 0;
     this.#drawnCommand = command;
-    side.dataset.screen = name === "review" ? "analysis" : name;
-    setText(byId("screen-title"), say(name === "review" ? "button.review" : `table.tab_${name}`));
+    side.dataset.screen = name;
+    setText(byId("screen-title"), say(`table.tab_${name}`));
     body.replaceChildren(...content);
     body.scrollTop = scrolled;
     const tabs = [...(WIDE.matches ? [] : ["board"]), ...this.tabs].map((each) =>
@@ -191,12 +238,6 @@ export class Screens {
   /** @param {string} command @param {string} wanted */
   async #fetch(command, wanted) {
     this.#fetchedFor = wanted;
-    if (command.startsWith("review")) {
-      const { line } = this.#server;
-      if (this.#kept.has(command)) return;
-      // Before a win it counts as help, so an address alone must not ask for one.
-      if (!line || phaseOf(line) !== "won") return this.showBoard();
-    }
     const answer = await this.#server.ask(command === "today" ? "overview" : command);
     if (answer?.screen) this.#kept.set(command, answer.screen);
     if (this.#kept.size > MOST_KEPT) this.#kept.delete([...this.#kept.keys()][0]);
@@ -204,5 +245,8 @@ export class Screens {
     this.#trouble = answer && !answer.screen ? answer.text : "";
     if (!answer) this.#fetchedFor = "";
     if (answer) this.draw();
+    if (answer?.screen?.screen === "analysis" && !answer.screen.finished) {
+      setTimeout(() => this.#fetchedFor === wanted && this.refresh(), ANALYSIS_POLL_MS);
+    }
   }
 }
