@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import pairwise
 
-from freecell.cards import Card
+from freecell.cards import DECK, Card
 from freecell.game import Game, Step
 from freecell.moves import HOME, Area
 from freecell.position import Position
@@ -22,7 +22,7 @@ class Gain(StrEnum):
     DETOUR = auto()
     # The better line reaches the very position that they did, in fewer moves.
     SHORTCUT = auto()
-    # It wins within the moves shown, and they do not.
+    # It wins within the moves shown, and they leave `played` cards out.
     WINS = auto()
     # They move `card` several times, and it gets the card to the same place in one move.
     DIRECT = auto()
@@ -81,8 +81,8 @@ def _leads(steps: Sequence[Step]) -> list[Card]:
 
 
 def _wins(lines: _Lines, blamed: int) -> _Found:
-    played, better = (steps[-1].position.won for steps in lines)
-    return (None, *_lengths(lines)) if better and not played else None
+    played, better = (len(DECK) - steps[-1].position.cards_home for steps in lines)
+    return (None, played, _lengths(lines)[1]) if played and not better else None
 
 
 def _direct(lines: _Lines, blamed: int) -> _Found:

@@ -163,8 +163,17 @@ async def test_chats_button_opens_the_same_moment_whatever_game_is_current(ann, 
     await table.open(link_in((await ann.tap("At the table", page)).text))
     await table.says("(2)", SAYS)
     await table.shows(review.moments[1].position)
+    await ann.say("new halfcell 9")
+    await ann.win()
+    await table.page.goto(
+        link_in((await ann.tap("At the table", await ann.elsewhere().tap("1", page))).text)
+    )
+    await table.says("(1)", SAYS)
+    dealt = (await ann.say("new 618")).game
+    await table.says("#618", "#title")
+    await table.shows(review.moments[0].position)
     await table.page.keyboard.press("Escape")
-    await table.shows(ann.last.game.position)
+    await table.shows(dealt.position)
 
 
 async def test_a_replay_plays_pauses_and_needs_no_connection(ann, host, sit):

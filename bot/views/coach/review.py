@@ -113,9 +113,11 @@ def _spent(words: Words, review: Review) -> str:
 
 def praise(words: Words, review: Review) -> str:
     sound, run = sum(cost == 0 for cost in review.costs.values()), review.best_run
-    if not sound or (review.game.status is Status.WON and not review.gap):
+    if not sound or review.chosen < 2 or (review.game.status is Status.WON and not review.gap):
         return ""
     facts = {"sound": sound, "moves": review.chosen + review.is_lost}
+    if review.is_lost:
+        return words("review.praise_first", **facts)
     if 0 < len(run) < sound:
         return words("review.praise", first=run[0], last=run[-1], run=len(run), **facts)
     return words("review.praise_some", **facts)
@@ -151,7 +153,7 @@ def _shortcut_within(words: Words, review: Review, moment: Moment) -> str:
     if not moment.contrast or moment.contrast.gain in {Gain.SHORTCUT, Gain.DETOUR}:
         return ""
     for each in review.analysis.shortcuts:
-        if each.first <= moment.last and moment.first <= each.last:
+        if moment.first <= each.first <= moment.last:
             key = "review.shortcut_within" if each.moves else "review.detour_within"
             way = line_in_words(words, review.shortcut_line(each))
             return words(key, first=each.first, last=each.last, moves=way)

@@ -79,7 +79,8 @@ function draw() {
   }
   if (line && line.game.key !== shownGame) {
     // Whatever a sheet offered was about the game before.
-    if (shownGame) {
+    // A review stays open, unless a race would start without the player.
+    if (shownGame && (!play.isAway || server.queue?.shown?.game.race)) {
       closeSheet();
       screens.showBoard();
     }

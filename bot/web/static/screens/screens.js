@@ -15,6 +15,7 @@
  */
 
 import { button, byId, drawing, make, named, setText } from "../dom.js";
+import { linkSecret } from "../server.js";
 import { closeSheet, openSheet } from "../sheet.js";
 import { replayOf } from "../viewer/playback.js";
 import { Viewer } from "../viewer/viewer.js";
@@ -36,7 +37,7 @@ const ANALYSIS_POLL_MS = 400;
 
 /** A command with a screen as its answer is that screen's address, with slashes for spaces. */
 function addressed() {
-  const words = /^#\/([\w/-]{1,80})$/.exec(location.hash)?.[1].split("/") ?? [];
+  const words = /^#[\w-]*\/([\w/-]{1,80})$/.exec(location.hash)?.[1].split("/") ?? [];
   return [...TABS, ...FOR_VIEWER].includes(words[0]) ? words.join(" ") : "";
 }
 
@@ -99,7 +100,8 @@ export class Screens {
   /** As the page's first sight, so that Back leaves the page. */
   startAtToday() {
     if (this.isOpen || WIDE.matches) return;
-    history.replaceState(null, "", "#/today");
+    // A link's secret stays until the server has taken it.
+    history.replaceState(null, "", `#${linkSecret() ?? ""}/today`);
     this.draw();
   }
 

@@ -14,6 +14,9 @@ import { Quiz } from "./quiz.js";
 import { SideLine } from "./side_line.js";
 import { isSameMove, trackOf } from "./track.js";
 
+/** The command of the practice that was last begun, so that coming back leads to its moment. */
+let practised = "";
+
 export class Analysis {
   #viewer;
   #game;
@@ -35,7 +38,9 @@ export class Analysis {
   }
 
   begin() {
-    const moment = this.value.moments[this.value.page - 1];
+    const { moments, page } = this.value;
+    const moment = moments.find(({ practice }) => practice === practised) ?? moments[page - 1];
+    practised = "";
     if (moment) this.#goTo(moment);
     else this.#viewer.go(this.#game, 0);
   }
@@ -203,10 +208,8 @@ export class Analysis {
 
   /** It names no better move, so that the quiz can still ask for them. @returns {Caption} */
   #summary() {
-    const { summary, finished, moments, secret, needed } = this.value;
+    const { summary, finished, moments, needed } = this.value;
     const said = finished ? summary : [say("review.working")];
-    const best = () =>
-      this.#weigh(this.#playThrough(this.#forkAt(0), [], `**${say("button.best")}**`));
     return {
       text: [this.#opening, ...said, `${say("viewer.how")} ${say("viewer.counts_as_help")}`]
         .filter(Boolean)
@@ -216,12 +219,27 @@ export class Analysis {
       actions: [
         moments.length > 0 && this.#quizButton("primary"),
         this.#nextMoment(),
-        finished &&
-          !secret &&
-          needed[0] !== null &&
-          named("best", button(say("button.best"), best)),
+        this.#bestButton(),
       ],
     };
+  }
+
+  #bestButton() {
+    const { finished, secret, needed } = this.value;
+    const show = () =>
+      this.#weigh(this.#playThrough(this.#forkAt(0), [], `**${say("button.best")}**`));
+    return (
+      finished && !secret && needed[0] !== null && named("best", button(say("button.best"), show))
+    );
+  }
+
+  /** @param {Moment} moment */
+  #practiceButton(moment) {
+    const element = this.#viewer.commands.button(say("button.try"), moment.practice);
+    element.addEventListener("click", () => {
+      practised = moment.practice;
+    });
+    return element;
   }
 
   #quizButton(className = "") {
@@ -238,13 +256,18 @@ export class Analysis {
 
   /** @returns {Caption} */
   #ofMove() {
-    const { at, position, commands } = this.#viewer;
+    const { at, position } = this.#viewer;
     const { costs, needed, lostAfter, moments, shortcuts, summary } = this.value;
     const move = this.#game.steps[at];
     const figure = this.#figure(needed[at]);
     if (!move) {
       const quiz = moments.length > 0 && this.#quizButton();
-      return { text: summary.join("\n"), figure, arrows: [], actions: [quiz, this.#nextMoment()] };
+      return {
+        text: summary.join("\n"),
+        figure,
+        arrows: [],
+        actions: [quiz, this.#nextMoment(), this.#bestButton()],
+      };
     }
     const moment = moments.find(
       ({ after, last, takenBack }) => !takenBack && after <= at && at < last,
@@ -266,7 +289,11 @@ export class Analysis {
     if (differs) arrows.unshift({ move: better, kind: "better" });
     const fork = this.#forkAt(at);
     return {
-      text: [begins && told(begins, this.value), said.join(" "), apart?.text]
+      text: [
+        begins && told(begins, this.value),
+        (begins && differs ? said.slice(-1) : said).join(" "),
+        apart?.text,
+      ]
         .filter(Boolean)
         .join("\n"),
       figure,
@@ -281,12 +308,13 @@ export class Analysis {
               "primary",
             ),
           ),
-        apart
-          ? named(
-              "shortcut",
-              button(say("viewer.shortcut"), () => this.#showShortcut(apart)),
-            )
-          : begins && commands.button(say("button.try"), begins.practice),
+        apart &&
+          named(
+            "shortcut",
+            button(say("viewer.shortcut"), () => this.#showShortcut(apart)),
+          ),
+        begins && this.#practiceButton(begins),
+        !better && !at && this.#bestButton(),
         this.#nextMoment(),
       ],
     };
@@ -294,7 +322,7 @@ export class Analysis {
 
   /** @param {SideLine} side @returns {Caption} */
   #ofSideLine(side) {
-    const { at, track, commands } = this.#viewer;
+    const { at, track } = this.#viewer;
     const move = track.steps[at];
     const back = named(
       "back",
@@ -314,7 +342,7 @@ export class Analysis {
             ],
         actions: [
           named("better", button(say("viewer.better_line"), show, "primary")),
-          commands.button(say("button.try"), chosen.practice),
+          this.#practiceButton(chosen),
           this.#nextMoment() || back,
         ],
       };

@@ -113,7 +113,7 @@ export class Quiz {
     const text = {
       asking: `${asked}\n${this.#remark}`,
       judging: `${asked}\n${say("viewer.thinking")}`,
-      right: `${say("viewer.right")}\n${lesson}`,
+      right: say("viewer.right"),
       told: `**${say("viewer.better", { move: inWords(better) })}**\n${lesson}`,
     }[this.#stage];
     /** @type {Caption["arrows"]} */
