@@ -16,6 +16,7 @@ from bot.service.caller import Caller
 from bot.service.resources import Resources
 from data.engines import open_database
 from freecell import solver
+from freecell.solver import openings
 from freecell.solver.puzzles import LENGTHS
 from freecell.variants import VARIANTS
 
@@ -30,6 +31,10 @@ async def main(count):
                 for game in VARIANTS:
                     times = [await timed(app, f"puzzle {game} {n}", count) for n in LENGTHS]
                     print(f"{game:9}", *times, sep="  ")
+                print(f"Openings, for lengths {list(openings.LENGTHS)}")
+                for game in (each.key for each in openings.GAMES):
+                    asked = (f"puzzle opening {game} {n}" for n in openings.LENGTHS)
+                    print(f"{game:9}", *[await timed(app, each, count) for each in asked], sep="  ")
 
 
 async def timed(app, command, count):

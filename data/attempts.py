@@ -1,38 +1,11 @@
 """Attempts, each one player's go at one deal, and their results."""
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from data import codec, keys
-from data.challenges import ChallengeStage
 from data.engines import Transaction
 from data.records import Origin, Result, Save
 from freecell.position import Position
-from freecell.variants import Variant
-
-
-class Outcome(NamedTuple):
-    """How an attempt went. The win's fields are None without one."""
-
-    id: int
-    variant: str
-    cells: int
-    kind: str
-    deal: int | None
-    closes_at: float | None
-    dealt_at: float
-    started_at: float | None
-    # When it was last played, if it is not won; and when it was resigned, if it still is.
-    played_at: float | None
-    resigned_at: float | None
-    won_at: float | None
-    made_at: float | None
-    moves: int | None
-    par: int | None
-    fewest_moves: int | None
-    fewest_seconds: float | None
-    helped: int | None
-    day: str | None
 
 
 async def add(
@@ -48,11 +21,13 @@ async def add(
     ((attempt,),) = await tx.all(
         """INSERT INTO attempts
                (player, kind, variant, cells, deal, start, day, race, closes_at, dealt_at,
-                challenge, reviewed_game, key)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id""",
+                challenge, reviewed_game, key, stage, goal)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+           RETURNING id""",
         *(player, str(origin.kind), origin.variant.key, origin.variant.cells, origin.deal),
         *(codec.encode_position(start), origin.day, origin.race, origin.closes_at, now),
-        *(origin.challenge, reviewed, key or keys.new()),
+        *(origin.challenge, reviewed, key or keys.new(), origin.stage),
+        origin.goal and origin.goal.value,
     )
     return int(attempt)
 
@@ -138,48 +113,9 @@ async def note_same_win(
     )
 
 
-_OUTCOMES = f"""
-    SELECT a.id, a.variant, a.cells, a.kind, a.deal, a.closes_at, a.dealt_at, a.started_at,
-        CASE WHEN r.attempt IS NULL
-            THEN (SELECT max(played_at) FROM games WHERE attempt = a.id) END,
-        (SELECT min(played_at) FROM games WHERE attempt = a.id AND status = 'resigned'),
-        r.won_at, coalesce(r.made_at, r.won_at), r.moves, r.par, r.fewest_moves, r.fewest_seconds,
-        r.helped, a.day
-    FROM attempts a LEFT JOIN results r ON r.attempt = a.id
-    WHERE a.player = $1 AND NOT EXISTS (
-        SELECT 1 FROM challenges WHERE id = a.challenge AND stage = '{ChallengeStage.DROPPED}')"""
-
-
-async def outcomes(tx: Transaction, player: int) -> Iterator[Outcome]:
-    """Of every attempt that is started or casual, but those at a challenge that was dropped.
-
-    They are made as they are taken, since many thousands would hold up the event loop.
-    """
-    query = f"{_OUTCOMES} AND (a.started_at IS NOT NULL OR a.kind = 'casual')"
-    return map(Outcome._make, await tx.all(query, player))
-
-
-async def daily_outcomes(tx: Transaction, player: int) -> list[Outcome]:
-    query = f"{_OUTCOMES} AND a.kind = 'daily' AND a.started_at IS NOT NULL"
-    return list(map(Outcome._make, await tx.all(query, player)))
-
-
 async def has_started_any(tx: Transaction, player: int) -> bool:
     query = "SELECT 1 FROM attempts WHERE player = $1 AND started_at IS NOT NULL LIMIT 1"
     return await tx.one(query, player) is not None
-
-
-async def latest_outcomes(
-    tx: Transaction, player: int, variant: Variant, most: int
-) -> list[Outcome]:
-    """Of the whole games that were started last, with that variant's number of cells."""
-    rows = await tx.all(
-        f"""{_OUTCOMES} AND a.variant = $2 AND a.cells = $3 AND a.started_at IS NOT NULL
-                AND a.kind NOT IN ('puzzle', 'practice')
-            ORDER BY a.started_at DESC LIMIT $4""",
-        *(player, variant.key, variant.cells, most),
-    )
-    return list(map(Outcome._make, rows))
 
 
 async def fewest_moves_on(tx: Transaction, save: Save, server: int | None) -> dict[int, int]:
@@ -207,11 +143,12 @@ async def set_line_shown(tx: Transaction, attempt: int) -> None:
     await tx.execute("UPDATE attempts SET line_shown = 1, helped = 1 WHERE id = $1", attempt)
 
 
-async def was_line_shown(tx: Transaction, player: int, origin: Origin) -> bool:
-    """In any of the player's attempts at that numbered deal."""
-    query = """SELECT 1 FROM attempts
-               WHERE deal = $2 AND player = $1 AND variant = $3 AND line_shown = 1 LIMIT 1"""
-    return await tx.one(query, player, origin.deal, origin.variant.key) is not None
+async def had_help_on(tx: Transaction, player: int, origin: Origin, since: float) -> bool:
+    """At that numbered deal: its best line ever, or any help in a game that was played since."""
+    query = """SELECT 1 FROM attempts a WHERE deal = $2 AND player = $1 AND variant = $3
+        AND (line_shown = 1 OR helped = 1 AND EXISTS (
+            SELECT 1 FROM games WHERE attempt = a.id AND played_at > $4)) LIMIT 1"""
+    return await tx.one(query, player, origin.deal, origin.variant.key, since) is not None
 
 
 async def in_challenge(tx: Transaction, challenge: int) -> dict[int, bool]:

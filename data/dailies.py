@@ -35,6 +35,14 @@ class Entry(NamedTuple):
     messages: int | None
 
 
+class Played(NamedTuple):
+    """One player's started daily. `helped` is None unless it was won in time."""
+
+    day: str
+    variant: str
+    helped: int | None
+
+
 class WinCount(NamedTuple):
     player: int
     helped: int
@@ -79,11 +87,23 @@ async def days_played(tx: Transaction, player: int) -> set[str]:
     return {row[0] for row in await tx.all(query, player)}
 
 
+async def played_by(tx: Transaction, player: int) -> list[Played]:
+    rows = await tx.all(
+        """SELECT a.day, a.variant, r.helped FROM attempts a
+           LEFT JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
+           WHERE a.player = $1 AND a.kind = 'daily' AND a.day IS NOT NULL
+               AND a.started_at IS NOT NULL""",
+        player,
+    )
+    return list(map(Played._make, rows))
+
+
 async def late_wins(tx: Transaction, player: int) -> list[tuple[str, float]]:
     """The day and the time of each win of a daily that had closed."""
     wins = "SELECT a.day, r.won_at FROM attempts a JOIN results r ON r.attempt = a.id"
     rows = await tx.all(
-        f"""{wins} WHERE a.player = $1 AND a.kind = 'daily' AND r.won_at >= a.closes_at
+        f"""{wins} WHERE a.player = $1 AND a.kind = 'daily' AND a.day IS NOT NULL
+                AND r.won_at >= a.closes_at
             UNION {wins} WHERE a.player = $1 AND a.kind = 'past_daily'""",
         player,
     )

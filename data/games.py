@@ -9,10 +9,13 @@ from data.engines import Row, Transaction
 from data.errors import ConflictError, UnreadableSaveError
 from data.records import Clock, Listed, Origin, Result, Save, Status
 from freecell.game import Game, Step
+from freecell.goals import Goal
 from freecell.position import Position
 from freecell.variants import VARIANTS, AutoPlay
 
-ORIGIN_COLUMNS = "a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.challenge"
+ORIGIN_COLUMNS = """
+    a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.challenge, a.stage, a.goal
+"""
 CLOCK_COLUMNS = "g.active_seconds, coalesce(g.counted_to, g.played_at, 0) AS counted_to, g.shown_at"
 SAVE_COLUMNS = f"""
     g.id, g.key, g.attempt, g.status, g.autoplay, g.version, g.moves, g.recorded, g.par, g.line,
@@ -43,8 +46,9 @@ def _decoding(game: int) -> Iterator[None]:
 
 def _origin_from(row: Row) -> Origin:
     variant = VARIANTS[row["variant"]].with_cells(row["cells"])
-    facts = (row[name] for name in ("deal", "day", "race", "closes_at", "challenge"))
-    return Origin(row["kind"], variant, *facts)
+    facts = (row[name] for name in ("deal", "day", "race", "closes_at", "challenge", "stage"))
+    origin = Origin(row["kind"], variant, *facts)
+    return replace(origin, goal=Goal(row["goal"])) if row["goal"] else origin
 
 
 def clock_from(row: Row) -> Clock:

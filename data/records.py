@@ -6,6 +6,7 @@ from typing import Self
 
 from data.engines import Row
 from freecell.game import Step
+from freecell.goals import Goal
 from freecell.moves import Move
 from freecell.position import Position
 from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
@@ -22,6 +23,7 @@ class Kind(StrEnum):
     PRACTICE = "practice"
     # A position to win in `par` moves. The day's puzzle has a day and a closing time.
     PUZZLE = "puzzle"
+    JOURNEY = "journey"
 
 
 class Status(StrEnum):
@@ -43,6 +45,12 @@ class Origin:
     # When the daily, race or challenge closes; None for a game that is played against nobody.
     closes_at: float | None = None
     challenge: int | None = None
+    # The number of a journey's stage, or of a puzzle in its run.
+    stage: int | None = None
+    goal: Goal | None = None
+
+    def is_won(self, position: Position) -> bool:
+        return self.goal.is_reached(position) if self.goal else position.won
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,12 @@ from render.parts.lettering import can_draw as can_draw
 from render.parts.lettering import drawable_name as drawable_name
 from render.parts.look import THEMES as THEMES
 from render.parts.look import Look
+from render.pictures.badges import Tile as Tile
+from render.pictures.badges import draw_badges as draw_badges
 from render.pictures.board import draw_board
+from render.pictures.journey import Chapter as Chapter
+from render.pictures.journey import Stop as Stop
+from render.pictures.journey import draw_journey as draw_journey
 from render.pictures.podium import Champion as Champion
 from render.pictures.podium import Winner as Winner
 from render.pictures.podium import draw_podium as draw_podium

@@ -5,17 +5,17 @@ from bot.commands.daily import DATE
 from bot.commands.declaration import Section, command
 from bot.commands.request import Request
 from bot.service.errors import RefusedError
-from bot.service.puzzles import daily, solving
+from bot.service.puzzles import daily, runs, solving
+from bot.service.puzzles.solving import PuzzleAnswer
 from bot.service.session import Audience
 from bot.views.play.captions import captions_of
 from bot.views.puzzles import answer_drawing, show_answer
 from bot.views.reply import Reply
-from freecell.game import Game
 from freecell.solver.puzzles import LENGTHS
 from freecell.variants import Variant
 
 _LENGTH = number("length", None, least=LENGTHS[0], most=LENGTHS[-1], unit="moves")
-_WHICH = keyword("which", "daily", "answer")
+_WHICH = keyword("which", "daily", "opening", "run", "retry", "answer")
 
 
 @command("puzzle", Section.GAMES, at_table=True).taking(GAME).taking(_LENGTH).taking(_WHICH)
@@ -23,7 +23,7 @@ async def puzzle(
     request: Request, game: Variant | None, length: int | None, which: str | None
 ) -> Reply:
     player = request.player
-    if which and length is not None:
+    if which not in {None, "opening"} and length is not None:
         raise RefusedError("usage", command="puzzle")
     if which == "answer":
         reply = await _answer(request, await solving.reveal(player), onwards=True)
@@ -31,6 +31,12 @@ async def puzzle(
         return reply
     if which == "daily":
         await daily.enter(player, game)
+    elif which == "opening":
+        await solving.deal_opening(player, game, length)
+    elif which == "run":
+        await runs.go_on(player, game)
+    elif which == "retry":
+        await solving.retry(player)
     else:
         await solving.deal_puzzle(player, game or player.variant, length)
     return await show_puzzle(request)
@@ -63,11 +69,11 @@ async def answer(request: Request, game: Variant | None, day: str | None) -> Rep
     """The answer to a day's puzzle that has closed."""
     player = request.player
     played = await daily.past_answer(player, day or player.today, game or player.variant)
-    return await _answer(request, played, onwards=False)
+    return await _answer(request, PuzzleAnswer(played), onwards=False)
 
 
-async def _answer(request: Request, played: Game, *, onwards: bool) -> Reply:
+async def _answer(request: Request, played: PuzzleAnswer, *, onwards: bool) -> Reply:
     if request.caller.at_table:
-        return request.screen(solving.PuzzleAnswer(played))
+        return request.screen(played)
     animation = await request.player.animate(answer_drawing(request.viewer, played))
     return show_answer(request.viewer, played, animation, onwards=onwards)

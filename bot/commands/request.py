@@ -15,6 +15,7 @@ from bot.views.play.board import NO_FOCUS, Focus, show_board
 from bot.views.reply import Reply, Screen
 from bot.views.viewer import Viewer
 from bot.views.words import Words
+from data.records import Status
 from freecell.solver import Verdict
 
 
@@ -50,7 +51,7 @@ class Request:
     @property
     def heading(self) -> str:
         """The line above a board of which there is nothing else to say. A win has its own."""
-        return "" if self.front.cards.position.won else f"**{self.title}**"
+        return "" if self.front.cards.status is Status.WON else f"**{self.title}**"
 
     def screen(self, value: Screen) -> Reply:
         """For the table, which lays the value out by itself."""

@@ -29,11 +29,13 @@ from bot.service.kinds import shared
 from bot.service.kinds.shared import SharedBoard
 from bot.service.resources import Resources
 from bot.service.session import Session
+from bot.service.visibility import VisibleGame
 from bot.views.reply import Reply, Tap
 from bot.views.words import words_for
 from bot.web.server import serving_table
 from data.engines import Database, open_database
 from data.live_messages import Live, LiveKind, Subject
+from data.records import Kind
 from freecell import solver
 from freecell.game import play
 from freecell.moves import Move
@@ -46,6 +48,7 @@ from freecell.variants import AutoPlay
 NAMES = ("Sample Owl", "Sample Fox", "Sample Elk", "Sample Bee")
 # Enough to hold some of last week, whatever day it is.
 HISTORY_DAYS = 14
+_STAGES_PLAYED = (14, 6, 3)
 _MOST_WASTED_MOVES = 12
 _WINS_PER_DAY = 0.75
 _PATIENCE_SECONDS = 120
@@ -57,7 +60,8 @@ _PREPARING = "Playing a sample history. The first start also compiles the solver
 _NOTICE = (
     "🧪 **Sample history.** The players named Sample are made up, and the solver played their "
     "games. Win today's daily (Hint leads the way), then use `/tomorrow` to see the morning post. "
-    "They also answer your moves on the shared board. Try `leaderboard week` and `/stats` too."
+    "They also answer your moves on the shared board. Try `journey`, `leaderboard week`, and "
+    "`/stats` or `/badges` of Sample Owl."
 )
 
 
@@ -72,8 +76,27 @@ class SamplePlayers:
         self._app.resources.close()
 
     async def play_history(self, today: str) -> None:
+        await self.play_alone(day_after(today, -HISTORY_DAYS - 1))
         for back in range(HISTORY_DAYS, 0, -1):
             await self.play(day_after(today, -back), len(self.callers), all_win=back == 1)
+
+    async def play_alone(self, day: str) -> None:
+        """Each sample has come less far on the journey, and in a run of puzzles, than the last."""
+        self._now = end_of(day_after(day, -1))
+        for caller, stages in zip(self.callers, _STAGES_PLAYED, strict=False):
+            for command in ["journey freecell next"] * stages + ["puzzle run"] * (stages // 3):
+                if game := (await self._app.command(caller, command)).game:
+                    self._now += self._chance.randint(100, 400)
+                    await self._app.command(
+                        caller, ", ".join(await asyncio.to_thread(self._good_line, game))
+                    )
+
+    def _good_line(self, game: VisibleGame) -> list[str]:
+        position, mode = game.position, game.autoplay
+        if game.origin.kind == Kind.PUZZLE:
+            return _typed(position, shortest_win(position, game.par or 0), mode)
+        width = self._chance.choice((1, 20))
+        return _typed(position, solver.solve(position, mode, short=True, width=width).moves, mode)
 
     async def play(self, day: str, players: int, *, all_win: bool = True) -> None:
         for turn, caller in enumerate(self._chance.sample(self.callers, players)):

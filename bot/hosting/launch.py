@@ -24,7 +24,7 @@ from bot.hosting.ports import listen
 from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.workers.drawing import REPLAYS, DrawingPool
-from bot.views.reply import Tap
+from bot.views.reply import Reply, Tap
 from bot.web.activity import Activity
 from bot.web.server import serving_table
 from data.engines import open_database
@@ -128,9 +128,9 @@ class _Channels:
 
     health: Health
 
-    async def post(self, caller: Caller, tap: Tap) -> bool:
+    async def post(self, caller: Caller, tap: Tap) -> Reply | None:
         client = self.health.client
-        return bool(client and client.user and await client.table_posts.post(caller, tap))
+        return await client.table_posts.post(caller, tap) if client and client.user else None
 
     async def may_speak(self, caller: Caller) -> bool:
         client = self.health.client

@@ -110,6 +110,12 @@ class Player:
         return self.saved.variant if isinstance(self.saved, Save) else FREECELL
 
     @property
+    def own_rules(self) -> Variant:
+        """As `rules`, but with all the cells where a stage or a puzzle has chosen fewer."""
+        origin = self.saved.origin if isinstance(self.saved, Save) else None
+        return self.variant if origin and (origin.stage or origin.goal) else self.rules
+
+    @property
     def variant(self) -> Variant:
         """The game that is meant when a command names none."""
         return VARIANTS[self.rules.key]

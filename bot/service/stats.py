@@ -1,25 +1,30 @@
 """A player's record in each variant, and with each number of cells."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from bot.service import streaks
 from bot.service.daily.standings import is_champion, preferences_in, week_period
 from bot.service.errors import RefusedError
 from bot.service.player import Player
-from bot.service.visibility import is_open
+from bot.service.progress import badges, levels, skill
+from bot.service.progress.badges import Held
+from bot.service.progress.journey import Journey, journeys_of
 from bot.settings import LEADERBOARD, PRIVATE
-from data import attempts, challenges, members, periods, puzzles, races
-from data.attempts import Outcome
+from data import challenges, dailies, history, members, periods, puzzles, races
 from data.challenges import ChallengeOutcome
+from data.dailies import Played
+from data.history import Totals, Win
 from data.puzzles import Record as PuzzleRecord
-from data.records import Kind
+from freecell.solver.difficulty import Level
 from freecell.variants import VARIANTS, Variant
 
-_TREND_LENGTH = 30
+_TREND_LENGTH = 40
 
 
 class DayPlayed(IntEnum):
@@ -39,17 +44,12 @@ class Rivalry:
     challenges_drawn: int
 
 
-class Win(NamedTuple):
-    """`deal` is None while it is a secret."""
-
-    deal: int | None
-    moves: int
-    seconds: float
-    # None after help, or with no par.
-    over_par: int | None
+class Share(NamedTuple):
+    won: int
+    played: int
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Record:
     played: int = 0
     won: int = 0
@@ -57,25 +57,11 @@ class Record:
     best_streak: int = 0
     fewest_moves: Win | None = None
     fastest: Win | None = None
-    # Of the latest wins, oldest first.
-    over_par: list[int] = field(default_factory=list)
-    # Of all wins together.
-    moves: int = 0
-    seconds: float = 0
-
-    def add_win(self, win: Win) -> None:
-        self.won += 1
-        self.streak += 1
-        self.moves += win.moves
-        self.seconds += win.seconds
-        self.best_streak = max(self.best_streak, self.streak)
-        if self.fewest_moves is None or win.moves < self.fewest_moves.moves:
-            self.fewest_moves = win
-        if self.fastest is None or win.seconds < self.fastest.seconds:
-            self.fastest = win
-        if win.over_par is not None:
-            self.over_par.append(win.over_par)
-            del self.over_par[:-_TREND_LENGTH]
+    # Of the wins.
+    mean_moves: float | None = None
+    mean_seconds: float | None = None
+    # Only the levels that have been played, and only the games that have been rated.
+    levels: tuple[tuple[Level, Share], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,32 +72,79 @@ class Stats:
     variant: Variant
     # Only the variants that have been played. An attempt counts once, from its first move.
     records: dict[Variant, Record]
+    # By a game's key, whatever its cells: the figure after each of the latest deals.
+    skill: dict[str, list[int]]
+    badges: list[Held]
+    journeys: dict[str, Journey]
     today: str
     days: dict[str, DayPlayed]
     daily_streak: int
     weeks_won: int
     rivalry: Rivalry
     puzzles: PuzzleRecord
+    best_run: int
+
+    def skill_in(self, variant: Variant) -> int | None:
+        return next(reversed(self.skill.get(variant.key, ())), None)
+
+
+class BadgeList(NamedTuple):
+    stats: Stats
 
 
 async def stats_of(player: Player, whose: int) -> Stats:
-    own, today = whose == player.id, player.today
+    own, today, now = whose == player.id, player.today, player.now
     name = player.caller.name if own else await _name_if_shown(player, whose)
     async with player.database.read(slow=True) as tx:
-        stored = await attempts.outcomes(tx, whose)
-        places = await periods.weekly_places(tx, whose)
+        totals = await history.totals(tx, whose, now)
+        best = (attempt for each in totals for attempt in (each.shortest, each.fastest) if attempt)
+        wins, games = await history.wins(tx, now, best), {each.variant for each in totals}
+        outcomes = {game: await history.outcomes(tx, whose, now, game) for game in games}
+        trends = {game: await skill.trend(tx, whose, now, game, _TREND_LENGTH) for game in games}
+        counts = await history.feat_counts(tx, whose, now)
+        played = await dailies.played_by(tx, whose)
+        weeks_won = _weeks_as_champion(played, await periods.weekly_places(tx, whose))
         raced, races_won = await races.record_of(tx, whose)
         challenged = await challenges.outcomes(tx, whose)
-        streak = (await streaks.of_dailies(tx, whose)).on(today)
-        solved = await puzzles.record_of(tx, whose)
-    outcomes = await player.run_slow(lambda: list(stored))
-    records = await player.run_slow(partial(_records, outcomes, player.now))
-    days = await player.run_slow(partial(days_of, outcomes))
-    most_played = max(records, key=lambda each: records[each].played, default=player.rules)
-    weeks_won = await player.run_slow(partial(_weeks_as_champion, outcomes, places))
-    rivalry = Rivalry(raced, races_won, *(challenged[each] for each in ChallengeOutcome))
-    variant = player.rules if own else most_played
-    return Stats(whose, name, variant, records, today, days, streak, weeks_won, rivalry, solved)
+        streak = await streaks.of_dailies(tx, whose)
+        solved, best_run = await puzzles.record_of(tx, whose), await puzzles.best_run(tx, whose)
+    results = {
+        (game, cells): each
+        for game, rows in outcomes.items()
+        for cells, each in (
+            await player.run_slow(partial(streaks.results_in_order, rows, now))
+        ).items()
+    }
+    records, journeys = _records(totals, wins, results), await journeys_of(player, whose)
+    counts |= {
+        "games": len({each.variant for each in totals if each.won}),
+        "in_a_row": max(
+            (max(streaks.runs(each, streaks.WON)) for each in results.values()), default=0
+        ),
+        "weeks_won": weeks_won,
+        "best_run": best_run,
+        **badges.of_dailies(streak, today),
+        **badges.of_journeys(journeys.values()),
+    }
+    if any(each.level is None for each in totals):
+        levels.catch_up(player, whose, sum(each.played for each in totals if each.level is None))
+    most_played = max(records, key=lambda each: records[each].played, default=player.own_rules)
+    return Stats(
+        whose,
+        name,
+        player.own_rules if own else most_played,
+        records,
+        trends,
+        badges.held(counts),
+        journeys,
+        today,
+        days_of(played),
+        streak.on(today),
+        weeks_won,
+        Rivalry(raced, races_won, *(challenged[each] for each in ChallengeOutcome)),
+        solved,
+        best_run,
+    )
 
 
 async def _name_if_shown(player: Player, other: int) -> str:
@@ -125,50 +158,45 @@ async def _name_if_shown(player: Player, other: int) -> str:
     raise RefusedError("no_stats")
 
 
-def _won_in_time(outcome: Outcome) -> bool:
-    return outcome.won_at is not None and is_open(outcome, outcome.won_at)
-
-
-def _weeks_as_champion(outcomes: list[Outcome], places: list[tuple[int, str, int]]) -> int:
-    wins = Counter(
-        (week_period(each.day).first_day, each.variant)
-        for each in outcomes
-        if each.kind == Kind.DAILY and each.day and _won_in_time(each)
-    )
+def _weeks_as_champion(played: list[Played], places: list[tuple[int, str, int]]) -> int:
+    won = (each for each in played if each.helped is not None and places)
+    wins = Counter((week_period(each.day).first_day, each.variant) for each in won)
     return len({week for week, game, place in places if is_champion(place, wins[week, game])})
 
 
-def days_of(outcomes: list[Outcome]) -> dict[str, DayPlayed]:
+def days_of(dailies_played: list[Played]) -> dict[str, DayPlayed]:
     days: dict[str, DayPlayed] = {}
-    for each in outcomes:
-        if each.kind == Kind.DAILY and each.day:
-            played = DayPlayed.PLAYED
-            if _won_in_time(each):
-                played = DayPlayed.HELPED if each.helped else DayPlayed.WON
-            days[each.day] = max(played, days.get(each.day, played))
+    for day, _, helped in dailies_played:
+        played = {None: DayPlayed.PLAYED, 1: DayPlayed.HELPED, 0: DayPlayed.WON}[helped]
+        days[day] = max(played, days.get(day, played))
     return days
 
 
-def _records(outcomes: list[Outcome], now: float) -> dict[Variant, Record]:
-    by_rules: defaultdict[tuple[str, int], list[Outcome]] = defaultdict(list)
-    for each in outcomes:
-        by_rules[each.variant, each.cells].append(each)
-    records = {rules: _record(alike, now) for rules, alike in by_rules.items()}
-    return {
-        variant.with_cells(cells): records[key, cells]
-        for key, variant in VARIANTS.items()
-        for cells in range(variant.cells, -1, -1)
-        if (key, cells) in records and records[key, cells].played
-    }
+def _records(
+    totals: list[Totals], wins: dict[int, Win], results: dict[tuple[str, int], streaks.Results]
+) -> dict[Variant, Record]:
+    records = {}
+    for key, variant in VARIANTS.items():
+        for cells in range(variant.cells, -1, -1):
+            if alike := [each for each in totals if (each.variant, each.cells) == (key, cells)]:
+                runs = streaks.runs(results[key, cells]) if (key, cells) in results else [0]
+                records[variant.with_cells(cells)] = _record(alike, wins, runs)
+    return records
 
 
-def _record(outcomes: list[Outcome], now: float) -> Record:
-    record = Record(played=sum(streaks.counts(each, now) for each in outcomes))
-    for won in streaks.wins_and_losses(outcomes, now):
-        if won is None:
-            record.streak = 0
-            continue
-        deal = None if is_open(won, now) else won.deal
-        over_par = None if won.helped or not won.par else (won.moves or 0) - won.par
-        record.add_win(Win(deal, won.fewest_moves or 0, won.fewest_seconds or 0, over_par))
-    return record
+def _record(by_level: Sequence[Totals], wins: dict[int, Win], runs: list[int]) -> Record:
+    won = sum(each.won for each in by_level)
+    shortest = (wins[each.shortest] for each in by_level if each.shortest in wins)
+    fastest = (wins[each.fastest] for each in by_level if each.fastest in wins)
+    shares = {each.level: Share(each.won, each.played) for each in by_level}
+    return Record(
+        sum(each.played for each in by_level),
+        won,
+        runs[-1],
+        max(runs),
+        min(shortest, key=attrgetter("moves"), default=None),
+        min(fastest, key=attrgetter("seconds"), default=None),
+        sum(each.moves for each in by_level) / won if won else None,
+        sum(each.seconds for each in by_level) / won if won else None,
+        tuple((level, shares[level]) for level in Level if level in shares),
+    )

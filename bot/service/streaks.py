@@ -1,87 +1,103 @@
 """Streaks of wins and of dailies, worked out from when games were dealt, begun and won."""
 
 import itertools
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 
-from bot.service.days import day_after, day_of
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.service.days import day_after, day_of, number_of
 from bot.service.player import Player
 from bot.service.visibility import CONTESTS, VisibleGame, is_open
-from data import attempts, dailies, games, last_played
-from data.attempts import Outcome
+from data import dailies, games, history, last_played
 from data.engines import Transaction
 from data.errors import StoreError
+from data.history import Outcome
 from data.records import Kind, Save
 
-# The kinds of game that count in stats and streaks.
-COUNTED_KINDS = CONTESTS | {Kind.CASUAL}
+# The kinds of game that count in streaks.
+COUNTED_KINDS = CONTESTS | {Kind.CASUAL, Kind.JOURNEY}
+LOST, WON_WITH_HELP, WON = range(3)
 # A missed daily can be made up on the next day, but only this often.
 MAKE_UP_EVERY_DAYS = 7
-# Enough to tell whether there is a streak, though not how long it is.
+# Enough to tell whether there is a streak, though not how long a long one is.
 _LATEST_ATTEMPTS = 30
 _NEVER = float("inf")
 
-
-def counts(outcome: Outcome, now: float) -> bool:
-    """A challenge's result is hidden until the other is in."""
-    hidden = outcome.kind == Kind.CHALLENGE and is_open(outcome, now)
-    return outcome.kind in COUNTED_KINDS and outcome.started_at is not None and not hidden
+Times = NDArray[np.float64]
+# LOST, WON_WITH_HELP or WON for each game that has been decided, in order.
+Results = NDArray[np.int64]
 
 
-def wins_and_losses(outcomes: Sequence[Outcome], now: float) -> list[Outcome | None]:
-    """For attempts under one set of rules, in order: each that was won, and None for each loss."""
-    counted = [each for each in outcomes if counts(each, now)]
-    events: list[tuple[float, bool, int, Outcome | None]] = [
-        (each.made_at, True, each.id, each) for each in counted if each.made_at
-    ]
-    left = dict(_left_at(outcomes))
-    for each in counted:
-        closed = each.closes_at if each.closes_at and not is_open(each, now) else _NEVER
-        # A contest that is won after it has closed is a win all the same.
-        lost_at = min(
-            left.get(each.id, _NEVER if each.made_at else closed), each.resigned_at or _NEVER
-        )
-        if lost_at < (each.made_at or _NEVER):
-            events.append((lost_at, False, each.id, None))
-    return [outcome for *_, outcome in sorted(events)]
+def results_in_order(outcomes: Sequence[Iterable[float]], now: float) -> dict[int, Results]:
+    """By number of cells. `outcomes` are as `Outcome` has them, and may be many thousands."""
+    fields = len(Outcome._fields)
+    table = np.fromiter(itertools.chain.from_iterable(outcomes), float, fields * len(outcomes))
+    rows = table.reshape(-1, fields)
+    cells = rows[:, Outcome._fields.index("cells")]
+    return {int(each): _results(rows[cells == each], now) for each in np.unique(cells)}
 
 
-def _left_at(outcomes: Sequence[Outcome]) -> Iterator[tuple[int, float]]:
-    """For each casual attempt that was started: when the player turned to another.
-
-    That is final once they begin or win the other. A deal alone counts only if they have not
-    played the first since, so going back to it takes that back.
-    """
-    casual = [each for each in outcomes if each.kind == Kind.CASUAL]
-    starts = sorted(
-        (each.started_at, each.id, each.played_at) for each in casual if each.started_at
+def _results(rows: Times, now: float) -> Results:
+    ids, _, series, closes_at, dealt_at, started_at, played_at, resigned_at, made_at, helped = (
+        rows.T
     )
-    deals = sorted(each.dealt_at for each in casual)
-    wins = sorted(each.made_at for each in casual if each.made_at)
-    next_starts = [*(started_at for started_at, _, _ in starts[1:]), _NEVER]
-    for (started_at, attempt, played_at), begun in zip(starts, next_starts, strict=False):
-        won, dealt = _first_after(wins, started_at), _first_after(deals, played_at or _NEVER)
-        yield attempt, min(begun, won, dealt)
+    started, won = started_at > 0, made_at > 0
+    # A contest that is won after it has closed is a win all the same.
+    lost_at = np.where(~won & (closes_at > 0) & (closes_at <= now), closes_at, _NEVER)
+    # The player's own deal is lost when they turn to another. That is final once they begin or win
+    # the other. A deal alone counts only if they have not played the first since.
+    # A stage is lost in the same way, to another stage.
+    for own in (series == history.CASUAL, series == history.STAGE):
+        begun = np.flatnonzero(own & started)
+        begun = begun[np.lexsort((ids[begun], started_at[begun]))]
+        lost_at[begun] = np.minimum.reduce(
+            [
+                np.append(started_at[begun], _NEVER)[1:],
+                _first_after(made_at[own & won], started_at[begun]),
+                _first_after(dealt_at[own], _or_never(played_at[begun])),
+            ]
+        )
+    lost_at = np.minimum(lost_at, _or_never(resigned_at))
+    lost, won = started & (lost_at < _or_never(made_at)), started & won
+    results = np.append(np.full(lost.sum(), LOST), WON - helped[won].astype(int))
+    times, order = np.append(lost_at[lost], made_at[won]), np.append(ids[lost], ids[won])
+    return results[np.lexsort((order, results > LOST, times))]
 
 
-def _first_after(times: Sequence[float], moment: float) -> float:
-    later = bisect_right(times, moment)
-    return times[later] if later < len(times) else _NEVER
+def _or_never(times: Times) -> Times:
+    return np.where(times > 0, times, _NEVER)
 
 
-def _is_running(outcomes: Sequence[Outcome], now: float) -> bool:
-    return any(wins_and_losses(outcomes, now)[-1:])
+def _first_after(times: Times, moments: Times) -> Times:
+    ordered = np.sort(times)
+    return np.append(ordered, _NEVER)[np.searchsorted(ordered, moments, "right")]
+
+
+def runs(results: Results, least: int = WON_WITH_HELP) -> list[int]:
+    """The lengths of the streaks of results that good. The last is the present one, or 0."""
+    breaks = np.concatenate(([-1], np.flatnonzero(results < least), [len(results)]))
+    lengths: list[int] = (np.diff(breaks) - 1).tolist()
+    return lengths
+
+
+def present_run(outcomes: Sequence[Outcome], now: float, least: int = WON_WITH_HELP) -> int:
+    """For attempts under one set of rules."""
+    return sum(runs(each, least)[-1] for each in results_in_order(outcomes, now).values())
+
+
+async def latest_outcomes(tx: Transaction, save: Save, now: float) -> list[Outcome]:
+    return await history.latest_outcomes(tx, save.owner, now, save.variant, _LATEST_ATTEMPTS)
 
 
 async def rests_on_this_contest(tx: Transaction, save: Save, now: float) -> bool:
     """Whether the player has a streak, which a move in this contest would put at stake."""
     if save.started or save.origin.kind not in CONTESTS or not is_open(save.origin, now):
         return False
-    latest = await attempts.latest_outcomes(tx, save.owner, save.variant, _LATEST_ATTEMPTS)
-    return _is_running(latest, now)
+    return present_run(await latest_outcomes(tx, save, now), now) > 0
 
 
 async def rests_on_other_game(player: Player) -> VisibleGame | None:
@@ -91,17 +107,16 @@ async def rests_on_other_game(player: Player) -> VisibleGame | None:
         return None
     with suppress(StoreError):
         async with player.database.read() as tx:
-            latest = await attempts.latest_outcomes(tx, player.id, save.variant, _LATEST_ATTEMPTS)
-            casual = [each for each in latest if each.kind == Kind.CASUAL]
+            latest = await latest_outcomes(tx, save, player.now)
+            casual = [each for each in latest if each.series == history.CASUAL]
             left = max(casual, key=attrgetter("started_at", "id"), default=None)
             if left is None or left.id == save.attempt or left.made_at:
                 return None
             others = [each for each in latest if each is not left]
-            wins = sorted(each.made_at for each in casual if each.made_at)
-            if _first_after(wins, left.started_at or 0) < _NEVER:
+            if any(each.made_at > left.started_at for each in casual):
                 return None
             # As if it had been gone back to, but it still ends the streak of the game before it.
-            if _is_running([*others, left._replace(played_at=None, resigned_at=None)], player.now):
+            if present_run([*others, left._replace(played_at=0, resigned_at=0)], player.now):
                 (game,) = await last_played.of_attempt(tx, left.id, 1)
                 return player.see(await games.fetch(tx, game))
     return None
@@ -123,6 +138,11 @@ class DailyStreak:
     def on(self, today: str) -> int:
         """The days in a row up to today, or up to yesterday while today is not won yet."""
         return self.up_to(today if today in self.won else day_after(today, -1))
+
+    def longest(self, up_to: str) -> int:
+        numbers = sorted(number_of(day) for day in self.won | self.made_up if day <= up_to)
+        in_a_row = itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+        return max((len(list(days)) for _, days in in_a_row), default=0)
 
     def kept_by(self, day: str) -> int:
         """The length of the streak that a late win of that day would keep; 0 if it would not."""

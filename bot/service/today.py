@@ -11,6 +11,7 @@ from bot.service.daily.standings import Standing
 from bot.service.player import Player
 from bot.service.stats import DayPlayed, days_of
 from data import attempts, puzzles, shared_boards
+from data import dailies as stored_dailies
 from data.races import Race
 from freecell.variants import Variant
 
@@ -37,11 +38,13 @@ async def today_of(player: Player) -> Today:
     day, game, caller = player.today, dailies.game_meant(player), player.caller
     async with player.database.read() as tx:
         streak = (await streaks.of_dailies(tx, player.id)).on(day)
-        played = await attempts.daily_outcomes(tx, player.id)
+        played = await stored_dailies.played_by(tx, player.id)
         solved = await puzzles.has_solved(tx, player.id, day)
         shared = await shared_boards.open_in(tx, caller.channel or 0)
         new = not (player.preferences.taught or await attempts.has_started_any(tx, player.id))
-    won = any(each.won_at for each in played if (each.day, each.variant) == (day, game.key))
+    won = any(
+        each.helped is not None for each in played if (each.day, each.variant) == (day, game.key)
+    )
     days, standings, race = days_of(played), [], None
     if caller.in_server:
         standings = (await leaderboards.listing(player, game, Span.DAY, day, 1)).standings

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
-from data.attempts import Outcome
 from data.records import Kind, Origin, Result, Save, Status
 from data.sign_ins import Present
 from freecell.game import Step
@@ -16,7 +15,7 @@ CONTESTS = frozenset({Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
 OWN = "own"
 
 
-def is_open(origin: Origin | Outcome | Present, now: float) -> bool:
+def is_open(origin: Origin | Present, now: float) -> bool:
     """Whether others may still be competing on these cards, which are secret until then."""
     return origin.closes_at is not None and now < origin.closes_at
 

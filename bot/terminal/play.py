@@ -51,7 +51,7 @@ class Terminal:
     async def answer(self, line: str) -> None:
         reply = await self.app.command(self.caller, line.replace("\\n", "\n"))
         await self._write_picture(reply)
-        if reply.picture and (reply.words.spoken or "stats" in reply.facts):
+        if reply.picture and (reply.words.spoken or reply.facts.keys() & {"stats", "journey"}):
             reply.text = reply.text_with_picture_in_words()
         reply.text = _TIMESTAMP.sub(partial(_in_words, reply.words.language), reply.text)
         if self.as_json:

@@ -8,6 +8,7 @@ from bot.views.words import Words
 from data.records import Kind, Origin, Terms
 from freecell.cards import Card
 from freecell.game import Step
+from freecell.goals import Goal
 from freecell.moves import Area, Move
 from freecell.position import TWIN_PILE_SIZE, Position
 from freecell.variants import MOST_CELLS
@@ -20,7 +21,12 @@ def title(words: Words, origin: Origin) -> str:
     if origin.kind == Kind.CASUAL:
         return name
     kind = "daily_puzzle" if origin.kind == Kind.PUZZLE and origin.day else origin.kind
-    return f"{name} · {words(f'kind.{kind}', day=origin.day)}"
+    kind = "run" if origin.kind == Kind.PUZZLE and origin.stage else kind
+    return f"{name} · {words(f'kind.{kind}', day=origin.day, stage=origin.stage)}"
+
+
+def puzzle_name(words: Words, goal: Goal | None, moves: int | None) -> str:
+    return words(f"puzzle.name_{goal}" if goal else "puzzle.name", par=moves)
 
 
 def progress(words: Words, moves: int, par: int | None) -> str:

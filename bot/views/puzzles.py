@@ -7,8 +7,10 @@ from itertools import groupby
 
 from bot.service.boards.actions import Phase
 from bot.service.days import day_after
+from bot.service.errors import Name
 from bot.service.puzzles.daily import PuzzlePost
-from bot.service.puzzles.solving import played_out
+from bot.service.puzzles.runs import is_missed
+from bot.service.puzzles.solving import PuzzleAnswer, played_out
 from bot.service.visibility import is_open
 from bot.views import descriptions
 from bot.views.play.move_buttons import line_in_words
@@ -18,8 +20,7 @@ from bot.views.reply import Button, Reply, Style, Tap
 from bot.views.viewer import Viewer
 from bot.views.words import Words, escape
 from data.records import Kind
-from freecell.game import Game
-from render import Labels, Look, draw_board, draw_replay
+from render import Badge, Labels, Look, Tone, draw_board, draw_replay
 
 _MOST_NAMES = 15
 _NAME_LENGTH = 20
@@ -32,23 +33,50 @@ class PuzzleCaptions(OwnCaptions):
 
     def introduction(self) -> str:
         game = self.facts.game
-        task = self.words("puzzle.begin_daily" if game.open else "puzzle.begin", par=game.par)
+        key = game.origin.goal or ("daily" if game.open else "")
+        task = self.words(f"puzzle.begin_{key}" if key else "puzzle.begin", par=game.par)
         if game.helped:
             return f"{task} {self.words('puzzle.for_fun')}"
-        return f"{task} {self._too_late()}".strip()
+        rule = self.words("puzzle.run_rule") if game.origin.stage == 1 else ""
+        return f"{task} {self._too_late()}{rule}".strip()
+
+    def progress(self) -> str:
+        goal, left = self.facts.game.origin.goal, (self.cards.limit or 0) - self.cards.moves
+        return self.words(f"picture.puzzle_{goal}", left=left) if goal else super().progress()
 
     def advice(self) -> str:
         keys = {Phase.STUCK: "puzzle.out_of_moves", Phase.RESIGNED: "puzzle.given_up"}
         return self.words(keys[self.cards.phase]) if self.cards.phase in keys else ""
 
+    def badge(self) -> Badge | None:
+        """An opening's cards stay on the board when it is solved."""
+        solved = self.cards.phase is Phase.WON and self.facts.game.origin.goal
+        return Badge(self.words("picture.solved"), Tone.GOOD) if solved else super().badge()
+
     def banner(self) -> list[str]:
-        name = self.words("puzzle.name", par=self.cards.par)
+        name = descriptions.puzzle_name(self.words, self.facts.game.origin.goal, self.cards.par)
         won = self.cards.phase is Phase.WON
         return [self.words("picture.solved"), name, self._which_try()] if won else []
 
     def win_lines(self) -> list[str]:
-        solved = self.words("puzzle.solved", par=self.cards.par, how=self._which_try())
+        key = "puzzle.reached" if self.facts.game.origin.goal else "puzzle.solved"
+        solved = self.words(key, par=self.cards.par, how=self._which_try())
         return [solved, self._too_late()] if self.cards.phase is Phase.WON else []
+
+    def standing(self) -> list[str]:
+        return [self._run(), *super().standing()]
+
+    def _run(self) -> str:
+        words, game, run = self.words, self.facts.game, self.facts.ending.run
+        missed, step = is_missed(game), game.origin.stage
+        if not (run and step and (missed or game.result)):
+            return ""
+        said = [words("puzzle.run_over" if missed else "puzzle.run_on", count=step - missed)]
+        said += [words("puzzle.run_best", best=run.best)] if run.best else []
+        if run.server_best:
+            name, best = run.server_best
+            said.append(words("puzzle.run_server", best=best, name=Name(name)))
+        return " ".join(said)
 
     def _which_try(self) -> str:
         game = self.facts.game
@@ -61,9 +89,9 @@ class PuzzleCaptions(OwnCaptions):
         return self.words("puzzle.closed") if game.origin.day and not in_time else ""
 
 
-def answer_drawing(viewer: Viewer, game: Game) -> Callable[[], bytes]:
-    words = viewer.words
-    name = words("puzzle.name", par=game.moves)
+def answer_drawing(viewer: Viewer, answer: PuzzleAnswer) -> Callable[[], bytes]:
+    words, game = viewer.words, answer.line
+    name = descriptions.puzzle_name(words, answer.goal, game.moves)
     return partial(
         draw_replay,
         game,
@@ -75,16 +103,22 @@ def answer_drawing(viewer: Viewer, game: Game) -> Callable[[], bytes]:
     )
 
 
-def show_answer(viewer: Viewer, game: Game, animation: bytes, *, onwards: bool) -> Reply:
-    words = viewer.words
+def show_answer(viewer: Viewer, answer: PuzzleAnswer, animation: bytes, *, onwards: bool) -> Reply:
+    words, game = viewer.words, answer.line
     said = words("puzzle.answer", moves=line_in_words(words, game))
     picture = replace(replay_picture(words, said.replace("*", ""), animation), in_words=str)
-    another = Button(words("button.next_puzzle"), Tap("puzzle", viewer.caller.id), Style.GOOD)
+    name, command = next_after(answer)
+    another = Button(words(f"button.{name}"), Tap(command, viewer.caller.id), Style.GOOD)
     return Reply(said, words, picture=picture, buttons=[[another]] if onwards else [])
 
 
+def next_after(answer: PuzzleAnswer) -> tuple[str, str]:
+    """The name of the button that leads on, and its command."""
+    return ("next_opening", "puzzle opening") if answer.goal else ("next_puzzle", "puzzle")
+
+
 def show_puzzle_post(words: Words, post: PuzzlePost) -> Reply:
-    start, answer = post.puzzle
+    start, answer, _ = post.puzzle
     variant, name = start.variant, words("puzzle.name", par=len(answer))
     lines = [words("puzzle.post", game=variant, par=len(answer)), _solvers(words, post)]
     rows = [[Button(words("button.solve"), Tap(f"solve {variant.key} {post.day}"), Style.GOOD)]]

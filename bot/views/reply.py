@@ -11,9 +11,10 @@ from bot.service.coach.review import Review
 from bot.service.coach.reviewing import BestLine
 from bot.service.daily.dailies import WinnersGame
 from bot.service.daily.leaderboards import Listing
+from bot.service.progress.journey import Journey
 from bot.service.puzzles.solving import PuzzleAnswer
 from bot.service.saves import Page
-from bot.service.stats import Stats
+from bot.service.stats import BadgeList, Stats
 from bot.service.today import Today
 from bot.service.visibility import Address, VisibleGame
 from bot.views.words import Words
@@ -22,7 +23,18 @@ from data.races import Race
 from freecell.moves import Move
 from freecell.position import Pile, Position
 
-Screen = Page | Stats | Listing | Today | Review | BestLine | WinnersGame | PuzzleAnswer
+Screen = (
+    Page
+    | Stats
+    | BadgeList
+    | Journey
+    | Listing
+    | Today
+    | Review
+    | BestLine
+    | WinnersGame
+    | PuzzleAnswer
+)
 
 _ID = re.compile(r"1\|([en])\|([0-9]{1,19})\|(\w+\|[0-9]+)\|[0-9]+\|(.*)")
 MOST_CHOICES = 25

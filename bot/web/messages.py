@@ -33,6 +33,7 @@ from bot.service.workers.limits import MAX_COMMAND_LENGTH, MAX_GAME_MOVES
 from data import codec
 from freecell.deals import LAST_DEAL
 from freecell.errors import FreeCellError
+from freecell.goals import Goal
 from freecell.moves import PLACES_BY_NAME, Move
 from freecell.position import Position, foundation_wants
 from freecell.variants import VARIANTS, AutoPlay, Variant
@@ -143,6 +144,7 @@ class _Source(_OfVariant):
     undos: _Count = 0
     tries: _Count = 1
     helped: bool = False
+    goal: Goal | None = None
 
     @cached_property
     def source(self) -> Source:

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 
 from bot.service.boards.actions import Need, Phase
 from bot.service.daily.leaderboards import Span
+from freecell.goals import Goal
 from freecell.solver import Verdict
 from freecell.variants import AutoPlay
 
@@ -67,6 +68,7 @@ class Attempt(TypedDict):
     closesAt: NotRequired[float | None]
     dealtAt: NotRequired[float]
     startedAt: NotRequired[float | None]
+    goal: NotRequired[Goal | None]
     hints: NotRequired[int]
     helped: NotRequired[bool]
 
@@ -95,6 +97,7 @@ class Board(TypedDict):
 
     `steps` go from `opening` as far as redo goes, and the first `moves` of them are made. A board
     on which the page cannot play by itself has only its last step, after `earlier` others.
+    A puzzle with a `goal` is won by that.
     `address` is null until the server has the game, and `key` is the same in all its states.
     `notes`, `introduction` and `whyNoMove` are in chat's markup. `warnings` are by command.
     """
@@ -112,6 +115,7 @@ class Board(TypedDict):
     waysOn: list[Offer]
     earlier: NotRequired[int]
     limit: NotRequired[int | None]
+    goal: NotRequired[Goal | None]
     progress: NotRequired[str]
     resigned: NotRequired[bool]
     done: NotRequired[bool]
@@ -248,7 +252,7 @@ class Best(TypedDict):
 
 
 class GameRecord(TypedDict):
-    """`overPar` is of the latest wins, the oldest first."""
+    """`skill` is its figure after each of the latest deals, and `levels` a line of text."""
 
     game: str
     played: int
@@ -257,9 +261,45 @@ class GameRecord(TypedDict):
     bestStreak: int
     fewestMoves: Best | None
     fastest: Best | None
-    overPar: list[int]
+    skill: list[int] | None
+    levels: str
     meanMoves: float | None
     meanSeconds: float | None
+
+
+class Badge(TypedDict):
+    """`emblem` has each layer's colour and path."""
+
+    name: str
+    task: str
+    count: int
+    goal: int
+    emblem: list[tuple[str, str]]
+
+
+class BadgesScreen(TypedDict):
+    screen: Literal["badges"]
+    badges: list[Badge]
+
+
+class Chapter(TypedDict):
+    """Its stages are numbered on from `first`."""
+
+    name: str
+    idea: str
+    first: int
+    stars: list[int]
+
+
+class JourneyScreen(TypedDict):
+    """`game` and `games` are variants' keys."""
+
+    screen: Literal["journey"]
+    game: str
+    games: list[str]
+    chapters: list[Chapter]
+    lastOpen: int
+    next: int | None
 
 
 class StatsScreen(TypedDict):
@@ -270,6 +310,8 @@ class StatsScreen(TypedDict):
     days: dict[str, str]
     dailyStreak: int
     honours: list[str]
+    earned: list[Badge]
+    badgesInAll: int
 
 
 class Standing(TypedDict):
@@ -409,7 +451,14 @@ class TodayScreen(TypedDict):
 
 
 Screen = (
-    TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | AnalysisScreen | PlaybackScreen
+    TodayScreen
+    | GamesScreen
+    | StatsScreen
+    | BadgesScreen
+    | JourneyScreen
+    | LeaderboardScreen
+    | AnalysisScreen
+    | PlaybackScreen
 )
 
 

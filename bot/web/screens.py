@@ -6,19 +6,25 @@ from bot.service.daily.dailies import WinnersGame
 from bot.service.daily.leaderboards import Listing
 from bot.service.daily.standings import Standing
 from bot.service.days import end_of
+from bot.service.progress.badges import Held
+from bot.service.progress.journey import Journey
 from bot.service.puzzles.solving import PuzzleAnswer
 from bot.service.saves import Page
-from bot.service.stats import Record, Stats, Win
+from bot.service.stats import BadgeList, Record, Stats
 from bot.service.today import Today
 from bot.views.contests import races
 from bot.views.contests.challenges import needs_playing
 from bot.views.descriptions import terms_in_words, title
 from bot.views.play.game_list import state_in_words
 from bot.views.reply import Screen
-from bot.views.stats import honours_of
+from bot.views.stats import honours_of, levels_in_words
 from bot.views.words import Words, isolated
 from bot.web import boards, protocol, tracks
+from data.history import Win
 from data.races import Race, RaceStage
+from freecell.stages import JOURNEYS
+from freecell.variants import VARIANTS
+from render.parts.for_browsers import badge_paths
 
 
 def screen(words: Words, value: Screen, player: int) -> protocol.Screen:
@@ -29,6 +35,10 @@ def screen(words: Words, value: Screen, player: int) -> protocol.Screen:
             return _games(words, value)
         case Stats():
             return _stats(words, value)
+        case BadgeList(stats):
+            return {"screen": "badges", "badges": [_badge(words, each) for each in stats.badges]}
+        case Journey():
+            return _journey(words, value)
         case Listing():
             return _leaderboard(value, player)
         case Review():
@@ -107,9 +117,10 @@ def _stats(words: Words, stats: Stats) -> protocol.StatsScreen:
             bestStreak=record.best_streak,
             fewestMoves=best(record.fewest_moves),
             fastest=best(record.fastest),
-            overPar=record.over_par,
-            meanMoves=record.moves / record.won if record.won else None,
-            meanSeconds=record.seconds / record.won if record.won else None,
+            skill=stats.skill.get(variant.key, []) if variant == VARIANTS[variant.key] else None,
+            levels=levels_in_words(words, record),
+            meanMoves=record.mean_moves,
+            meanSeconds=record.mean_seconds,
         )
         for variant, record in {stats.variant: Record(), **stats.records}.items()
     ]
@@ -121,6 +132,39 @@ def _stats(words: Words, stats: Stats) -> protocol.StatsScreen:
         "days": {day: played.name.lower() for day, played in stats.days.items()},
         "dailyStreak": stats.daily_streak,
         "honours": [each.text for each in honours_of(words, stats)],
+        "earned": [_badge(words, each) for each in stats.badges if each.earned],
+        "badgesInAll": len(stats.badges),
+    }
+
+
+def _badge(words: Words, held: Held) -> protocol.Badge:
+    key = held.badge.key
+    return {
+        "name": words(f"badge.{key}"),
+        "task": words(f"task.{key}"),
+        "count": held.count,
+        "goal": held.badge.goal,
+        "emblem": badge_paths(key, earned=held.earned),
+    }
+
+
+def _journey(words: Words, journey: Journey) -> protocol.JourneyScreen:
+    chapters = [
+        protocol.Chapter(
+            name=words(f"chapter.{key}"),
+            idea=words(f"idea.{key}"),
+            first=stages[0].number,
+            stars=[journey.stars[each.number] for each in stages],
+        )
+        for key, stages in journey.chapters.items()
+    ]
+    return {
+        "screen": "journey",
+        "game": journey.variant.key,
+        "games": list(JOURNEYS),
+        "chapters": chapters,
+        "lastOpen": journey.last_open,
+        "next": journey.next.number if journey.next else None,
     }
 
 

@@ -43,8 +43,8 @@ log = logging.getLogger(__name__)
 class Channels(Protocol):
     """The channels in Discord that tables belong to."""
 
-    async def post(self, caller: Caller, tap: Tap) -> bool:
-        """Answer the tap in the caller's channel, and return whether that was posted."""
+    async def post(self, caller: Caller, tap: Tap) -> Reply | None:
+        """Answer the tap in the caller's channel. Return what was posted, or else a refusal."""
 
     async def may_speak(self, caller: Caller) -> bool: ...
 
@@ -427,6 +427,8 @@ class Table:
         allowed = await self._session.run(showing.ASK_TO_POST)
         if isinstance(allowed, Refused):
             return views.plain_answer(explain(words, allowed.error), ok=False)
-        if channels and await channels.post(self._caller, tap):
-            return views.plain_answer(words("table.posted"), ok=True)
+        if reply := channels and await channels.post(self._caller, tap):
+            return views.plain_answer(
+                words("table.posted") if reply.ok else reply.text, ok=reply.ok
+            )
         return self._refusal(refusal)

@@ -8,6 +8,7 @@ from bot.views.coach import review as reviews
 from bot.views.daily.posts import watch_command, winner_in_words
 from bot.views.descriptions import title
 from bot.views.play.move_buttons import line_in_words
+from bot.views.puzzles import next_after
 from bot.views.words import Words, isolated
 from bot.web import boards, protocol
 from freecell.game import Game
@@ -91,7 +92,7 @@ def playback(words: Words, value: BestLine | PuzzleAnswer | WinnersGame) -> prot
         case PuzzleAnswer():
             name = words("button.answer")
             text = words("puzzle.answer", moves=line_in_words(words, value.line))
-            tracks, offers = [_track(name, value.line)], {"next_puzzle": "puzzle"}
+            tracks, offers = [_track(name, value.line)], dict([next_after(value)])
         case WinnersGame(origin=origin):
             name, text = title(words, origin), winner_in_words(words, value)
             tracks = [

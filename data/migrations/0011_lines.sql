@@ -4,7 +4,8 @@ ALTER TABLE attempts ADD COLUMN key TEXT;
 ALTER TABLE games ADD COLUMN key TEXT;
 UPDATE attempts SET key = CAST(id AS TEXT);
 UPDATE games SET key = CAST(id AS TEXT);
-CREATE UNIQUE INDEX attempts_by_key ON attempts (player, key);
+-- The key comes first, or SQLite would choose this index for every query about one player.
+CREATE UNIQUE INDEX attempts_by_key ON attempts (key, player);
 CREATE UNIQUE INDEX games_by_key ON games (player, key);
 
 -- How many of its actions are stored, for each opening of the table's page.

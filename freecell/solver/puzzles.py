@@ -10,6 +10,7 @@ from typing import NamedTuple
 from freecell.cards import DECK
 from freecell.deals import deal
 from freecell.game import opening, position_after
+from freecell.goals import Goal
 from freecell.moves import Move
 from freecell.position import Position
 from freecell.rules import is_idle, legal_moves
@@ -31,6 +32,8 @@ _FEWEST_CARDS = 12
 class Puzzle(NamedTuple):
     start: Position
     answer: tuple[Move, ...]
+    # Without one, it is to be won.
+    goal: Goal | None = None
 
 
 def first_puzzle(variant: Variant, length: int, deals: Iterable[int]) -> Puzzle | None:
@@ -76,7 +79,7 @@ def _choices(position: Position) -> list[Move]:
 
 
 def _is_worth_solving(puzzle: Puzzle) -> bool:
-    start, answer = puzzle
+    start, answer, _ = puzzle
     quick_to_take_in = _FEWEST_CARDS <= len(DECK) - start.cards_home <= 20 + 3 * len(answer)
     return quick_to_take_in and not (_only_digs(start, answer) or _is_obvious(start, answer[0]))
 
@@ -85,7 +88,7 @@ def _is_proved(puzzle: Puzzle) -> bool:
     """Whether no win is shorter than its answer, and none as short begins with another move."""
     from freecell.solver.exact import win_within
 
-    start, answer = puzzle
+    start, answer, _ = puzzle
     # On twin foundations the rough searches only rule most positions out cheaply.
     return all(
         win_within(start, moves, other_than=barred, nodes=_PROOF_NODES, rough=rough).exhausted

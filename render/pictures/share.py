@@ -76,14 +76,14 @@ def draw_progress(
     """A PNG that gives nothing of the deal away: a dial of the cards home, over `caption`."""
     player = drawable_name(player)
     y = HEADER_HEIGHT + _DIAL_HEIGHT
-    bottom = y + 84 * bool(headline) + plaques_height(highlights) + 8
+    bottom = y + 84 * bool(headline) + plaques_height(highlights[:MOST_HIGHLIGHTS]) + 8
     canvas = Canvas(WIDTH, bottom + footer_height(player, facts), Ink.FELT)
     draw_header(canvas, title)
     centre = HEADER_HEIGHT + _DIAL_HEIGHT // 2 + 4
     _draw_dial(canvas, min(max(cards_home, 0), len(DECK)), caption, centre)
     if headline:
         write(canvas, fit(headline, 64, INNER_WIDTH), WIDTH // 2, y + 34, Ink.TEXT, Ink.FELT)
-    draw_plaques(canvas, highlights, y + 84 * bool(headline))
+    draw_plaques(canvas, highlights[:MOST_HIGHLIGHTS], y + 84 * bool(headline))
     if cards_home >= len(DECK):
         scatter_confetti(canvas, (60, 130, 200), (centre - 110, centre - 10, centre + 90))
         light_rays(canvas, HEADER_HEIGHT, bottom, centre)

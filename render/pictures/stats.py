@@ -1,4 +1,4 @@
-"""A player's statistics: each game's figures, a calendar of dailies, and the trend against par."""
+"""A player's statistics: each game's figures, a calendar of dailies, and their skill's trend."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +15,7 @@ from render.parts.highlights import draw_plaques, plaques_height
 from render.parts.lettering import fit, text_mask, write
 from render.parts.look import DEFAULT_LOOK, Look
 from render.parts.palette import Ink
+from render.pictures.badges import draw_shelf, shelf_height
 
 _GAP = 12
 _LINE_HEIGHT = 48
@@ -25,7 +26,7 @@ _LEFT = MARGIN + 22
 _RIGHT = WIDTH - _LEFT
 _NAME_HEIGHT = 58
 _NOTE_HEIGHT = 34
-_MOST_NOTES = 3
+_MOST_NOTES = 4
 _FOOTER_HEIGHT = 84
 _BAR_WIDTH = 380
 
@@ -34,12 +35,12 @@ _WEEKS = 5
 _DAY = 44
 _DAY_PITCH = 50
 _PANEL_PADDING = 20
-_MOST_GAMES = 30
+_MOST_RECORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
 class StatsRow:
-    """`figures` are (label, value), `won_share` is from 0 to 1, and `note` is up to three lines."""
+    """`figures` are (label, value), `won_share` is from 0 to 1, and `note` is up to four lines."""
 
     name: str
     figures: Facts
@@ -66,11 +67,10 @@ class Calendar:
 
 @dataclass(frozen=True, slots=True)
 class Trend:
-    """Moves over par in each win, oldest first; the last thirty are shown."""
+    """A figure over time, the oldest first."""
 
     title: str
-    over_par: Sequence[int]
-    par_label: str = "par"
+    figures: Sequence[int]
 
 
 def draw_stats(
@@ -81,18 +81,21 @@ def draw_stats(
     calendar: Calendar | None = None,
     trend: Trend | None = None,
     records: Sequence[Highlight] = (),
+    badges: Sequence[str] = (),
     look: Look = DEFAULT_LOOK,
 ) -> bytes:
-    """A PNG of the rows, the calendar beside the trend, and up to four records.
+    """A PNG of the rows, the calendar beside the trend, records, and earned badges.
 
     One or two rows each get a box of their own. With more rows only the first does, and the
     others share a list, headed by the second row's labels. A list of more than three rows has no
     room for notes.
     """
-    trend = trend if trend and trend.over_par else None
+    trend, records = trend if trend and trend.figures else None, records[:_MOST_RECORDS]
     boxed = rows if len(rows) <= _MOST_BOXES else rows[:1]
     lines = rows[len(boxed) :]
-    height = sum(_height(row) + _GAP for row in boxed) + plaques_height(records)
+    height = (
+        sum(_height(row) + _GAP for row in boxed) + plaques_height(records) + shelf_height(badges)
+    )
     height += _list_height(lines) + (_PANEL_HEIGHT + _GAP) * bool(calendar or trend)
     y = HEADER_HEIGHT + _GAP + 4
     bottom = y + height + (4 if footer else MARGIN - _GAP)
@@ -109,7 +112,9 @@ def draw_stats(
         _draw_calendar(canvas, calendar, MARGIN, y, width)
     if trend:
         _draw_trend(canvas, trend, WIDTH - MARGIN - width, y, width)
-    draw_plaques(canvas, records, y + (_PANEL_HEIGHT + _GAP) * bool(calendar or trend))
+    y += (_PANEL_HEIGHT + _GAP) * bool(calendar or trend)
+    draw_shelf(canvas, badges, y)
+    draw_plaques(canvas, records, y + shelf_height(badges))
     if footer:
         _draw_footer(canvas, footer, bottom)
     return encode_png(canvas, look)
@@ -121,7 +126,9 @@ def _list_height(rows: Sequence[StatsRow]) -> int:
 
 
 def _list_notes(rows: Sequence[StatsRow]) -> list[str]:
-    return [" · ".join(_notes(row)) if len(rows) <= _MOST_LINES_WITH_NOTES else "" for row in rows]
+    return [
+        " · ".join(_notes(row)[:2]) if len(rows) <= _MOST_LINES_WITH_NOTES else "" for row in rows
+    ]
 
 
 def _draw_list(canvas: Canvas, rows: Sequence[StatsRow], y: int) -> None:
@@ -237,26 +244,28 @@ def _draw_legend(
 
 
 def _draw_trend(canvas: Canvas, trend: Trend, x: int, y: int, width: int) -> None:
-    """A bar for each win: up from the line of par if over it, and down if under."""
+    """The latest figure, over a line through them all."""
     _draw_panel(canvas, trend.title, x, y, width)
-    values = trend.over_par[-_MOST_GAMES:]
-    most, least = max([*values, 0]), min([*values, 0])
-    reach = max(most, 3), max(-least, 1)
-    unit = (_PANEL_HEIGHT - 112) / sum(reach)
-    par = y + 78 + round(reach[0] * unit)
-    left, room = x + 76, width - 76 - _PANEL_PADDING
-    pitch = room / max(len(values), 8)
-    for index, value in enumerate(values):
-        start, length = left + round(index * pitch), max(round(abs(value) * unit), 4)
-        top = par - length if value > 0 else par if value else par - 6
-        ink = Ink.SOFT if value > 0 else Ink.GOLD
-        canvas.fill(ink, start, top, round(pitch * 0.72), length if value else 12)
-    canvas.fill(Ink.TEXT, left - 4, par - 1, room + 4, 3)
-    write(canvas, fit(trend.par_label, 26, 58), left - 10, par, Ink.TEXT, Ink.TRAY, "right")
-    for value in (most, least):
-        if abs(value) * unit >= 30:
-            label = fit(f"{value:+}".replace("-", "−"), 26, 58)
-            write(canvas, label, left - 10, par - round(value * unit), Ink.SOFT, Ink.TRAY, "right")
+    figures, left = trend.figures, x + 76
+    write(
+        canvas, fit(str(figures[-1]), 92, width - 40), x + width // 2, y + 108, Ink.TEXT, Ink.TRAY
+    )
+    least, most = min(figures) // 5 * 5, max(figures) // 5 * 5 + 5
+    top, height, room = y + 170, _PANEL_HEIGHT - 196, width - 76 - _PANEL_PADDING
+    for value, level in ((most, top + 8), (least, top + height - 8)):
+        canvas.fill(Ink.LINE, left, level - 1, room, 2)
+        write(canvas, fit(str(value), 26, 58), left - 10, level, Ink.SOFT, Ink.TRAY, "right")
+    points = [
+        (
+            8 + (room - 16) * (index + 1) / len(figures),
+            8 + (height - 16) * (most - value) / (most - least),
+        )
+        for index, value in enumerate(figures)
+    ]
+    canvas.paint(shapes.polyline(room, height, points, 6), Ink.GOLD, left, top)
+    canvas.paint_centred(
+        shapes.disc(16), Ink.TEXT, left + round(points[-1][0]), top + round(points[-1][1])
+    )
 
 
 def _draw_panel(canvas: Canvas, title: str, x: int, y: int, width: int) -> None:

@@ -123,11 +123,11 @@ async def test_the_days_puzzle_is_private_and_grows_through_the_week(ann, bob, c
     assert (await ann.say("puzzle daily")).game.id == game.id
 
 
-async def test_a_win_offers_the_daily_and_then_the_puzzle(ann):
+async def test_a_win_offers_the_daily_and_then_the_journey(ann):
     await ann.say("new 1")
     assert next(iter(taps_of(await ann.win()))) == "FreeCell daily"
     await ann.tap("FreeCell daily")
-    assert next(iter(taps_of(await ann.win()))) == "A new puzzle"
+    assert next(iter(taps_of(await ann.win()))) == "Journey"
 
 
 async def test_a_newcomer_who_asks_plainly_is_answered(ann):

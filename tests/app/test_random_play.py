@@ -72,7 +72,9 @@ TYPED = """
     server daily <#200>, server game halfcell, server prefix ?, web, web signout, puzzle,
     puzzle halfcell 3, puzzle daily, puzzle answer, switch puzzle, together, together halfcell easy,
     together hint, together end, challenge this, race 2 cells, server time 9 Berlin,
-    server results, server watch <@2>, server void <@2>, server exclude <@3>, server include <@3>
+    server results, server watch <@2>, server void <@2>, server exclude <@3>, server include <@3>,
+    journey, journey next, journey halfcell 1, journey 3, badges, puzzle run, puzzle retry,
+    puzzle opening halfcell
 """
 LINES = [line.strip() for line in TYPED.split(",")]
 # Chance alone seldom gets a race started, so every hundredth step opens with these.
@@ -266,9 +268,8 @@ class Table:
         admitted = await sign_ins.admit_known(resources, caller, None)
 
         async def post(caller, tap):
-            return (
-                await self.app.tap(replace(caller, at_table=False, bot_can_post_in=bool), tap)
-            ).ok
+            reply = await self.app.tap(replace(caller, at_table=False, bot_can_post_in=bool), tap)
+            return replace(reply, code="") if reply.code in EXCUSED else reply
 
         async def may_speak(caller):
             return True

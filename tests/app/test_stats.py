@@ -132,9 +132,9 @@ async def test_only_a_prompt_resume_restores_the_streak(ann, clock):
 
 
 @pytest.mark.engines
-async def test_stats_show_the_calendar_the_trend_and_the_weeks_won(ann, app, clock):
+async def test_stats_show_the_calendar_and_the_weeks_won(ann, app, clock):
     await ann.say("daily halfcell")
-    won = (await ann.win()).game
+    await ann.win()
     clock.advance(days=1)
     await ann.say("daily halfcell")
     await ann.say("hint")
@@ -143,13 +143,11 @@ async def test_stats_show_the_calendar_the_trend_and_the_weeks_won(ann, app, clo
     await ann.start("daily halfcell")
     clock.advance(days=5)
     await win(ann)
-    wins = (won, ann.last.game)
     await standings.settle(app.resources, "2027-03-08")
     picture = (await ann.say("stats")).picture
     drawn = picture.draw.keywords
     days = {day.day: result.name for day, result in drawn["calendar"].days.items()}
     assert days == {1: "WON", 2: "HELPED", 3: "PLAYED"}
-    assert drawn["trend"].over_par == [each.moves - each.par for each in wins]
     assert "Champion: 1 week" in picture.alt
     assert picture.draw().startswith(b"\x89PNG")
 

@@ -48,7 +48,7 @@ def test_long_words_stay_on_their_panels(count):
         title="",
         rows=[row] * count,
         calendar=Calendar(words, FRIDAY, {}, [words] * 7, dict.fromkeys(DayResult, words)),
-        trend=Trend(words, [4000, -40, 0] * 50, words),
+        trend=Trend(words, [4000, -40, 0] * 50),
         records=[Highlight(HighlightKind.RACE, words)] * 3,
     )
     pixels = decode(data)[HEADER_HEIGHT:]
@@ -81,12 +81,14 @@ def test_the_results_of_a_day_differ_without_hue():
     assert all((first != second).sum() > 150 for first, second in combinations(lit, 2))
 
 
-def test_the_trend_s_bars_rise_over_par_and_hang_under_it_in_proportion():
-    pixels = decode(draw_stats(title="", rows=[], trend=Trend("", [8, -4, 2], "")))[:, 100:]
-    par = where(pixels, Ink.TEXT).sum(axis=1).argmax()
-    over, under = where(pixels[:par], Ink.SOFT), where(pixels[par:], Ink.GOLD)
-    heights = [(over.sum(axis=0) - under.sum(axis=0))[30 + 91 * game] for game in range(3)]
-    assert 8 * np.array(heights) / heights[0] == pytest.approx([8, -4, 2], abs=0.2)
+def test_the_trend_s_line_is_higher_where_the_figure_is():
+    pixels = decode(draw_stats(title="", rows=[], trend=Trend("", [50, 90, 70])))
+    line = where(pixels, Ink.GOLD)
+    columns = np.flatnonzero(line.any(axis=0))
+    first, middle, last = (
+        line[:, x].argmax() for x in np.percentile(columns, [0, 50, 100]).astype(int)
+    )
+    assert middle < last < first
 
 
 def test_a_trend_with_no_wins_is_left_out():

@@ -57,6 +57,7 @@ PLAY = {
         *("new freecell 5 3 cells", "WIN", "challenge this <@5>"),
     ],
     8: ["daily forecell", "WIN", "server void <@8>", "server exclude <@9>", "server time 9 Berlin"],
+    10: ["journey next", "WIN", "journey halfcell 1", "puzzle opening", "HINTED", "puzzle run"],
     # Last, since the games are read by number until one is missing.
     6: ["daily bakers", "forget", "forget confirm"],
 }

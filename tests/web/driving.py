@@ -15,6 +15,8 @@ from bot.hosting.ports import LOOPBACK, address_of, listen
 from bot.service.caller import Caller
 from bot.service.resources import Resources
 from bot.service.visibility import Address
+from bot.views.reply import Reply
+from bot.views.words import words_for
 from bot.web import boards
 from bot.web.server import serving_table
 from data import codec
@@ -93,8 +95,8 @@ class Host:
     async def post(self, caller, tap):
         self.posts.append((caller.id, caller.channel, tap.command))
         if tap.command.startswith(("race", "challenge")):
-            await self.app.tap(replace(caller, at_table=False, bot_can_post_in=bool), tap)
-        return True
+            return await self.app.tap(replace(caller, at_table=False, bot_can_post_in=bool), tap)
+        return Reply("posted", words_for())
 
     def seat(self, name="ann", **traits):
         place = {"server": SERVER, "channel": CHANNEL, "bot_can_post_in": lambda _: True}

@@ -6,14 +6,16 @@ import pytest
 from playwright.async_api import expect
 
 from bot.service.days import day_of
+from freecell.solver.openings import ways_to_goal
 from tests import extras
 from tests.app.conftest import CHANNEL
+from tests.lines import commands
 from tests.web.driving import PHONE, link_for
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 WIDE = {"viewport": {"width": 1440, "height": 900}}
-SCREENS = ("today", "games", "leaderboard", "stats", "settings")
+SCREENS = ("today", "journey", "games", "leaderboard", "stats", "settings")
 
 
 def screen(table, name):
@@ -73,7 +75,7 @@ async def test_each_screen_is_a_tap_from_the_menu_and_has_an_address(ann, sit, n
     table = await sit(ann, PHONE)
     for name in SCREENS:
         await go(table, "menu")
-        await expect(table.page.locator("dialog [data-action]")).to_have_count(8)
+        await expect(table.page.locator("dialog [data-action]")).to_have_count(9)
         await go(table, name)
         await expect(screen(table, name)).to_be_visible()
         await table.page.go_back()
@@ -179,7 +181,9 @@ async def test_axe_finds_nothing_on_any_screen(ann, bob, sit, device):
     await bob.say(f"challenge <@{ann.caller.id}>")
     table = await sit(ann, device)
     await table.page.evaluate((extras.package("axe-core") / "axe.min.js").read_text())
-    for name, theme in zip(SCREENS, ("green", "blue", "wine", "night", "blue"), strict=True):
+    for name, theme in zip(
+        SCREENS, ("green", "wine", "blue", "wine", "night", "blue"), strict=True
+    ):
         await ann.say(f"settings theme {theme}")
         await table.page.locator(f'#tabs [data-action="{name}"]').click()
         await expect(
@@ -236,3 +240,28 @@ async def test_another_games_daily_is_not_taken_for_this_one(host, sit):
     await alone.say("new freecell 1")
     table = await sit(alone, WIDE)
     await expect(screen(table, "today")).to_contain_text("FreeCell dailyThe same deal")
+
+
+async def test_a_stage_is_played_from_the_map_and_its_badge_shows_in_stats(ann, sit):
+    table = await sit(ann, PHONE)
+    await go(table, "journey")
+    await expect(table.page.get_by_role("button", name="Stage 2:")).to_be_disabled()
+    await table.press("Play: Stage 1", "#side")
+    await table.says("Stage 1", "#title")
+    await ann.win()
+    await table.says("New badge", "#ending")
+    await table.press("Map")
+    await expect(table.page.get_by_role("button", name="Stage 1: 2 of 3 stars")).to_be_visible()
+    await go(table, "stats", "badges")
+    await expect(screen(table, "badges")).to_contain_text("First win ✓")
+
+
+async def test_an_opening_ends_at_its_goal_with_cards_still_on_the_table(ann, sit):
+    game = (await ann.say("puzzle opening halfcell")).game
+    line = ways_to_goal(game.position, game.origin.goal, 5)[0]
+    await ann.say(", ".join(commands(game.position, line[:-1], game.autoplay)))
+    table = await sit(ann, PHONE)
+    await table.page.locator("#hint").tap()
+    await table.page.locator(".card.hinted").first.tap()
+    await table.says("can still be won", "#ending")
+    assert (await ann.say("board")).game.status == "won"

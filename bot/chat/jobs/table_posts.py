@@ -13,7 +13,7 @@ from bot.chat.sending.background import BackgroundSender
 from bot.chat.sending.live_boards import LiveBoards
 from bot.chat.sending.permissions import is_person_in
 from bot.service.caller import Caller
-from bot.views.reply import Role, Tap
+from bot.views.reply import Reply, Role, Tap
 
 # How long Discord's word on a member is relied on.
 TRUSTED_SECONDS = 50.0
@@ -39,13 +39,13 @@ class TablePosts:
                 self._speakers[caller.id, caller.channel] = known
         return bool(known)
 
-    async def post(self, caller: Caller, tap: Tap) -> bool:
-        """Answer the tap in the caller's channel, as if it were made there. False if it is not."""
+    async def post(self, caller: Caller, tap: Tap) -> Reply | None:
+        """Answer the tap in the caller's channel, as if made there. A refusal is only returned."""
         member = None
         with rest.optional("look up a player at the table"):
             member = await rest.within(self._member_who_may_post(caller))
         if member is None or caller.channel is None:
-            return False
+            return None
         in_channel = replace(
             caller,
             name=member.display_name,
@@ -56,13 +56,13 @@ class TablePosts:
         )
         reply = await self.app.tap(in_channel, tap)
         if not reply.ok or reply.confidential:
-            return False
+            return reply if reply.refused else None
         if reply.role is Role.BOARD:
             reply.signature = member.display_name
         delivery = await self.background.post(caller.channel, reply)
         if delivery.message:
             await self.live.shown(reply, caller.channel, delivery.message)
-        return delivery.message is not None
+        return reply if delivery.message else None
 
     async def _member_who_may_post(self, caller: Caller) -> discord.Member | None:
         """A sign-in lasts months, in which the player may have been timed out or have left."""

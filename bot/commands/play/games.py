@@ -262,7 +262,7 @@ async def choose(
 ) -> Reply:
     player = request.player
     variant = VARIANTS[(game or player.variant).key]
-    cells = player.rules.cells if cells is None else cells
+    cells = player.own_rules.cells if cells is None else cells
     variant = variant if variant.deals_to_cells else variant.with_cells(cells)
     level = level or player.preferences.last_level or player.preferences[settings.LEVEL]
     kept = await saves.last_of(player, saves.OWN_KINDS, variant)

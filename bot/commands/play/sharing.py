@@ -68,7 +68,7 @@ async def same(request: Request, game: int) -> Reply:
         if offer.open:
             await daily_puzzle.enter(player, offer.origin.variant)
         else:
-            await solving.take_up(player, offer.start, offer.par)
+            await solving.take_up(player, offer.start, offer.par, offer.origin.goal)
         return await show_puzzle(request)
     if offer.open:
         return await show_daily(request, offer.origin.variant)

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from bot.service.contests.challenges import VisibleChallenge
 from bot.service.daily.dailies import DailyResult, DailyRivals
 from bot.service.player import Player
+from bot.service.progress.journey import Journey
+from bot.service.progress.news import News
 from data import attempts
 from data.races import Race
 from data.records import Save
@@ -22,12 +24,26 @@ class Bests:
 
 
 @dataclass(frozen=True, slots=True)
+class Run:
+    """The longest runs of puzzles: the player's, and any in the server with its holder's name."""
+
+    best: int
+    server_best: tuple[str, int] | None
+
+
+@dataclass(frozen=True, slots=True)
 class Ending:
     contest: ContestStanding | None = None
     # Whether the player has a streak of wins, which a first move in this contest puts at stake.
     stakes_streak: bool = False
     bests: Bests = field(default_factory=Bests)
     rating: Rating | None = None
+    news: News = field(default_factory=News)
+    # Of the journey that this game is a stage of.
+    journey: Journey | None = None
+    run: Run | None = None
+    # Whether the player has failed another puzzle, which they could try again.
+    can_retry: bool = False
     # After a win: whether today's daily is still to be played, and a rival could be set this deal.
     daily_waits: bool = False
     can_challenge: bool = False

@@ -13,6 +13,8 @@ from bot.service.boards.stored import StoredGame
 from bot.service.days import day_after, is_recent
 from bot.service.errors import RefusedError
 from bot.service.player import Player
+from bot.service.progress import levels
+from bot.service.progress.news import news_of
 from bot.service.saves import WayBack
 from bot.service.visibility import Address, VisibleGame, is_open
 from bot.settings import VERDICT
@@ -69,6 +71,10 @@ class OwnGame(StoredGame):
         return own_game(player)
 
     @property
+    def needs_ending_in_play(self) -> bool:
+        return self.is_contest
+
+    @property
     def is_open(self) -> bool:
         return is_open(self.save.origin, self.player.now)
 
@@ -109,6 +115,7 @@ class OwnGame(StoredGame):
             *USUAL_WAYS_ON,
             *self.dailies(facts),
             *later,
+            Offer("journey", "journey", WON, minor=True),
             NEXT_PUZZLE,
             DAYS_PUZZLE,
             *([challenge] if facts.ending.can_challenge else []),
@@ -143,6 +150,10 @@ class OwnGame(StoredGame):
         if self.starts_from_deal and not (save.status is Status.PLAYING or self.is_open):
             start = await player.start_of(save)
             found = replace(found, rating=await dealing.rating(player, start, save.autoplay))
+        if found.rating:
+            await levels.note(player.resources, save, found.rating)
+        if save.status is Status.WON:
+            found = replace(found, news=await news_of(player, save))
         return found
 
     async def view(self, verdict: Verdict | None = None, *, with_menu: bool = False) -> OwnView:
@@ -151,7 +162,7 @@ class OwnGame(StoredGame):
         cards = replace(self.cards, verdict=verdict or await self._running_verdict())
         offers_way_back = with_menu or cards.phase in ENDED or not game.recorded
         ending = Ending()
-        if self.is_contest or not game.playing:
+        if self.needs_ending_in_play or not game.playing:
             with suppress(StoreError):
                 ending = await self.ending()
         facts = OwnFacts(
@@ -216,6 +227,6 @@ def own_game(player: Player, save: Save | None = None) -> OwnGame:
 
 
 def _level_to_keep(player: Player) -> str:
-    level, rules = player.preferences.last_level, player.rules
+    level, rules = player.preferences.last_level, player.own_rules
     possible = level and level in {"any", *levels_for(rules, player.autoplay_for(rules))}
     return level if possible else ""

@@ -23,6 +23,9 @@ from freecell.moves import Move, with_places_swapped
 from freecell.position import Position
 from freecell.solver import Verdict
 
+# Dealing the cards again at once does not clear help, but a later go can earn its stars.
+_HELP_IS_REMEMBERED_SECONDS = 12 * 60 * 60
+
 
 class StoredGame(Board, ABC):
     """Its methods leave the changed game both in `save` and as the player's current one."""
@@ -49,7 +52,8 @@ class StoredGame(Board, ABC):
 
     async def had_help_elsewhere(self, winning: Sequence[Step]) -> bool:
         async with self.player.database.read() as tx:
-            return await attempts.was_line_shown(tx, self.player.id, self.save.origin)
+            since = self.player.now - _HELP_IS_REMEMBERED_SECONDS
+            return await attempts.had_help_on(tx, self.player.id, self.save.origin, since)
 
     @property
     def address(self) -> Address:
@@ -108,8 +112,8 @@ class StoredGame(Board, ABC):
         position, line = save.position, save.line
         for step in steps:
             position, line = step.position, rest_of_line(line, position, step.move)
-        par, helped = save.par, False
-        if last.position.won:
+        par, helped, won = save.par, False, save.origin.is_won(last.position)
+        if won:
             helped = not save.helped and await self.had_help_elsewhere(steps)
             par = par or await dealing.find_par(player, await player.start_of(save), save.autoplay)
         async with self.changing() as change:
@@ -120,7 +124,7 @@ class StoredGame(Board, ABC):
             changed = replace(
                 changed, step=last, moves=moves, recorded=moves, line=line, started=True, par=par
             )
-            if last.position.won:
+            if won:
                 seconds = clocks.reading(changed, change.now)
                 changed = replace(changed, status=Status.WON, seconds=seconds)
             changed = await games.update(tx, changed)
@@ -153,7 +157,7 @@ class StoredGame(Board, ABC):
                 step=step,
                 moves=number,
                 line=(),
-                status=Status.WON if step.position.won else Status.PLAYING,
+                status=Status.WON if save.origin.is_won(step.position) else Status.PLAYING,
                 undos=save.undos + taken_back,
             )
             changed = await games.update(tx, changed)
@@ -238,7 +242,7 @@ class StoredGame(Board, ABC):
         if save.recorded == save.moves or not may_hold_a_win:
             return False
         async with self.player.database.read() as tx:
-            return (await games.step(tx, save, save.recorded)).position.won
+            return save.origin.is_won((await games.step(tx, save, save.recorded)).position)
 
 
 async def _branch_off(change: Change, save: Save, now: float) -> Save:

@@ -13,6 +13,7 @@ from bot.settings import LEADERBOARD, Preferences
 from data import dailies, members, periods, rulings
 from data.dailies import Entry
 from data.engines import Transaction
+from data.history import FirstGo
 from data.members import Member
 from data.periods import Period, Unsettled
 from data.players import decode_preferences
@@ -53,7 +54,7 @@ class Rank(NamedTuple):
     in_server: bool
 
 
-def points(entry: Entry) -> int:
+def points(entry: Entry | FirstGo) -> int:
     """From par, and not from the place, so that nobody's points depend on another player."""
     if entry.moves is None:
         return FOR_PLAYING

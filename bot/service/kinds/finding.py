@@ -4,7 +4,7 @@ from bot.service.boards.board import Board
 from bot.service.boards.own import OwnGame, own_game
 from bot.service.coach import tutorial
 from bot.service.errors import RefusedError, StaleError
-from bot.service.kinds import contests, puzzle, solo  # noqa: F401
+from bot.service.kinds import contests, puzzle, solo, stage  # noqa: F401
 from bot.service.kinds.lesson import LessonBoard
 from bot.service.kinds.shared import SharedBoard
 from bot.service.kinds.watched import WatchedBoard

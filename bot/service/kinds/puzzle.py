@@ -7,17 +7,19 @@ from functools import partial
 from bot.service import live
 from bot.service.boards.actions import ENDED, USUAL, WON, Offer, Verb
 from bot.service.boards.advice import Advice
+from bot.service.boards.endings import Ending
 from bot.service.boards.own import DAYS_PUZZLE, NEXT_PUZZLE, OwnFacts, OwnGame
 from bot.service.contests import same_cards
 from bot.service.errors import RefusedError
 from bot.service.events import Change
 from bot.service.kinds.contests import COACHING
-from data import members
+from bot.service.puzzles import runs
+from bot.service.puzzles.solving import failed_game, shortest_answer
+from data import members, puzzles
 from data.live_messages import LiveKind, Subject
 from data.records import Kind, Save
 from freecell.game import Step
 from freecell.solver import Verdict
-from freecell.solver.puzzles import shortest_win
 
 _MISSED = ENDED - WON
 
@@ -41,14 +43,46 @@ class PuzzleGame(OwnGame):
             return RefusedError("no_help_in_puzzle")
         return super().why_not(verb)
 
+    @property
+    def needs_ending_in_play(self) -> bool:
+        """Being out of moves is an ending too."""
+        return bool(self.save.origin.stage) or self.save.moves == self.move_limit
+
+    async def ending(self) -> Ending:
+        save, player, found = self.save, self.player, await super().ending()
+        at_an_end = bool(save.result) or runs.is_missed(save)
+        run = await runs.bests(player, in_server=at_an_end) if save.origin.stage else None
+        return replace(
+            found, run=run, can_retry=at_an_end and await failed_game(player) not in {None, save.id}
+        )
+
     def ways_on(self, facts: OwnFacts) -> list[Offer]:
+        if self.save.origin.stage:
+            on = "run_again" if runs.is_missed(self.save) else "run_on"
+            first = [Offer(on, "puzzle run", WON), Offer("run_again", "puzzle run", _MISSED)]
+        elif self.save.origin.goal:
+            first = [Offer("next_opening", "puzzle opening", WON)]
+        else:
+            first = [replace(NEXT_PUZZLE, minor=False)]
         return [
-            replace(NEXT_PUZZLE, minor=False),
+            *first,
             replace(USUAL["share"], phases=WON),
             Offer("try_again", "restart", _MISSED),
             Offer("answer", "puzzle answer", _MISSED),
             *self.dailies(facts),
             replace(NEXT_PUZZLE, phases=_MISSED),
+            Offer(
+                "next_opening",
+                "puzzle opening",
+                _MISSED if self.save.origin.goal else ENDED,
+                minor=True,
+            ),
+            *([] if self.save.origin.stage else [Offer("run", "puzzle run", ENDED, minor=True)]),
+            *(
+                [Offer("retry", "puzzle retry", ENDED, minor=True)]
+                if facts.ending.can_retry
+                else []
+            ),
             *([] if self.save.origin.day else [replace(DAYS_PUZZLE, phases=ENDED)]),
             *([replace(USUAL["return"], phases=ENDED, minor=True)] if facts.game_waiting else []),
         ]
@@ -57,11 +91,16 @@ class PuzzleGame(OwnGame):
         """Only a win in the moves that are left counts as one."""
         player, save = self.player, self.save
         player.charge()
-        search = partial(shortest_win, save.position, self.move_limit - save.moves)
+        search = partial(
+            shortest_answer, save.position, save.origin.goal, self.move_limit - save.moves
+        )
         line = await player.resources.solver_pool.run_once(player.id, search)
         return Advice(Verdict.WINNABLE if line else Verdict.LOST, line)
 
     async def had_help_elsewhere(self, winning: Sequence[Step]) -> bool:
+        async with self.player.database.read() as tx:
+            if (helped := await puzzles.earlier_help(tx, self.save.attempt)) is not None:
+                return helped
         return await same_cards.were_played_elsewhere(self.player, self.save, winning)
 
     async def restart(self) -> None:

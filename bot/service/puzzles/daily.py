@@ -68,7 +68,7 @@ async def enter(player: Player, variant: Variant | None, day: str | None = None)
     if game:
         await saves.go_to(player, game)
         return
-    start, answer = await puzzle_of(player.resources, day, variant)
+    start, answer, _ = await puzzle_of(player.resources, day, variant)
     origin = Origin(Kind.PUZZLE, variant, None, day=day, closes_at=end_of(day))
     await solving.begin(player, start, len(answer), origin)
 

@@ -10,6 +10,7 @@ from bot.service.workers.limits import MAX_GAME_MOVES
 from data import codec
 from data.records import Origin
 from freecell.game import Step, play
+from freecell.goals import Goal
 from freecell.position import Position
 from freecell.variants import AutoPlay
 
@@ -98,6 +99,7 @@ class Source:
     undos: int
     tries: int
     helped: bool
+    goal: Goal | None = None
 
 
 @dataclass(frozen=True, slots=True)

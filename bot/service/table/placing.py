@@ -240,7 +240,7 @@ async def _write_line(
     await games.hold(tx, save)
     await games.add_steps(tx, save.id, save.recorded + 1, steps[1:])
     step = await games.step(tx, save, line.moves)
-    status = Status.WON if step.position.won else Status.PLAYING
+    status = Status.WON if save.origin.is_won(step.position) else Status.PLAYING
     played_at = max(queued.made_at, save.played_at or 0)
     changed = replace(save, moves=line.moves, recorded=len(line.steps), status=status, line=())
     await games.update(tx, replace(changed, played_at=played_at))

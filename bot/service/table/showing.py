@@ -111,7 +111,7 @@ async def _playable(player: Player) -> Playable:
         chosen_at = (await players.choice(tx, player.id)).at
     view = await own_game(player).view(with_menu=True)
     clock = clocks.stopped(save.clock, player.now, playing=save.status is Status.PLAYING)
-    terms = _terms(player, save.variant, view.facts.level)
+    terms = _terms(player, player.own_rules, view.facts.level)
     return Playable(
         view, first, steps, save.key, *attempt, clock.seconds, chosen_at, terms, player.now
     )

@@ -9,6 +9,7 @@ from bot.service import dealing
 from bot.service.daily import dailies
 from bot.service.days import end_of
 from bot.service.player import Player
+from bot.service.progress.journey import origin_of
 from bot.service.puzzles import daily as daily_puzzles
 from bot.service.table.lines import Source
 from data import attempts
@@ -17,6 +18,7 @@ from data.records import Kind, Origin
 from freecell.deals import deal
 from freecell.game import Game
 from freecell.solver import puzzles
+from freecell.stages import stages_of
 from freecell.variants import VARIANTS, AutoPlay
 
 
@@ -73,7 +75,14 @@ def _of_ones_own(source: Source) -> Dealt | None:
     variant = source.opening.variant
     if source.kind == Kind.PUZZLE and source.par in puzzles.LENGTHS:
         game = Game.begin(source.opening, puzzles.MODE)
-        return Dealt(Origin(Kind.PUZZLE, variant, None), game, puzzles.MODE, source.par)
+        origin = Origin(Kind.PUZZLE, variant, None, goal=source.goal)
+        return Dealt(origin, game, puzzles.MODE, source.par)
+    for stage in stages_of(variant.key) if source.kind == Kind.JOURNEY else ():
+        if (stage.deal, stage.variant) == (source.deal, variant):
+            mode = variant.default_autoplay
+            return Dealt(
+                origin_of(stage), Game.begin(deal(stage.deal, variant), mode), mode, stage.par
+            )
     if source.kind not in {Kind.CASUAL, Kind.IMPORTED} or source.deal is None:
         return None
     # The auto-play may have been changed since the deal.
@@ -88,7 +97,7 @@ async def _of_a_day(player: Player, source: Source, day: str) -> Dealt | None:
     if day > player.today or variant != VARIANTS[variant.key]:
         return None
     if source.kind == Kind.PUZZLE:
-        start, answer = await daily_puzzles.puzzle_of(player.resources, day, variant)
+        start, answer, _ = await daily_puzzles.puzzle_of(player.resources, day, variant)
         origin = Origin(Kind.PUZZLE, variant, None, day=day, closes_at=end_of(day))
         return Dealt(origin, Game.begin(start, puzzles.MODE), puzzles.MODE, len(answer))
     daily, mode = await dailies.daily_of(player, day, variant), variant.default_autoplay

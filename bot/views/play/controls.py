@@ -167,7 +167,7 @@ def more_rows(controls: Controls, *, in_server: bool, challenges_on: bool, threa
     elsewhere = [
         controls.choice("games"),
         Choice(controls.words("button.daily", game=facts.daily), f"daily {facts.daily.key}"),
-        *map(controls.choice, ("puzzle", *together, "stats", "tutorial")),
+        *map(controls.choice, ("journey", "puzzle", *together, "stats", "tutorial")),
     ]
     if facts.can_launch:
         # Table opens inside Discord then, and some prefer their browser.

@@ -9,6 +9,7 @@ from bot.service.contests.challenges import VisibleChallenge
 from bot.service.contests.races import closing_time
 from bot.service.daily.dailies import DailyResult, DailyRivals
 from bot.service.play.sharing import Shared
+from bot.service.progress.news import News
 from bot.service.visibility import OWN, VisibleGame
 from bot.views import descriptions
 from bot.views.contests import challenges, races
@@ -104,6 +105,7 @@ class OwnCaptions(Captions[OwnFacts]):
             said.append(words("win.server_best", moves=ending.bests.server))
         elif ending.bests.own:
             said.append(words("win.own_best", moves=ending.bests.own))
+        said.append(news_line(words, ending.news))
         match ending.contest:
             case Race() as race:
                 said += races.under_board(words, race, game.owner, playing=game.playing)
@@ -132,6 +134,20 @@ class OwnCaptions(Captions[OwnFacts]):
             waiting = descriptions.title(words, self.facts.game_waiting.origin)
             said.append(words("game.waiting", title=waiting))
         return said
+
+
+def news_line(words: Words, news: News) -> str:
+    """All that a win changed, on one line."""
+    said, names = [], [words(f"badge.{each.key}") for each in news.badges]
+    if len(names) == 1:
+        names = [words("news.badge", name=names[0], task=words(f"task.{news.badges[0].key}"))]
+    said += [words("news.badges", names=names)] if names else []
+    if news.shortest_ever or news.fastest_ever:
+        said.append(words("news.shortest" if news.shortest_ever else "news.fastest"))
+    if news.skill:
+        key = "news.first_skill" if news.skill_before is None else "news.skill_up"
+        said.append(words(key, skill=news.skill, rise=news.skill - (news.skill_before or 0)))
+    return " · ".join(said)
 
 
 def _difficulty(words: Words, variant: Variant, rating: Rating) -> str:

@@ -24,7 +24,7 @@ from render import Highlight, draw_progress, draw_replay, draw_share, drawable_n
 def show_share(viewer: Viewer, shared: Shared) -> Reply:
     words, title = viewer.words, descriptions.title(viewer.words, shared.origin)
     if shared.move_limit:
-        score = words("puzzle.name", par=shared.move_limit)
+        score = descriptions.puzzle_name(words, shared.origin.goal, shared.move_limit)
         score += f", {words('share.helped')}" if shared.won and shared.helped else ""
     elif shared.won:
         score = descriptions.against_par(words, shared.moves, shared.par)

@@ -16,6 +16,12 @@ export const movesIn = (step) => [step, ...step.automatic.map(homeFrom)];
 /** @param {Line} line */
 export const positionOf = (line) => line.positions[line.game.moves];
 
+/** `Origin.is_won` has the same rule. @param {Board} game @param {Position} position */
+export function isSolved({ goal }, position) {
+  if (goal === "aces") return position.foundations.every(({ length }) => length);
+  return goal === "column" ? position.columns.some(({ length }) => !length) : isWon(position);
+}
+
 /** With those that came before its opening. @param {Line} line */
 export const movesMade = ({ game }) => game.moves + (game.earlier ?? 0);
 
@@ -74,7 +80,10 @@ export function lineAfter(line, change) {
   for (const step of change.steps) {
     positions.push(movesIn(step).reduce(afterMove, positions[positions.length - 1]));
   }
-  return { game: { ...game, everWon: game.everWon || isWon(positions[game.moves]) }, positions };
+  return {
+    game: { ...game, everWon: game.everWon || isSolved(game, positions[game.moves]) },
+    positions,
+  };
 }
 
 /** Whether the two have the same cards, moves made, and moves to redo. @param {Game} one @param {Game} other */

@@ -12,7 +12,7 @@ import { APPLICATION, button, byId, make } from "./dom.js";
 import * as feedback from "./feedback.js";
 import { linkForm } from "./forms.js";
 import { listenToKeys } from "./keyboard.js";
-import { positionOf } from "./line.js";
+import { isSolved, positionOf } from "./line.js";
 import { refreshTimes } from "./markup.js";
 import { Menus, showKeys, toggleFullscreen } from "./menus.js";
 import { Messages } from "./messages.js";
@@ -71,8 +71,8 @@ function draw() {
   surroundings.draw();
   if (play.draw() && line) {
     stopCelebrating();
-    if (hadCards && isWon(positionOf(line))) {
-      celebrate(board);
+    if (hadCards && isSolved(line.game, positionOf(line))) {
+      if (isWon(positionOf(line))) celebrate(board);
       feedback.won(Math.max(board.stillAt - performance.now(), 0) / 1000);
       messages.announce(say("picture.solved"));
     }

@@ -5,15 +5,15 @@
  * @import { Offer, Phase } from "./protocol.js"
  */
 
-import { positionOf } from "./line.js";
-import { anyFinish, isStuck, isWon } from "./rules.js";
+import { isSolved, positionOf } from "./line.js";
+import { anyFinish, isStuck } from "./rules.js";
 
 /** @param {Line} line @returns {Phase} */
 export function phaseOf(line) {
   const { resigned, done, verdict } = line.game;
   const position = positionOf(line);
   if (resigned) return "resigned";
-  if (done || isWon(position)) return "won";
+  if (done || isSolved(line.game, position)) return "won";
   if (isOutOfMoves(line) || isStuck(position)) return "stuck";
   return verdict === "lost" ? "lost" : "playing";
 }

@@ -6,6 +6,7 @@
 export type AutoPlay = "off" | "safe" | "eager";
 export type Phase = "playing" | "lost" | "stuck" | "won" | "resigned";
 export type Need = "moved" | "undone" | "finishable";
+export type Goal = "aces" | "column";
 /**
  * `LOST` is proved by a complete search; a spent budget is `UNKNOWN`.
  */
@@ -77,6 +78,7 @@ export interface Game {
   waysOn: Offer[];
   earlier?: number;
   limit?: number | null;
+  goal?: Goal | null;
   progress?: string;
   resigned?: boolean;
   done?: boolean;
@@ -178,6 +180,7 @@ export interface Attempt {
   closesAt?: number | null;
   dealtAt?: number;
   startedAt?: number | null;
+  goal?: Goal | null;
   hints?: number;
   helped?: boolean;
 }
@@ -186,6 +189,7 @@ export interface Attempt {
  *
  * `steps` go from `opening` as far as redo goes, and the first `moves` of them are made. A board
  * on which the page cannot play by itself has only its last step, after `earlier` others.
+ * A puzzle with a `goal` is won by that.
  * `address` is null until the server has the game, and `key` is the same in all its states.
  * `notes`, `introduction` and `whyNoMove` are in chat's markup. `warnings` are by command.
  */
@@ -203,6 +207,7 @@ export interface Board {
   waysOn: Offer[];
   earlier?: number;
   limit?: number | null;
+  goal?: Goal | null;
   progress?: string;
   resigned?: boolean;
   done?: boolean;
@@ -300,7 +305,15 @@ export interface Answer {
   text: string;
   onBoard?: boolean;
   hint?: Move | null;
-  screen?: TodayScreen | GamesScreen | StatsScreen | LeaderboardScreen | AnalysisScreen | PlaybackScreen;
+  screen?:
+    | TodayScreen
+    | GamesScreen
+    | StatsScreen
+    | BadgesScreen
+    | JourneyScreen
+    | LeaderboardScreen
+    | AnalysisScreen
+    | PlaybackScreen;
   picture?: Picture;
   controls?: Control[][];
   shareable?: boolean;
@@ -375,9 +388,11 @@ export interface StatsScreen {
   };
   dailyStreak: number;
   honours: string[];
+  earned: Badge[];
+  badgesInAll: number;
 }
 /**
- * `overPar` is of the latest wins, the oldest first.
+ * `skill` is its figure after each of the latest deals, and `levels` a line of text.
  */
 export interface GameRecord {
   game: string;
@@ -387,7 +402,8 @@ export interface GameRecord {
   bestStreak: number;
   fewestMoves: Best | null;
   fastest: Best | null;
-  overPar: number[];
+  skill: number[] | null;
+  levels: string;
   meanMoves: number | null;
   meanSeconds: number | null;
 }
@@ -395,6 +411,40 @@ export interface Best {
   deal: number | null;
   moves: number;
   seconds: number;
+}
+/**
+ * `emblem` has each layer's colour and path.
+ */
+export interface Badge {
+  name: string;
+  task: string;
+  count: number;
+  goal: number;
+  emblem: [string, string][];
+}
+export interface BadgesScreen {
+  screen: "badges";
+  badges: Badge[];
+}
+/**
+ * `game` and `games` are variants' keys.
+ */
+export interface JourneyScreen {
+  screen: "journey";
+  game: string;
+  games: string[];
+  chapters: Chapter[];
+  lastOpen: number;
+  next: number | null;
+}
+/**
+ * Its stages are numbered on from `first`.
+ */
+export interface Chapter {
+  name: string;
+  idea: string;
+  first: number;
+  stars: number[];
 }
 export interface LeaderboardScreen {
   screen: "leaderboard";
@@ -587,6 +637,7 @@ export interface _Source {
   undos?: number;
   tries?: number;
   helped?: boolean;
+  goal?: Goal | null;
 }
 /**
  * It is answered by a state.

@@ -14,8 +14,7 @@
  * @property {() => void} storageChanged
  */
 
-import { changeFor, gameAfter, lineAfter, lineOf, positionOf, sameLine } from "./line.js";
-import { isWon } from "./rules.js";
+import { changeFor, gameAfter, isSolved, lineAfter, lineOf, positionOf, sameLine } from "./line.js";
 import { Stopwatch } from "./stopwatch.js";
 import { actMessage } from "./wire.js";
 
@@ -242,7 +241,8 @@ export class Queue {
   }
 
   #isInPlay() {
-    return Boolean(this.shown && !this.shown.game.resigned && !isWon(positionOf(this.shown)));
+    const { shown } = this;
+    return Boolean(shown && !shown.game.resigned && !isSolved(shown.game, positionOf(shown)));
   }
 
   #runClock() {

@@ -20,7 +20,7 @@ import { winParts } from "./win.js";
 import { counted, language, say } from "./words.js";
 
 const LONGEST_RUN = 13;
-const MOST_WAYS_ON = 5;
+const MOST_WAYS_ON = 6;
 const CLOCK_MS = 250;
 
 export class Surroundings {
@@ -51,11 +51,11 @@ export class Surroundings {
     document.body.classList.toggle("learning", line?.game.kind === "lesson");
     byId("board").classList.toggle("bare", !line);
     if (!line) return;
-    const { title, limit, moves, par, verdict } = line.game;
+    const { title, limit, moves, par, verdict, goal } = line.game;
     const position = positionOf(line);
     document.title = title;
     setText(byId("title"), title);
-    const progress = limit ? "puzzle" : par ? "moves_par" : "moves";
+    const progress = goal ? `puzzle_${goal}` : limit ? "puzzle" : par ? "moves_par" : "moves";
     const facts = { moves, par: par ?? 0, left: (par ?? 0) - moves };
     setText(byId("progress"), line.game.progress ?? say(`picture.${progress}`, facts));
     setText(byId("limit"), say("table.run", { n: Math.min(runLimit(position), LONGEST_RUN) }));

@@ -74,19 +74,28 @@ export function duration(seconds) {
   return [first, ...rest.map((each) => String(each).padStart(2, "0"))].join(":");
 }
 
-/** A line over a baseline at 0. @param {string} caption @param {number[]} values */
+/** The latest figure, over a line through them all. @param {string} caption @param {number[]} values */
 export function chart(caption, values) {
-  const [least, most] = [Math.min(0, ...values), Math.max(0, ...values)];
+  const [least, most] = [Math.min(...values) - 1, Math.max(...values) + 1];
   /** @param {number} index */
-  const x = (index) => MARGIN + (index * (WIDTH - 2 * MARGIN)) / Math.max(values.length - 1, 1);
+  const x = (index) => MARGIN + (index * (WIDTH - 2 * MARGIN)) / (values.length - 1);
   /** @param {number} value */
-  const y = (value) => MARGIN + ((most - value) * (HEIGHT - 2 * MARGIN)) / (most - least || 1);
+  const y = (value) => MARGIN + ((most - value) * (HEIGHT - 2 * MARGIN)) / (most - least);
   const points = values.map((value, index) => `${x(index)} ${y(value)}`);
-  const picture = shape(
-    "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
-    shape("path", { class: "baseline", d: `M0 ${y(0)}H${WIDTH}` }),
-    shape("path", { d: `M${points.join("L")}` }),
+  const picture =
+    values.length > 1
+      ? shape(
+          "svg",
+          { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" },
+          shape("path", { class: "baseline", d: `M0 ${y(values[0])}H${WIDTH}` }),
+          shape("path", { d: `M${points.join("L")}` }),
+        )
+      : "";
+  const latest = make("strong", {}, String(values.at(-1)));
+  return make(
+    "figure",
+    { className: "chart" },
+    make("figcaption", {}, `${caption} `, latest),
+    picture,
   );
-  return make("figure", { className: "chart" }, picture, make("figcaption", {}, caption));
 }

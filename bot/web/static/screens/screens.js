@@ -20,13 +20,15 @@ import { closeSheet, openSheet } from "../sheet.js";
 import { replayOf } from "../viewer/playback.js";
 import { Viewer } from "../viewer/viewer.js";
 import { language, say } from "../words.js";
+import { badges } from "./badges.js";
 import { games } from "./games.js";
+import { journey } from "./journey.js";
 import { leaderboard } from "./leaderboard.js";
 import { settings } from "./settings.js";
 import { stats } from "./stats.js";
 import { today } from "./today.js";
 
-export const TABS = ["today", "games", "leaderboard", "stats", "settings"];
+export const TABS = ["today", "journey", "games", "leaderboard", "stats", "settings"];
 // screens.css has the same query.
 const WIDE = matchMedia("(min-width: 1100px) and (min-height: 600px)");
 // Asking for these is never help, so an address alone may do it.
@@ -38,7 +40,13 @@ const ANALYSIS_POLL_MS = 400;
 /** A command with a screen as its answer is that screen's address, with slashes for spaces. */
 function addressed() {
   const words = /^#[\w-]*\/([\w/-]{1,80})$/.exec(location.hash)?.[1].split("/") ?? [];
-  return [...TABS, ...FOR_VIEWER].includes(words[0]) ? words.join(" ") : "";
+  // With more words, it would deal a stage.
+  if (words[0] === "journey")
+    return words
+      .slice(0, 2)
+      .filter((word) => /^(journey|\w+cell)$/.test(word))
+      .join(" ");
+  return [...TABS, "badges", ...FOR_VIEWER].includes(words[0]) ? words.join(" ") : "";
 }
 
 export class Screens {
@@ -199,6 +207,8 @@ export class Screens {
     if (value?.screen === "analysis" || value?.screen === "playback") this.viewer.show(value);
     if (fetched && !whole && online && command !== this.#fetchedFor) this.#fetch(command, command);
     if (!this.#trouble && (value || (fetched && online) || !tried)) return;
+    // The page is about to sign in by a new link, and needs its address then.
+    if (linkSecret()) return;
     const trouble = this.#trouble || (fetched && say("table.needs_connection"));
     history.replaceState(null, "", location.pathname + location.search);
     this.refresh();
@@ -213,6 +223,8 @@ export class Screens {
     if (name === "today")
       return [...note, ...today(value?.screen === "today" ? value : null, page)];
     if (value?.screen === "games") return [...note, ...games(value, page)];
+    if (value?.screen === "journey") return [...note, ...journey(value, page)];
+    if (value?.screen === "badges") return [...note, ...badges(value)];
     if (value?.screen === "stats") return [...note, ...stats(value, page)];
     if (value?.screen === "leaderboard") return [...note, ...leaderboard(value, page)];
     return trouble ? note : [make("p", { className: "quiet" }, say("table.loading"))];

@@ -5,17 +5,34 @@
  * @import { Page } from "./screens.js"
  */
 
-import { make } from "../dom.js";
+import { button, make, named } from "../dom.js";
+import { row } from "../sheet.js";
 import { language, say } from "../words.js";
+import { emblem } from "./badges.js";
 import { calendar } from "./calendar.js";
 import { chart, duration, figures, panel, quiet } from "./parts.js";
 
 /** @param {StatsScreen} screen @param {Page} page */
-export function stats({ records, today, days, dailyStreak, honours }, { commands }) {
-  const badges = honours.map((text) => make("span", { className: "highlight" }, text));
+export function stats(
+  { records, today, days, dailyStreak, honours, earned, badgesInAll },
+  { commands, screens },
+) {
+  const plaques = honours.map((text) => make("span", { className: "highlight" }, text));
   return [
-    ...(badges.length ? [make("p", {}, ...badges)] : []),
+    ...(plaques.length ? [make("p", {}, ...plaques)] : []),
     ...records.map(record),
+    panel(
+      say("badges.title"),
+      make("div", { className: "shelf" }, ...earned.map(emblem)),
+      row(
+        named(
+          "badges",
+          button(say("badges.count", { earned: earned.length, all: badgesInAll }), () =>
+            screens.open("badges"),
+          ),
+        ),
+      ),
+    ),
     panel(
       say("stats.calendar"),
       dailyStreak ? quiet(say("daily.streak", { days: dailyStreak })) : "",
@@ -25,7 +42,18 @@ export function stats({ records, today, days, dailyStreak, honours }, { commands
 }
 
 /** @param {GameRecord} record */
-function record({ game, played, won, streak, bestStreak, fewestMoves, fastest, overPar, ...mean }) {
+function record({
+  game,
+  played,
+  won,
+  streak,
+  bestStreak,
+  fewestMoves,
+  fastest,
+  skill,
+  levels,
+  ...mean
+}) {
   const share = played ? won / played : 0;
   const means = {
     mean_moves: mean.meanMoves?.toLocaleString(language, { maximumFractionDigits: 1 }) ?? "–",
@@ -45,7 +73,9 @@ function record({ game, played, won, streak, bestStreak, fewestMoves, fastest, o
     ...(won
       ? [make("progress", { value: share, ariaLabel: say("figure.win_rate") }), figures(means)]
       : []),
-    quiet(bests.join("\n") || say("stats.no_wins")),
-    ...(overPar.length > 1 ? [chart(say("stats.trend"), overPar)] : []),
+    quiet([bests.join("\n") || say("stats.no_wins"), levels].filter(Boolean).join("\n")),
+    ...(skill
+      ? [skill.length ? chart(say("stats.skill"), skill) : quiet(say("stats.skill_soon"))]
+      : []),
   );
 }

@@ -39,6 +39,8 @@ export function today(value, page) {
     row(
       commands.button(say(value.puzzleSolved ? "today.open" : "button.solve"), "puzzle daily"),
       commands.button(say("button.next_puzzle"), "puzzle"),
+      commands.button(say("button.next_opening"), "puzzle opening"),
+      commands.button(say("button.run"), "puzzle run"),
     ),
   );
   const together = withOthers(value, page);
