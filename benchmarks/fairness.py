@@ -21,7 +21,7 @@ from bot.service.caller import Caller
 from bot.service.daily import memberships, posts, reminders, standings
 from bot.service.resources import Resources
 from data.engines import open_database
-from data.periods import PostDue
+from data.live_messages import Live, LiveKind, Subject
 from freecell import solver
 from freecell.deals import deal
 from freecell.game import opening
@@ -53,8 +53,9 @@ CROSS JOIN n p WHERE p.n <= iif(d.n <= 3, {PLAYERS}, {REGULARS});
 INSERT INTO attempts (player, kind, variant, deal, start, dealt_at, started_at)
 SELECT {VETERAN}, 'casual', 'freecell', n, '', {NOW} - n * 900, {NOW} - n * 900
 FROM n WHERE n <= {GAMES};
-INSERT INTO results (attempt, won_at, seconds, moves, par, hints, undos, helped, fewest_moves)
-SELECT id, started_at + 60, 60 + id % 997, 40 + id % 37, 40, 0, id % 5, 0, 40 FROM attempts;
+INSERT INTO results (attempt, won_at, seconds, moves, par, hints, undos, helped, fewest_moves,
+    fewest_seconds)
+SELECT id, started_at + 60, 60 + id % 997, 40 + id % 37, 40, 0, id % 5, 0, 40, 60 FROM attempts;
 INSERT INTO games (attempt, player, played_at, status, autoplay, moves, recorded)
 SELECT id, player, started_at, 'won', 'safe', {STEPS}, {STEPS}
 FROM attempts WHERE player = {VETERAN};
@@ -144,9 +145,9 @@ async def report_reads(app):
     } | {
         f"`stats`, {GAMES} games": lambda: Seat(app, VETERAN).say("stats"),
         f"The morning post, server of {REGULARS}": lambda: posts.morning_post(
-            resources, PostDue(BIG_SERVER, 1, ()), TODAY
+            resources, Live(Subject(LiveKind.MORNING, BIG_SERVER, TODAY), 1, BIG_SERVER)
         ),
-        "Finding the posts that are due": lambda: posts.due(resources, TODAY),
+        "Finding the posts that are due": lambda: posts.unposted(resources, NOW),
         "Finding the reminders that are due": lambda: reminders.due(resources, 1000),
         "Finding members to check": lambda: memberships.unchecked(resources, [0], 1, 60),
     }

@@ -21,13 +21,14 @@ async def add(
     ((attempt,),) = await tx.all(
         """INSERT INTO attempts
                (player, kind, variant, cells, deal, start, day, race, closes_at, dealt_at,
-                challenge, reviewed_game, key, stage, goal)
-           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+                challenge, reviewed_game, key, stage, goal, event)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
            RETURNING id""",
         *(player, str(origin.kind), origin.variant.key, origin.variant.cells, origin.deal),
         *(codec.encode_position(start), origin.day, origin.race, origin.closes_at, now),
         *(origin.challenge, reviewed, key or keys.new(), origin.stage),
         origin.goal and origin.goal.value,
+        origin.event,
     )
     return int(attempt)
 
@@ -134,7 +135,7 @@ async def fewest_moves_on(tx: Transaction, save: Save, server: int | None) -> di
 
 
 async def close(
-    tx: Transaction, contest: Literal["race", "challenge"], key: int, when: float
+    tx: Transaction, contest: Literal["race", "challenge", "event"], key: int, when: float
 ) -> None:
     await tx.execute(f"UPDATE attempts SET closes_at = $2 WHERE {contest} = $1", key, when)
 

@@ -188,16 +188,11 @@ async def clear_invitations(tx: Transaction, player: int) -> None:
     await tx.execute("UPDATE challenges SET invited = NULL WHERE invited = $1", player)
 
 
-async def outcomes(
-    tx: Transaction, player: int, against: int | None = None
-) -> Counter[ChallengeOutcome]:
-    """Against that player, or against anyone. One on a won game is friendly, and left out."""
+async def outcomes(tx: Transaction, player: int) -> Counter[ChallengeOutcome]:
+    """One on a won game is friendly, and left out."""
     rows = await tx.all(
-        """SELECT outcome, count(*) FROM challengers own JOIN challenges ON id = own.challenge
-           WHERE player = $1 AND outcome IS NOT NULL AND won_game IS NULL
-               AND (CAST($2 AS BIGINT) IS NULL OR EXISTS (
-                   SELECT 1 FROM challengers WHERE challenge = own.challenge AND player = $2))
-           GROUP BY outcome""",
-        *(player, against),
+        """SELECT outcome, count(*) FROM challengers JOIN challenges ON id = challenge
+           WHERE player = $1 AND outcome IS NOT NULL AND won_game IS NULL GROUP BY outcome""",
+        player,
     )
     return Counter({ChallengeOutcome(outcome): count for outcome, count in rows})

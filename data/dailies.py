@@ -19,7 +19,7 @@ class Daily:
 
 
 class Entry(NamedTuple):
-    """A started daily. The fields from `moves` on are None unless it was won in time."""
+    """A started daily, or deal of an event. Its figures are None unless it was won in time."""
 
     player: int
     name: str
@@ -33,6 +33,9 @@ class Entry(NamedTuple):
     seconds: float | None
     helped: int | None
     messages: int | None
+    event: int | None = None
+    # Which of the event's deals it is.
+    stage: int | None = None
 
 
 class Played(NamedTuple):
@@ -75,6 +78,34 @@ async def games_as_long_as_win(
         *(player, day, variant.key),
     )
     return [row[0] for row in rows]
+
+
+async def unwon_games(
+    tx: Transaction, server: int, day: str, variant: Variant, most: int
+) -> list[int]:
+    """The longest game of each member who started that daily and has not won it."""
+    rows = await tx.all(
+        """SELECT (SELECT id FROM games WHERE attempt = a.id ORDER BY moves DESC, id LIMIT 1)
+           FROM members m CROSS JOIN attempts a
+           WHERE m.server = $1 AND a.player = m.player AND a.kind = 'daily' AND a.day = $2
+               AND a.variant = $3 AND a.started_at < a.closes_at
+               AND NOT EXISTS (SELECT 1 FROM results WHERE attempt = a.id)
+           ORDER BY a.id LIMIT $4""",
+        *(server, day, variant.key, most),
+    )
+    return [game for (game,) in rows if game]
+
+
+async def record_before(
+    tx: Transaction, player: int, variant: Variant, day: str
+) -> tuple[int, int]:
+    """How many earlier dailies the player won without help, and the fewest moves over par."""
+    ((count, best),) = await tx.all(
+        f"""SELECT count(*), coalesce(min(r.moves - r.par), 0) FROM {WON_IN_TIME}
+            WHERE a.player = $1 AND a.day < $2 AND a.variant || '' = $3 AND r.helped = 0""",
+        *(player, day, variant.key),
+    )
+    return count, best
 
 
 async def days_won(tx: Transaction, player: int) -> set[str]:

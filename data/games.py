@@ -14,7 +14,8 @@ from freecell.position import Position
 from freecell.variants import VARIANTS, AutoPlay
 
 ORIGIN_COLUMNS = """
-    a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.challenge, a.stage, a.goal
+    a.kind, a.variant, a.cells, a.deal, a.day, a.race, a.closes_at, a.challenge, a.stage, a.goal,
+    a.event
 """
 CLOCK_COLUMNS = "g.active_seconds, coalesce(g.counted_to, g.played_at, 0) AS counted_to, g.shown_at"
 SAVE_COLUMNS = f"""
@@ -48,7 +49,7 @@ def _origin_from(row: Row) -> Origin:
     variant = VARIANTS[row["variant"]].with_cells(row["cells"])
     facts = (row[name] for name in ("deal", "day", "race", "closes_at", "challenge", "stage"))
     origin = Origin(row["kind"], variant, *facts)
-    return replace(origin, goal=Goal(row["goal"])) if row["goal"] else origin
+    return replace(origin, goal=row["goal"] and Goal(row["goal"]), event=row["event"])
 
 
 def clock_from(row: Row) -> Clock:
@@ -131,7 +132,7 @@ async def listed(tx: Transaction, player: int, skip: int, most: int) -> list[Lis
                 SELECT id FROM games WHERE player = $1 AND played_at IS NOT NULL AND (recorded > 0
                     OR id = (SELECT current_game FROM players WHERE id = $1)
                     OR (SELECT kind FROM attempts WHERE id = attempt)
-                        IN ('daily', 'race', 'challenge'))
+                        IN ('daily', 'race', 'challenge', 'event'))
                 ORDER BY (status = 'playing') DESC, played_at DESC, id DESC LIMIT $3 OFFSET $2)
             ORDER BY (g.status = 'playing') DESC, g.played_at DESC, g.id DESC""",
         *(player, skip, most),

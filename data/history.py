@@ -8,7 +8,7 @@ from data.engines import Row, Transaction
 from data.records import Save
 from freecell.variants import Variant
 
-_WHOLE_GAME = "a.kind IN ('casual', 'daily', 'race', 'challenge', 'journey')"
+_WHOLE_GAME = "a.kind IN ('casual', 'daily', 'race', 'challenge', 'journey', 'event')"
 # A challenge counts once it is over, unless it was dropped. $2 is the time.
 _NOT_HIDDEN = f"""(a.challenge IS NULL OR a.closes_at <= $2 AND NOT EXISTS (
     SELECT 1 FROM challenges WHERE id = a.challenge AND stage = '{ChallengeStage.DROPPED}'))"""

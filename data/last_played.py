@@ -75,9 +75,9 @@ async def of_origin(tx: Transaction, player: int, origin: Origin) -> tuple[int, 
     row = await tx.one(
         """SELECT g.id, g.status FROM attempts a JOIN games g ON g.attempt = a.id
            WHERE a.player = $1 AND a.deal = $2 AND a.kind = $3 AND a.variant = $4
-               AND (a.day = $5 OR a.challenge = $6 OR a.race = $7)
+               AND (a.day = $5 OR a.challenge = $6 OR a.race = $7 OR a.event = $8)
            ORDER BY g.played_at DESC NULLS LAST, g.id DESC LIMIT 1""",
         *(player, origin.deal, str(origin.kind), origin.variant.key, origin.day, origin.challenge),
-        origin.race,
+        *(origin.race, origin.event),
     )
     return (row[0], Status(row[1])) if row else None

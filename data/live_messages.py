@@ -13,8 +13,10 @@ class LiveKind(StrEnum):
     """Those that are due in one channel are sent in this order."""
 
     MORNING = auto()
-    PUZZLE = auto()
-    RESULTS = auto()
+    EVENT = auto()
+    # These two are messages of their own, since an edit notifies nobody.
+    EVENT_START = auto()
+    EVENT_END = auto()
     RACE = auto()
     OFFER = auto()
     SHARED = auto()
@@ -44,7 +46,7 @@ class Live(NamedTuple):
 
 
 class Unposted(NamedTuple):
-    """A server whose daily channel lacks one of a day's messages."""
+    """A server whose daily channel lacks a day's morning post."""
 
     live: Live
     # When its morning is: minutes after midnight, in that time zone.
@@ -76,22 +78,17 @@ async def of_days(
     return await _where(tx, condition, kind.value, subject, first, last)
 
 
-async def unposted(tx: Transaction, day: str, number: int) -> list[Unposted]:
-    """`number` is the day's. Its results are wanted once there is a win, anew in each channel."""
+async def unposted(tx: Transaction, day: str) -> list[Unposted]:
     rows = await tx.all(
-        """SELECT k.kind, id, daily_channel, daily_game, post_minute, post_zone, warned
-           FROM servers v,
-               (SELECT 'morning' AS kind UNION SELECT 'puzzle' UNION SELECT 'results') AS k
+        """SELECT id, daily_channel, daily_game, post_minute, post_zone, warned FROM servers v
            WHERE daily_channel IS NOT NULL AND NOT EXISTS (
-               SELECT 1 FROM live_messages WHERE kind = k.kind AND subject = v.id AND day = $1
-                   AND (kind != 'results' OR channel = v.daily_channel))
-           AND (k.kind != 'results' OR EXISTS (
-               SELECT 1 FROM periods WHERE server = v.id AND days = 1 AND first_day = $2))""",
-        *(day, number),
+               SELECT 1 FROM live_messages
+               WHERE kind = 'morning' AND subject = v.id AND day = $1)""",
+        day,
     )
     return [
-        Unposted(Live(Subject(LiveKind(kind), server, day), channel, server, game), *rest)
-        for kind, server, channel, game, *rest in rows
+        Unposted(Live(Subject(LiveKind.MORNING, server, day), channel, server, game), *rest)
+        for server, channel, game, *rest in rows
     ]
 
 

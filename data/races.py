@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from data.engines import Transaction
 from data.records import Status, Terms
+from data.rivals import Score
 from freecell.variants import Variant
 
 IS_OPEN = "stage IN ('lobby', 'running')"
@@ -28,6 +29,8 @@ class Racer:
     finished_at: float | None = None
     helped: bool = False
     place: int | None = None
+    # Against this race's winner, so far. The service works it out; it is not stored.
+    score: Score | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,7 @@ class Kind(StrEnum):
     # A position to win in `par` moves. The day's puzzle has a day and a closing time.
     PUZZLE = "puzzle"
     JOURNEY = "journey"
+    EVENT = "event"
 
 
 class Status(StrEnum):
@@ -42,12 +43,13 @@ class Origin:
     deal: int | None
     day: str | None = None
     race: int | None = None
-    # When the daily, race or challenge closes; None for a game that is played against nobody.
+    # When its contest closes; None for a game that is played against nobody.
     closes_at: float | None = None
     challenge: int | None = None
-    # The number of a journey's stage, or of a puzzle in its run.
+    # The number of a journey's stage, of a puzzle in its run, or of a deal in its event.
     stage: int | None = None
     goal: Goal | None = None
+    event: int | None = None
 
     def is_won(self, position: Position) -> bool:
         return self.goal.is_reached(position) if self.goal else position.won
@@ -144,7 +146,7 @@ class Save:
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """What a race or a challenge is played under."""
+    """What a race, a challenge or an event is played under."""
 
     variant: Variant
     autoplay: AutoPlay

@@ -7,8 +7,17 @@ from typing import Literal
 from data.engines import Row, Transaction
 
 SERVER_COLUMNS = """v.prefix, v.channels, v.daily_channel, v.daily_game, v.post_minute, v.post_zone,
-    v.no_channel_left"""
-_TABLES = ("live_messages", "shared_boards", "periods", "members", "voids", "exclusions")
+    v.no_channel_left, v.posts_puzzle, v.ping_role, v.champion_role, v.role_trouble"""
+_TABLES = (
+    "live_messages",
+    "shared_boards",
+    "periods",
+    "members",
+    "voids",
+    "exclusions",
+    "events",
+    "role_grants",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +33,11 @@ class Server:
     post_zone: str = "UTC"
     # Every channel that was allowed has been deleted, which allows no others.
     no_channel_left: bool = False
+    posts_puzzle: bool = True
+    ping_role: int | None = None
+    champion_role: int | None = None
+    # Why that role could not last be given or taken back; empty if it could.
+    role_trouble: str = ""
 
     @property
     def is_restricted(self) -> bool:
@@ -36,7 +50,9 @@ def server_from(server: int, row: Row | None) -> Server:
         return Server(server)
     channels = tuple(json.loads(row["channels"]))
     daily = row["daily_channel"], row["daily_game"], row["post_minute"], row["post_zone"]
-    return Server(server, row["prefix"], channels, *daily, bool(row["no_channel_left"]))
+    flags = bool(row["no_channel_left"]), bool(row["posts_puzzle"])
+    roles = row["ping_role"], row["champion_role"], row["role_trouble"]
+    return Server(server, row["prefix"], channels, *daily, *flags, *roles)
 
 
 async def load(tx: Transaction, server: int) -> Server:
@@ -47,13 +63,17 @@ async def load(tx: Transaction, server: int) -> Server:
 async def store(tx: Transaction, server: Server) -> None:
     await tx.execute(
         """INSERT INTO servers (id, prefix, channels, daily_channel, daily_game, post_minute,
-               post_zone, no_channel_left) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+               post_zone, no_channel_left, posts_puzzle, ping_role, champion_role, role_trouble)
+           VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
            ON CONFLICT (id) DO UPDATE SET prefix = excluded.prefix, channels = excluded.channels,
                daily_channel = excluded.daily_channel, daily_game = excluded.daily_game,
                post_minute = excluded.post_minute, post_zone = excluded.post_zone,
-               no_channel_left = excluded.no_channel_left, warned = 0""",
+               no_channel_left = excluded.no_channel_left, posts_puzzle = excluded.posts_puzzle,
+               ping_role = excluded.ping_role, champion_role = excluded.champion_role,
+               role_trouble = excluded.role_trouble, warned = 0""",
         *(server.id, server.prefix, json.dumps(server.channels), server.daily_channel),
         *(server.daily_game, server.post_minute, server.post_zone, int(server.no_channel_left)),
+        *(int(server.posts_puzzle), server.ping_role, server.champion_role, server.role_trouble),
     )
 
 
@@ -75,7 +95,7 @@ async def with_data(tx: Transaction) -> list[Server]:
     rows = await tx.all(
         f"""SELECT k.server, {SERVER_COLUMNS} FROM (SELECT id AS server FROM servers
                 UNION SELECT server FROM members UNION SELECT server FROM races WHERE server != 0
-                UNION SELECT server FROM exclusions
+                UNION SELECT server FROM exclusions UNION SELECT server FROM events
                 UNION SELECT server FROM periods UNION SELECT server FROM shared_boards
                 UNION SELECT server FROM challenges WHERE server IS NOT NULL) AS k
             LEFT JOIN servers v ON v.id = k.server"""

@@ -2,6 +2,13 @@
 
 What `__all__` lists is public. The other names here are internal: they serve the bot, and may
 change in any release.
+
+All pictures share one numbering of colours, so every look uses the same cached sprites and differs
+only in its palette. Two colours that meet along a curve need a palette entry to get a smooth edge.
+
+A board is those sprites copied into PNG's row layout and compressed once by ISA-L, with no row
+filter, which would save almost nothing. A replay stores only the pixels that change. Drawing runs
+in a child process because a thread cannot be killed if it hangs.
 """
 
 from render.parts.captions import Badge, Highlight, HighlightKind, Labels, Tone

@@ -29,10 +29,10 @@ def table(*columns, cells="", home=None, variant=FREECELL):
     return Position(variant, piles, (*held, *[None] * (4 - len(held))), tuple(foundations))
 
 
-def random_game(seed, variant=FREECELL, autoplay=AutoPlay.SAFE, moves=30):
-    """Deal `seed` after that many random legal moves, or fewer if it gets stuck."""
+def random_game(seed, variant=FREECELL, autoplay=AutoPlay.SAFE, moves=30, number=None):
+    """Deal `number`, or `seed`, after that many random legal moves, or fewer if it gets stuck."""
     chance = random.Random(seed)
-    game = Game.begin(deal(seed, variant), autoplay)
+    game = Game.begin(deal(number or seed, variant), autoplay)
     while game.moves < moves and (options := legal_moves(game.position)):
         game = game.play(chance.choice(options), autoplay)
     return game

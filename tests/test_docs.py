@@ -56,7 +56,7 @@ def test_the_readme_links_to_every_page():
 
 def test_every_command_and_setting_is_documented():
     playing = PAGES[ROOT / "docs/players/playing.md"]
-    playing += PAGES[ROOT / "docs/hosts/managing.md"]
+    playing += PAGES[ROOT / "docs/hosts/managing.md"] + PAGES[ROOT / "docs/players/together.md"]
     hosting = PAGES[ROOT / "docs/hosts/hosting.md"]
     assert [name for name in SETTINGS if f"| `{name}` |" not in playing] == []
     assert [name for name in COMMAND_NAMES if not re.search(f"`/?{name}\\b", playing)] == []

@@ -11,11 +11,12 @@ import discord
 from discord import app_commands
 
 from bot.app import Application
-from bot.chat.incoming import callers, move_box, slash
+from bot.chat.incoming import boxes, callers, slash
 from bot.chat.incoming.intake import Intake
 from bot.chat.incoming.interactions import InteractionResponder
 from bot.chat.incoming.messages import TypedChat
 from bot.chat.jobs.boards import board_drawers
+from bot.chat.jobs.champions import ChampionJobs
 from bot.chat.jobs.contests import ContestJobs
 from bot.chat.jobs.daily import DailyJobs
 from bot.chat.jobs.departures import Departures
@@ -104,14 +105,22 @@ class FreeCellClient(discord.AutoShardedClient):
         self.contests = ContestJobs(self, self.background, self.live, app.resources)
         self.daily = daily = DailyJobs(self, self.background, self.live, app.resources)
         self.reminders = reminders = ReminderJobs(self.background, channels, app.resources)
+        self.champions = ChampionJobs(self, self.background, app.resources)
         self._notices = Notices(self.background, app.resources)
-        self._event_listeners = {self.contests.hear, daily.hear, self.live.hear, reminders.hear}
+        self._event_listeners = {
+            self.contests.hear,
+            daily.hear,
+            self.live.hear,
+            reminders.hear,
+            self.champions.hear,
+        }
         self.rounds = (
             self.contests.rounds,
             self.live.rounds,
             daily.posts,
             reminders.rounds,
             daily.upkeep,
+            self.champions.rounds,
         )
         self.intake = Intake(app.resources.clock)
         self.connected_shards: set[int] = set()
@@ -185,6 +194,8 @@ class FreeCellClient(discord.AutoShardedClient):
         changed: discord.abc.GuildChannel | discord.Thread | discord.Role | discord.Member,
     ) -> None:
         self.daily.permissions_changed(changed.guild.id)
+        if not isinstance(changed, discord.Thread):
+            self.champions.server_changed(changed.guild.id)
 
     on_thread_update = on_guild_role_update = on_member_update = on_guild_channel_update
 
@@ -219,15 +230,14 @@ class FreeCellClient(discord.AutoShardedClient):
         if self._ignores(interaction):
             return
         tap = _tap_in(interaction.data)
-        if move_box.opens_box(tap) and tap.owner == interaction.user.id:
-            await rest.persist(
-                "open the box", partial(interaction.response.send_modal, move_box.move_box(tap))
-            )
+        if boxes.opens_box(tap) and tap.owner in {0, interaction.user.id}:
+            box = boxes.box_for(tap)
+            await rest.persist("open the box", partial(interaction.response.send_modal, box))
         elif self.intake.is_double(interaction.user.id, interaction.message, tap):
             await rest.persist("acknowledge a tap", interaction.response.defer)
         else:
             in_box = interaction.type is discord.InteractionType.modal_submit
-            typed = move_box.typed_text(interaction.data) if in_box else None
+            tap, typed = boxes.submitted(tap, interaction.data) if in_box else (tap, None)
             await self._answer(interaction, partial(self._app.tap, tap=tap, typed=typed))
 
     async def _on_slash(

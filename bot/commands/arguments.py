@@ -24,6 +24,7 @@ class OptionType(Enum):
     NUMBER = auto()
     CHANNEL = auto()
     USER = auto()
+    ROLE = auto()
     FILE = auto()
 
 

@@ -15,7 +15,7 @@ from bot.service.errors import RefusedError
 from bot.service.session import Audience
 from bot.views.daily.dailies import show_reminder_setting
 from bot.views.daily.leaderboards import show_leaderboard
-from bot.views.daily.posts import show_winners_game, winners_replay
+from bot.views.daily.winners import show_winners_game, winners_replay
 from bot.views.reply import Reply
 from freecell.variants import Variant
 
@@ -36,7 +36,7 @@ async def _recent_days(request: Request, typed: str) -> list[tuple[str, str]]:
 
 DATE: Word[str | None] = Word(_read_date, None, Option("date", most=20, suggest=_recent_days))
 DAY = keyword("day", "today", "yesterday", offered=())
-_PERIOD = keyword("period", "today", "yesterday", "week", "all", "last week")
+_PERIOD = keyword("period", "today", "yesterday", "week", "month", "all", "last week", "last month")
 
 
 def day_meant(request: Request, word: str | None, named: str | None) -> str:
@@ -96,7 +96,9 @@ async def leaderboard(
     player, day = request.player, day_meant(request, word, named)
     if word == "last week":
         word, day = "week", day_after(day, -7)
-    span = Span(word) if word in {"week", "all"} else Span.DAY
+    if word == "last month":
+        word, day = "month", day_after(f"{day[:7]}-01", -1)
+    span = Span(word) if word in {"week", "month", "all"} else Span.DAY
     game = game if span is Span.ALL else game or dailies.game_meant(player)
     return show_leaderboard(request.words, await listing(player, game, span, day, page))
 

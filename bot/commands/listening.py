@@ -1,4 +1,18 @@
-"""Which messages in a server's chat are meant for the bot, and which are only talk."""
+"""Which messages in a server's chat are meant for the bot, and which are only talk.
+
+In a server's channel, these are answered:
+
+- A command after `!`, whatever follows it; one with a game's name in it: in any allowed channel.
+- Nothing but a move, legal or not, or a command's name, such as `back`: if the last thing that you
+  did there was for the bot, within 30 minutes. A single digit, a question, and in the middle of a
+  game `stop`, `next` or `again` are taken for talk.
+- `challenge @player`; `race` while a race is open there: in any allowed channel.
+- A move with its `m`: if you have a game, or the bot has just answered you there.
+- A legal move without `m`: if you played there in the last 30 minutes.
+- Another command, such as `hint`: if you used the bot there in the last 30 minutes, or reply to it.
+- A command that is also ordinary talk, once you have talked about something else: after `!`, or in
+  a reply to the bot; `play` also when the tutorial has just ended.
+"""
 
 import re
 import unicodedata

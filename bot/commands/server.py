@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
-from bot.catalogues import fold, phrases
-from bot.commands.arguments import GAME, Option, OptionType, Text, game_names
+from bot.catalogues import fold, phrases, spellings
+from bot.commands.arguments import GAME, Option, OptionType, Text, game_names, keyword
 from bot.commands.declaration import Section, Signature, command
 from bot.commands.parser import MistypedError
 from bot.commands.request import Request
+from bot.commands.times import take_time
 from bot.service import servers
 from bot.service.daily.posts import next_morning
 from bot.service.daily.schedule import AMBIGUOUS, zone_at_offset, zones_by_spelling
@@ -20,7 +21,7 @@ from freecell.notation import tidy
 from freecell.variants import Variant
 
 _CHANNEL = re.compile(r"<#([0-9]{1,18}|[1-8][0-9]{18})>")
-_TIME = re.compile(r"(?<!\S)([0-9]{1,2})(?:[:.h]?([0-9]{2}))? ?(?:([ap])\.?m\.?|h|uhr)?(?![^\s,])")
+_ROLE = re.compile(r"<@&([0-9]{1,18}|[1-8][0-9]{18})>")
 _MOST_SUGGESTED = 25
 
 
@@ -100,16 +101,38 @@ async def prefix(request: Request, chosen: str) -> Reply:
     return await _panel(request, await servers.set_prefix(request.player, chosen))
 
 
+def _read_role(text: str) -> int | None:
+    """None turns it off, as leaving the slash command's option out does."""
+    if fold(tidy(text)) in spellings("off"):
+        return None
+    if (match := _ROLE.fullmatch(text.strip())) is None:
+        raise MistypedError("which_role")
+    return int(match[1])
+
+
+_ROLE_OR_OFF = Text(_read_role, lambda: [Option("role", OptionType.ROLE, left_out="off")])
+
+
+@subcommand("role").taking(_ROLE_OR_OFF)
+async def champion_role(request: Request, role: int | None) -> Reply:
+    return await _panel(request, await servers.set_champion_role(request.player, role))
+
+
+@subcommand("ping").taking(_ROLE_OR_OFF)
+async def ping_role(request: Request, role: int | None) -> Reply:
+    return await _panel(request, await servers.set_ping_role(request.player, role))
+
+
+@subcommand("puzzle").taking(keyword("state", "on", "off"))
+async def puzzle(request: Request, state: str | None) -> Reply:
+    if state is None:
+        raise MistypedError("usage", command="server puzzle")
+    return await _panel(request, await servers.set_puzzle(request.player, on=state == "on"))
+
+
 def _read_time(text: str) -> tuple[int | None, str | None]:
     """The minute of the day and the zone, in either order. Each is None if it is left out."""
-    typed, minute = fold(tidy(text)).replace("midnight", "0:00"), None
-    typed = re.sub(r"\bnoon\b", "12:00", typed)
-    if found := _TIME.search(typed):
-        hour, minutes, half = int(found[1]), int(found[2] or 0), found[3]
-        if minutes > 59 or hour not in (range(1, 13) if half else range(24)):
-            raise MistypedError("bad_time", text=Echo(found[0].strip()))
-        minute = (hour % 12 + 12 * (half == "p") if half else hour) * 60 + minutes
-        typed = f"{typed[: found.start()]} {typed[found.end() :]}"
+    minute, typed = take_time(fold(tidy(text)), "bad_time")
     words = typed.replace("_", " ").replace(",", " ").split()
     place = " ".join(word for word in words if word not in phrases("spelling.around_a_time"))
     if place in AMBIGUOUS:

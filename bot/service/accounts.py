@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from bot.service import live
-from bot.service.contests import challenges, races, same_cards
+from bot.service.contests import challenges, events, races, same_cards
 from bot.service.daily import memberships
 from bot.service.days import is_recent
 from bot.service.events import SharedBoardChanged
@@ -48,7 +48,7 @@ async def forget(player: Player) -> bool:
     blank = player.saved is None and not player.preferences.stored
     if not (blank or is_recent(player.preferences.forget_asked, player.now, _CONFIRM_SECONDS)):
         return False
-    await same_cards.mark_dailies_seen(player)
+    await same_cards.mark_contests_seen(player)
     listed_in = await memberships.settle_places(player)
     while True:
         async with player.resources.change() as change:
@@ -80,5 +80,6 @@ async def forget_server(resources: Resources, server: int) -> None:
     async with resources.change() as change:
         await races.close_in_server(change, server)
         await change.tx.lock("server", server)
+        await events.close_in_server(change, server)
         await servers.delete(change.tx, server)
         await sign_ins.leave_server(change.tx, server)

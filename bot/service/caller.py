@@ -53,6 +53,9 @@ class Caller:
     is_usable_forum: Callable[[int], bool] = lambda _: False
     # Whether a user is a member of this server, and no bot.
     is_person_here: Callable[[int], Awaitable[bool]] = _anyone
+    # Why the bot may not give a role, or ping it, for this caller: a refusal's code, or "".
+    why_not_give: Callable[[int], str] = lambda _: "role_unknown"
+    why_not_ping: Callable[[int], str] = lambda _: "role_unknown"
     # Called when the answer will take a while: with what to say, and whether it will be secret.
     show_progress: Callable[[str, bool], None] = lambda text, secret: None
     bot_reads_chat: bool = True

@@ -50,6 +50,11 @@ class OwnGameWanted:
 
 
 @dataclass(frozen=True, slots=True)
+class DeadlineAdded:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
 class AnnouncementAdded:
     pass
 
@@ -78,6 +83,7 @@ Event = (
     | SharedBoardChanged
     | CompanyChanged
     | OwnGameWanted
+    | DeadlineAdded
     | AnnouncementAdded
     | DailyWon
     | ServerChanged

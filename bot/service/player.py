@@ -111,7 +111,7 @@ class Player:
 
     @property
     def own_rules(self) -> Variant:
-        """As `rules`, but with all the cells where a stage or a puzzle has chosen fewer."""
+        """As `rules`, but with all the cells where a stage, puzzle or event has fewer."""
         origin = self.saved.origin if isinstance(self.saved, Save) else None
         return self.variant if origin and (origin.stage or origin.goal) else self.rules
 

@@ -97,7 +97,7 @@ async def begin(
 async def game_in_contest(
     tx: Transaction, player: int, origin: Origin, par: int, now: float, mode: AutoPlay | None = None
 ) -> Save:
-    """The player's game of a daily, race or challenge, which is dealt if there is none."""
+    """The player's game of a contest, which is dealt if there is none."""
     await players.lock(tx, player)
     if found := await last_played.of_origin(tx, player, origin):
         return await games.fetch(tx, found[0])

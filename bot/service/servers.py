@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from bot.service import live
 from bot.service.claims import Claim
 from bot.service.errors import ChannelId, RefusedError
 from bot.service.events import ServerChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from data import servers
+from data.live_messages import LiveKind, Subject
 from data.servers import Server
 from freecell.variants import FREECELL, VARIANTS, Variant
 
@@ -112,6 +114,29 @@ async def set_post_time(player: Player, minute: int | None, zone: str | None) ->
         return replace(server, post_minute=at, post_zone=zone or server.post_zone)
 
     return await _manage(player, decide)
+
+
+async def set_puzzle(player: Player, *, on: bool) -> Server:
+    server = await _manage(player, lambda server: replace(server, posts_puzzle=on))
+    async with player.resources.change() as change:
+        await live.touch(change, [Subject(LiveKind.MORNING, server.id, player.today)])
+    return server
+
+
+async def set_champion_role(player: Player, role: int | None) -> Server:
+    managed_by(player)
+    if role and (code := player.caller.why_not_give(role)):
+        raise RefusedError(code)
+    return await _manage(
+        player, lambda server: replace(server, champion_role=role, role_trouble="")
+    )
+
+
+async def set_ping_role(player: Player, role: int | None) -> Server:
+    managed_by(player)
+    if role and (code := player.caller.why_not_ping(role)):
+        raise RefusedError(code)
+    return await _manage(player, lambda server: replace(server, ping_role=role))
 
 
 def notice_claim(server: int, notice: Literal["greeted", "warned"]) -> Claim:

@@ -9,22 +9,24 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from bot.service import streaks
-from bot.service.daily.standings import is_champion, preferences_in, week_period
+from bot.service.daily.standings import is_champion, is_public, week_period
 from bot.service.errors import RefusedError
 from bot.service.player import Player
 from bot.service.progress import badges, levels, skill
 from bot.service.progress.badges import Held
 from bot.service.progress.journey import Journey, journeys_of
-from bot.settings import LEADERBOARD, PRIVATE
-from data import challenges, dailies, history, members, periods, puzzles, races
+from data import challenges, dailies, events, history, members, periods, puzzles, races, rivals
 from data.challenges import ChallengeOutcome
 from data.dailies import Played
+from data.engines import Transaction
 from data.history import Totals, Win
 from data.puzzles import Record as PuzzleRecord
+from data.rivals import Score
 from freecell.solver.difficulty import Level
 from freecell.variants import VARIANTS, Variant
 
 _TREND_LENGTH = 40
+_RIVALS_SHOWN = 2
 
 
 class DayPlayed(IntEnum):
@@ -42,6 +44,9 @@ class Rivalry:
     challenges_won: int
     challenges_lost: int
     challenges_drawn: int
+    events_won: int
+    # The names of those most often played in this server, and the score against each.
+    rivals: list[tuple[str, Score]]
 
 
 class Share(NamedTuple):
@@ -106,6 +111,10 @@ async def stats_of(player: Player, whose: int) -> Stats:
         weeks_won = _weeks_as_champion(played, await periods.weekly_places(tx, whose))
         raced, races_won = await races.record_of(tx, whose)
         challenged = await challenges.outcomes(tx, whose)
+        events_won, rivals_here = (
+            await events.count_won(tx, whose),
+            await _rivals(tx, player, whose),
+        )
         streak = await streaks.of_dailies(tx, whose)
         solved, best_run = await puzzles.record_of(tx, whose), await puzzles.best_run(tx, whose)
     results = {
@@ -129,6 +138,7 @@ async def stats_of(player: Player, whose: int) -> Stats:
     if any(each.level is None for each in totals):
         levels.catch_up(player, whose, sum(each.played for each in totals if each.level is None))
     most_played = max(records, key=lambda each: records[each].played, default=player.own_rules)
+    won, lost, drawn = (challenged[each] for each in ChallengeOutcome)
     return Stats(
         whose,
         name,
@@ -141,7 +151,7 @@ async def stats_of(player: Player, whose: int) -> Stats:
         days_of(played),
         streak.on(today),
         weeks_won,
-        Rivalry(raced, races_won, *(challenged[each] for each in ChallengeOutcome)),
+        Rivalry(raced, races_won, won, lost, drawn, events_won, rivals_here),
         solved,
         best_run,
     )
@@ -151,11 +161,22 @@ async def _name_if_shown(player: Player, other: int) -> str:
     """One refusal for all reasons, so that it does not tell who has opted out."""
     async with player.database.read() as tx:
         member = await members.find(tx, player.server().id, other)
-    if member:
-        chosen = preferences_in(member.preferences)
-        if chosen[LEADERBOARD] and not chosen[PRIVATE]:
-            return member.name
+    if member and is_public(member.preferences):
+        return member.name
     raise RefusedError("no_stats")
+
+
+async def _rivals(tx: Transaction, asker: Player, whose: int) -> list[tuple[str, Score]]:
+    """Outside a server, those of the one in which the player was last."""
+    server = asker.caller.server or next(iter(await members.servers_of(tx, whose)), 0)
+    found: list[tuple[str, Score]] = []
+    for rival, score in (await rivals.scores(tx, whose)).items():
+        member = await members.find(tx, server, rival)
+        if member and is_public(member.preferences):
+            found.append((member.name, score))
+        if len(found) == _RIVALS_SHOWN:
+            break
+    return found
 
 
 def _weeks_as_champion(played: list[Played], places: list[tuple[int, str, int]]) -> int:

@@ -18,8 +18,6 @@ from data.errors import StoreError
 from data.history import Outcome
 from data.records import Kind, Save
 
-# The kinds of game that count in streaks.
-COUNTED_KINDS = CONTESTS | {Kind.CASUAL, Kind.JOURNEY}
 LOST, WON_WITH_HELP, WON = range(3)
 # A missed daily can be made up on the next day, but only this often.
 MAKE_UP_EVERY_DAYS = 7

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from bot.service import streaks
-from bot.service.contests import challenges, races
+from bot.service.contests import challenges, events, races
 from bot.service.contests.challenges import VisibleChallenge
+from bot.service.contests.events import OwnPart
 from bot.service.daily import dailies, leaderboards
 from bot.service.daily.leaderboards import Span
 from bot.service.daily.standings import Standing
@@ -32,6 +33,8 @@ class Today:
     # Those that are open in the player's channel.
     race: Race | None
     has_shared_board: bool
+    # The server's that are open, each with the player's next deal.
+    events: list[OwnPart]
 
 
 async def today_of(player: Player) -> Today:
@@ -45,9 +48,14 @@ async def today_of(player: Player) -> Today:
     won = any(
         each.helped is not None for each in played if (each.day, each.variant) == (day, game.key)
     )
-    days, standings, race = days_of(played), [], None
+    days, standings, race, parts = days_of(played), [], None, []
     if caller.in_server:
         standings = (await leaderboards.listing(player, game, Span.DAY, day, 1)).standings
         race = await races.find(player)
+        still_open = [each for each in await events.recent(player) if each.is_open]
+        async with player.database.read() as tx:
+            parts = [OwnPart(e, await events.next_deal(tx, e, player.id)) for e in still_open]
     waiting = await challenges.open_to(player)
-    return Today(day, new, game, won, days, streak, standings, solved, waiting, race, bool(shared))
+    return Today(
+        day, new, game, won, days, streak, standings, solved, waiting, race, bool(shared), parts
+    )

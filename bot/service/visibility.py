@@ -11,7 +11,7 @@ from freecell.position import Position
 from freecell.variants import AutoPlay, Variant
 
 # Games whose cards others play too, under the same auto-play, until a closing time.
-CONTESTS = frozenset({Kind.DAILY, Kind.RACE, Kind.CHALLENGE})
+CONTESTS = frozenset({Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.EVENT})
 OWN = "own"
 
 

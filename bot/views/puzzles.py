@@ -1,16 +1,13 @@
-"""A puzzle's words and answer, and the day's puzzle as a server sees it."""
+"""A puzzle's words, and its answer."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
 from bot.service.boards.actions import Phase
-from bot.service.days import day_after
 from bot.service.errors import Name
-from bot.service.puzzles.daily import PuzzlePost
 from bot.service.puzzles.runs import is_missed
-from bot.service.puzzles.solving import PuzzleAnswer, played_out
+from bot.service.puzzles.solving import PuzzleAnswer
 from bot.service.visibility import is_open
 from bot.views import descriptions
 from bot.views.play.move_buttons import line_in_words
@@ -18,14 +15,8 @@ from bot.views.play.own_captions import OwnCaptions
 from bot.views.play.sharing import replay_picture
 from bot.views.reply import Button, Reply, Style, Tap
 from bot.views.viewer import Viewer
-from bot.views.words import Words, escape
 from data.records import Kind
-from render import Badge, Labels, Look, Tone, draw_board, draw_replay
-
-_MOST_NAMES = 15
-_NAME_LENGTH = 20
-# Later tries are counted together.
-_TRIES_TOLD_APART = 3
+from render import Badge, Tone, draw_replay
 
 
 class PuzzleCaptions(OwnCaptions):
@@ -115,39 +106,3 @@ def show_answer(viewer: Viewer, answer: PuzzleAnswer, animation: bytes, *, onwar
 def next_after(answer: PuzzleAnswer) -> tuple[str, str]:
     """The name of the button that leads on, and its command."""
     return ("next_opening", "puzzle opening") if answer.goal else ("next_puzzle", "puzzle")
-
-
-def show_puzzle_post(words: Words, post: PuzzlePost) -> Reply:
-    start, answer, _ = post.puzzle
-    variant, name = start.variant, words("puzzle.name", par=len(answer))
-    lines = [words("puzzle.post", game=variant, par=len(answer)), _solvers(words, post)]
-    rows = [[Button(words("button.solve"), Tap(f"solve {variant.key} {post.day}"), Style.GOOD)]]
-    if post.has_activity:
-        rows.append(
-            [Button(words("button.play_at_table"), Tap(f"launch puzzle {variant.key} {post.day}"))]
-        )
-    if post.yesterday:
-        moves = line_in_words(words, played_out(post.yesterday))
-        lines.append(words("puzzle.yesterday", moves=moves))
-        command = f"answer {post.yesterday.start.variant.key} {day_after(post.day, -1)}"
-        rows.append([Button(words("button.yesterdays_answer"), Tap(command))])
-    title = f"{variant.name} · {words('kind.daily_puzzle', day=post.day)}"
-    labels = Labels(words("picture.home"), words("picture.next"))
-    draw = partial(
-        draw_board, start, title=title, detail=name, look=Look(mark_next=True), labels=labels
-    )
-    picture = descriptions.position_picture(words, f"{title}. {name}", start, draw)
-    return Reply("\n".join(lines), words, picture=picture, buttons=rows, for_others=True)
-
-
-def _solvers(words: Words, post: PuzzlePost) -> str:
-    if not post.solvers:
-        return words("puzzle.nobody_yet")
-    parts, room = [], _MOST_NAMES
-    for tries, alike in groupby(post.solvers, lambda each: min(each[1], _TRIES_TOLD_APART)):
-        everyone = [name for name, _ in alike]
-        names = [escape(name[:_NAME_LENGTH]) for name in everyone if name][:room]
-        room -= len(names)
-        unnamed = [f"+{len(everyone) - len(names)}"] if len(names) < len(everyone) else []
-        parts.append(words(f"puzzle.at_try_{tries}", names=names + unnamed))
-    return words("puzzle.solvers", count=len(post.solvers), tries=" · ".join(parts))

@@ -164,8 +164,9 @@ class Reply:
     launches: bool = False
     # The command for the public button that opens a secret reply privately.
     reopen: str = "board"
-    # The only users whom the message may notify.
+    # The only users, and the only role, that the message may notify.
     pings: tuple[int, ...] = ()
+    pinged_role: int | None = None
     # Made to be seen by others, so the picture stays even in text mode.
     for_others: bool = False
     # Whether it replaces the message that was tapped.

@@ -36,6 +36,10 @@ def show_warning(words: Words, channel: int) -> Reply:
     return Reply(words("server.cannot_post_daily", channel=ChannelId(channel)), words)
 
 
+def show_role_trouble(words: Words, code: str) -> Reply:
+    return Reply(words("server.role_trouble", why=words(f"refusal.{code}")), words)
+
+
 def show_no_channel_left(words: Words, server_name: str) -> Reply:
     return Reply(words("server.no_channel_left", name=escape(server_name)), words)
 
@@ -64,6 +68,13 @@ def show_server(viewer: Viewer, server: Server, coming: float) -> Reply:
             game=featured_game(server),
             prefix=Echo(server.prefix) if server.prefix else off,
         ),
+        words(
+            "server.morning",
+            puzzle=words("value.on") if server.posts_puzzle else off,
+            ping=f"<@&{server.ping_role}>" if server.ping_role else off,
+            champion=f"<@&{server.champion_role}>" if server.champion_role else off,
+        ),
+        show_role_trouble(words, server.role_trouble).text if server.role_trouble else "",
         _post_time(words, server, coming) if daily else "",
     ]
     if daily and caller.bot_can_post_in(daily) is False:
@@ -104,15 +115,18 @@ def _controls(viewer: Viewer, server: Server) -> list[list[Control]]:
             if each != server.prefix
         ),
     ]
+    puzzle = "off" if server.posts_puzzle else "on"
     games = [
         Choice(words("menu.feature", game=game), f"server game {key}")
         for key, game in VARIANTS.items()
         if game != featured_game(server)
     ]
+    games.append(Choice(words(f"menu.puzzle_{puzzle}"), f"server puzzle {puzzle}"))
     # A message of its own, for the manager alone: a typed `server` leaves its panel in public.
     results = Button(words("button.results"), Tap("server results", viewer.caller.id))
     return [
         [daily],
+        [Button(words("button.event_new"), Tap("event plan", viewer.caller.id))],
         [panel_button(viewer, "post_time", "time"), results],
         panel_menu(viewer, "featured_game", games),
         panel_menu(viewer, "channels_and_prefix", others),

@@ -10,7 +10,7 @@ from bot.service.days import day_after, monday_of
 from bot.service.stats import BadgeList, DayPlayed, Record, Stats
 from bot.views.reply import Button, Picture, Reply, Tap
 from bot.views.viewer import Viewer
-from bot.views.words import Words, duration, escape
+from bot.views.words import Words, duration, escape, isolated
 from freecell.variants import VARIANTS, Variant
 from render import (
     Calendar,
@@ -25,6 +25,7 @@ from render import (
     drawable_name,
 )
 
+_NAME_LENGTH = 20
 _FIGURES = ("played", "won", "streak", "best_streak")
 # The calendar shows this week and the four before it.
 _CALENDAR_DAYS_BEFORE = 28
@@ -186,6 +187,15 @@ def honours_of(words: Words, stats: Stats) -> list[Highlight]:
         found.append(
             Highlight(HighlightKind.CHALLENGE, words(key, won=won, lost=lost, drawn=drawn))
         )
+    if rivalry.events_won:
+        found.append(
+            Highlight(HighlightKind.RACE, words("stats.events", won=rivalry.events_won), 1)
+        )
+    for name, score in rivalry.rivals:
+        said = words(
+            "stats.rival", won=score.won, lost=score.lost, name=isolated(name[:_NAME_LENGTH])
+        )
+        found.append(Highlight(HighlightKind.CHALLENGE, said))
     tried, solved, longest = stats.puzzles
     if tried:
         key = "stats.puzzles_longest" if longest else "stats.puzzles"

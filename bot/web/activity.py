@@ -1,4 +1,11 @@
-"""Signing in inside Discord. Nothing that a page says of its user or its channel is believed."""
+"""Signing in inside Discord. Nothing that a page says of its user or its channel is believed.
+
+Discord's client gives the page a code that works once. The bot exchanges it for an access token,
+asks Discord whose that is, and drops the token. It then asks which channel that instance of the
+Activity is in, and who is there. It believes nothing that the page says of either, and asks again
+every 30 seconds and when a page's connection opens or closes. Such a sign-in is accepted only from
+Discord's address for the Activity.
+"""
 
 import time
 from dataclasses import dataclass

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 
 from bot.service.boards.actions import NotNowError, Offer, Phase
 from bot.service.boards.board import AnyView
-from bot.service.contests.challenges import VisibleChallenge
 from bot.service.daily.dailies import DailyResult
 from bot.service.table.showing import DealAhead, Playable
 from bot.views import descriptions
@@ -15,8 +14,7 @@ from bot.views.viewer import Viewer
 from bot.views.words import Words, isolated
 from bot.web import protocol
 from data import codec
-from data.challenges import ChallengeStage
-from data.races import Race, RaceStage
+from data.races import Race
 from data.records import Status, Terms
 from freecell.moves import Move, Place
 from freecell.position import Position
@@ -53,21 +51,15 @@ def game(viewer: Viewer, playable: Playable, works: Works) -> protocol.Game:
             "hints": shown.hints,
             "helped": shown.helped,
         },
-        **_outcome(viewer, playable, works),
+        **_outcome(viewer, playable),
     }
 
 
-def _outcome(viewer: Viewer, playable: Playable, works: Works) -> protocol.Outcome:
+def _outcome(viewer: Viewer, playable: Playable) -> protocol.Outcome:
     shown, contest = playable.view.facts.game, playable.view.facts.ending.contest
-    found, rematch = protocol.Outcome(), None
+    found = protocol.Outcome()
     if isinstance(contest, Race):
         found["race"] = _race(contest, shown.owner, playable.now)
-        if contest.stage is RaceStage.FINISHED:
-            rematch = f"race {contest.terms.as_typed()}"
-    elif isinstance(contest, VisibleChallenge) and contest.stage is ChallengeStage.DECIDED:
-        rematch = f"challenge again {contest.id}" if len(contest.entrants) == 2 else None
-    if rematch and works(rematch):
-        found["rematch"] = rematch
     if shown.status is Status.WON:
         found["wonIn"] = shown.seconds
         if isinstance(contest, DailyResult) and contest.in_time:

@@ -33,7 +33,7 @@ _WORDED_THERE = (
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
     *("figure.", "stats.", "daily.streak", "daily.helped", "games.none", "games.past_end"),
     *("review.working", "game.back", "game.restarted", "game.kept", "activity."),
-    *("today.", "choice.", "viewer.", "journey.", "badges."),
+    *("today.", "choice.", "viewer.", "journey.", "badges.", "event.unnamed"),
 )
 WORKER = "worker.js"
 INDEX = "index.html"

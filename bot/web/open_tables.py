@@ -1,4 +1,12 @@
-"""The tables that are open in this process, and telling each when its game has changed."""
+"""The tables that are open in this process, and telling each when its game has changed.
+
+On any other board than the player's own game, the server makes each move. The page is sent only the
+last, so a long game costs no more than a short one, and one reading of a shared board serves all of
+its tables.
+
+An event tells a table of changes in its own process. For other processes, one query a second
+compares a stamp of every open table, and none runs while no table is open.
+"""
 
 import asyncio
 from collections import defaultdict

@@ -129,10 +129,9 @@ class Board(TypedDict):
 
 
 class Outcome(TypedDict, total=False):
-    """`wonIn` is a win's time, `toPaste` a line about it for friends, and `rematch` a command."""
+    """`wonIn` is a win's time, and `toPaste` a line about it for friends."""
 
     race: RaceStanding
-    rematch: str
     wonIn: float | None
     toPaste: str
 
@@ -432,6 +431,17 @@ class OpenChallenge(TypedDict):
     mayDecline: bool
 
 
+class OpenEvent(TypedDict):
+    """`at` is when it begins, or once it is running when it closes."""
+
+    id: int
+    name: str
+    rules: str
+    running: bool
+    at: float
+    done: bool
+
+
 class TodayScreen(TypedDict):
     """`daily` is a variant's key."""
 
@@ -448,6 +458,7 @@ class TodayScreen(TypedDict):
     challenges: list[OpenChallenge]
     race: Lobby | None
     hasSharedBoard: bool
+    events: list[OpenEvent]
 
 
 Screen = (

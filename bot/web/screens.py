@@ -2,6 +2,7 @@
 
 from bot.service.coach.review import Review
 from bot.service.coach.reviewing import BestLine
+from bot.service.contests.events import OwnPart
 from bot.service.daily.dailies import WinnersGame
 from bot.service.daily.leaderboards import Listing
 from bot.service.daily.standings import Standing
@@ -14,12 +15,14 @@ from bot.service.stats import BadgeList, Record, Stats
 from bot.service.today import Today
 from bot.views.contests import races
 from bot.views.contests.challenges import needs_playing
+from bot.views.contests.event_planning import rules_in_words
 from bot.views.descriptions import terms_in_words, title
 from bot.views.play.game_list import state_in_words
 from bot.views.reply import Screen
 from bot.views.stats import honours_of, levels_in_words
 from bot.views.words import Words, isolated
 from bot.web import boards, protocol, tracks
+from data.events import EventStage
 from data.history import Win
 from data.races import Race, RaceStage
 from freecell.stages import JOURNEYS
@@ -74,6 +77,19 @@ def _today(words: Words, today: Today, player: int) -> protocol.TodayScreen:
         "challenges": challenges,
         "race": lobby(words, today.race, player) if today.race else None,
         "hasSharedBoard": today.has_shared_board,
+        "events": [_event(words, each) for each in today.events],
+    }
+
+
+def _event(words: Words, part: OwnPart) -> protocol.OpenEvent:
+    event, running = part.event, part.event.stage is EventStage.RUNNING
+    return {
+        "id": event.id,
+        "name": isolated(event.name),
+        "rules": rules_in_words(words, event.terms, event.deals, by_time=event.by_time),
+        "running": running,
+        "at": event.ends_at if running else event.starts_at,
+        "done": part.next is None,
     }
 
 

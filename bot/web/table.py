@@ -184,10 +184,11 @@ class Table:
 
     def _works(self, command: str) -> bool:
         """For a command that the bot has written, and which so starts with its name."""
-        name = command.partition(" ")[0]
-        if name in _BEGUN_IN_CHANNEL:
+        words = command.split()
+        if words and words[0] in _BEGUN_IN_CHANNEL:
             return self._can_post
-        return name in commands() and commands()[name].signature.at_table
+        found = commands().get(" ".join(words[:2])) or commands().get(" ".join(words[:1]))
+        return found is not None and found.signature.at_table
 
     @property
     def _can_post(self) -> bool:

@@ -5,7 +5,7 @@ from bot.service.coach.reviewing import BestLine, stamp_of
 from bot.service.daily.dailies import WinnersGame
 from bot.service.puzzles.solving import PuzzleAnswer
 from bot.views.coach import review as reviews
-from bot.views.daily.posts import watch_command, winner_in_words
+from bot.views.daily.winners import play_command, watch_command, winner_in_words
 from bot.views.descriptions import title
 from bot.views.play.move_buttons import line_in_words
 from bot.views.puzzles import next_after
@@ -100,7 +100,7 @@ def playback(words: Words, value: BestLine | PuzzleAnswer | WinnersGame) -> prot
             ]
             tracks += [_track(words("review.own"), value.own)] if value.own else []
             address = watch_command(value)
-            offers = {"play_deal": f"daily {origin.variant.key} {origin.day}"}
+            offers = {"play_deal": play_command(value)}
     controls = [
         protocol.Control(label=words(f"button.{key}"), command=command, enabled=True, primary=False)
         for key, command in offers.items()

@@ -43,6 +43,14 @@ An import that succeeds has a `Note` for whatever it left out or supplied:
     other_deal        deal                 the title's deal is not the board
     more_cells        cells                the moves win, but not with the title's cells
     columns_added     count                only `count` columns were listed
+
+A number in a sentence, such as "I won game 617 yesterday", is taken for the deal only if the moves
+win it. So is one that could be the first move, as in `37 1a 2b`; write `#37`.
+
+A slash command loses its line breaks, so a game in play needs a colon before each column there, and
+52 cards alone could be columns or rows. The bot takes the reading that matches the title's deal or
+the moves. Failing that, it reads columns, unless the text has column numbers or the word `rows`,
+and offers a button for the other reading.
 """
 
 from freecell.formats.boards.readings import Reading, other_reading

@@ -2,6 +2,13 @@
 
 Auto-play is eager, so that a player can foresee what goes home. Empty cells count alike, and so do
 empty columns. Like the package, this loads Numba only when it is first used.
+
+It takes positions near the end of a short line, and keeps one only if:
+
+- it has 12 to 20 + 3N cards out, and at least four moves to choose from;
+- its first move is not the one that sends most cards home or, failing that, builds on a card;
+- its answer does more than park one column's cards one by one;
+- the exact search finds no shorter win, and no other first move.
 """
 
 from collections.abc import Iterable, Iterator

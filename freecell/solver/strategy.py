@@ -1,4 +1,18 @@
-"""Which searches to run, and what their outcomes prove."""
+"""Which searches to run, and what their outcomes prove.
+
+By score alone a beam fills with one idea in many arrangements of the loose cards, and on a hard
+deal it dies in that idea's dead end. So nodes that have dug the columns equally far are put back
+behind the others.
+
+The longer searches and those beams are guided by a *relaxed game*, which forgets where the freely
+movable cards lie and so has only thousands of states. They drop any position that even this game
+loses. HalfCell and Baker's Game have no relaxed game, and are searched unguided.
+
+Under `safe` and `off`, reordered cells or columns count as one position, since safe auto-play loses
+nothing in any order. Under `eager` the order matters, so the search lets the player choose which
+card goes home first. If even that game is lost, so is the real one. If it is won but no real win
+turns up, a last search keeps every order apart.
+"""
 
 import time
 from collections.abc import Callable

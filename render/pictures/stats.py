@@ -35,7 +35,7 @@ _WEEKS = 5
 _DAY = 44
 _DAY_PITCH = 50
 _PANEL_PADDING = 20
-_MOST_RECORDS = 8
+_MOST_RECORDS = 10
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ async def test_a_race_takes_what_new_takes(ann, bob):
     await bob.say("board")
     await bob.say("resign")
     over = await ann.say(f"race {lobby.race.id}")
-    assert (await ann.tap("Race again", over)).race.terms == lobby.race.terms
+    assert (await ann.tap("Rematch", over)).race.terms == lobby.race.terms
 
 
 async def test_terms_that_cannot_be_met_are_refused(ann):

@@ -7,7 +7,7 @@ import pytest
 from PIL import ImageFont
 
 from bot.catalogues import languages
-from bot.chat.incoming.move_box import opens_box
+from bot.chat.incoming.boxes import opens_box
 from bot.commands import listening
 from bot.service.visibility import Address
 from bot.views.reply import Button, Select, Tap

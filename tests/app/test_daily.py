@@ -282,7 +282,7 @@ async def test_the_leaderboards_controls_keep_the_day_and_fit_eight_games(ann, c
     reply = await ann.tap("HalfCell")
     assert ("2027-03-01" in reply.text, "ann" in reply.text, reply.in_place) == (True, True, True)
     assert "zzzz" in taps_of(reply)
-    assert max(map(len, reply.buttons)) == 2
+    assert max(map(len, reply.buttons)) == 3
     await ann.tap("All time")
     assert "ann · 1 win" in (await ann.tap("All games")).text
 

@@ -62,7 +62,7 @@ async def test_a_move_copied_from_help_is_answered_before_any_game(ann, bob):
 
 
 @pytest.mark.parametrize(
-    "slip", ["challenge @bob", "stats @bob", "leaderboard month", "settings sound", "undo -1"]
+    "slip", ["challenge @bob", "stats @bob", "leaderboard 2027-13", "settings sound", "undo -1"]
 )
 async def test_a_player_is_told_what_a_command_takes(ann, bob, slip):
     await ann.say("new 1")

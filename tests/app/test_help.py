@@ -60,9 +60,12 @@ def test_every_page_fits_and_the_commands_that_it_quotes_can_be_typed(language):
                 parse(quoted)
 
 
-async def test_help_says_how_to_play_before_how_to_type(ann):
+async def test_help_leads_with_eight_commands(ann):
     text = (await ann.say("help")).text
-    assert text.index("other colour") < text.index("`tutorial`") < text.index("`m 3 c1`")
+    commands, rules = text.split("**The game:**")
+    named = re.findall(r"`(\w+)", commands)
+    assert named == ["tutorial", "new", "m", "undo", "hint", "daily", "journey", "stats"]
+    assert ("other colour" in rules, "ForeCell" in text) == (True, False)
     assert "short win" in (await ann.tap("Par")).text
     assert (await ann.tap("Tutorial")).board.kind == "lesson"
 
@@ -72,7 +75,7 @@ async def test_a_plea_for_help_in_chat_is_talk(ann):
     for talk in ("help me", "help us", "help me out", "help stop"):
         assert await ann.chat(talk) is None
     assert "short win" in (await ann.chat("help par")).text
-    assert "all 52 cards" in (await ann.say("help me")).text
+    assert "Eight commands" in (await ann.say("help me")).text
 
 
 async def test_the_slash_option_suggests_topics_that_work(ann):

@@ -34,7 +34,7 @@ async def test_chatter_gets_no_answer_even_from_a_player(ann, text):
 async def test_a_newcomer_is_heard_only_when_naming_a_game_or_using_the_prefix(ann):
     for text in ("help", "new", "new 1", "hint", "m 3 c1", "u"):
         assert await ann.chat(text) is None
-    assert "get all 52 cards home" in (await ann.chat("!help")).text
+    assert "Eight commands" in (await ann.chat("!help")).text
     assert not (await ann.chat("!m not sure")).ok
     assert (await ann.chat("new halfcell")).game.variant.key == "halfcell"
 

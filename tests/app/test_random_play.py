@@ -17,14 +17,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.chat.incoming.move_box import opens_box
+from bot.chat.incoming.boxes import opens_box
 from bot.commands import listening
 from bot.commands.parser import Call
 from bot.service import dealing
 from bot.service.contests import challenges, races
 from bot.service.days import day_of
 from bot.service.session import Action, Done, Session
-from bot.service.streaks import COUNTED_KINDS
 from bot.service.table import showing, sign_ins
 from bot.service.table.queued import store
 from bot.service.visibility import CONTESTS
@@ -43,7 +42,8 @@ from freecell.notation import format_move
 from freecell.position import Position
 from freecell.rules import legal_moves
 from freecell.solver.puzzles import shortest_win
-from tests.app.conftest import taps_of
+from tests.app.conftest import Seat, taps_of
+from tests.app.test_puzzles import solve
 from tests.databases import rows
 from tests.lines import COMMAND_NAMES, commands
 from tests.web.driving import act_message, link_in, move, word_for
@@ -74,8 +74,11 @@ TYPED = """
     together hint, together end, challenge this, race 2 cells, server time 9 Berlin,
     server results, server watch <@2>, server void <@2>, server exclude <@3>, server include <@3>,
     journey, journey next, journey halfcell 1, journey 3, badges, puzzle run, puzzle retry,
-    puzzle opening halfcell
+    puzzle opening halfcell, event, event new halfcell 2 deals, event new 1 deal at 23:00,
+    event play, event play, event join, event leave, event end, leaderboard month,
+    server role off, server ping off, server puzzle off
 """
+COUNTED_KINDS = CONTESTS | {"casual", "journey"}
 LINES = [line.strip() for line in TYPED.split(",")]
 # Chance alone seldom gets a race started, so every hundredth step opens with these.
 OPENINGS = [
@@ -92,7 +95,7 @@ TEACHING = {"help", "rules"}
 EXAMPLES = {"unknown_command", "bad_word", "usage"}
 # A race's message is the same for racers and onlookers, and the number of challenges is limited.
 EXCUSED = {"not_racing", "challenge_offered", "challenge_asked", "too_many_challenges"}
-EXCUSED |= {"challenge_played"}
+EXCUSED |= {"challenge_played", "event_played", "event_still_open", "too_many_events"}
 # So is the shared board's, whose rules say who may use each control, and when.
 EXCUSED |= {f"together_{why}" for why in ("wait", "hint_soon", "not_yours", "not_your_move")}
 
@@ -221,13 +224,26 @@ class Table:
 
     async def press_all_after_an_ending(self, seat, front):
         """Chance seldom brings one ending often enough for each of its ways on to be tried."""
-        for opening in ("puzzle 2", "new halfcell"):
+        rival = self.seats[-1]
+        endings = [
+            ["puzzle 2", "resign"],
+            ["puzzle opening halfcell", "resign"],
+            ["puzzle run halfcell", "resign"],
+            ["puzzle run halfcell", solve],
+            ["new halfcell", Seat.win],
+            ["journey halfcell 1", "hint", Seat.win],
+            ["journey freecell next", "resign"],
+            ["event new halfcell 2 deals 1 hour", "event play", Seat.win],
+            ["race halfcell", lambda _: rival.say("race join"), "race start", "board", "resign",
+             lambda _: rival.say("board"), lambda _: rival.say("resign")],
+        ]  # fmt: skip
+        for deeds in endings:
             pressed = None
             while pressed != (pressed := {name for on, _, name in self.pressed if on == front}):
                 self.clock.advance(days=3)
                 await self.do(seat.caller, Tap("leave"))
-                await self.do(seat.caller, opening)
-                await (seat.say("resign") if "puzzle" in opening else seat.win())
+                for deed in deeds:
+                    await (self.do(seat.caller, deed) if isinstance(deed, str) else deed(seat))
                 await self.press_an_action(seat.caller, front, "board")
 
     async def press_an_action(self, caller, front, opening=None):

@@ -119,7 +119,7 @@ async def test_the_box_takes_moves_even_across_a_restart(chat):
     await chat.ann.slash(chat.channel, "new", deal=1)
     shown = await chat.ann.click(chat.newest, label="Type moves…")
     await chat.restart()
-    await chat.ann.submit_modal(shown, {"moves": "3 c1, 3 2"})
+    await chat.ann.submit_modal(shown, {"text": "3 c1, 3 2"})
     assert ["Made 2 moves" in each.content for each in chat.bot_messages()] == [True]
     stranger = await chat.bob.click(chat.newest, label="Type moves…")
     assert (stranger.modal, stranger.ephemeral) == (None, True)
@@ -224,9 +224,9 @@ async def test_the_daily_is_posted_once_a_day_across_restarts(chat, clock):
         clock.advance(days=days)
         await chat.env.advance_time(61)
         await chat.restart()
-    assert [each.content[0] for each in chat.bot_messages()] == ["☀", "🧩", "☀", "🧩"]
+    assert [each.content[0] for each in chat.bot_messages()] == ["☀", "☀"]
     assert "daily 2027-03-01" in chat.bot_messages()[0].content
-    await chat.bob.click(chat.bot_messages()[2], label="Play today's daily")
+    await chat.bob.click(chat.bot_messages()[1], label="Play today's daily")
     assert (await chat.save(chat.bob)).origin.day == "2027-03-02"
 
 

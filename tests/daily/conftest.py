@@ -50,6 +50,9 @@ class Host:
     async def tick(self, *, upkeep=True):
         for client in self.clients:
             client.daily.posts.now()
+            client.contests.rounds.now()
+            client.champions.server_changed(self.channel.guild.id)
+            client.champions.rounds.now()
             if upkeep:
                 client.reminders.rounds.now()
                 client.daily.upkeep.now()
@@ -83,10 +86,6 @@ class Host:
     @property
     def posts(self):
         return self.messages("☀")
-
-    @property
-    def results(self):
-        return self.messages("🏁")
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ async def test_the_days_puzzle_is_posted_once_counts_its_solvers_and_is_answered
     await host.restart(processes=2)
     await host.tick()
     await host.restart()
-    (post,) = host.messages("🧩")
+    (post,) = host.posts
     assert "Column 8" in post.attachments[0].alt
-    assert "Nobody has solved it" in post.text
-    board = await ann.click(post, "Solve it")
+    assert "Solved" not in post.text
+    board = await ann.click(post, "Solve the puzzle")
     assert board.ephemeral
     await solve(host.seat(ann))
     shy, helped = (host.seat(host.discord.add_player(name)) for name in ("shy", "helped"))
@@ -33,18 +33,17 @@ async def test_the_days_puzzle_is_posted_once_counts_its_solvers_and_is_answered
             await seat.say("restart")
         await solve(seat)
     await host.tick()
-    (post,) = host.messages("🧩")
-    assert "**Solved by 3.** First try: ann, +1 · Second try: bob" in post.text
+    (post,) = host.posts
+    assert "**Solved:** ann · bob (try 2) · +1" in post.text
     assert "›" not in post.text
     await host.seat(bob).say("forget")
     await host.seat(bob).say("forget confirm")
     await host.tick()
-    assert "bob" not in host.messages("🧩")[0].text
+    assert "bob" not in host.posts[0].text
     host.clock.advance(days=1)
     await host.tick()
-    _, next_post = host.messages("🧩")
-    assert next_post.text.partition("Yesterday's answer: ")[2].count("›") == 2
-    answer = await ann.click(next_post, "Watch yesterday's answer")
+    _, next_post = host.posts
+    answer = await ann.select(next_post, "Watch yesterday's answer")
     assert answer.attachments[0].data.startswith(b"GIF")
 
 

@@ -117,7 +117,7 @@ async def test_a_post_cut_short_by_a_crash_comes_once(host, monkeypatch, arrived
     monkeypatch.setattr(live_jobs, "POSTING_SECONDS", 0)
     for _ in range(2):
         await host.tick()
-    assert (len(host.posts), len(host.messages("🧩"))) == (1, 1)
+    assert len(host.posts) == 1
     assert await live.due(host.app.resources) == []
 
 
@@ -125,7 +125,7 @@ async def test_a_post_cut_short_by_a_crash_comes_once(host, monkeypatch, arrived
 async def test_results_end_in_one_message(host, ann, bob, trouble):
     await host.win(ann)
     await host.tick()
-    (first,) = host.results
+    (first,) = host.posts
     if trouble == "deleted":
         host.discord.delete_message(first)
     elif trouble == "old":
@@ -133,7 +133,7 @@ async def test_results_end_in_one_message(host, ann, bob, trouble):
         host.discord.limits.old_edit_rate = Rate(0, 600)
     await host.win(bob)
     await host.tick()
-    (second,) = host.results
+    (second,) = host.posts
     assert ("bob" in second.text, second.id == first.id) == (True, trouble == "none")
 
 
@@ -147,9 +147,9 @@ async def test_a_post_keeps_the_game_and_the_puzzle_that_it_was_posted_with(host
     await manager.say(f"server void <@{ann.id}> yesterday")
     await host.tick()
     assert ("HalfCell" in host.posts[0].text, "🥇 bob" in host.posts[0].text) == (True, True)
-    (puzzle,) = host.messages("🧩")
+    (puzzle,) = host.posts
     host.clock.advance(days=1)
-    late = await bob.click(puzzle, "Solve it")
+    late = await bob.click(puzzle, "Solve the puzzle")
     assert (
         late.attachments[0].alt.partition("Cells")[2]
         == (puzzle.attachments[0].alt.partition("Cells")[2])
@@ -168,13 +168,13 @@ async def test_a_void_ends_the_servers_streak_and_an_exclusion_reaches_the_puzzl
         ", ".join(commands(game.position, shortest_win(game.position, game.par), game.autoplay))
     )
     await host.tick()
-    assert ("streak: 1" in host.posts[0].text, "bob" in host.messages("🧩")[0].text) == (True, True)
+    assert ("streak: 1" in host.posts[0].text, "bob" in host.posts[0].text) == (True, True)
     await solver.say(f"server void <@{ann.id}> yesterday")
     await solver.say(f"server exclude <@{bob.id}>")
     await host.tick()
     assert "streak" not in host.posts[0].text
     assert "Nobody played" not in host.posts[0].text
-    assert "bob" not in host.messages("🧩")[0].text
+    assert "bob" not in host.posts[0].text
 
 
 async def test_the_panel_names_the_post_that_will_come(host, ann):

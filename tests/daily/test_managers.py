@@ -42,10 +42,10 @@ async def test_the_post_keeps_its_hour_across_summer_time_and_restarts(host, ann
         await host.restart()
         await host.win(ann)
         await host.tick()
-        assert [len(host.messages(mark)) for mark in "☀🧩🏁"] == [before] * 3
+        assert len(host.channel.bot_messages) == before
         clock.advance(minutes=1)
         await host.tick()
-        assert [len(host.messages(mark)) for mark in "☀🧩🏁"] == [before + 1] * 3
+        assert len(host.channel.bot_messages) == before + 1
 
 
 async def test_a_server_is_told_once_when_the_daily_cannot_be_posted(host, clock):
@@ -84,7 +84,7 @@ async def test_a_manager_watches_a_win_and_the_posted_podium_follows_a_void(host
         case = await manager.click(case, label)
         await host.tick()
         assert f"🥇 {first}" in host.posts[1].text
-        assert f"🥇 {first}" in host.results[0].text
+        assert f"🥇 {first}" in host.posts[0].text
     assert len(host.posts) == 2
 
 
@@ -93,6 +93,7 @@ async def test_a_name_that_cannot_be_drawn_is_pictured_as_the_username(host, clo
     for name in ("李雷", "lilei"):
         player = host.discord.add_player("lilei", display_name=name)
         seat = host.seat(player).elsewhere(name=name)
+        await seat.say("server puzzle off")
         await seat.say("daily halfcell")
         await seat.win()
         clock.advance(days=1)

@@ -1,19 +1,16 @@
-"""The morning post, the day's results and reminders."""
+"""The morning post and reminders."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
 from bot.chat.jobs import reminders as reminder_jobs
 from bot.service.daily import posts
-from bot.service.daily.posts import Results
-from bot.service.daily.standings import Leaderboard, Standing
+from bot.service.daily.stories import Story
 from bot.service.days import day_of
-from bot.views.daily.posts import show_morning_post, show_results
+from bot.views.daily.posts import show_morning_post
 from bot.views.words import words_for
 from data.live_messages import Live, LiveKind, Subject
-from freecell.variants import FREECELL
 from tests.databases import rows
 from tests.lines import winning_commands
 
@@ -33,11 +30,11 @@ async def test_the_post_names_yesterdays_winners_and_leads_to_their_game(host, a
     post = host.posts[1]
     for expected in ("2 played, 1 won", f"🥇 ann · {won.moves} moves", "streak: 1 day"):
         assert expected in post.text
-    assert "<t:1804032000:f>" in post.text
+    assert "<t:1804032000:R>" in post.text
     assert (len(post.attachments), len(host.discord.pings)) == (1, 0)
-    assert (await bob.click(post, "Watch the winner's game")).ephemeral
+    assert (await bob.select(post, "Watch the winner's game")).ephemeral
     assert (await bob.click(post, "Play today's daily")).ephemeral
-    shown = (await bob.click(post, "Leaderboard")).text
+    shown = (await bob.select(post, "Yesterday's standings")).text
     assert ("2027-03-01" in shown, "ann" in shown) == (True, True)
     assert not host.discord.refused
 
@@ -70,7 +67,7 @@ async def test_two_processes_send_each_message_once(host, ann, clock):
     await host.tick()
     # Counted as requests, since Discord would hide a prompt repeat by its nonce.
     sent = [line for line in list(host.discord.requests)[before:] if line.endswith("/messages")]
-    assert (len(sent), len(host.posts), len(host.results), len(ann.dm.bot_messages)) == (4, 1, 1, 1)
+    assert (len(sent), len(host.posts), len(ann.dm.bot_messages)) == (2, 1, 1)
 
 
 async def test_what_discord_turns_away_is_sent_in_a_later_round(host, ann):
@@ -80,7 +77,7 @@ async def test_what_discord_turns_away_is_sent_in_a_later_round(host, ann):
     assert not host.channel.bot_messages
     host.discord.rest.faults.clear()
     await host.tick()
-    assert [each.text[0] for each in host.channel.bot_messages] == ["☀", "🧩", "🏁"]
+    assert [each.text[0] for each in host.channel.bot_messages] == ["☀"]
 
 
 async def test_one_message_follows_the_days_wins_and_drops_those_who_ask(host, ann, bob):
@@ -88,9 +85,8 @@ async def test_one_message_follows_the_days_wins_and_drops_those_who_ask(host, a
     await host.tick()
     await host.win(bob)
     await host.tick()
-    (message,) = host.results
-    assert re.search("2 played, 2 won\n🥇 bob.*\n🥈 ann", message.text)
-    assert not message.attachments
+    (message,) = host.posts
+    assert re.search(r"🥇 bob \d+ · 🥈 ann", message.text)
     assert str(await host.seat(ann).deal_number()) not in f"{message.text} {message.buttons}"
     for player, commands in (
         (bob, ["settings leaderboard off"]),
@@ -99,7 +95,7 @@ async def test_one_message_follows_the_days_wins_and_drops_those_who_ask(host, a
         for command in commands:
             await host.seat(player).say(command)
         await host.tick()
-        (message,) = host.results
+        (message,) = host.posts
         assert player.user.name not in message.text
     host.clock.advance(days=1)
     await host.tick()
@@ -107,24 +103,15 @@ async def test_one_message_follows_the_days_wins_and_drops_those_who_ask(host, a
     assert not re.search("ann|bob", host.posts[-1].text)
 
 
-async def test_results_follow_the_daily_into_a_thread_that_archives(host, ann, bob):
-    await host.win(ann)
-    await host.tick()
+async def test_the_post_follows_wins_in_a_thread_that_archives(host, ann, bob):
     thread = host.discord.add_thread(host.channel)
     await host.seat(ann).say(f"server daily <#{thread.id}>")
     await host.tick()
     host.discord.archive(thread)
     await host.win(bob)
     await host.tick()
-    (message,) = host.messages("🏁", thread)
+    (message,) = host.messages("☀", thread)
     assert "bob" in message.text
-
-
-def test_the_results_of_eight_games_with_long_names_fit_one_message():
-    standings = [Standing(n, "*" * 32, rank=n, moves=4000, par=40) for n in range(1, 30)]
-    boards = [Leaderboard(replace(FREECELL, name=f"Game {n}"), standings, 99, 29) for n in range(8)]
-    for language in ("en", "de", "es"):
-        assert len(show_results(words_for(language), Results("2027-03-01", boards, 9)).text) < 2000
 
 
 @pytest.mark.engines
@@ -149,7 +136,7 @@ async def test_a_win_in_a_dm_counts_only_where_the_player_has_used_the_bot(host,
         await player.say(player.dm, ", ".join(winning_commands(save.position, save.autoplay)))
     await host.discord.until(lambda: not host.clients[0].background.jobs)
     await host.tick()
-    assert "1 played, 1 won\n🥇 ann" in host.results[0].text
+    assert "So far:** 🥇 ann" in host.posts[0].text
 
 
 async def test_a_reminder_comes_once_when_asked_for_and_one_tap_stops_it(host, ann, bob, clock):
@@ -158,7 +145,7 @@ async def test_a_reminder_comes_once_when_asked_for_and_one_tap_stops_it(host, a
     for player in (ann, bob, safe):
         await host.win(player)
     for player in (ann, safe):
-        assert (await player.click(host.posts[0], "Remind me")).ephemeral
+        assert (await player.select(host.posts[0], "Remind me")).ephemeral
     assert "1 to 23" in await host.seat(bob).refused("reminder 24 hours")
     clock.advance(days=1)
     await host.win(safe)
@@ -189,7 +176,10 @@ async def test_wins_without_a_podium_are_not_called_none(host, ann, clock, first
         Subject(LiveKind.MORNING, host.channel.guild.id, day_of(clock.now)), 0, 0, "halfcell"
     )
     post = await posts.morning_post(host.app.resources, due)
-    assert said in show_morning_post(words_for(), post, {}).picture.draw.keywords["empty"]
+    assert (
+        said
+        in show_morning_post(words_for(), post, Story(), None, {}).picture.draw.keywords["empty"]
+    )
 
 
 async def test_the_mark_that_forget_leaves_goes_after_midnight(host, ann, clock, saves):

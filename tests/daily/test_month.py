@@ -112,7 +112,7 @@ async def test_a_month_with_restarts_and_midnights(host, clock):
         assert len(host.posts) == day + 1
         post, (clean, _) = host.posts[-1].text, expected.day(day - 1, shy)
         podium = sorted((rank, int(name[1:])) for name, rank in clean.items() if rank <= 3)[:3]
-        assert re.findall("([🥇🥈🥉]) p(\\d+)", post) == [
+        assert re.findall("\n([🥇🥈🥉]) p(\\d+)", post) == [
             ("🥇🥈🥉"[r - 1], str(n)) for r, n in podium
         ]
         if played := len(expected.started[day - 1]):
@@ -123,7 +123,7 @@ async def test_a_month_with_restarts_and_midnights(host, clock):
         assert ("👑" in post) == (day > 0 and day % 7 == 0)
         if "👑" in post:
             ((champion, points),) = expected.points(day - 7, shy | gone).most_common(1)
-            assert f"last week: {champion}**, with {points} points" in post
+            assert f"Last week's points:** 👑 {champion} {points} " in post
         if day == LEAVING_DAY:
             # The first week's champion, whose place must pass to nobody.
             points = expected.points(0, shy)
@@ -137,8 +137,9 @@ async def test_a_month_with_restarts_and_midnights(host, clock):
                 await play(host, players[name], day, chance, expected)
             await host.tick(upkeep=False)
             won = len(expected.wins[day]) + len(expected.helped[day])
-            assert f"{PLAYERS_A_DAY} played, {won} won" in host.results[-1].text
-    assert len(host.results) == DAYS - 1
+            finishers = re.search(r"So far:\*\* (.*)", host.posts[-1].text)[1].split(" · ")
+            assert sum(int(each) if each[0] == "+" else 1 for each in finishers) == won
+    assert len(host.channel.bot_messages) == DAYS + 1
     assert len(set().union(*expected.started.values())) == 50
 
     seat = host.seat(reader)
@@ -153,6 +154,9 @@ async def test_a_month_with_restarts_and_midnights(host, clock):
         ranked = ranks({name: -each for name, each in points.items()})
         shown, _ = await listed(seat, f"week {FIRST + timedelta(monday)}")
         assert shown == {n: (ranked[n], points[n]) for n in points.keys() - gone}
+    points = sum((expected.points(monday, shy | gone) for monday in range(0, DAYS, 7)), Counter())
+    ranked = ranks({name: -each for name, each in points.items()})
+    assert (await listed(seat, "month"))[0] == {n: (ranked[n], points[n]) for n in points}
     for group, scores in zip(
         await listed(seat, "all"), (expected.wins, expected.helped), strict=True
     ):

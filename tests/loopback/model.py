@@ -21,6 +21,7 @@ class Permission(IntFlag):
     EMBED = 1 << 14
     ATTACH = 1 << 15
     HISTORY = 1 << 16
+    MANAGE_ROLES = 1 << 28
     CREATE_THREADS = 1 << 35
     SEND_IN_THREADS = 1 << 38
     USE_ACTIVITIES = 1 << 39
@@ -72,7 +73,19 @@ class Guild:
     # When the bot was added.
     joined_at: str = "2020-01-01T00:00:00+00:00"
     departed: set = field(default_factory=set, repr=False)
+    # Beyond those that players' traits stand for, the lowest first.
+    roles: list = field(default_factory=list, repr=False)
     channels: list = field(default_factory=list, repr=False)
+
+
+@dataclass(eq=False)
+class Role:
+    """The bot sees a change to a role, other than to its holders, only when it next connects."""
+
+    id: int
+    permissions: int = 0
+    mentionable: bool = False
+    holders: set = field(default_factory=set)
 
 
 @dataclass(eq=False)

@@ -34,6 +34,9 @@ def member(person, server):
         if getattr(person, trait):
             roles.append(str(role))
             permissions |= granted.value
+    for held in (each for each in server.roles if person.id in each.holders):
+        roles.append(str(held.id))
+        permissions |= int(held.permissions)
     return {
         "user": user(person),
         "roles": roles,
@@ -46,6 +49,16 @@ def member(person, server):
 
 def _everyone(server):
     return _EVERYONE | (Permission.EXTERNAL_APPS.value if server.external_apps else 0)
+
+
+def role(server, given):
+    return {
+        "id": str(given.id),
+        "name": "role",
+        "permissions": str(int(given.permissions)),
+        "mentionable": given.mentionable,
+        "position": 1 + len(_GRANTED) + server.roles.index(given),
+    }
 
 
 def guild(server, bot):
@@ -62,7 +75,8 @@ def guild(server, bot):
         "roles": [
             {"id": role, "name": "role", "permissions": str(int(granted)), "position": position}
             for position, (role, granted) in enumerate(roles.items())
-        ],
+        ]
+        + [role(server, each) for each in server.roles],
         "channels": [channel(each, bot) for each in server.channels if not each.parent],
         "threads": [channel(each, bot) for each in server.channels if _is_open_thread(each)],
     }

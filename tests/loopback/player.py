@@ -9,7 +9,7 @@ from tests.loopback.model import BUTTON, ROW, SELECT, TEXT_INPUT, Attachment, Me
 
 _SUBCOMMANDS = {1, 2}
 _USER, _CHANNEL, _ATTACHMENT = 6, 7, 11
-_LABEL = 18
+_ROLE, _LABEL = 8, 18
 
 
 class Exchange:
@@ -166,6 +166,9 @@ class Player:
             group, found = "channels", payloads.channel(value, server.bot) | {"permissions": "0"}
             if found["type"] not in option.get("channel_types", [found["type"]]):
                 raise LookupError(f"{option['name']} does not offer this kind of channel")
+        elif option["type"] == _ROLE:
+            guild = next(each for each in server.guilds if value in each.roles)
+            group, found = "roles", payloads.role(guild, value)
         elif option["type"] == _USER:
             group, found = "users", payloads.user(value.user)
         else:

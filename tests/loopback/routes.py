@@ -36,6 +36,26 @@ def get_member(world, body, guild_id, user_id):
     return payloads.member(user, guild)
 
 
+def add_role(world, body, guild_id, user_id, role_id):
+    _role_to_change(world, guild_id, user_id, role_id).holders.add(int(user_id))
+
+
+def remove_role(world, body, guild_id, user_id, role_id):
+    _role_to_change(world, guild_id, user_id, role_id).holders.discard(int(user_id))
+
+
+def _role_to_change(world, guild_id, user_id, role_id):
+    """It takes Manage Roles, and a higher role."""
+    get_member(world, None, guild_id, user_id)
+    roles = _guild(world, guild_id).roles
+    (role,) = (each for each in roles if each.id == int(role_id))
+    own = [each for each in roles if world.bot.id in each.holders]
+    may = any(each.permissions & Permission.MANAGE_ROLES for each in own)
+    if not (may and roles.index(own[-1]) > roles.index(role)):
+        raise ApiError(Code.MISSING_PERMISSIONS)
+    return role
+
+
 def get_user(world, body, user_id):
     return payloads.user(_user(world, user_id))
 
@@ -214,6 +234,8 @@ ROUTES = (
     (r"GET /users/@me/guilds", list_guilds),
     (r"GET /guilds/(\d+)", get_guild),
     (r"GET /guilds/(\d+)/members/(\d+)", get_member),
+    (r"PUT /guilds/(\d+)/members/(\d+)/roles/(\d+)", add_role),
+    (r"DELETE /guilds/(\d+)/members/(\d+)/roles/(\d+)", remove_role),
     (r"PUT /channels/(\d+)/thread-members/(\d+)", add_thread_member),
     (r"GET /channels/(\d+)/thread-members/(\d+)", get_thread_member),
     (r"GET /gateway/bot", gateway),

@@ -61,7 +61,7 @@ def test_the_exact_search_agrees_with_brute_force(variant):
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
 @pytest.mark.parametrize("length", puzzles.LENGTHS)
 def test_a_puzzle_is_won_in_its_length_by_one_first_move(variant, length):
-    start, answer = puzzles.first_puzzle(variant, length, count(100 * length))
+    start, answer, _ = puzzles.first_puzzle(variant, length, count(100 * length))
     assert len(answer) == length == len(puzzles.shortest_win(start, length))
     assert wins(start, EAGER, answer)
     assert settle(start, EAGER).position == start

@@ -58,6 +58,7 @@ PLAY = {
     ],
     8: ["daily forecell", "WIN", "server void <@8>", "server exclude <@9>", "server time 9 Berlin"],
     10: ["journey next", "WIN", "journey halfcell 1", "puzzle opening", "HINTED", "puzzle run"],
+    11: ["event new halfcell 2 deals Cup", "event play", "WIN", "server puzzle off"],
     # Last, since the games are read by number until one is missing.
     6: ["daily bakers", "forget", "forget confirm"],
 }

@@ -123,12 +123,11 @@ async def test_the_morning_posts_buttons_open_the_daily_and_the_puzzle(
     discord, channel, ann, bob, enter
 ):
     await discord.add_player(manager=True).slash(channel, "server daily", channel=channel)
-    await discord.until(lambda: len(channel.bot_messages) == 2)
-    daily, puzzle = channel.bot_messages
+    (daily,) = await discord.until(lambda: channel.bot_messages)
     assert await ann.click(daily, "Play it at the table") in discord.activities.instances
     table = await enter(ann)
     await table.says("Daily", "#title")
-    await ann.click(puzzle, "Play it at the table")
+    await ann.select(daily, "The puzzle at the table")
     await table.says("Puzzle", "#title")
     await table.says("Going back counts as another try")
     bob.user.uses_activities = False

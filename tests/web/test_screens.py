@@ -265,3 +265,21 @@ async def test_an_opening_ends_at_its_goal_with_cards_still_on_the_table(ann, si
     await table.page.locator(".card.hinted").first.tap()
     await table.says("can still be won", "#ending")
     assert (await ann.say("board")).game.status == "won"
+
+
+async def test_an_event_is_played_from_today(ann, sit, clock):
+    await ann.elsewhere(manages_server=True).say("event new halfcell 2 deals Spring cup")
+    table = await sit(ann, PHONE)
+    await expect(screen(table, "today")).to_contain_text("Spring cup")
+    await table.press("Play", "#side")
+    await table.says("Event, deal 1", "#title")
+    await ann.win()
+    await table.says("Rank 1 of 1 in Spring cup", "#ending")
+    await table.press("Standings", "#ending")
+    await expect(table.page.locator("dialog[open]")).to_contain_text("🥇 ann")
+    await table.press("Play", "dialog[open]")
+    await table.says("Event, deal 2", "#title")
+    clock.advance(days=2)
+    await ann.say("event")
+    await table.page.goto(table.page.url.partition("#")[0] + "#/watch/event/e1/1")
+    await expect(screen(table, "analysis")).to_contain_text("Play this deal")

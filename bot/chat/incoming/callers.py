@@ -8,7 +8,7 @@ from functools import partial
 
 import discord
 
-from bot.chat.sending import rest
+from bot.chat.sending import rest, roles
 from bot.chat.sending.permissions import can_post, is_person_in, permissions_in
 from bot.service.caller import Caller, Upload
 from bot.service.errors import RefusedError
@@ -76,6 +76,8 @@ def from_message(message: discord.Message, *, reads_chat: bool) -> Caller:
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),
         is_person_here=partial(is_person_in, guild),
+        why_not_give=partial(roles.why_not_give, guild, asker=author),
+        why_not_ping=partial(roles.why_not_ping, guild, asker=author),
         bot_reads_chat=reads_chat or guild is None,
         upload=_upload(message.attachments[0]) if message.attachments else None,
     )
@@ -106,6 +108,8 @@ def from_interaction(
         parent_of=partial(_parent_of, guild),
         is_usable_forum=partial(_is_usable_forum, guild),
         is_person_here=partial(is_person_in, guild),
+        why_not_give=partial(roles.why_not_give, guild, asker=interaction.user),
+        why_not_ping=partial(roles.why_not_ping, guild, asker=interaction.user),
         in_closed_thread=closed,
         show_progress=show_progress,
         bot_reads_chat=reads_guild or interaction.context.dm_channel,

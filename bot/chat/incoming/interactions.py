@@ -1,4 +1,8 @@
-"""Answering an interaction in time, whatever happens."""
+"""Answering an interaction in time, whatever happens.
+
+If Discord does not take an answer within 2.3 seconds, the interaction is acknowledged and the
+answer sent as an edit.
+"""
 
 import asyncio
 import time

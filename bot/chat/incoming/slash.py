@@ -29,6 +29,7 @@ _TYPES: dict[OptionType, Any] = {
         | app_commands.AppCommandThread
     ),
     OptionType.USER: discord.User,
+    OptionType.ROLE: discord.Role,
     OptionType.FILE: discord.Attachment,
 }
 

@@ -1,6 +1,7 @@
-"""What happens to races and challenges without a command: updates, deadlines, announcements."""
+"""What happens to contests without a command: updates, deadlines, announcements."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import discord
@@ -9,10 +10,12 @@ from bot.chat.jobs.live import Drawer, LiveMessages
 from bot.chat.jobs.rounds import ALONE_SECONDS, SHARED_SECONDS, SOON_SECONDS, Rounds
 from bot.chat.sending.background import BackgroundSender, Delivery
 from bot.chat.shards import serves
-from bot.service.contests import announcements, challenges, races
-from bot.service.events import AnnouncementAdded, Event, RaceChanged
+from bot.service.contests import announcements, challenges, events, races
+from bot.service.contests.events import Overview
+from bot.service.events import AnnouncementAdded, DeadlineAdded, Event, RaceChanged
 from bot.service.resources import Resources
 from bot.views.contests.challenges import show_challenge_news, show_offer
+from bot.views.contests.events import show_end, show_live, show_start
 from bot.views.contests.races import show_news, show_race
 from bot.views.reply import Reply
 from data.announcements import Announcement
@@ -34,11 +37,14 @@ class ContestJobs:
         self._resources = resources
         live.drawers[LiveKind.RACE] = Drawer(self._draw_race, reposts=True)
         live.drawers[LiveKind.OFFER] = Drawer(self._draw_offer)
+        live.drawers[LiveKind.EVENT] = Drawer(partial(self._draw_event, show_live), reposts=True)
+        live.drawers[LiveKind.EVENT_START] = Drawer(partial(self._draw_event, show_start))
+        live.drawers[LiveKind.EVENT_END] = Drawer(partial(self._draw_event, show_end))
         pause = SHARED_SECONDS if client.shard_ids else ALONE_SECONDS
         self.rounds = Rounds(background, resources.clock, self._look, pause)
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, AnnouncementAdded):
+        if isinstance(event, AnnouncementAdded | DeadlineAdded):
             self.rounds.now()
         elif isinstance(event, RaceChanged):
             self.rounds.soon()
@@ -47,6 +53,7 @@ class ContestJobs:
         resources, is_ours = self._resources, partial(serves, self._client)
         await races.close_overdue(resources)
         await challenges.close_overdue(resources)
+        next_event = await events.advance_overdue(resources) or math.inf
         for due in await announcements.waiting(resources):
             if is_ours(due.server):
                 self.rounds.run((due.event, due.subject), partial(self._announce, due))
@@ -54,11 +61,20 @@ class ContestJobs:
             # A race's deadline shifts with every move, which may be made through another process.
             self._live.rounds.now()
             return SOON_SECONDS
-        return (await challenges.next_closing(resources) or math.inf) - resources.clock()
+        return (
+            min(await challenges.next_closing(resources) or math.inf, next_event)
+            - resources.clock()
+        )
 
     async def _draw_race(self, live: Live) -> Reply | None:
         race = await races.by_id(self._resources, live.subject.id)
         return show_race(race) if race else None
+
+    async def _draw_event(
+        self, show: Callable[[Overview], Reply | None], live: Live
+    ) -> Reply | None:
+        found = await events.overview(self._resources, live.subject.id)
+        return show(found) if found and found.event.channel == live.channel else None
 
     async def _draw_offer(self, live: Live) -> Reply | None:
         challenge = await challenges.find(self._resources, live.subject.id)

@@ -1,8 +1,8 @@
-"""What the daily sends without a command: the morning post, its puzzle, and the results."""
+"""What the daily sends without a command: the morning post, which follows the day's wins."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -15,14 +15,15 @@ from bot.chat.sending.background import BackgroundSender
 from bot.service.contests import same_cards
 from bot.service.daily import posts, standings
 from bot.service.daily.posts import MorningPost
-from bot.service.days import day_of
+from bot.service.daily.stories import story_of
+from bot.service.days import day_after, day_of
 from bot.service.errors import RefusedError
-from bot.service.events import DailyWon, Event, ServerChanged
+from bot.service.events import Event, ServerChanged
 from bot.service.live import want
 from bot.service.puzzles import daily as daily_puzzle
+from bot.service.puzzles.daily import PuzzlePost
 from bot.service.resources import Resources
-from bot.views.daily.posts import show_morning_post, show_results
-from bot.views.puzzles import show_puzzle_post
+from bot.views.daily.posts import show_morning_post
 from bot.views.reply import Reply
 from data.live_messages import Live, LiveKind
 
@@ -54,15 +55,13 @@ class DailyJobs:
         self._reading = asyncio.Semaphore(_MOST_READING)
         # Servers with a message due, in which the bot could not post at the last look.
         self._shut_out: set[int] = set()
-        live.drawers[LiveKind.MORNING] = Drawer(partial(self._draw, self._morning_post))
-        live.drawers[LiveKind.PUZZLE] = Drawer(partial(self._draw, self._puzzle))
-        live.drawers[LiveKind.RESULTS] = Drawer(partial(self._draw, self._results), reposts=True)
+        live.drawers[LiveKind.MORNING] = Drawer(self._draw, reposts=True)
         pause = SHARED_SECONDS if client.shard_ids else ALONE_SECONDS
         self.posts = Rounds(background, resources.clock, self._look_for_posts, pause)
         self.upkeep = Rounds(background, resources.clock, self._do_upkeep)
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, DailyWon | ServerChanged):
+        if isinstance(event, ServerChanged):
             self.posts.now()
 
     def permissions_changed(self, server: int) -> None:
@@ -75,14 +74,14 @@ class DailyJobs:
         due, pause = await posts.unposted(self._resources, now)
         self._shut_out.clear()
         for post, _, _, warned in due:
-            guild, is_morning = self._available(post), post.subject.kind is LiveKind.MORNING
+            guild = self._available(post)
             if guild and self._background.may_post(post.channel):
                 wanted.append(post)
-                if warned and is_morning:
+                if warned:
                     await posts.note_reachable(self._resources, guild.id)
                 continue
             self._shut_out.add(post.subject.id)
-            if guild and is_morning and not warned:
+            if guild and not warned:
                 self.posts.run(("warn", guild.id), partial(self._notices.warn, guild, post.channel))
         if wanted:
             await want(self._resources, wanted)
@@ -92,21 +91,30 @@ class DailyJobs:
         guild = self._client.get_guild(post.subject.id)
         return guild if guild and not guild.unavailable else None
 
-    async def _draw(
-        self, draw: Callable[[discord.Guild, Live], Awaitable[Reply | None]], post: Live
-    ) -> Reply | None:
+    async def _draw(self, post: Live) -> Reply | None:
         """One that was not posted on its own day never is."""
-        if post.message is None and post.subject.day != day_of(self._resources.clock()):
+        (_, server, day), resources, usernames = post.subject, self._resources, {}
+        if post.message is None and day != day_of(resources.clock()):
             return None
         if (guild := self._available(post)) is None:
             raise NotDrawnError
-        return await draw(guild, post)
-
-    async def _morning_post(self, guild: discord.Guild, post: Live) -> Reply:
-        usernames = await self._look_up_winners(guild, post)
+        if post.message is None:
+            usernames = await self._look_up_winners(guild, post)
+            async with self._reading:
+                await standings.settle(resources, day, server)
+        found = await self._read_post(post)
         async with self._reading:
-            await standings.settle(self._resources, post.subject.day, guild.id)
-        return show_morning_post(words_in(guild), await self._read_post(post), usernames)
+            story = await story_of(
+                resources,
+                server,
+                day_after(day, -1),
+                found.yesterday,
+                may_show_best=found.can_watch,
+            )
+            puzzle = await self._puzzle(post) if found.server.posts_puzzle else None
+        reply = show_morning_post(words_in(guild), found, story, puzzle, usernames)
+        # One that replaces a deleted post pings nobody again.
+        return replace(reply, pinged_role=None) if post.message else reply
 
     async def _look_up_winners(self, guild: discord.Guild, post: Live) -> dict[int, str | None]:
         """Their usernames. Those who have left are dropped, and others move up to be looked up."""
@@ -124,18 +132,12 @@ class DailyJobs:
         async with self._reading:
             return await posts.morning_post(self._resources, post)
 
-    async def _results(self, guild: discord.Guild, post: Live) -> Reply:
-        async with self._reading:
-            return show_results(words_in(guild), await posts.results(self._resources, post))
-
-    async def _puzzle(self, guild: discord.Guild, post: Live) -> Reply:
+    async def _puzzle(self, post: Live) -> PuzzlePost | None:
         try:
-            async with self._reading:
-                found = await daily_puzzle.post_for(self._resources, post)
+            return await daily_puzzle.post_for(self._resources, post)
         except RefusedError as error:
             log.warning("There is no puzzle to post: %s", error.code)
-            raise NotDrawnError from error
-        return show_puzzle_post(words_in(guild), found)
+            return None
 
     async def _do_upkeep(self) -> float:
         pause = until_next_hour(self._resources.clock())

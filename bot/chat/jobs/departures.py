@@ -2,6 +2,9 @@
 
 An event is believed at once. What happened while the bot was away is inferred from what the
 gateway no longer lists, and Discord is asked to confirm it, since a deletion cannot be undone.
+
+If the database knows more than three servers and the bot is in none of them, it suspects another
+application's token, deletes nothing and logs a warning.
 """
 
 import logging
@@ -17,6 +20,7 @@ from bot.chat.jobs.notices import Notices
 from bot.chat.sending import rest
 from bot.chat.shards import shard_of
 from bot.service import accounts, servers
+from bot.service.contests import events
 from bot.service.resources import Resources
 from data.errors import StoreError
 from data.servers import Server
@@ -70,6 +74,7 @@ class Departures:
 
     async def channel_deleted(self, guild: discord.Guild, channel: int) -> None:
         with _left_for_later():
+            await events.channel_deleted(self._resources, guild.id, channel)
             chosen = _channels_of(await servers.load(self._resources, guild.id))
             if channel in chosen:
                 await self._drop(guild.id, channel)

@@ -1,4 +1,10 @@
-"""Keeping messages up to date: each is posted once, and then edited at a bounded rate."""
+"""Keeping messages up to date: each is posted once, and then edited at a bounded rate.
+
+Moves at the table raise their player's version only every 3 seconds, so a crash can leave that
+board behind until the next move or tap.
+
+Of the boards that follow players' moves at the table, at most 15 are edited in 3 seconds.
+"""
 
 import math
 import time
@@ -17,6 +23,7 @@ from bot.chat.sending.background import BackgroundSender, Delivery, TryLaterErro
 from bot.chat.sending.live_boards import LiveBoards, digest_of
 from bot.chat.shards import serves
 from bot.service import live
+from bot.service.days import day_of
 from bot.service.events import Event, LiveChanged, PlayerChanged
 from bot.service.resources import Resources
 from bot.views.reply import Reply
@@ -29,6 +36,7 @@ EDIT_SECONDS = float(SOON_SECONDS)
 MOST_BOARDS_AT_ONCE = 15
 _CLOCKS_DIFFER_SECONDS = 60
 _REMEMBERED = 10_000
+_WORTH_WAITING = frozenset({LiveKind.MORNING, LiveKind.EVENT, LiveKind.EVENT_END})
 
 
 class NotDrawnError(Exception):
@@ -94,8 +102,10 @@ class LiveMessages:
         return SOON_SECONDS if held_back else math.inf
 
     def _is_ours(self, message: Live) -> bool:
-        """A day's messages wait until the bot may post them. The others are given up."""
-        if message.subject.day and not self._background.may_post(message.channel):
+        """These wait until the bot may post them. The others are given up."""
+        if message.subject.kind in _WORTH_WAITING and not self._background.may_post(
+            message.channel
+        ):
             self._waiting.add(message.server)
             return False
         return serves(self._client, message.server or 0)
@@ -139,7 +149,8 @@ class LiveMessages:
             edit = await self._boards.edit(before, reply)
             if edit.retry:
                 raise TryLaterError
-            if not (edit.gone and drawer.reposts):
+            is_past = "" < before.subject.day < day_of(self._resources.clock())
+            if is_past or not (edit.gone and drawer.reposts):
                 message = None if edit.gone else before.message
                 await live.advance(self._resources, before, after._replace(message=message))
                 return

@@ -121,7 +121,7 @@ class BackgroundSender:
         """It pings nobody. A message that only its interaction can reach needs that `hook`."""
         if not (hook or self.may_post(channel)):
             return Delivery(None)
-        outgoing = await self._build(channel, replace(reply, pings=()))
+        outgoing = await self._build(channel, replace(reply, pings=(), pinged_role=None))
         try:
             if hook:
                 await rest.within(hook.edit_message(message, **outgoing.for_editing()))

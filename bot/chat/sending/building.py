@@ -1,4 +1,8 @@
-"""A reply made ready for Discord: text within its limit, a drawn picture, buttons."""
+"""A reply made ready for Discord: text within its limit, a drawn picture, buttons.
+
+Messages use classic components. Components V2 would give discord.py more to parse on every tap, and
+a message cannot be edited back from them.
+"""
 
 import io
 import logging
@@ -110,7 +114,8 @@ class OutgoingMessage:
 
     def _mentions(self) -> discord.AllowedMentions:
         users = [discord.Object(user) for user in self.reply.pings]
-        return discord.AllowedMentions(everyone=False, users=users, roles=False, replied_user=False)
+        roles = [discord.Object(role) for role in (self.reply.pinged_role,) if role]
+        return discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
 
     def _view(self) -> discord.ui.View:
         return _view(self.reply.buttons)

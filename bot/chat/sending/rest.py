@@ -1,4 +1,8 @@
-"""Calls to Discord that may fail or never answer."""
+"""Calls to Discord that may fail or never answer.
+
+A post that fails or is not answered is tried up to four times with the same nonce, so Discord shows
+it once.
+"""
 
 import asyncio
 import logging

@@ -39,10 +39,10 @@ from freecell.variants import MOST_CELLS, VARIANTS, AutoPlay, Variant
 
 _LAST_PAGE = 1_000_000
 # What `switch` takes in place of a game's name.
-_EVENTS = {
+_KINDS = {
     **{
         each.value: each
-        for each in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.PRACTICE, Kind.PUZZLE)
+        for each in (Kind.DAILY, Kind.RACE, Kind.CHALLENGE, Kind.EVENT, Kind.PRACTICE, Kind.PUZZLE)
     },
     "past": Kind.PAST_DAILY,
 }
@@ -80,7 +80,7 @@ LEVEL = keyword("level", *settings.LEVEL.values)
 SAVED_GAME = replace(
     GAME,
     option=Option(
-        "game", required=True, choices=lambda: game_names() | {e: e.title() for e in _EVENTS}
+        "game", required=True, choices=lambda: game_names() | {e: e.title() for e in _KINDS}
     ),
 )
 
@@ -212,12 +212,12 @@ async def return_to_game(request: Request) -> Reply:
 @(
     command("switch", Section.GAMES, at_table=True)
     .taking(SAVED_GAME)
-    .taking(keyword("event", *_EVENTS, offered=()))
+    .taking(keyword("event", *_KINDS, offered=()))
 )
 async def switch(request: Request, game: Variant | None, event: str | None) -> Reply:
     if not (event or game):
         raise RefusedError("usage", command="switch")
-    kinds = [_EVENTS[event]] if event else saves.OWN_KINDS
+    kinds = [_KINDS[event]] if event else saves.OWN_KINDS
     variant = game if event in {None, Kind.DAILY} else None
     if found := await saves.last_of(request.player, kinds, variant):
         await saves.go_to(request.player, found.id)

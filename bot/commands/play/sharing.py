@@ -1,5 +1,6 @@
 """Posts for others to see, and playing the cards that they show."""
 
+from bot.commands import events
 from bot.commands.arguments import number
 from bot.commands.daily import show_daily
 from bot.commands.declaration import Section, command
@@ -70,6 +71,8 @@ async def same(request: Request, game: int) -> Reply:
         else:
             await solving.take_up(player, offer.start, offer.par, offer.origin.goal)
         return await show_puzzle(request)
+    if offer.open and offer.origin.event:
+        return await events.play.run(request, offer.origin.event, offer.origin.stage)
     if offer.open:
         return await show_daily(request, offer.origin.variant)
     if offer.start is None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot.service.contests.challenges import VisibleChallenge
+from bot.service.contests.events import OwnPart
 from bot.service.daily.dailies import DailyResult, DailyRivals
 from bot.service.player import Player
 from bot.service.progress.journey import Journey
@@ -12,7 +13,7 @@ from data.races import Race
 from data.records import Save
 from freecell.solver.difficulty import Rating
 
-ContestStanding = DailyResult | DailyRivals | Race | VisibleChallenge
+ContestStanding = DailyResult | DailyRivals | Race | VisibleChallenge | OwnPart
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,9 @@
 
 A weak search finds longer lines than a strong one, so the difference between two figures proves
 nothing by itself. A stretch is blamed only once deep searches before and after it agree.
+
+The searches go from the last position to the first, so each need only beat the next one's line plus
+a move.
 """
 
 from collections.abc import Callable, Hashable, Iterator

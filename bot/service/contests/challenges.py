@@ -3,7 +3,6 @@
 Each function that is given a challenge and a `Change` needs that challenge's lock.
 """
 
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from bot.service import dealing, live, saves, servers
@@ -14,12 +13,13 @@ from bot.service.resources import Resources
 from bot.service.visibility import is_open
 from bot.service.workers.limits import CHALLENGE_COST, MOST_CHALLENGES
 from bot.settings import CHALLENGES, Preferences
-from data import announcements, attempts, challenges, last_played, players
+from data import announcements, attempts, challenges, last_played, players, rivals
 from data.announcements import Announcement, Occasion
 from data.challenges import Challenge, ChallengeOutcome, Challenger, ChallengeStage
 from data.engines import Transaction
 from data.live_messages import LiveKind, Subject
 from data.records import Kind, Origin, Save, Status, Terms
+from data.rivals import Score
 from freecell.variants import Variant
 
 SECONDS_TO_PLAY = 2 * 24 * 60 * 60
@@ -51,8 +51,8 @@ class VisibleChallenge:
     stage: ChallengeStage
     closes_at: float
     entrants: tuple[Entrant, ...]
-    # The first entrant's outcomes against the second, so far.
-    score: Counter[ChallengeOutcome]
+    # The first entrant's against the second, so far.
+    score: Score
     # Whether this very request made it.
     is_new: bool = False
 
@@ -99,9 +99,9 @@ async def _visible(tx: Transaction, challenge: Challenge) -> VisibleChallenge:
         )
         for side in sides
     ]
-    score: Counter[ChallengeOutcome] = Counter()
-    if len(sides) == 2:
-        score = await challenges.outcomes(tx, sides[0].player, sides[1].player)
+    score = Score()
+    if decided and len(sides) == 2:
+        score = (await rivals.scores(tx, sides[0].player)).get(sides[1].player, score)
     return VisibleChallenge(
         id=challenge.id,
         language=challenge.language,

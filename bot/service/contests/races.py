@@ -11,7 +11,7 @@ from bot.service.events import AnnouncementAdded, Change, RaceChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import is_open
-from data import announcements, attempts, last_played, players, races
+from data import announcements, attempts, last_played, players, races, rivals
 from data.announcements import Announcement, Occasion
 from data.engines import Transaction
 from data.live_messages import LiveKind, Subject
@@ -64,6 +64,14 @@ async def find(player: Player, race_id: int | None = None) -> Race | None:
 async def by_id(resources: Resources, race_id: int) -> Race | None:
     async with resources.database.read() as tx:
         race = await races.find(tx, race_id)
+        winner = race and next((each for each in race.racers if each.place == 1), None)
+        if race and winner:
+            scores = {
+                rival: each.reversed
+                for rival, each in (await rivals.scores(tx, winner.player)).items()
+            }
+            racers = (replace(each, score=scores.get(each.player)) for each in race.racers)
+            race = replace(race, racers=tuple(racers))
     return race and _visible(race)
 
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from bot.service.days import day_of
 from bot.service.player import Player
 from bot.service.resources import Resources
-from data import attempts, codec, dailies, puzzles, shared_boards
+from data import attempts, codec, dailies, events, puzzles, shared_boards
 from data.engines import Transaction
 from data.records import Kind, Save
 from freecell.deals import deal
@@ -64,8 +65,11 @@ async def were_played_elsewhere(player: Player, save: Save, coming: Sequence[Ste
     if save.result:
         return False
     start, (kind, day) = await player.start_of(save), (save.origin.kind, save.origin.day)
+    game = save.variant.key
+    if save.origin.event:
+        day, game = day_of(save.origin.closes_at or 0), str(save.origin.deal)
     async with player.database.read(slow=True) as tx:
-        if day and await dailies.has_mark(tx, day, _mark(player.id, day, kind, save.variant.key)):
+        if day and await dailies.has_mark(tx, day, _mark(player.id, day, kind, game)):
             return True
         if await shared_boards.has_played(tx, player.id, save.origin.deal or 0):
             return True
@@ -75,7 +79,7 @@ async def were_played_elsewhere(player: Player, save: Save, coming: Sequence[Ste
     return await player.run_slow(partial(seen.includes, start, own))
 
 
-async def mark_dailies_seen(player: Player) -> None:
+async def mark_contests_seen(player: Player) -> None:
     """Before `forget`, which would otherwise give a fresh go at cards that the player knows."""
     day = player.today
     async with player.database.read(slow=True) as tx:
@@ -83,6 +87,11 @@ async def mark_dailies_seen(player: Player) -> None:
         starts = [(Kind.DAILY, deal(number, VARIANTS[game])) for game, number in deals.items()]
         starts += [(Kind.PUZZLE, start) for start in await puzzles.starts_of_day(tx, day)]
         seen = await _seen_since(tx, player.id, player.now - _RECENT_SECONDS)
+        in_events = await events.open_deals_of(tx, player.id, player.now)
+    for number, closes_at in in_events:
+        async with player.database.write() as tx:
+            last = day_of(closes_at)
+            await dailies.add_mark(tx, last, _mark(player.id, last, Kind.EVENT, str(number)))
     for kind, start in starts:
         if await player.run_slow(partial(seen.includes, start)):
             async with player.database.write() as tx:

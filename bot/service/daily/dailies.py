@@ -1,5 +1,6 @@
 """One deal a day for each game."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.service import dealing, live, saves, servers, streaks
@@ -69,7 +70,7 @@ async def note_win(change: Change, save: Save) -> None:
         for period in (day_period(day), week_period(day)):
             await periods.note_win(change.tx, save.owner, period)
         listed_in = await members.servers_of(change.tx, save.owner)
-        await live.touch(change, [Subject(LiveKind.RESULTS, each, day) for each in listed_in])
+        await live.touch(change, [Subject(LiveKind.MORNING, each, day) for each in listed_in])
         change.events.append(DailyWon(save.owner))
 
 
@@ -171,13 +172,17 @@ async def _rank(player: Player, day: str, variant: Variant, result: Result) -> R
     async with player.database.read() as tx:
         board = await standings.read(tx, server, day_period(day), variant, player.today, player.id)
     alike = [each for each in board.standings if each.helped == result.helped]
-    place = next((each.rank for each in alike if each.player == player.id), None)
-    return Rank(place, max(len(alike), place), in_server=True) if place else None
+    just_won = standings.is_just_won(result, player.now) and not result.helped
+    return standings.rank_of(player.id, alike, just_won=just_won)
 
 
 async def winning_game(tx: Transaction, player: int, day: str, variant: Variant) -> Save | None:
-    """The game that made the result, at its last step, even if its moves were undone since."""
-    for game in await dailies.games_as_long_as_win(tx, player, day, variant):
+    return await first_won(tx, await dailies.games_as_long_as_win(tx, player, day, variant))
+
+
+async def first_won(tx: Transaction, games: Iterable[int]) -> Save | None:
+    """The game that made a result, at its last step, even if its moves were undone since."""
+    for game in games:
         save = await stored_games.fetch(tx, game)
         last = await stored_games.step(tx, save, save.recorded)
         if last.position.won:

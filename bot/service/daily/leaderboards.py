@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 from bot.service.daily import memberships, standings
-from bot.service.daily.standings import Standing, day_period, week_period
+from bot.service.daily.standings import Standing, day_period, month_period, week_period
 from bot.service.player import Player
+from data.periods import Period
 from freecell.variants import Variant
 
 PAGE_SIZE = 10
@@ -14,6 +15,7 @@ PAGE_SIZE = 10
 class Span(StrEnum):
     DAY = auto()
     WEEK = auto()
+    MONTH = auto()
     ALL = auto()
 
 
@@ -32,14 +34,17 @@ class Listing:
     unlisted_wins: int
 
 
+def period_of(span: Span, day: str) -> Period:
+    return {Span.WEEK: week_period, Span.MONTH: month_period}.get(span, day_period)(day)
+
+
 async def listing(player: Player, game: Variant | None, span: Span, day: str, page: int) -> Listing:
     resources, server = player.resources, player.server().id
     await memberships.note_presence(player)
     if game is None or span is Span.ALL:
         found, won = await standings.of_all_time(resources, server, game), 0
     else:
-        period = week_period(day) if span is Span.WEEK else day_period(day)
-        board = await standings.of_period(resources, server, period, game)
+        board = await standings.of_period(resources, server, period_of(span, day), game)
         found, won = board.standings, board.won
     pages = max(1, -(-len(found) // PAGE_SIZE))
     page = min(max(page, 1), pages)

@@ -1,18 +1,18 @@
-"""What a manager can do about a doubtful daily: look at it, void it, or exclude its player."""
+"""What a manager can do about a doubtful win: look at it, void it, or exclude its player."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.service.daily import dailies, posts, standings
+from bot.service.daily import dailies, event_standings, posts, standings
 from bot.service.daily.standings import day_period, week_period
-from bot.service.days import day_after
+from bot.service.days import day_after, end_of
 from bot.service.errors import RefusedError
 from bot.service.events import Change
 from bot.service.player import Player
 from bot.service.servers import managed_by
 from bot.service.workers.limits import REPLAY_COST
 from data import dailies as stored
-from data import members, periods, rulings
+from data import events, members, periods, rulings
 from data.dailies import Entry
 from data.engines import Transaction
 from data.records import Origin
@@ -55,6 +55,9 @@ async def _wins(tx: Transaction, server: int, first: str, last: str) -> list[Ent
         return (win.variant, win.player) in (placed or ())
 
     entries = await stored.entries(tx, server, first, last, None)
+    for event in await events.of_server(tx, server, end_of(day_after(first, -1))):
+        played = await event_standings.entries(tx, event)
+        entries += [each for each in played if first <= each.day <= last]
     return [each for each in entries if each.moves is not None and await is_ranked(each)]
 
 
@@ -107,7 +110,7 @@ async def watch(
     case = await case_of(manager, player, day)
     if not case.closed:
         raise RefusedError("secret")
-    win = _wins_in(case, variant)[0]
+    win = min(_wins_in(case, variant), key=lambda each: bool(each.event))
     async with manager.database.read() as tx:
         save = await dailies.winning_game(tx, player, day, VARIANTS[win.variant])
     if save is None or not standings.is_listed(win):

@@ -1,5 +1,6 @@
 """How dailies are scored, who ranks above whom in a server, and when places become final."""
 
+from calendar import monthrange
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from bot.service.days import day_numbered, day_of, monday_of, number_of
 from bot.service.resources import Resources
-from bot.settings import LEADERBOARD, Preferences
+from bot.settings import LEADERBOARD, PRIVATE, Preferences
 from data import dailies, members, periods, rulings
 from data.dailies import Entry
 from data.engines import Transaction
@@ -17,6 +18,7 @@ from data.history import FirstGo
 from data.members import Member
 from data.periods import Period, Unsettled
 from data.players import decode_preferences
+from data.records import Result
 from freecell.variants import VARIANTS, Variant
 
 # What ranks a day's wins: the lowest first, and each figure breaks a tie in the one before.
@@ -28,6 +30,7 @@ FOR_PLAYING = 5
 # Few enough that another player's slow read never waits long behind one statement.
 _MEMBERS_AT_ONCE = 25
 _PERIODS_AT_ONCE = 100
+_JUST_WON_SECONDS = 30
 
 
 @dataclass(slots=True)
@@ -52,9 +55,11 @@ class Rank(NamedTuple):
     among: int
     # False when it is among all of the bot's players.
     in_server: bool
+    # Who was first until the win that has just been made.
+    passed: str | None = None
 
 
-def points(entry: Entry | FirstGo) -> int:
+def points(entry: Entry | FirstGo | Result) -> int:
     """From par, and not from the place, so that nobody's points depend on another player."""
     if entry.moves is None:
         return FOR_PLAYING
@@ -69,7 +74,7 @@ def is_champion(place: int | None, wins: int) -> bool:
 
 
 def _rank_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:
-    """Only players in `names` are ranked, as in a week."""
+    """Only players in `names` are ranked, here and below."""
     standings = [
         Standing(
             each.player,
@@ -87,7 +92,7 @@ def _rank_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standi
     return _ranked(standings, attrgetter(*DAY_ORDER))
 
 
-def _rank_week(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:
+def by_points(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:
     by_player: defaultdict[int, list[Entry]] = defaultdict(list)
     for each in entries:
         by_player[each.player].append(each)
@@ -102,6 +107,30 @@ def _rank_week(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Stand
         if player in names
     ]
     return _ranked(standings, lambda each: (-each.points,))
+
+
+def by_time(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing]:
+    """The most wins without help, and then the least time for those."""
+    found: dict[int, Standing] = {}
+    for each in entries:
+        if each.player in names:
+            line = found.setdefault(each.player, Standing(each.player, names[each.player]))
+            if each.moves is not None and not each.helped:
+                line.wins, line.seconds = line.wins + 1, line.seconds + (each.seconds or 0)
+    return _ranked([*found.values()], lambda each: (-each.wins, each.seconds))
+
+
+def rank_of(player: int, standings: Sequence[Standing], *, just_won: bool) -> Rank | None:
+    place = next((each.rank for each in standings if each.player == player), None)
+    if place is None:
+        return None
+    second = standings[1] if just_won and place == 1 and len(standings) > 1 else None
+    passed = second.name if second and second.rank == 2 and second.wins else None
+    return Rank(place, max(len(standings), place), in_server=True, passed=passed)
+
+
+def is_just_won(result: Result, now: float) -> bool:
+    return now - result.won_at < _JUST_WON_SECONDS
 
 
 def _ranked(
@@ -132,6 +161,11 @@ def day_period(day: str) -> Period:
 
 def week_period(day: str) -> Period:
     return Period(7, number_of(monday_of(day)))
+
+
+def month_period(day: str) -> Period:
+    """Its places are never made final."""
+    return Period(monthrange(int(day[:4]), int(day[5:7]))[1], number_of(f"{day[:7]}-01"))
 
 
 async def of_period(
@@ -230,11 +264,18 @@ async def is_ruled_out(tx: Transaction, server: int, day: str) -> bool:
 async def _judged(
     tx: Transaction, server: int, period: Period, variant: Variant | None
 ) -> tuple[list[Entry], list[Entry]]:
-    """The entries that count, and those that a manager has ruled out."""
     first, last = day_numbered(period.first_day), day_numbered(period.first_day + period.days - 1)
-    entries = await dailies.entries(tx, server, first, last, variant)
+    return await judge(tx, server, await dailies.entries(tx, server, first, last, variant))
+
+
+async def judge(
+    tx: Transaction, server: int, entries: Sequence[Entry]
+) -> tuple[list[Entry], list[Entry]]:
+    """The entries that count, and those that a manager has ruled out."""
     excluded = await rulings.excluded(tx, server, {each.player for each in entries})
-    voids = set(await rulings.voids(tx, server, first, last))
+    voids = set(await rulings.voids(tx, server, min((each.day for each in entries), default="9")))
+    if not (excluded or voids):
+        return list(entries), []
     counted: list[Entry] = []
     ruled_out: list[Entry] = []
     for each in entries:
@@ -246,14 +287,24 @@ async def _judged(
 def _leaderboard(
     period: Period, variant: Variant, entries: Sequence[Entry], own: int = 0
 ) -> Leaderboard:
-    names = {each.player: each.name for each in entries if each.player == own or is_listed(each)}
-    standings = (_rank_day if period.days == 1 else _rank_week)(entries, names)
+    standings = (_rank_day if period.days == 1 else by_points)(entries, listed_names(entries, own))
     won = sum(each.moves is not None for each in entries)
     return Leaderboard(variant, standings, len(entries), won)
 
 
+def listed_names(entries: Iterable[Entry], own: int = 0) -> dict[int, str]:
+    last = {each.player: each for each in entries}
+    return {player: each.name for player, each in last.items() if player == own or is_listed(each)}
+
+
 def is_listed(player: Member | Entry) -> bool:
     return preferences_in(player.preferences)[LEADERBOARD]
+
+
+def is_public(preferences: str) -> bool:
+    """Whether others may see more of the player than their dailies."""
+    chosen = preferences_in(preferences)
+    return chosen[LEADERBOARD] and not chosen[PRIVATE]
 
 
 # Bounded, and a pure function of the text.

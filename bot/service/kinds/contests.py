@@ -5,15 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.service import streaks
-from bot.service.boards.actions import Verb
+from bot.service.boards.actions import ENDED, RESIGNED, WON, Offer, Verb
 from bot.service.boards.endings import ContestStanding, Ending
-from bot.service.boards.own import OwnGame
-from bot.service.contests import challenges, races, same_cards
+from bot.service.boards.own import OwnFacts, OwnGame
+from bot.service.contests import challenges, events, races, same_cards
+from bot.service.contests.challenges import VisibleChallenge
 from bot.service.daily import dailies
 from bot.service.errors import RefusedError
 from bot.service.events import Change
 from data import games
+from data.challenges import ChallengeStage
 from data.engines import Transaction
+from data.races import Race, RaceStage
 from data.records import Kind, Save, Status
 from freecell.game import Step
 
@@ -48,14 +51,16 @@ class Contest(OwnGame):
         return replace(await super().ending(), contest=standing, stakes_streak=at_stake)
 
 
-class Daily(Contest):
-    """It allows coaching, and lists a helped win separately."""
-
-    kind = Kind.DAILY
+class _WithCoach(Contest):
+    """It allows coaching, at the cost of its rank."""
 
     def warnings(self) -> Mapping[str, str]:
         costs_rank = self.is_open and not (self.save.helped or self.save.result)
         return dict.fromkeys(map(str, COACHING), "daily.confirm_help") if costs_rank else {}
+
+
+class Daily(_WithCoach):
+    kind = Kind.DAILY
 
     async def take_in(self, change: Change, save: Save, *, first_win: bool) -> None:
         if first_win:
@@ -63,6 +68,31 @@ class Daily(Contest):
 
     async def standing(self) -> ContestStanding:
         return await dailies.standing(self.player, self.save)
+
+
+class EventGame(_WithCoach):
+    kind = Kind.EVENT
+
+    async def lock(self, tx: Transaction) -> None:
+        await tx.lock("event", self.save.origin.event or 0)
+
+    async def take_in(self, change: Change, save: Save, *, first_win: bool) -> None:
+        await events.note_change(change, save, first_win=first_win)
+
+    async def standing(self) -> ContestStanding | None:
+        return await events.part_of(self.player, self.save)
+
+    def ways_on(self, facts: OwnFacts) -> list[Offer]:
+        part, others = facts.ending.contest, super().ways_on(facts)
+        if not isinstance(part, events.OwnPart):
+            return others
+        table = Offer("event_show", f"event show e{part.event.id}", ENDED)
+        onward = Offer("event_next", f"event play e{part.event.id}", WON | RESIGNED)
+        return [*([onward] if part.next else []), *_with_second(others, table)]
+
+
+def _with_second(ways: list[Offer], offer: Offer) -> list[Offer]:
+    return [ways[0], offer, *ways[1:]]
 
 
 class _AgainstRivals(Contest):
@@ -92,6 +122,16 @@ class RaceGame(_AgainstRivals):
     async def standing(self) -> ContestStanding | None:
         return await races.by_id(self.player.resources, self.save.origin.race or 0)
 
+    def ways_on(self, facts: OwnFacts) -> list[Offer]:
+        race, ways = facts.ending.contest, super().ways_on(facts)
+        if (
+            isinstance(race, Race)
+            and race.stage is RaceStage.FINISHED
+            and self.player.caller.in_server
+        ):
+            return _with_second(ways, Offer("rematch", f"race {race.terms.as_typed()}", ENDED))
+        return ways
+
 
 class ChallengeGame(_AgainstRivals):
     kind = Kind.CHALLENGE
@@ -111,3 +151,11 @@ class ChallengeGame(_AgainstRivals):
         if not self.is_open:
             await challenges.close_overdue(self.player.resources)
         return await challenges.find(self.player.resources, self.save.origin.challenge or 0)
+
+    def ways_on(self, facts: OwnFacts) -> list[Offer]:
+        found, ways = facts.ending.contest, super().ways_on(facts)
+        if not (isinstance(found, VisibleChallenge) and self.player.caller.in_server):
+            return ways
+        again = Offer("rematch", f"challenge again {found.id}", ENDED)
+        decided = found.stage is ChallengeStage.DECIDED and len(found.entrants) == 2
+        return _with_second(ways, again) if decided else ways

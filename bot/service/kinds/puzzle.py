@@ -110,5 +110,5 @@ class PuzzleGame(OwnGame):
     async def note_change(self, change: Change, save: Save, *, first_win: bool) -> Save:
         if first_win and save.origin.day:
             servers, day = await members.servers_of(change.tx, save.owner), save.origin.day
-            await live.touch(change, [Subject(LiveKind.PUZZLE, each, day) for each in servers])
+            await live.touch(change, [Subject(LiveKind.MORNING, each, day) for each in servers])
         return save

@@ -128,7 +128,7 @@ async def offer(player: Player, game_id: int) -> Offer:
     if save is None:
         raise RefusedError("game_gone")
     still_open = is_open(save.origin, player.now)
-    if still_open and save.origin.day is None:
+    if still_open and not (save.origin.day or save.origin.event):
         raise RefusedError("race_board")
     start = await player.start_of(save) if save.origin.deal is None else None
     origin = public_origin(save.origin, player.now)

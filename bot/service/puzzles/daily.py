@@ -1,4 +1,4 @@
-"""The day's puzzle, and the message that shows it in a server's daily channel."""
+"""The day's puzzle, and what a server's morning post says of it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -32,13 +32,11 @@ _THE_BOT = 0
 
 @dataclass(frozen=True, slots=True)
 class PuzzlePost:
-    day: str
     puzzle: Puzzle
     # Each solver's name and tries. The name is None for one who keeps off the leaderboards.
     solvers: list[tuple[str | None, int]]
-    # The one that was posted here the day before.
-    yesterday: Puzzle | None
-    has_activity: bool
+    # The game of the one that was posted here the day before.
+    yesterday: Variant | None
 
 
 async def puzzle_of(resources: Resources, day: str, variant: Variant) -> Puzzle:
@@ -82,7 +80,7 @@ async def past_answer(player: Player, day: str, variant: Variant) -> Game:
 
 
 async def _variant_posted(tx: Transaction, server: int, day: str) -> Variant | None:
-    posts = await live_messages.of_days(tx, LiveKind.PUZZLE, server, day, day)
+    posts = await live_messages.of_days(tx, LiveKind.MORNING, server, day, day)
     return featured_in(posts[0]) if posts else None
 
 
@@ -99,4 +97,4 @@ async def post_for(resources: Resources, post: Live) -> PuzzlePost:
         for player, name, chosen, tries in found
         if player not in excluded
     ]
-    return PuzzlePost(day, puzzle, solvers, yesterday, resources.has_activity)
+    return PuzzlePost(puzzle, solvers, earlier if yesterday else None)

@@ -4,11 +4,10 @@ from functools import partial
 
 from bot.service import saves
 from bot.service.boards.endings import Run
-from bot.service.daily.standings import preferences_in
+from bot.service.daily.standings import is_public
 from bot.service.player import Player
 from bot.service.puzzles import solving
 from bot.service.visibility import VisibleGame
-from bot.settings import LEADERBOARD, PRIVATE
 from data import games, puzzles, rulings
 from data.records import Kind, Origin, Save, Status
 from freecell.rules import is_stuck
@@ -53,12 +52,7 @@ async def bests(player: Player, *, in_server: bool) -> Run:
             shown = (
                 (name, best)
                 for member, name, stored, best in runs
-                if member not in excluded and _is_public(stored)
+                if member not in excluded and is_public(stored)
             )
             holder = next(shown, None)
     return Run(own, holder)
-
-
-def _is_public(stored: str) -> bool:
-    chosen = preferences_in(stored)
-    return chosen[LEADERBOARD] and not chosen[PRIVATE]

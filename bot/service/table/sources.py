@@ -57,7 +57,7 @@ async def add_attempt(tx: Transaction, player: int, source: Source, dealt: Dealt
 async def dealt_from(player: Player, source: Source) -> Dealt:
     """Cards that cannot be shown to be what the page says become an import, which is unranked.
 
-    So do those of a race or a challenge, since only the saves knew who else was in it.
+    So do those of a race, a challenge or an event, since only the saves knew who else was in it.
     """
     player.charge()
     found = await _of_a_day(player, source, source.day) if source.day else _of_ones_own(source)

@@ -1,6 +1,7 @@
 """A challenge's messages."""
 
 from bot.service.contests.challenges import Entrant, VisibleChallenge
+from bot.views.contests.scores import score_line
 from bot.views.descriptions import terms_in_words
 from bot.views.reply import Button, Reply, Style, Tap, rows_of
 from bot.views.words import Words, duration, escape, relative_time, words_for
@@ -70,7 +71,7 @@ def show_outcome(challenge: VisibleChallenge) -> Reply:
     ]
     same = challenge.terms.as_typed(with_level=False)
     buttons = [
-        Button(words("button.challenge_again"), Tap(f"challenge again {challenge.id}"), Style.GOOD),
+        Button(words("button.rematch"), Tap(f"challenge again {challenge.id}"), Style.GOOD),
         Button(words("button.play_deal"), Tap(f"new {same} {challenge.deal}")),
     ]
     # There is no rematch with a player who has used `forget`.
@@ -86,10 +87,7 @@ def outcome_lines(words: Words, challenge: VisibleChallenge) -> list[str]:
         lines.append(words("challenge.friendly"))
     elif len(challenge.entrants) == 2:
         first, second = challenge.entrants
-        won, lost, drawn = (challenge.score[each] for each in ChallengeOutcome)
-        key = "challenge.score_drawn" if drawn else "challenge.score"
-        facts = {"first": _name(first), "second": _name(second), "won": won, "lost": lost}
-        lines.append(words(key, **facts, drawn=drawn))
+        lines.append(score_line(words, first.name, second.name, challenge.score))
     return lines
 
 

@@ -1,6 +1,7 @@
 """The one message of a race."""
 
 from bot.service.contests.races import STRAGGLER_SECONDS, closing_time
+from bot.views.contests.scores import score_line
 from bot.views.descriptions import terms_in_words
 from bot.views.reply import Button, Reply, Rows, Style, Tap
 from bot.views.words import Words, duration, escape, relative_time, words_for
@@ -25,7 +26,8 @@ def show_race(race: Race) -> Reply:
     elif race.stage is RaceStage.CANCELLED:
         lines = []
     else:
-        lines = standings(words, race)
+        over = race.stage is RaceStage.FINISHED
+        lines = [*standings(words, race), *(_score(words, race, None) if over else [])]
     text = "\n".join([heading, *lines])
     subject = Subject(LiveKind.RACE, race.id)
     return Reply(text, words, buttons=_buttons(words, race), race=race, subject=subject)
@@ -55,6 +57,15 @@ def _winner(race: Race) -> Racer | None:
     return next((racer for racer in race.racers if racer.place == 1), None)
 
 
+def _score(words: Words, race: Race, racer: Racer | None) -> list[str]:
+    """Between the winner and that racer, or else the next best."""
+    winner = _winner(race)
+    racer = racer or next((each for each in race.racers if each is not winner), None)
+    if not (winner and racer and racer.score):
+        return []
+    return [score_line(words, winner.name, racer.name, racer.score.reversed)]
+
+
 def standings(words: Words, race: Race) -> list[str]:
     return [_line(words, race, racer) for racer in race.racers]
 
@@ -63,7 +74,7 @@ def under_board(words: Words, race: Race, player: int, *, playing: bool) -> list
     """How the race stands, for one of its racers."""
     own, winner = race.racer(player), _winner(race)
     if own and own is winner:
-        return [words("race.you_won")]
+        return [words("race.you_won"), *_score(words, race, None)]
     said = [words("race.your_place", place=own.place)] if own and own.place else []
     if race.stage is not RaceStage.RUNNING and not (own and own.finished_at):
         said.append(words("race.closed"))
@@ -72,7 +83,7 @@ def under_board(words: Words, race: Race, player: int, *, playing: bool) -> list
     if winner:
         said.append(winner_line(words, race))
     if not (playing and race.stage is RaceStage.RUNNING):
-        return [" ".join(said)]
+        return [" ".join(said), *_score(words, race, own)]
     rivals = [_line(words, race, each) for each in race.racers if each is not own]
     return [*rivals[:_RIVALS_SHOWN], _deadline(words, race)]
 
@@ -119,7 +130,7 @@ def _buttons(words: Words, race: Race) -> Rows:
         return [[button(action, style) for action, style in styles.items()]]
     if race.stage is RaceStage.RUNNING:
         return [[button("board", Style.PRIMARY)]]
-    rows = [[Button(words("button.race_again"), Tap(f"race {race.terms.as_typed()}"))]]
+    rows = [[Button(words("button.rematch"), Tap(f"race {race.terms.as_typed()}"))]]
     if race.stage is RaceStage.FINISHED:
         # For a racer who did not finish, and whose board therefore still shows moves.
         rows.append([Button(words("button.return"), Tap("return"))])

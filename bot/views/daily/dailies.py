@@ -3,6 +3,7 @@
 from bot.service.daily.dailies import DailyResult, DailyRivals
 from bot.service.daily.reminders import Reminder
 from bot.service.days import end_of
+from bot.service.errors import Name
 from bot.service.visibility import VisibleGame
 from bot.views.reply import Button, Reply, Style, Tap
 from bot.views.viewer import words_of
@@ -25,7 +26,8 @@ def result_lines(words: Words, variant: Variant, daily: DailyResult) -> list[str
         said = words(key, place=rank.place, among=rank.among)
         standing.insert(0, f"{said}, {words('daily.helped')}" if result.helped else said)
     line = words("daily.result", line=line_to_paste(words, variant, daily))
-    return [" · ".join(standing), line, squares(words, daily) if words.spoken else ""]
+    passed = words("daily.passed", name=Name(rank.passed)) if rank and rank.passed else ""
+    return [" · ".join(standing), passed, line, squares(words, daily) if words.spoken else ""]
 
 
 def line_to_paste(words: Words, variant: Variant, daily: DailyResult) -> str:
@@ -72,10 +74,6 @@ def highlights(words: Words, daily: DailyResult) -> list[Highlight]:
 def closing_time(day: str, style: str) -> str:
     """Discord shows it in each reader's own time zone: `f` with the date, `R` as time left."""
     return f"<t:{end_of(day):.0f}:{style}>"
-
-
-def remind_button(words: Words) -> Button:
-    return Button(words("button.remind"), Tap("reminder on"))
 
 
 def show_reminder_setting(words: Words, player: int, hours: int | None) -> Reply:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.service.daily.leaderboards import Listing, Span
+from bot.service.daily.leaderboards import Listing, Span, period_of
 from bot.service.daily.standings import (
     FOR_A_HELPED_WIN,
     FOR_PLAYING,
@@ -12,7 +12,7 @@ from bot.service.daily.standings import (
 )
 from bot.service.days import day_after, monday_of
 from bot.views.descriptions import gap_to_par
-from bot.views.reply import Button, Choice, Control, Reply, Rows, Select, Style, Tap, rows_of
+from bot.views.reply import Button, Choice, Control, Reply, Rows, Select, Style, Tap
 from bot.views.words import Words, duration, escape
 from freecell.variants import VARIANTS
 
@@ -20,7 +20,9 @@ _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def _command(listing: Listing) -> str:
-    when = {Span.DAY: listing.day, Span.WEEK: f"week {listing.day}", Span.ALL: "all"}[listing.span]
+    when = {Span.DAY: listing.day, Span.ALL: "all"}.get(
+        listing.span, f"{listing.span} {listing.day}"
+    )
     return f"leaderboard {listing.game.key} {when}" if listing.game else f"leaderboard {when}"
 
 
@@ -30,18 +32,17 @@ def show_leaderboard(words: Words, listing: Listing) -> Reply:
     lines += [_line(words, span, each) for each in shown if not each.helped]
     if helped := [_line(words, span, each) for each in shown if each.helped]:
         lines += [words("leaderboard.helped"), *helped]
-    last = day_after(monday_of(listing.day), 6) if span is Span.WEEK else listing.day
     if listing.unlisted_wins:
         lines.append(words("leaderboard.unlisted", wins=listing.unlisted_wins))
     elif not shown:
-        closed = span is not Span.ALL and last < listing.today
+        closed = span is not Span.ALL and not _is_current(listing)
         command = f"daily {listing.game.key}" if listing.game else "daily"
         lines.append(
             words("leaderboard.nobody" if closed else "leaderboard.empty", command=command)
         )
     if pages > 1:
         lines.append(words("leaderboard.page", page=page, pages=pages))
-    if span is Span.WEEK:
+    if span in {Span.WEEK, Span.MONTH}:
         lines.append(_scoring(words))
     return Reply("\n".join(lines), words, buttons=_controls(words, listing), screen=listing)
 
@@ -49,7 +50,11 @@ def show_leaderboard(words: Words, listing: Listing) -> Reply:
 def _heading(words: Words, listing: Listing) -> str:
     game = listing.game or words("leaderboard.every_game")
     day = monday_of(listing.day) if listing.span is Span.WEEK else listing.day
-    return words(f"leaderboard.{listing.span}", game=game, day=day)
+    return words(f"leaderboard.{listing.span}", game=game, day=day, month=day[:7])
+
+
+def _is_current(listing: Listing) -> bool:
+    return period_of(listing.span, listing.day) == period_of(listing.span, listing.today)
 
 
 def _scoring(words: Words) -> str:
@@ -71,6 +76,7 @@ def _line(words: Words, span: Span, standing: Standing) -> str:
             duration(standing.seconds),
         ],
         Span.WEEK: [words.count("point", standing.points), wins],
+        Span.MONTH: [words.count("point", standing.points), wins],
         Span.ALL: [wins],
     }[span]
     return " · ".join([f"{_rank(standing)} {escape(standing.name)}", *figures])
@@ -82,7 +88,11 @@ def medal_line(words: Words, standing: Standing) -> str:
     if standing.helped:
         return f"💡 {said}, {words('daily.helped')}"
     against_par = gap_to_par(words, standing.moves - (standing.par or standing.moves))
-    return f"{_MEDALS.get(standing.rank or 0) or _rank(standing)} {said}, {against_par}"
+    return f"{medal(standing)} {said}, {against_par}"
+
+
+def medal(standing: Standing) -> str:
+    return _MEDALS.get(standing.rank or 0) or _rank(standing)
 
 
 def _rank(standing: Standing) -> str:
@@ -104,9 +114,8 @@ def _controls(words: Words, listing: Listing) -> Rows:
     periods = [
         period("today", "button.today", chosen=(span, day) == (Span.DAY, today)),
         period("yesterday", "button.yesterday", chosen=(span, day_after(day)) == (Span.DAY, today)),
-        period(
-            "week", "button.week", chosen=(span, monday_of(day)) == (Span.WEEK, monday_of(today))
-        ),
+        period("week", "button.week", chosen=span is Span.WEEK and _is_current(listing)),
+        period("month", "button.month", chosen=span is Span.MONTH and _is_current(listing)),
         period("all", "button.all_time", chosen=span is Span.ALL),
     ]
     games = [*([None] if span is Span.ALL else []), *VARIANTS.values()]
@@ -118,7 +127,7 @@ def _controls(words: Words, listing: Listing) -> Rows:
         )
         for each in games
     ]
-    rows: list[list[Control]] = [[*row] for row in rows_of(periods, 2)]
+    rows: list[list[Control]] = [[*periods[:2]], [*periods[2:]]]
     rows.append([Select(words("leaderboard.choose_game"), Tap("", edits=True), choices)])
     if pages > 1:
         rows.append([turn("button.back", page - 1), turn("button.next", page + 1)])

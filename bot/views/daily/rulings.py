@@ -28,8 +28,10 @@ def _figures(words: Words, win: Entry) -> str:
     return said
 
 
-def _daily(words: Words, game: str, day: str) -> str:
-    return words("daily.name", game=VARIANTS[game], day=day)
+def _title(words: Words, win: Entry) -> str:
+    if win.event:
+        return f"{VARIANTS[win.variant].name} · {words('kind.event', stage=win.stage)}"
+    return words("daily.name", game=VARIANTS[win.variant], day=win.day)
 
 
 def show_overview(viewer: Viewer, found: Overview) -> Reply:
@@ -69,13 +71,16 @@ def show_case(viewer: Viewer, case: Case, done: str = "") -> Reply:
     lines.append(words("ruling.is_excluded" if case.excluded else "ruling.member", name=name))
     for win in case.wins:
         void = f" · **{words('ruling.void_short')}**" if win.variant in case.voided else ""
-        lines.append(f"{_daily(words, win.variant, case.day)}: {_figures(words, win)}{void}")
+        lines.append(f"{_title(words, win)}: {_figures(words, win)}{void}")
     rows: list[list[Control]] = []
-    if case.wins and case.closed:
-        watching = [
-            Choice(VARIANTS[win.variant].name, f"server watch {member} {win.variant} {case.day}")
-            for win in case.wins
-        ]
+    watching = [
+        Choice(_title(words, win), f"watch event e{win.event} {win.stage} {member}")
+        if win.event
+        else Choice(VARIANTS[win.variant].name, f"server watch {member} {win.variant} {case.day}")
+        for win in case.wins[:MOST_CHOICES]
+        if win.event or case.closed
+    ]
+    if watching:
         rows.append([Select(words("menu.watch"), Tap("", viewer.caller.id), watching)])
     elif case.wins:
         lines.append(words("ruling.still_open"))
@@ -99,7 +104,7 @@ def watched_replay(viewer: Viewer, win: Entry, origin: Origin, game: Game) -> Ca
 
 def show_watched(words: Words, win: Entry, animation: bytes) -> Reply:
     """It is secret, since the member may keep their games from everyone else."""
-    title = _daily(words, win.variant, win.day)
+    title = _title(words, win)
     text = words("post.watching", name=Name(win.name), title=title, score=_figures(words, win))
     return Reply(
         text,

@@ -1,6 +1,11 @@
 """The controls under a board, and the panels that can take their place.
 
-docs/contributors/pictures.md explains their layout.
+After a tap the text above the board is only its title, so the picture stays where it is.
+
+A second tap on the same board counts once, and one that lands on the next board must do no harm. So
+Back takes the place of More…, Finish is not among the moves, whatever posts to the channel or ends
+the game is in a menu, and a finished game has only a menu where its moves were. Undo or Redo takes
+back anything that a stray tap can still do.
 """
 
 from collections.abc import Sequence

@@ -2,6 +2,17 @@
 
 Only what anyone can see of a move decides where it goes, never the solver, so the buttons give
 nothing away.
+
+Each button is a whole move, because choosing a card and then a target costs two round trips to
+Discord. Three labels fit a row on a phone, with `›` because an arrow is too wide, and five rows fit
+on the screen with the picture. Text mode has the menu alone, since a move in words is too long for
+a button.
+
+Moves are ranked by how often people make their kind, and one that is never useful, such as an Ace
+to a cell, is left to the menu. No move is green, since sending a card home by hand often wastes a
+move. The nine places stand for the eight columns and the cells. A column's first move takes that
+column's place, other moves fill the gaps, and spare places hold a disabled dot, so the rows never
+shift.
 """
 
 from collections.abc import Callable, Sequence

@@ -6,13 +6,14 @@ from bot.service.boards.actions import Phase
 from bot.service.boards.endings import Ending
 from bot.service.boards.own import OwnFacts
 from bot.service.contests.challenges import VisibleChallenge
+from bot.service.contests.events import OwnPart
 from bot.service.contests.races import closing_time
 from bot.service.daily.dailies import DailyResult, DailyRivals
 from bot.service.play.sharing import Shared
 from bot.service.progress.news import News
 from bot.service.visibility import OWN, VisibleGame
 from bot.views import descriptions
-from bot.views.contests import challenges, races
+from bot.views.contests import challenges, events, races
 from bot.views.daily import dailies
 from bot.views.play.captions import Captions
 from bot.views.words import Words, relative_time
@@ -45,6 +46,8 @@ class OwnCaptions(Captions[OwnFacts]):
         return [advice, *(won if self.cards.limit else won[1:]), *self.standing()]
 
     def introduction(self) -> str:
+        if isinstance(part := self.facts.ending.contest, OwnPart) and self.facts.game.open:
+            return events.introduction(self.words, part.event, self.facts.game.origin.stage or 1)
         racing = isinstance(self.facts.ending.contest, Race) and self.facts.game.open
         return self.words("table.race_go") if racing else ""
 
@@ -115,6 +118,8 @@ class OwnCaptions(Captions[OwnFacts]):
                     said = [f"{races.winner_line(words, race)} {ends}".strip()]
             case VisibleChallenge() as challenge:
                 said += challenges.under_board(words, challenge, game.owner, playing=game.playing)
+            case OwnPart() as part:
+                said += events.under_board(words, part, game)
             case DailyResult() as daily:
                 said += dailies.result_lines(words, game.variant, daily)
             case DailyRivals() as rivals:

@@ -32,8 +32,8 @@ def show_share(viewer: Viewer, shared: Shared) -> Reply:
     else:
         score = descriptions.progress(words, shared.moves, shared.par)
         score += f" · {words('share.cards_home', home=shared.cards_home, deck=len(DECK))}"
-    # Of hidden cards, only a daily's are there for anyone to play.
-    playable = shared.cards or shared.origin.day
+    # Of hidden cards, only a daily's and an event's are there for anyone to play.
+    playable = shared.cards or shared.origin.day or shared.origin.event
     said = words("share.won" if shared.won else "share.playing", title=title, score=score)
     if shared.won and playable and not shared.move_limit:
         said += f" {words('share.beat_it')}"
@@ -160,4 +160,6 @@ def _play_button(words: Words, game: Shared | VisibleGame | Offer) -> Button:
     cells = "" if variant == VARIANTS[variant.key] else f" {variant.cells} cells"
     numbered = f"new {variant.key} {deal}{cells} {game.autoplay}"
     command = f"same {game.id}" if deal is None else numbered
+    if deal is None and game.origin.event:
+        command = f"event play e{game.origin.event} {game.origin.stage}"
     return Button(words("button.play_deal"), Tap(command), Style.GOOD)

@@ -33,6 +33,7 @@ const TITLES = {
   share: "button.share",
   replay: "button.replay",
   challenge: "button.challenge",
+  event: "event.unnamed",
 };
 
 export class Commands {

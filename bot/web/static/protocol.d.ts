@@ -11,7 +11,7 @@ export type Goal = "aces" | "column";
  * `LOST` is proved by a complete search; a spent budget is `UNKNOWN`.
  */
 export type Verdict = "winnable" | "lost" | "unknown";
-export type Span = "day" | "week" | "all";
+export type Span = "day" | "week" | "month" | "all";
 
 export interface Protocol {
   fromServer: Welcome | Saved | Unsaved | Answer | NewState | NewFront | Refused;
@@ -92,7 +92,6 @@ export interface Game {
   };
   whyNoMove?: string | null;
   race?: RaceStanding;
-  rematch?: string;
   wonIn?: number | null;
   toPaste?: string;
   variant: string;
@@ -340,6 +339,7 @@ export interface TodayScreen {
   challenges: OpenChallenge[];
   race: Lobby | null;
   hasSharedBoard: boolean;
+  events: OpenEvent[];
 }
 export interface Standing {
   id: string;
@@ -363,6 +363,17 @@ export interface OpenChallenge {
   closesAt: number;
   done: boolean;
   mayDecline: boolean;
+}
+/**
+ * `at` is when it begins, or once it is running when it closes.
+ */
+export interface OpenEvent {
+  id: number;
+  name: string;
+  rules: string;
+  running: boolean;
+  at: number;
+  done: boolean;
 }
 export interface GamesScreen {
   screen: "games";

@@ -113,7 +113,7 @@ export class Surroundings {
     const notes = settled || (queue?.shown?.game.contest && !over) ? (game.notes ?? []) : [];
     const standing = over ? [] : notes;
     const own = front ? null : queue?.shown?.game;
-    const { race, rematch } = own ?? {};
+    const race = own?.race;
     if (this.#hasChanged("standing", [standing, !over && race?.racers])) {
       const lines = standing.map((note) => this.#commands.prose(note));
       byId("standing").replaceChildren(...(race && !over ? [rivalsBars(race)] : []), ...lines);
@@ -121,17 +121,7 @@ export class Surroundings {
     const ending = byId("ending");
     ending.hidden = !(over || stuck);
     const ways = ending.hidden ? [] : this.#waysOn(line, stuck);
-    const facts = [
-      game.key,
-      game.moves,
-      won,
-      notes,
-      ways,
-      online,
-      race?.racers,
-      rematch,
-      own?.wonIn,
-    ];
+    const facts = [game.key, game.moves, won, notes, ways, online, race?.racers, own?.wonIn];
     if (!this.#hasChanged("ending", ending.hidden || facts)) return;
     ending.className = won ? "won" : "";
     if (ending.hidden) return ending.replaceChildren();
@@ -141,9 +131,7 @@ export class Surroundings {
     const said =
       over && notes.length ? notes : won && front ? [counted("move", movesMade(line))] : [];
     const highlights = won && settled ? (game.highlights ?? []) : [];
-    const again =
-      over && rematch ? [{ label: say("button.challenge_again"), command: rematch }] : [];
-    const buttons = [...again, ...ways].map(({ label, command }, index) =>
+    const buttons = ways.map(({ label, command }, index) =>
       this.#commands.button(label, command, index ? "" : "primary"),
     );
     const win = won && own ? winParts(own, this.#server.allowed.has("share")) : null;

@@ -1,4 +1,9 @@
-"""Whether a position can be won within a number of moves, by trying every line that could."""
+"""Whether a position can be won within a number of moves, by trying every line that could.
+
+It cuts a line off by a lower bound: each run that holds a card which must go home after one beneath
+it needs a move of its own. On twin foundations the order of the places decides what auto-play
+sends, so there it tries every empty cell and column.
+"""
 
 from freecell.solver.kernel.bound import fewest_moves
 from freecell.solver.kernel.choices import list_moves

@@ -10,7 +10,13 @@ import { choiceField, row } from "../sheet.js";
 import { counted, say } from "../words.js";
 import { duration, pager, panel, quiet } from "./parts.js";
 
-const PERIODS = { today: "today", yesterday: "yesterday", week: "week", all_time: "all" };
+const PERIODS = {
+  today: "today",
+  yesterday: "yesterday",
+  week: "week",
+  month: "month",
+  all_time: "all",
+};
 const MEDALS = ["🥇", "🥈", "🥉"];
 
 /** @param {LeaderboardScreen} screen @param {Page} page */
@@ -21,7 +27,7 @@ export function leaderboard(
   const { variants = [], canPost } = server.queue?.profile ?? {};
   /** @param {(string | number | null)[]} words */
   const show = (...words) => screens.open(["leaderboard", ...words].filter(Boolean).join(" "));
-  const when = { day, week: `week ${day}`, all: "all" }[span];
+  const when = { day, week: `week ${day}`, month: `month ${day}`, all: "all" }[span];
   const chosen = span === "day" ? (day === today ? "today" : "yesterday") : span;
   const periods = Object.entries(PERIODS).map(([name, word]) =>
     Object.assign(
@@ -70,6 +76,7 @@ function line({ rank, name, you, helped, wins, points, moves, seconds }, span) {
   const figures = {
     day: [counted("move", moves), duration(seconds)],
     week: [counted("point", points), counted("win", wins)],
+    month: [counted("point", points), counted("win", wins)],
     all: [counted("win", wins)],
   }[span];
   const place = helped

@@ -1,7 +1,7 @@
 /**
  * What there is to play today.
  *
- * @import { Lobby, OpenChallenge, TodayScreen } from "../protocol.js"
+ * @import { Lobby, OpenChallenge, OpenEvent, TodayScreen } from "../protocol.js"
  * @import { Page } from "./screens.js"
  */
 
@@ -50,6 +50,7 @@ export function today(value, page) {
     ...(value.newcomer ? [learn] : []),
     carryOn(page, !value.newcomer),
     ...(urgent ? together : []),
+    ...value.events.map((each) => event(each, page)),
     daily(value, page),
     puzzle,
     ...(urgent ? [] : together),
@@ -112,6 +113,22 @@ function daily({ daily, dailyWon: won, streak, standings, closesAt }, { server, 
   if (streak)
     element.prepend(make("span", { className: "streak" }, say("daily.streak", { days: streak })));
   return element;
+}
+
+/** @param {OpenEvent} event @param {Page} page */
+function event({ id, name, rules, running, at, done }, { commands }) {
+  const when = say(running ? "today.event_closes" : "today.event_begins", {
+    when: relativeTime(at),
+  });
+  const [first, style] = running ? ["play", "gold"] : ["join", ""];
+  return panel(
+    name,
+    quiet(`${rules}. ${when}`),
+    row(
+      !done && commands.button(say(`button.event_${first}`), `event ${first} e${id}`, style),
+      running && commands.button(say("button.event_show"), `event show e${id}`),
+    ),
+  );
 }
 
 /** @param {TodayScreen} value @param {Page} page */
