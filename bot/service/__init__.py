@@ -19,5 +19,6 @@ Where the rules live:
   `table/queued.py`, `table/placing.py`
 - Who is in an Activity, and whose game they may watch: `table/company.py`, `kinds/watched.py`
 - What others see of a game: `play/sharing.py`
+- An event's terms and life: `contests/events.py`
 - Stars, skill and badges: `progress/`
 """

@@ -212,3 +212,14 @@ async def test_a_shared_or_tapped_board_leads_an_onlooker_into_the_event(boss, a
         dealt = await onlooker.tap("Play this deal", reply)
         assert (dealt.game.origin.kind, dealt.game.origin.stage) == ("event", 2)
     assert (await boss.app.tap(boss.caller, Tap(f"same {board.game.id}"))).game.origin.stage == 2
+
+
+async def test_a_manager_watches_an_earlier_days_win_only_once_the_event_closes(boss, ann, clock):
+    await boss.say("event new halfcell 1 deal 5 days")
+    await ann.say("event play")
+    await ann.win()
+    watching = f"server watch <@{ann.caller.id}> 2027-03-01"
+    clock.advance(days=3)
+    assert "stay hidden" in await boss.refused(watching)
+    clock.advance(days=3)
+    assert "Event, deal 1" in (await boss.say(watching)).text

@@ -10,6 +10,7 @@ from bot.service.errors import RefusedError
 from bot.service.events import Change
 from bot.service.player import Player
 from bot.service.servers import managed_by
+from bot.service.visibility import is_open
 from bot.service.workers.limits import REPLAY_COST
 from data import dailies as stored
 from data import events, members, periods, rulings
@@ -112,7 +113,13 @@ async def watch(
         raise RefusedError("secret")
     win = min(_wins_in(case, variant), key=lambda each: bool(each.event))
     async with manager.database.read() as tx:
-        save = await dailies.winning_game(tx, player, day, VARIANTS[win.variant])
+        if win.event:
+            games = await events.games_as_long_as_win(tx, win.event, player, win.stage or 0)
+            save = await dailies.first_won(tx, games)
+        else:
+            save = await dailies.winning_game(tx, player, day, VARIANTS[win.variant])
+    if save and is_open(save.origin, manager.now):
+        raise RefusedError("secret")
     if save is None or not standings.is_listed(win):
         raise RefusedError("no_winners_game")
     manager.charge(REPLAY_COST)

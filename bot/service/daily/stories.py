@@ -103,16 +103,17 @@ async def _fact(
         daily = await stored.find(tx, day, variant)
         unwon = await stored.unwon_games(tx, server, day, variant, _MOST_EXAMINED)
         played = [await _history(tx, await games.fetch(tx, each)) for each in unwon]
-        best = may_show_best and await dailies.winning_game(
-            tx, board.standings[0].player, day, variant
+        first = next((each for each in board.standings if each.rank == 1), None)
+        best = (
+            first and may_show_best and await dailies.winning_game(tx, first.player, day, variant)
         )
         won = await _history(tx, best) if best else None
     await pool.until_ready()
     if len(played) > 1 and (trap := await pool.run(_THE_BOT, partial(_trap, played, mode))):
         return trap
     # On other days the deal is rated, so that the post does not say the same each morning.
-    if won and number_of(day) % 2 and (first := won.steps[1].move):
-        return Opening(won.steps[0].position, first)
+    if won and number_of(day) % 2 and (move := won.steps[1].move):
+        return Opening(won.steps[0].position, move)
     start = deal(daily.deal, variant) if daily else None
     return await pool.run_once(_THE_BOT, partial(rate, start, mode)) if start else None
 
