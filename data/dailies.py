@@ -33,6 +33,7 @@ class Entry(NamedTuple):
     seconds: float | None
     helped: int | None
     messages: int | None
+    won_at: float | None
     event: int | None = None
     # Which of the event's deals it is.
     stage: int | None = None
@@ -148,7 +149,7 @@ async def entries(
     # CROSS JOIN makes SQLite start from the members, and not from everyone who played that day.
     rows = await tx.all(
         """SELECT m.player, m.name, p.preferences, a.variant, a.day,
-               r.moves, r.par, r.undos, r.seconds, r.helped, r.messages
+               r.moves, r.par, r.undos, r.seconds, r.helped, r.messages, r.won_at
            FROM members m CROSS JOIN attempts a JOIN players p ON p.id = a.player
            LEFT JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
            WHERE m.server = $1 AND a.player = m.player AND a.kind = 'daily'

@@ -128,7 +128,7 @@ async def entries(
     )
     rows = await tx.all(
         """SELECT a.player, coalesce(r.won_at, a.started_at), a.stage,
-               r.moves, r.par, r.undos, r.seconds, r.helped, r.messages
+               r.moves, r.par, r.undos, r.seconds, r.helped, r.messages, r.won_at
            FROM attempts a LEFT JOIN results r ON r.attempt = a.id AND r.won_at < a.closes_at
            WHERE a.event = $1 AND a.started_at < a.closes_at""",
         event.id,

@@ -223,3 +223,17 @@ async def test_a_manager_watches_an_earlier_days_win_only_once_the_event_closes(
     assert "stay hidden" in await boss.refused(watching)
     clock.advance(days=3)
     assert "Event, deal 1" in (await boss.say(watching)).text
+
+
+@pytest.mark.parametrize("opening", ["event play", "daily halfcell"])
+async def test_the_first_to_win_is_not_told_of_passing_one_who_won_later(
+    boss, ann, bob, clock, opening
+):
+    await boss.say("event new halfcell 1 deal by time")
+    for player in (ann, bob):
+        await player.say(opening)
+    await win_well(ann)
+    clock.advance(seconds=5)
+    await bob.win()
+    shown = (await ann.say("board")).text
+    assert ("**Rank 1** of 2" in shown, "took first place" in shown) == (True, False)

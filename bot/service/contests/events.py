@@ -250,16 +250,16 @@ async def part_of(player: Player, save: Save) -> OwnPart | None:
             return part
         ranked = await event_standings.read(tx, event, player.id)
     own = next((each for each in ranked if each.player == player.id), None)
-    just_won = standings.is_just_won(save.result, player.now)
-    rank = standings.rank_of(player.id, ranked, just_won=just_won)
+    rank = standings.rank_of(player.id, ranked)
     if rank and own and rank.passed and not _was_behind(event, save, own, ranked[1]):
         rank = rank._replace(passed=None)
     return replace(part, standing=own, rank=rank)
 
 
 def _was_behind(event: ServerEvent, won: Save, own: Standing, other: Standing) -> bool:
-    """Before that win."""
-    assert won.result is not None
+    """Before that win, which must be the player's latest."""
+    if won.result is None or won.result.won_at != own.won_at:
+        return False
     if event.by_time:
         before = 1 - own.wins, own.seconds - won.result.seconds
         return not won.result.helped and before > (-other.wins, other.seconds)

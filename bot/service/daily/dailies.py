@@ -172,8 +172,7 @@ async def _rank(player: Player, day: str, variant: Variant, result: Result) -> R
     async with player.database.read() as tx:
         board = await standings.read(tx, server, day_period(day), variant, player.today, player.id)
     alike = [each for each in board.standings if each.helped == result.helped]
-    just_won = standings.is_just_won(result, player.now) and not result.helped
-    return standings.rank_of(player.id, alike, just_won=just_won)
+    return standings.rank_of(player.id, alike)
 
 
 async def winning_game(tx: Transaction, player: int, day: str, variant: Variant) -> Save | None:

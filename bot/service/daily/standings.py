@@ -30,7 +30,6 @@ FOR_PLAYING = 5
 # Few enough that another player's slow read never waits long behind one statement.
 _MEMBERS_AT_ONCE = 25
 _PERIODS_AT_ONCE = 100
-_JUST_WON_SECONDS = 30
 
 
 @dataclass(slots=True)
@@ -48,6 +47,8 @@ class Standing:
     par: int | None = None
     undos: int = 0
     seconds: float = 0
+    # Of the latest win that counts.
+    won_at: float = 0
 
 
 class Rank(NamedTuple):
@@ -55,7 +56,7 @@ class Rank(NamedTuple):
     among: int
     # False when it is among all of the bot's players.
     in_server: bool
-    # Who was first until the win that has just been made.
+    # Who was first until the player's latest win.
     passed: str | None = None
 
 
@@ -85,6 +86,7 @@ def _rank_day(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standi
             par=each.par,
             undos=each.undos or 0,
             seconds=each.seconds or 0,
+            won_at=each.won_at or 0,
         )
         for each in entries
         if each.moves is not None and each.player in names
@@ -102,6 +104,7 @@ def by_points(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standi
             names[player],
             wins=sum(each.moves is not None for each in played),
             points=sum(map(points, played)),
+            won_at=max(each.won_at or 0 for each in played),
         )
         for player, played in by_player.items()
         if player in names
@@ -117,20 +120,19 @@ def by_time(entries: Iterable[Entry], names: Mapping[int, str]) -> list[Standing
             line = found.setdefault(each.player, Standing(each.player, names[each.player]))
             if each.moves is not None and not each.helped:
                 line.wins, line.seconds = line.wins + 1, line.seconds + (each.seconds or 0)
+                line.won_at = max(line.won_at, each.won_at or 0)
     return _ranked([*found.values()], lambda each: (-each.wins, each.seconds))
 
 
-def rank_of(player: int, standings: Sequence[Standing], *, just_won: bool) -> Rank | None:
-    place = next((each.rank for each in standings if each.player == player), None)
-    if place is None:
+def rank_of(player: int, standings: Sequence[Standing]) -> Rank | None:
+    own = next((each for each in standings if each.player == player), None)
+    if own is None or own.rank is None:
         return None
-    second = standings[1] if just_won and place == 1 and len(standings) > 1 else None
-    passed = second.name if second and second.rank == 2 and second.wins else None
-    return Rank(place, max(len(standings), place), in_server=True, passed=passed)
-
-
-def is_just_won(result: Result, now: float) -> bool:
-    return now - result.won_at < _JUST_WON_SECONDS
+    second = standings[1] if own.rank == 1 and not own.helped and len(standings) > 1 else None
+    # One who came second with a later win was never passed.
+    was_first = second and second.rank == 2 and 0 < second.won_at <= own.won_at
+    passed = second.name if second and was_first else None
+    return Rank(own.rank, max(len(standings), own.rank), in_server=True, passed=passed)
 
 
 def _ranked(
