@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from bot.service import dealing, saves, servers
 from bot.service.daily import dailies, event_standings, standings
 from bot.service.daily.dailies import WinnersGame
-from bot.service.daily.standings import Rank, Standing, preferences_in
+from bot.service.daily.standings import Rank, Standing
 from bot.service.errors import Name, RefusedError
 from bot.service.events import Change, DeadlineAdded, LiveChanged
 from bot.service.player import Player
 from bot.service.resources import Resources
 from bot.service.visibility import is_open
 from bot.service.workers.limits import REPLAY_COST
-from bot.settings import PRIVATE
 from data import attempts, events, live_messages, members, players
 from data import servers as stored_servers
 from data.engines import Transaction
@@ -132,7 +131,8 @@ async def meant(player: Player, event_id: int | None) -> ServerEvent:
         return listed[0]
     if (event_id := event_id or in_hand) is None:
         raise RefusedError("servers_only")
-    await advance_overdue(player.resources)
+    if not server:
+        await advance_overdue(player.resources)
     async with player.database.read() as tx:
         event = await events.find(tx, event_id)
         theirs = [server] if server else await members.servers_of(tx, player.id)
@@ -182,7 +182,7 @@ async def _shown_winner(
 ) -> Standing | None:
     winner = next((each for each in ranked if each.rank == 1), None)
     member = winner and await members.find(tx, event.server, winner.player)
-    return winner if member and not preferences_in(member.preferences)[PRIVATE] else None
+    return winner if member and standings.is_public(member.preferences) else None
 
 
 async def sign_up(player: Player, event: ServerEvent, *, wanted: bool) -> None:

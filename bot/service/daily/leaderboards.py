@@ -38,6 +38,16 @@ def period_of(span: Span, day: str) -> Period:
     return {Span.WEEK: week_period, Span.MONTH: month_period}.get(span, day_period)(day)
 
 
+def page_of(ranked: list[Standing], page: int, asker: int) -> tuple[list[Standing], int, int]:
+    """The lines of the nearest page that there is, its number, and how many there are."""
+    pages = max(1, -(-len(ranked) // PAGE_SIZE))
+    page = min(max(page, 1), pages)
+    shown = ranked[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    if page == 1:
+        shown += [each for each in ranked[PAGE_SIZE:] if each.player == asker][:1]
+    return shown, page, pages
+
+
 async def listing(player: Player, game: Variant | None, span: Span, day: str, page: int) -> Listing:
     resources, server = player.resources, player.server().id
     await memberships.note_presence(player)
@@ -46,10 +56,6 @@ async def listing(player: Player, game: Variant | None, span: Span, day: str, pa
     else:
         board = await standings.of_period(resources, server, period_of(span, day), game)
         found, won = board.standings, board.won
-    pages = max(1, -(-len(found) // PAGE_SIZE))
-    page = min(max(page, 1), pages)
-    shown = found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-    if page == 1:
-        shown += [each for each in found[PAGE_SIZE:] if each.player == player.id][:1]
+    shown, page, pages = page_of(found, page, player.id)
     unlisted = 0 if any(each.wins for each in found) else won
     return Listing(game, span, day, player.today, page, pages, shown, unlisted)

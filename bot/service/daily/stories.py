@@ -14,6 +14,7 @@ from bot.service.daily.standings import Leaderboard, Standing
 from bot.service.days import number_of
 from bot.service.errors import RefusedError
 from bot.service.resources import Resources
+from bot.service.workers.solver_pool import THE_BOT
 from data import dailies as stored
 from data import games
 from data.engines import Transaction
@@ -32,8 +33,6 @@ from freecell.variants import AutoPlay, Variant
 _MOST_EXAMINED, _MOST_MOVES = 30, 200
 _FEWEST_WINS_BEFORE_A_BEST = 3
 _SHORTEST_STREAK = 3
-# The solver's queue is by player, and nobody has this id.
-_THE_BOT = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,13 +108,13 @@ async def _fact(
         )
         won = await _history(tx, best) if best else None
     await pool.until_ready()
-    if len(played) > 1 and (trap := await pool.run(_THE_BOT, partial(_trap, played, mode))):
+    if len(played) > 1 and (trap := await pool.run(THE_BOT, partial(_trap, played, mode))):
         return trap
     # On other days the deal is rated, so that the post does not say the same each morning.
     if won and number_of(day) % 2 and (move := won.steps[1].move):
         return Opening(won.steps[0].position, move)
     start = deal(daily.deal, variant) if daily else None
-    return await pool.run_once(_THE_BOT, partial(rate, start, mode)) if start else None
+    return await pool.run_once(THE_BOT, partial(rate, start, mode)) if start else None
 
 
 async def _history(tx: Transaction, save: Save) -> Game:

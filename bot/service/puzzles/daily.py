@@ -15,6 +15,7 @@ from bot.service.puzzles import solving
 from bot.service.resources import Resources
 from bot.service.servers import featured_game
 from bot.service.workers.limits import REPLAY_COST
+from bot.service.workers.solver_pool import THE_BOT
 from bot.settings import LEADERBOARD
 from data import live_messages, puzzles, rulings
 from data.engines import Transaction
@@ -26,8 +27,6 @@ from freecell.variants import FREECELL, Variant
 
 # From Monday to Sunday.
 LENGTH_BY_WEEKDAY = (2, 3, 3, 4, 5, 6, 7)
-# The solver's queue is by player, and nobody has this id.
-_THE_BOT = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ async def puzzle_of(resources: Resources, day: str, variant: Variant) -> Puzzle:
     length = LENGTH_BY_WEEKDAY[date.fromisoformat(day).weekday()]
     deals = tuple(islice(numbers, solving.MOST_DEALS))
     choose = partial(first_puzzle, variant, length, deals)
-    if (found := await resources.solver_pool.run_once(_THE_BOT, choose)) is None:
+    if (found := await resources.solver_pool.run_once(THE_BOT, choose)) is None:
         raise RefusedError("no_deal_found")
     async with resources.database.write() as tx:
         return await puzzles.add_of_day(tx, day, found)

@@ -29,6 +29,8 @@ _LOADING_SECONDS = 4.0
 _POLL_SECONDS = 0.05
 _QUICK_SECONDS = 0.2
 _REMEMBERED_SECONDS = 10 * 60
+# The solver's queue is by player, and nobody has this id.
+THE_BOT = 0
 
 
 class WarmingUpError(Exception):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from bot.service.contests.events import Overview, OwnPart
+from bot.service.daily.leaderboards import PAGE_SIZE, page_of
+from bot.service.daily.posts import PODIUM
 from bot.service.daily.standings import Standing
 from bot.service.errors import ChannelId, Name
 from bot.service.visibility import VisibleGame
@@ -14,9 +16,6 @@ from bot.views.viewer import Viewer
 from bot.views.words import Words, duration, escape, isolated, relative_time, words_for
 from data.events import EventStage, ServerEvent
 from render import Winner, draw_podium, drawable_name
-
-_PAGE_SIZE = 10
-_PODIUM = 3
 
 
 def _name(event: ServerEvent) -> str:
@@ -59,8 +58,8 @@ def _lines(words: Words, event: ServerEvent, standings: Sequence[Standing]) -> l
 
 
 def _top(words: Words, found: Overview) -> list[str]:
-    more = len(found.standings) - _PAGE_SIZE
-    lines = _lines(words, found.event, found.standings[:_PAGE_SIZE])
+    more = len(found.standings) - PAGE_SIZE
+    lines = _lines(words, found.event, found.standings[:PAGE_SIZE])
     return [*lines, *([words("post.more", count=more)] if more > 0 else [])]
 
 
@@ -108,8 +107,8 @@ def show_end(found: Overview) -> Reply:
             _score(words, event, each),
             words.count("win", each.wins),
         )
-        for each in found.standings[:_PODIUM]
-        if each.rank and each.rank <= _PODIUM
+        for each in found.standings[:PODIUM]
+        if each.rank and each.rank <= PODIUM
     ]
     title = drawable_name(event.name, words("event.unnamed"))
     draw = partial(draw_podium, title=title, winners=winners, detail=event.terms.variant.name)
@@ -128,11 +127,7 @@ def show_standings(
     viewer: Viewer, found: Overview, page: int, others: Sequence[ServerEvent]
 ) -> Reply:
     words, caller, event = viewer.words, viewer.caller, found.event
-    pages = max(1, -(-len(found.standings) // _PAGE_SIZE))
-    page = min(max(page, 1), pages)
-    shown = found.standings[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
-    if page == 1:
-        shown += [each for each in found.standings[_PAGE_SIZE:] if each.player == caller.id]
+    shown, page, pages = page_of(found.standings, page, caller.id)
     lines, rows = [*_heading(words, found), *_lines(words, event, shown)], _ways_in(words, found)
     if pages > 1:
         lines.append(words("leaderboard.page", page=page, pages=pages))
@@ -146,7 +141,7 @@ def show_standings(
                 for label, to in (("back", page - 1), ("next", page + 1))
             ]
         )
-    more = [Choice(isolated(each.name), f"event show e{each.id}") for each in others[:_PAGE_SIZE]]
+    more = [Choice(isolated(each.name), f"event show e{each.id}") for each in others[:PAGE_SIZE]]
     unreachable = caller.in_server and not (
         caller.at_table or caller.bot_can_post_in(event.channel)
     )
