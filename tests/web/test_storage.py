@@ -103,6 +103,23 @@ async def test_without_storage_online_play_goes_on(host, ann, new_table, spoil):
     await table.shows(game.position)
 
 
+async def test_no_write_is_called_done_while_the_storage_is_full(host, new_table):
+    table = await new_table()
+    await table.page.goto(host.address + "health")
+    await fill(table)
+    await table.page.goto(host.address)
+    # A failed write closes the database, so the next ones wait together for it to open.
+    outcomes = await table.page.evaluate(
+        """async () => {
+            const main = document.querySelector("script[type=module]").src;
+            const storage = await (await import(new URL("storage.js", main))).Storage.open();
+            const write = () => storage.store("1", { pending: [] }).catch((error) => error.name);
+            return [await write(), ...(await Promise.all([write(), write(), write()]))];
+        }"""
+    )
+    assert outcomes == ["QuotaExceededError"] * 4
+
+
 async def test_offline_a_restart_and_a_deal_can_be_gone_back_from(host, ann, sit):
     await ann.say("new 1")
     table = await sit(ann)

@@ -40,8 +40,13 @@ export class Storage {
   #database = null;
   /** All that is kept, or would be if the browser allowed it. @type {Map<string, unknown>} */
   #values = new Map();
-  /** The keys whose values may not be on the disk yet. @type {Set<string>} */
-  #changed = new Set();
+  /**
+   * The keys whose values may not be on the disk yet, each with the number of its last change.
+   * Every write takes them all, so one that succeeds vouches for all that came before it.
+   * @type {Map<string, number>}
+   */
+  #changed = new Map();
+  #changes = 0;
   /** The keys in `localStorage` to remove, once what they held is on the disk. @type {string[]} */
   #takenOver = [];
   #visit = `visit ${randomKey()}`;
@@ -102,7 +107,7 @@ export class Storage {
   #set(key, value) {
     if (value === undefined) this.#values.delete(key);
     else this.#values.set(key, value);
-    this.#changed.add(key);
+    this.#changed.set(key, ++this.#changes);
   }
 
   async #read() {
@@ -136,23 +141,20 @@ export class Storage {
   }
 
   async #writeChanged() {
-    /** @type {string[]} */
-    let keys = [];
     try {
       // With an open database nothing is awaited before the commit, so a closing page still writes.
       this.#database ??= await openDatabase();
       const transaction = this.#database.transaction(SHELF, "readwrite", { durability: "strict" });
       const shelf = transaction.objectStore(SHELF);
-      keys = [...this.#changed];
-      for (const key of keys) {
+      const changes = this.#changes;
+      for (const key of this.#changed.keys()) {
         if (this.#values.has(key)) shelf.put(this.#values.get(key), key);
         else shelf.delete(key);
       }
-      this.#changed.clear();
       transaction.commit();
       await ended(transaction);
+      for (const [key, change] of this.#changed) if (change <= changes) this.#changed.delete(key);
     } catch (error) {
-      for (const key of keys) this.#changed.add(key);
       // The browser may have closed it, as when the site's data is cleared.
       this.#database?.close();
       this.#database = null;
