@@ -7,7 +7,9 @@ from freecell.solver.engine import KEPT_NODES, MOST_NODES, Stage
 from freecell.solver.kernel.layout import Weights
 
 _QUICK_NODES = 16_000
-PAR_WIDTH = 400
+PAR_WIDTH = 280
+# A first win of more moves is seldom near the best, so a beam that cannot beat it has gone astray.
+LONG_FIRST_WIN = 30
 _DEEP_WIDTH = 1500
 _MOST_EXPANSIONS = 52_000
 # A beam stores about three nodes for each place in its pool, and a narrow one more.

@@ -120,14 +120,15 @@ class _Attempt:
         return found or self._hunt((stages.large_guided_run(self._tuning),))
 
     def shorten(self, line: Line, effort: Effort) -> Solution:
-        tuning = self._tuning
+        tuning, astray = self._tuning, False
         if effort.width:
             found = self._run(stages.narrow_beam(tuning, effort.width, len(line))).line
         else:
             beam = self._varied(stages.PAR_WIDTH, len(line))
             found = self._run(beam).line or self._run(stages.more_varied(beam)).line
+            astray = stages.LONG_FIRST_WIN < len(line) <= len(found or line)
         line = self._tidied(min(found or line, line, key=len))
-        if effort.deep:
+        if effort.deep or astray:
             line = self.beat(stages.deep_width(len(line)), len(line)).moves or line
         return Solution(Verdict.WINNABLE, line)
 

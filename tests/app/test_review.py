@@ -106,7 +106,8 @@ async def test_a_way_through_a_cell_is_shown_as_a_shortcut(ann):
     await ann.say("new 1")
     await ann.say("m 3 c1, 3 c2, c2 2")
     await ann.say("resign")
-    reply = await ann.say("review 2")
+    firsts = [each["first"] for each in (await ann.say("review")).facts["review"]["moments"]]
+    reply = await ann.say(f"review {firsts.index(2) + 1}")
     assert "the very same position was only 1 move away, and you took 2" in reply.text
     assert "You: 8♦›c2, 8♦›9♣\n✅ Better: 8♦›9♣" in reply.text
 
@@ -174,8 +175,9 @@ async def test_wasted_moves_are_found_and_the_deep_line_is_recognised(ann):
 
 async def test_a_shorter_win_than_the_deep_searchs_is_praised(ann, monkeypatch):
     solve = solver.solve
-    await ann.say("new 1")
-    await follow_hints(ann)
+    game = (await ann.say("new halfcell 1")).game
+    best = solve(game.position, game.autoplay, deep=True).moves
+    await ann.say(", ".join(commands(game.position, best, game.autoplay)))
     monkeypatch.setattr(solver, "solve", lambda *a, deep=False, **k: solve(*a, **k))
     assert "You beat my deepest search" in (await ann.say("review")).text
 

@@ -69,6 +69,12 @@ def test_par_is_near_the_best_line_on_deals_that_are_full_of_dead_ends(number, b
     assert best <= len(solve(start(number), SAFE, short=True).moves) <= 1.15 * best
 
 
+@pytest.mark.parametrize(("number", "best"), [(360, 38), (282, 45), (513, 47)])
+def test_par_is_near_the_best_line_where_the_usual_beam_dies(number, best):
+    position = start(number, FREECELL.with_cells(1))
+    assert best <= len(solve(position, SAFE, short=True).moves) <= 1.15 * best
+
+
 def test_the_hardest_deal_has_a_par_that_a_person_could_play():
     assert 0 < len(solve(start(94717719), SAFE, short=True).moves) < 130
 
