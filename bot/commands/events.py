@@ -247,6 +247,16 @@ async def end(request: Request, event_id: int | None) -> Reply:
     return await _standings(request, await events.end(player, await events.meant(player, event_id)))
 
 
+@command("event ending", None, Audience.ASKER).taking(_EVENT)
+async def ask_to_end(request: Request, event_id: int | None) -> Reply:
+    """The menu asks first, since a slip of the thumb there could not be taken back."""
+    servers.managed_by(request.player)
+    event = await events.meant(request.player, event_id)
+    if not event.is_open:
+        return await _standings(request, event)
+    return views.ask_to_end(request.words, event)
+
+
 @command("event move", None, Audience.ASKER).taking(_EVENT)
 async def move(request: Request, event_id: int | None) -> Reply:
     event = await events.meant(request.player, event_id)

@@ -93,8 +93,25 @@ async def test_only_managers_begin_and_end_them_and_three_are_the_most(boss, ann
     assert "Manage Server" in await ann.refused("event end")
     assert "Several" in await boss.refused("event end")
     await boss.say("event")
+    assert "cannot be opened again" in (await boss.tap("End it now")).text
+    assert "Play when you like" in (await boss.tap("Cancel")).text
+    await boss.tap("End it now")
+    assert "Manage Server" in (await ann.tap("End it now", boss.last)).text
     assert "It closed" in (await boss.tap("End it now")).text
     await boss.say("event new halfcell")
+
+
+@pytest.mark.parametrize(("known", "cause"), [(False, "cannot post"), (None, "or archived")])
+async def test_standings_say_what_is_known_of_a_lost_channel(boss, known, cause):
+    await boss.say("event new halfcell 1 deal")
+    shown = await boss.elsewhere(bot_can_post_in=lambda _: known).say("event")
+    assert cause in shown.text
+    assert "Move it to this channel" in taps_of(shown)
+
+
+async def test_a_board_says_which_event_it_is_of(boss, ann):
+    await boss.say("event new halfcell 1 deal *Cup*")
+    assert "\\*Cup\\* closes" in (await ann.start("event play")).text
 
 
 async def test_the_panel_plans_one_by_taps_within_discords_limits(boss):

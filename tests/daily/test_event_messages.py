@@ -71,7 +71,7 @@ async def test_a_deleted_channel_loses_no_result(host, ann, has_daily, monkeypat
     host.clock.advance(days=1)
     await host.tick()
     shown = await boss.slash(host.channel, "event show")
-    assert ("🥇 ann" in shown.text, "cannot post" in shown.text) == (True, not has_daily)
+    assert ("🥇 ann" in shown.text, "is deleted" in shown.text) == (True, not has_daily)
     if not has_daily:
         await boss.select(shown, "Move it to this channel")
         await host.tick()

@@ -142,17 +142,23 @@ def show_standings(
             ]
         )
     more = [Choice(isolated(each.name), f"event show e{each.id}") for each in others[:PAGE_SIZE]]
-    unreachable = caller.in_server and not (
-        caller.at_table or caller.bot_can_post_in(event.channel)
-    )
-    if unreachable:
-        lines.append(words("event.channel_lost", channel=ChannelId(event.channel)))
+    can_post = caller.at_table or not caller.in_server or caller.bot_can_post_in(event.channel)
+    if not can_post:
+        # The bot knows no more of an archived thread than of a deleted channel.
+        why = "event.channel_unknown" if can_post is None else "event.channel_lost"
+        lines.append(words(why, channel=ChannelId(event.channel)))
     if caller.manages_server and not caller.at_table:
         more += [Choice(words("button.event_new"), "event plan")]
-        more += [Choice(words("menu.event_move"), f"event move e{event.id}")] * unreachable
-        more += [Choice(words("menu.event_end"), f"event end e{event.id}")] * event.is_open
+        more += [Choice(words("menu.event_move"), f"event move e{event.id}")] * (not can_post)
+        more += [Choice(words("menu.event_end"), f"event ending e{event.id}")] * event.is_open
     rows += [[Select(words("menu.event_more"), Tap("more"), more)]] if more else []
     return Reply("\n".join(lines), words, buttons=rows)
+
+
+def ask_to_end(words: Words, event: ServerEvent) -> Reply:
+    end = Button(words("menu.event_end"), Tap(f"event end e{event.id}", edits=True), Style.DANGER)
+    cancel = Button(words("button.cancel"), Tap(f"event show e{event.id}", edits=True))
+    return Reply(words("event.ask_to_end", name=_name(event)), words, buttons=[[end, cancel]])
 
 
 def show_none(words: Words, *, may_plan: bool) -> Reply:
@@ -195,5 +201,7 @@ def under_board(words: Words, part: OwnPart, game: VisibleGame) -> list[str]:
         said.append(words("event.your_rank", name=_name(event), **facts))
         said += [words("daily.passed", name=Name(rank.passed))] if rank.passed else []
     if game.open:
-        said.append(words("daily.deadline", closing=relative_time(event.ends_at)))
+        said.append(
+            words("event.deadline", name=_name(event), closing=relative_time(event.ends_at))
+        )
     return said
