@@ -15,6 +15,7 @@ from bot.views.play.own_captions import OwnCaptions
 from bot.views.play.sharing import replay_picture
 from bot.views.reply import Button, Reply, Style, Tap
 from bot.views.viewer import Viewer
+from bot.views.words import Words
 from data.records import Kind
 from render import Badge, Tone, draw_replay
 
@@ -94,9 +95,16 @@ def answer_drawing(viewer: Viewer, answer: PuzzleAnswer) -> Callable[[], bytes]:
     )
 
 
+def answer_in_words(words: Words, answer: PuzzleAnswer) -> str:
+    said = words("puzzle.answer", moves=line_in_words(words, answer.line))
+    if answer.ended_run is None:
+        return said
+    return f"{said}\n{words('puzzle.run_over', count=answer.ended_run)}"
+
+
 def show_answer(viewer: Viewer, answer: PuzzleAnswer, animation: bytes, *, onwards: bool) -> Reply:
-    words, game = viewer.words, answer.line
-    said = words("puzzle.answer", moves=line_in_words(words, game))
+    words = viewer.words
+    said = answer_in_words(words, answer)
     picture = replace(replay_picture(words, said.replace("*", ""), animation), in_words=str)
     name, command = next_after(answer)
     another = Button(words(f"button.{name}"), Tap(command, viewer.caller.id), Style.GOOD)
@@ -105,4 +113,6 @@ def show_answer(viewer: Viewer, answer: PuzzleAnswer, animation: bytes, *, onwar
 
 def next_after(answer: PuzzleAnswer) -> tuple[str, str]:
     """The name of the button that leads on, and its command."""
+    if answer.ended_run is not None:
+        return "run_again", "puzzle run"
     return ("next_opening", "puzzle opening") if answer.goal else ("next_puzzle", "puzzle")

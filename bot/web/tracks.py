@@ -7,8 +7,7 @@ from bot.service.puzzles.solving import PuzzleAnswer
 from bot.views.coach import review as reviews
 from bot.views.daily.winners import play_command, watch_command, winner_in_words
 from bot.views.descriptions import title
-from bot.views.play.move_buttons import line_in_words
-from bot.views.puzzles import next_after
+from bot.views.puzzles import answer_in_words, next_after
 from bot.views.words import Words, isolated
 from bot.web import boards, protocol
 from freecell.game import Game
@@ -90,8 +89,7 @@ def playback(words: Words, value: BestLine | PuzzleAnswer | WinnersGame) -> prot
             name, text = words("button.best"), reviews.best_in_words(words, value)
             tracks = [_track(name, value.line)]
         case PuzzleAnswer():
-            name = words("button.answer")
-            text = words("puzzle.answer", moves=line_in_words(words, value.line))
+            name, text = words("button.answer"), answer_in_words(words, value)
             tracks, offers = [_track(name, value.line)], dict([next_after(value)])
         case WinnersGame(origin=origin):
             name, text = title(words, origin), winner_in_words(words, value)

@@ -87,6 +87,15 @@ async def test_a_run_grows_until_a_miss_and_the_server_has_a_best(ann, bob):
     assert "ann" not in (await miss(bob)).text
 
 
+async def test_the_answer_says_that_it_has_ended_a_run(ann):
+    await ann.say("puzzle run")
+    await solve(ann)
+    assert "run is over" not in (await ann.say("puzzle answer")).text
+    await ann.say("puzzle run")
+    assert "The run is over, at 1" in (await ann.say("puzzle answer")).text
+    assert (await ann.tap("A new run")).game.origin.stage == 1
+
+
 async def test_a_hint_ends_a_run(ann):
     await ann.say("puzzle run")
     await ann.say("hint")

@@ -30,6 +30,8 @@ _MOST_LOOKED_BACK = 200
 class PuzzleAnswer(NamedTuple):
     line: Game
     goal: Goal | None = None
+    # How many puzzles were solved in the run that asking for it ended.
+    ended_run: int | None = None
 
 
 async def deal_puzzle(player: Player, variant: Variant, length: int | None) -> None:
@@ -153,7 +155,9 @@ async def reveal(player: Player) -> PuzzleAnswer:
             await attempts.add_help(tx, save.attempt)
         player.saved = replace(save, helped=True)
     player.end_turn()
-    return PuzzleAnswer(played_out(Puzzle(start, answer)), save.origin.goal)
+    step = save.origin.stage
+    ended_run = step - 1 if step and save.result is None else None
+    return PuzzleAnswer(played_out(Puzzle(start, answer)), save.origin.goal, ended_run)
 
 
 def played_out(puzzle: Puzzle) -> Game:
