@@ -136,6 +136,20 @@ async def test_the_morning_posts_buttons_open_the_daily_and_the_puzzle(
     assert (await stored_save(discord.database, bob.id)).origin.kind == "daily"
 
 
+async def test_a_reviews_button_opens_the_analysis_once(channel, ann, enter):
+    await ann.slash(channel, "new", game="halfcell", deal=1)
+    await ann.slash(channel, "move", move="1 c1")
+    await ann.slash(channel, "resign")
+    await ann.click(await ann.slash(channel, "review"), "At the table")
+    table = await enter(ann)
+    analysis = table.page.locator('[data-screen="analysis"]')
+    await expect(analysis).to_be_visible()
+    await table.page.locator("#viewer-close").tap()
+    await ann.slash(channel, "new", deal=2)
+    await table.shows(deal(2))
+    await expect(analysis).to_be_hidden()
+
+
 async def test_it_is_the_players_game_and_shares_to_the_channel_that_discord_names(
     discord, channel, ann, enter
 ):

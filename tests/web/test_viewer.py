@@ -88,7 +88,7 @@ async def test_a_game_is_stepped_through_and_tried_out_and_stays_as_it_was(ann, 
 
 async def test_the_quiz_asks_first_and_takes_any_move_that_is_as_good(ann, sit):
     review = await analysed(ann)
-    first = min(each.first for each in review.moments)
+    first = review.moments[0].first
     made = next(n for n in range(first - 1, review.game.moves) if review.costs[n + 1])
     position, played = review.history.steps[made].position, review.history.steps[made + 1].move
     best = review.line_after(made)

@@ -159,9 +159,8 @@ export class Analysis {
 
   #beginQuiz() {
     const { moments, better, costs } = this.value;
-    const inOrder = [...moments].sort((one, other) => one.after - other.after);
     /** @type {Question[]} */
-    const questions = inOrder.flatMap((moment) => {
+    const questions = moments.flatMap((moment) => {
       const { after, last, lesson, takenBack } = moment;
       const [[played], [instead]] = [moment.played.steps, moment.better.steps];
       if (takenBack) return [{ fork: this.#forkOf(moment), played, better: instead, lesson }];
