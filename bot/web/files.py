@@ -27,13 +27,21 @@ _TYPES = {
     "svg": "image/svg+xml",
     "woff2": "font/woff2",
 }
+# Why the page refuses a move by itself, and why a socket is turned away. Any other refusal
+# arrives in words. A code's beginning stands for all that share it.
+_REFUSED_THERE = """
+    nothing_to_ not_on_this_board too_many_moves game_too_long together_wait game_resigned watching
+    signed_out link_unknown other_ too_many_tables too_many_messages bad_message message_too_large
+    activity_ no_channel_left busy stopping not_saved uncertain unreadable_save broken
+"""
 # The parts of the catalogues that the page words by itself.
 _WORDED_THERE = (
-    *("table.", "keys.", "rule.", "refusal.", "button.", "menu.", "section.", "picture.", "move."),
+    *("table.", "keys.", "rule.", "button.", "menu.", "section.", "picture.", "move."),
     *("unit.", "card.", "rank.", "suit.", "place.", "text.", "word.", "steps.", "chat.box_"),
     *("figure.", "stats.", "daily.streak", "daily.helped", "games.none", "games.past_end"),
     *("review.working", "game.back", "game.restarted", "game.kept", "activity."),
     *("today.", "choice.", "viewer.", "journey.", "badges.", "event.unnamed"),
+    *(f"refusal.{code}" for code in _REFUSED_THERE.split()),
 )
 WORKER = "worker.js"
 INDEX = "index.html"

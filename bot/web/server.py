@@ -43,6 +43,8 @@ _POLICY = (
     "img-src 'self' data:; connect-src 'self'; worker-src 'self'; manifest-src 'self'; "
     "base-uri 'none'; form-action 'none'"
 )
+# A browser heeds a policy only on a document or a worker. On these it would add 16 KB to a visit.
+_WITHOUT_POLICY = (".css", ".js", ".mjs", ".json", ".png", ".woff2")
 # Discord offers its Launch command whether or not the bot is set up for it.
 _NO_ACTIVITY = "This table does not open inside Discord. Use /web in the chat for a link to it."
 _HEADERS = {
@@ -119,7 +121,8 @@ class _Server:
         # Phones frame the Activity in a local file, which no value matches. Another site gains
         # nothing by framing that page, since it signs in only at Discord's address for it.
         framing = "" if name == ACTIVITY_INDEX else "; frame-ancestors 'none'"
-        headers["Content-Security-Policy"] = _POLICY + framing
+        if not name.endswith(_WITHOUT_POLICY) or name == WORKER:
+            headers["Content-Security-Policy"] = _POLICY + framing
         if "gzip" in request.headers.get(hdrs.ACCEPT_ENCODING, ""):
             return web.Response(body=file.gzipped, headers=headers | {"Content-Encoding": "gzip"})
         return web.Response(body=file.plain, headers=headers)

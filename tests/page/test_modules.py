@@ -1,5 +1,7 @@
 """The page's own tests, its generated types, and its offers against the service's."""
 
+import json
+import re
 import subprocess
 from dataclasses import replace
 
@@ -8,6 +10,7 @@ from bot.service.table.showing import showing
 from bot.settings import Preferences
 from bot.views.viewer import Viewer
 from bot.web import boards
+from bot.web.files import load_page
 from freecell.deals import deal
 from freecell.variants import AutoPlay
 from tests import extras
@@ -30,6 +33,19 @@ def test_the_pages_types_are_those_that_python_declares():
     """If not, run `python -m tests.page.protocol_types`."""
     node_modules = extras.package("json-schema-to-typescript").parent
     assert protocol_types.FILE.read_text() == protocol_types.generated(node_modules)
+
+
+def test_the_page_is_sent_every_message_that_it_names_or_that_a_socket_is_refused_with():
+    def text_of(*patterns):
+        return "".join(file.read_text() for each in patterns for file in ROOT.glob(each))
+
+    named = re.findall(r'(?:say|remark)\("([\w.]+)"', text_of("bot/web/static/**/*.js"))
+    door = text_of("bot/web/*.py", "bot/chat/activity.py", "bot/service/workers/queues.py")
+    codes = re.findall(r'(?:RefusedError\(|refuse\(.*, )"(\w+)"', door)
+    assert len(named) > 100
+    assert len(codes) > 10
+    sent = json.loads(load_page().files["words/en.json"].plain)
+    assert {*named, *(f"refusal.{code}" for code in codes)} - sent.keys() == set()
 
 
 async def test_the_page_offers_what_the_service_allows(ann):  # noqa: F811

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 import aiohttp
 import pytest
@@ -110,6 +111,10 @@ async def test_another_host_name_is_refused_and_the_page_has_a_strict_policy(hos
     policy = page.headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none'")
     assert "unsafe" not in policy
+    files = re.search(r'href="(static/\w+/)', await page.text())[1]
+    for name in ("worker.js", f"{files}index.html", f"{files}icon.svg"):
+        served = await sockets.http.get(host.address + name)
+        assert served.headers["Content-Security-Policy"] == policy
 
 
 def malformed(game):
