@@ -14,6 +14,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.app import Application
+from bot.hosting.launch import tune_runtime
 from bot.service.caller import Caller
 from bot.service.resources import Resources
 from data.engines import open_database
@@ -79,4 +80,5 @@ async def main():
 
 
 if __name__ == "__main__":
+    tune_runtime()
     asyncio.run(main())

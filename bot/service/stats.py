@@ -1,10 +1,10 @@
 """A player's record in each variant, and with each number of cells."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -100,13 +100,14 @@ class BadgeList(NamedTuple):
 async def stats_of(player: Player, whose: int) -> Stats:
     own, today, now = whose == player.id, player.today, player.now
     name = player.caller.name if own else await _name_if_shown(player, whose)
+    # Each of these reads all of the player's games, so they go side by side.
+    results, (totals, counts) = await asyncio.gather(
+        streaks.all_results(player, whose), _totals_and_feats(player, whose)
+    )
     async with player.database.read(slow=True) as tx:
-        totals = await history.totals(tx, whose, now)
         best = (attempt for each in totals for attempt in (each.shortest, each.fastest) if attempt)
         wins, games = await history.wins(tx, now, best), {each.variant for each in totals}
-        outcomes = {game: await history.outcomes(tx, whose, now, game) for game in games}
         trends = {game: await skill.trend(tx, whose, now, game, _TREND_LENGTH) for game in games}
-        counts = await history.feat_counts(tx, whose, now)
         played = await dailies.played_by(tx, whose)
         weeks_won = _weeks_as_champion(played, await periods.weekly_places(tx, whose))
         raced, races_won = await races.record_of(tx, whose)
@@ -117,13 +118,6 @@ async def stats_of(player: Player, whose: int) -> Stats:
         )
         streak = await streaks.of_dailies(tx, whose)
         solved, best_run = await puzzles.record_of(tx, whose), await puzzles.best_run(tx, whose)
-    results = {
-        (game, cells): each
-        for game, rows in outcomes.items()
-        for cells, each in (
-            await player.run_slow(partial(streaks.results_in_order, rows, now))
-        ).items()
-    }
     records, journeys = _records(totals, wins, results), await journeys_of(player, whose)
     counts |= {
         "games": len({each.variant for each in totals if each.won}),
@@ -155,6 +149,12 @@ async def stats_of(player: Player, whose: int) -> Stats:
         solved,
         best_run,
     )
+
+
+async def _totals_and_feats(player: Player, whose: int) -> tuple[list[Totals], dict[str, int]]:
+    async with player.database.read(slow=True) as tx:
+        totals = await history.totals(tx, whose, player.now)
+        return totals, await history.feat_counts(tx, whose, player.now)
 
 
 async def _name_if_shown(player: Player, other: int) -> str:

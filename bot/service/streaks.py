@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 
 import numpy as np
@@ -17,6 +18,7 @@ from data.engines import Transaction
 from data.errors import StoreError
 from data.history import Outcome
 from data.records import Kind, Save
+from freecell.variants import VARIANTS
 
 LOST, WON_WITH_HELP, WON = range(3)
 # A missed daily can be made up on the next day, but only this often.
@@ -85,6 +87,18 @@ def runs(results: Results, least: int = WON_WITH_HELP) -> list[int]:
 def present_run(outcomes: Sequence[Outcome], now: float, least: int = WON_WITH_HELP) -> int:
     """For attempts under one set of rules."""
     return sum(runs(each, least)[-1] for each in results_in_order(outcomes, now).values())
+
+
+async def all_results(player: Player, whose: int) -> dict[tuple[str, int], Results]:
+    """By a game's key and its number of cells."""
+    found: dict[tuple[str, int], Results] = {}
+    for game in VARIANTS:
+        async with player.database.read(slow=True) as tx:
+            outcomes = await history.outcomes(tx, whose, player.now, game)
+        if outcomes:
+            by_cells = await player.run_slow(partial(results_in_order, outcomes, player.now))
+            found |= {(game, cells): each for cells, each in by_cells.items()}
+    return found
 
 
 async def latest_outcomes(tx: Transaction, save: Save, now: float) -> list[Outcome]:

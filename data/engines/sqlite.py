@@ -1,4 +1,4 @@
-"""The SQLite engine: one connection that writes, and two that read."""
+"""The SQLite engine: one connection that writes, one for quick reads, and two for slow ones."""
 
 import asyncio
 import re
@@ -39,7 +39,7 @@ async def connect(path: Path) -> AsyncIterator["SqliteDatabase"]:
             # The writer's timeout is short, so that each write can give up by its own deadline.
             writer = Writer(await opened(*sqlite_file.WRITER_SETTINGS, timeout=0.005))
             quick = await opened("PRAGMA query_only = ON", timeout=LOCK_SECONDS)
-            slow = await opened("PRAGMA query_only = ON", timeout=LOCK_SECONDS)
+            slow = [await opened("PRAGMA query_only = ON", timeout=LOCK_SECONDS) for _ in range(2)]
         except sqlite3.Error as error:
             raise translated(error) from error
         stack.push_async_callback(writer.finish)
@@ -48,21 +48,29 @@ async def connect(path: Path) -> AsyncIterator["SqliteDatabase"]:
 
 class SqliteDatabase:
     def __init__(
-        self, path: Path, writer: Writer, quick: aiosqlite.Connection, slow: aiosqlite.Connection
+        self,
+        path: Path,
+        writer: Writer,
+        quick: aiosqlite.Connection,
+        slow: list[aiosqlite.Connection],
     ) -> None:
         self._path = path
         self._writer = writer
         self._quick = quick
-        self._slow = slow
+        # How many reads are using each.
+        self._slow = dict.fromkeys(slow, 0)
         self.waiting = 0
 
     @asynccontextmanager
     async def read(self, *, slow: bool = False) -> AsyncIterator[Transaction]:
+        idlest = min(self._slow, key=self._slow.__getitem__)
         self.waiting += 1
+        self._slow[idlest] += slow
         try:
-            yield _Statements(self._slow if slow else self._quick)
+            yield _Statements(idlest if slow else self._quick)
         finally:
             self.waiting -= 1
+            self._slow[idlest] -= slow
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Transaction]:

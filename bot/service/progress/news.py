@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from operator import attrgetter
 
 from bot.service import streaks
@@ -82,15 +81,8 @@ async def _other_counts(tx: Transaction, won: Save, now: float, *, is_game: bool
 
 
 async def _is_first_such_run(player: Player) -> bool:
-    runs = 0
-    for game in VARIANTS:
-        async with player.database.read(slow=True) as tx:
-            outcomes = await history.outcomes(tx, player.id, player.now, game)
-        by_cells = await player.run_slow(partial(streaks.results_in_order, outcomes, player.now))
-        runs += sum(
-            n >= _IN_A_ROW for each in by_cells.values() for n in streaks.runs(each, streaks.WON)
-        )
-    return runs == 1
+    results = (await streaks.all_results(player, player.id)).values()
+    return sum(n >= _IN_A_ROW for each in results for n in streaks.runs(each, streaks.WON)) == 1
 
 
 async def _skill(tx: Transaction, won: Save, now: float) -> tuple[int | None, int | None]:
