@@ -49,6 +49,7 @@ NAMES = ("Sample Owl", "Sample Fox", "Sample Elk", "Sample Bee")
 # Enough to hold some of last week, whatever day it is.
 HISTORY_DAYS = 14
 _STAGES_PLAYED = (14, 6, 3)
+_EVENT_DEALS = 3
 _MOST_WASTED_MOVES = 12
 _WINS_PER_DAY = 0.75
 _PATIENCE_SECONDS = 120
@@ -60,8 +61,8 @@ _PREPARING = "Playing a sample history. The first start also compiles the solver
 _NOTICE = (
     "🧪 **Sample history.** The players named Sample are made up, and the solver played their "
     "games. Win today's daily (Hint leads the way), then use `/tomorrow` to see the morning post. "
-    "They also answer your moves on the shared board. Try `journey`, `leaderboard week`, and "
-    "`/stats` or `/badges` of Sample Owl."
+    "They also answer your moves on the shared board. Try `journey`, `event play`, "
+    "`leaderboard week`, and `/stats` or `/badges` of Sample Owl."
 )
 
 
@@ -107,11 +108,7 @@ class SamplePlayers:
             line = await asyncio.to_thread(self._line, game.position, game.autoplay)
             wins = all_win or turn == 0 or self._chance.random() < _WINS_PER_DAY
             self._now += self._chance.randint(150, 600)
-            line = line if wins else line[:5]
-            # One sample pastes its whole line, so that a manager has something to look into.
-            apart = 0 if caller is self.callers[-1] else 3
-            for moves in (*line[:apart], ", ".join(line[apart:])):
-                await self._app.command(caller, moves)
+            await self._type(caller, line if wins else line[:5])
 
     async def solve_puzzle(self, day: str, players: int) -> None:
         """The first at the first try, the second at the second, and so on."""
@@ -125,6 +122,24 @@ class SamplePlayers:
                 await self._app.command(caller, format_move(game.position, move))
                 await self._app.command(caller, "restart")
             await self._app.command(caller, ", ".join(_typed(game.position, answer, game.autoplay)))
+
+    async def hold_event(self, day: str) -> None:
+        """Each sample has won one deal fewer than the last."""
+        self._now = end_of(day_after(day, -1))
+        manager = replace(self.callers[0], manages_server=True, bot_can_post_in=lambda _: True)
+        await self._app.command(manager, f"event new {_EVENT_DEALS} deals 2 days Sample cup")
+        for caller, deals in zip(self.callers, range(_EVENT_DEALS, 0, -1), strict=False):
+            for _ in range(deals):
+                if game := (await self._app.command(caller, "event play")).game:
+                    line = await asyncio.to_thread(self._line, game.position, game.autoplay)
+                    self._now += self._chance.randint(150, 600)
+                    await self._type(caller, line)
+
+    async def _type(self, caller: Caller, line: list[str]) -> None:
+        # One sample pastes its whole line, so that a manager has something to look into.
+        apart = 0 if caller is self.callers[-1] else 3
+        for moves in (*line[:apart], ", ".join(line[apart:])):
+            await self._app.command(caller, moves)
 
     def _line(self, start: Position, mode: AutoPlay) -> list[str]:
         """A win that begins with a few moves at random, so that the results differ."""
@@ -202,6 +217,8 @@ class DemoServer:
             await self._samples.solve_puzzle(self._today, _SAMPLES_EACH_DAY)
             manager = Caller(0, server=server, manages_server=True, bot_can_post_in=lambda _: True)
             await self.app.command(manager, f"server daily <#{channel}>")
+            await self._advance(0)
+            await self._samples.hold_event(self._today)
             await self._advance(0)
             await self._begin_shared_board()
 
