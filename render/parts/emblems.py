@@ -349,13 +349,11 @@ BADGE_EMBLEMS: dict[str, Callable[[], Drawing]] = {
     "ten_openings": _key,
     "long_run": _stairs,
 }
+_LIGHT = (Ink.FACE, Ink.TEXT, Ink.SILVER, Ink.GOLD, Ink.HINT_FACE)
+_DULLED = dict.fromkeys(_LIGHT, Ink.LINE) | {Ink.DARK: Ink.DARK}
 
 
 def badge_drawing(key: str, *, earned: bool) -> Drawing:
-    """One that is not earned is a plain outline."""
+    """One that is not earned is in two shades of the felt."""
     drawing = BADGE_EMBLEMS[key]()
-    return (
-        drawing
-        if earned
-        else [(ink if ink is Ink.DARK else Ink.LINE, parts) for ink, parts in drawing]
-    )
+    return drawing if earned else [(_DULLED.get(ink, Ink.FELT), parts) for ink, parts in drawing]

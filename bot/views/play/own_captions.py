@@ -145,8 +145,9 @@ def news_line(words: Words, news: News) -> str:
     """All that a win changed, on one line."""
     said, names = [], [words(f"badge.{each.key}") for each in news.badges]
     if len(names) == 1:
-        names = [words("news.badge", name=names[0], task=words(f"task.{news.badges[0].key}"))]
-    said += [words("news.badges", names=names)] if names else []
+        said.append(words("news.badge", name=names[0], task=words(f"task.{news.badges[0].key}")))
+    elif names:
+        said.append(words("news.badges", names=names))
     if news.shortest_ever or news.fastest_ever:
         said.append(words("news.shortest" if news.shortest_ever else "news.fastest"))
     if news.skill:
