@@ -1,6 +1,7 @@
 import asyncio
 import pickle
 import random
+import shutil
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -15,7 +16,7 @@ from bot.service import dealing
 from bot.service.coach import move_costs
 from bot.service.resources import Resources
 from data import dealing_secret
-from data.engines import open_database, parse_address
+from data.engines import open_database, parse_address, sqlite_file
 from freecell import solver
 from tests import extras
 from tests.postgres import MISSING, programs, scratch_postgres
@@ -70,7 +71,13 @@ def remembered_searches(compiled):
 
 @pytest.fixture
 def quick_solver(remembered_searches, monkeypatch):
-    """The solver's answers depend on the question alone, and many tests ask the same ones."""
+    """The solver's answers depend on the question alone, and many tests ask the same ones.
+
+    Par comes from a narrow beam here, and so may be a few moves more than the real bot's.
+    """
+    from freecell.solver import stages
+
+    monkeypatch.setattr(stages, "PAR_WIDTH", 40)
     for (module, name), remembered in remembered_searches.items():
         monkeypatch.setattr(module, name, remembered)
 
@@ -135,6 +142,21 @@ def saves(engine, tmp_path, request):
     return parse_address(request.getfixturevalue("postgres").fresh_url())
 
 
+@pytest.fixture(scope="session")
+def empty_saves(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "saves.db"
+    sqlite_file.prepare(path)
+    return path
+
+
+@pytest.fixture
+def ready_saves(saves, engine, empty_saves):
+    """The same address. SQLite's is a copy, since the migrations take longer than most tests."""
+    if engine == "sqlite":
+        shutil.copy(empty_saves, saves)
+    return saves
+
+
 @pytest.fixture
 async def proxy(postgres):
     async with Proxy(postgres.port) as running:
@@ -153,8 +175,8 @@ async def draw_a_pickled_copy(drawing):
 
 
 @pytest.fixture
-async def app(quick_solver, saves, clock):
-    async with open_database(saves) as database:
+async def app(quick_solver, ready_saves, clock):
+    async with open_database(ready_saves) as database:
         with closing(Resources(database, clock)) as resources:
             resources.animator = draw_a_pickled_copy
             yield Application(resources)

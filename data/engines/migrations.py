@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import lru_cache
 from graphlib import TopologicalSorter
 from importlib.resources import files
 
@@ -67,9 +68,15 @@ class Table:
 
 def tables(version: int) -> list[Table]:
     """Each comes after the tables that it refers to."""
+    return list(_tables_made_by(*scripts()[:version]))
+
+
+# Bounded, and a pure function of the scripts, which take a tenth of a second to run.
+@lru_cache(maxsize=32)
+def _tables_made_by(*made_by: str) -> tuple[Table, ...]:
     found, parents = {}, {}
     with closing(sqlite3.connect(":memory:")) as connection:
-        for script in scripts()[:version]:
+        for script in made_by:
             connection.executescript(script)
         for name, sql in connection.execute(
             "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'sqlite_*'"
@@ -82,4 +89,4 @@ def tables(version: int) -> list[Table]:
                 'SELECT "table" FROM pragma_foreign_key_list(?)', [name]
             )
             parents[name] = [parent for (parent,) in references if parent != name]
-    return [found[name] for name in TopologicalSorter(parents).static_order()]
+    return tuple(found[name] for name in TopologicalSorter(parents).static_order())

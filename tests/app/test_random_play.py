@@ -225,12 +225,17 @@ class Table:
     async def press_all_after_an_ending(self, seat, front):
         """Chance seldom brings one ending often enough for each of its ways on to be tried."""
         rival = self.seats[-1]
+
+        async def miss_a_day(_):
+            self.clock.advance(days=2)
+
         endings = [
             ["puzzle 2", "resign"],
             ["puzzle opening halfcell", "resign"],
             ["puzzle run halfcell", "resign"],
             ["puzzle run halfcell", solve],
             ["new halfcell", Seat.win],
+            ["daily halfcell", Seat.win, miss_a_day, "new halfcell", Seat.win],
             ["journey halfcell 1", "hint", Seat.win],
             ["journey freecell next", "resign"],
             ["event new halfcell 2 deals 1 hour", "event play", Seat.win],

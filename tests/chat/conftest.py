@@ -52,8 +52,8 @@ class Discord:
 
 
 @pytest.fixture
-async def host(compiled, saves, clock):
-    chat = Discord(saves, clock)
+async def host(quick_solver, ready_saves, clock):
+    chat = Discord(ready_saves, clock)
     yield chat
     await chat.close()
 

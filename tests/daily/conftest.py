@@ -89,14 +89,14 @@ class Host:
 
 
 @pytest.fixture
-async def host(compiled, saves, clock, monkeypatch):
+async def host(quick_solver, ready_saves, clock, monkeypatch):
     monkeypatch.setattr(rest, "FIRST_PAUSE_SECONDS", 0.01)
     monkeypatch.setattr(live, "EDIT_SECONDS", 0)
     monkeypatch.setattr(FreeCellClient, "start_jobs", lambda self: None)
     async with Loopback(channel_rate=None, global_rate=None) as discord:
         monkeypatch.setattr(Route, "BASE", discord.environment["FREECELL_API_URL"])
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(discord.gateway_url))
-        made = Host(discord, saves, clock)
+        made = Host(discord, ready_saves, clock)
         async with made.running:
             await made.restart()
             manager = made.seat(discord.add_player("manager"))

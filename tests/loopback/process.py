@@ -21,7 +21,8 @@ def environment(saves, **settings):
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("DISCORD_", "FREECELL_"))
+        # Without bytecode, each of a hundred processes would compile the source anew.
+        if not name.startswith(("DISCORD_", "FREECELL_", "PYTHONDONTWRITEBYTECODE"))
     }
     return inherited | {"PYTHONPATH": str(ROOT), "FREECELL_DB": setting(saves)} | settings
 

@@ -11,8 +11,8 @@ async def browser():
 
 
 @pytest_asyncio.fixture(loop_scope="session")
-async def host(quick_solver, saves, clock):
-    async with hosting(saves, clock) as running:
+async def host(quick_solver, ready_saves, clock):
+    async with hosting(ready_saves, clock) as running:
         yield running
 
 

@@ -203,8 +203,10 @@ def head_of(position, move):
 
 def chromium_options():
     """It can reach nothing but loopback. Debian starts it by a script, which needs the PATH."""
+    # The shell is Chromium without its window's own pages, and takes half of the CPU.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
     return {
-        "executable_path": extras.program("chromium", "chromium-browser", "google-chrome"),
+        "executable_path": extras.program(*names),
         "args": ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         "env": os.environ | {"PATH": extras.PATH},
     }
