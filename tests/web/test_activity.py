@@ -145,7 +145,7 @@ async def test_a_reviews_button_opens_the_analysis_once(channel, ann, enter):
     analysis = table.page.locator('[data-screen="analysis"]')
     await expect(analysis).to_be_visible()
     await table.page.locator("#viewer-close").tap()
-    await ann.slash(channel, "new", deal=2)
+    await ann.slash(channel, "new", game="freecell", deal=2)
     await table.shows(deal(2))
     await expect(analysis).to_be_hidden()
 
