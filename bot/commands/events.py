@@ -195,7 +195,8 @@ async def _standings(request: Request, event: ServerEvent, page: int = 1) -> Rep
         raise RefusedError("no_event")
     listed = await events.recent(player) if request.caller.in_server else []
     others = [each for each in listed if each.id != event.id]
-    return views.show_standings(request.viewer, found, page, others)
+    played_all = await events.has_played_all(player, event)
+    return views.show_standings(request.viewer, found, page, others, played_all=played_all)
 
 
 @(
@@ -242,8 +243,9 @@ async def _sign_up(request: Request, event_id: int | None, *, wanted: bool) -> R
 async def end(request: Request, event_id: int | None) -> Reply:
     player = request.player
     servers.managed_by(player)
-    if event_id is None and sum(each.is_open for each in await events.recent(player)) > 1:
-        raise RefusedError("which_event")
+    still_open = [each for each in await events.recent(player) if each.is_open]
+    if event_id is None and len(still_open) > 1:
+        raise RefusedError("which_event", commands=views.ways_to_end(still_open))
     return await _standings(request, await events.end(player, await events.meant(player, event_id)))
 
 

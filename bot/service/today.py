@@ -1,11 +1,11 @@
 """What a day holds for one player."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.service import streaks
 from bot.service.contests import challenges, events, races
 from bot.service.contests.challenges import VisibleChallenge
-from bot.service.contests.events import OwnPart
 from bot.service.daily import dailies, leaderboards
 from bot.service.daily.leaderboards import Span
 from bot.service.daily.standings import Standing
@@ -13,8 +13,18 @@ from bot.service.player import Player
 from bot.service.stats import DayPlayed, days_of
 from data import attempts, puzzles, shared_boards
 from data import dailies as stored_dailies
+from data import events as stored_events
+from data.events import ServerEvent
 from data.races import Race
 from freecell.variants import Variant
+
+_RESULT_SHOWN_SECONDS = 24 * 60 * 60
+
+
+class ListedEvent(NamedTuple):
+    event: ServerEvent
+    has_deal_left: bool
+    signed_up: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +43,8 @@ class Today:
     # Those that are open in the player's channel.
     race: Race | None
     has_shared_board: bool
-    # The server's that are open, each with the player's next deal.
-    events: list[OwnPart]
+    # The server's that are open, or have just closed.
+    events: list[ListedEvent]
 
 
 async def today_of(player: Player) -> Today:
@@ -52,10 +62,22 @@ async def today_of(player: Player) -> Today:
     if caller.in_server:
         standings = (await leaderboards.listing(player, game, Span.DAY, day, 1)).standings
         race = await races.find(player)
-        still_open = [each for each in await events.recent(player) if each.is_open]
-        async with player.database.read() as tx:
-            parts = [OwnPart(e, await events.next_deal(tx, e, player.id)) for e in still_open]
+        parts = await _events(player)
     waiting = await challenges.open_to(player)
     return Today(
         day, new, game, won, days, streak, standings, solved, waiting, race, bool(shared), parts
     )
+
+
+async def _events(player: Player) -> list[ListedEvent]:
+    since = player.now - _RESULT_SHOWN_SECONDS
+    current = [each for each in await events.recent(player) if each.ends_at > since]
+    async with player.database.read() as tx:
+        return [
+            ListedEvent(
+                each,
+                await events.next_deal(tx, each, player.id) is not None,
+                player.id in await stored_events.sign_ups(tx, each.id),
+            )
+            for each in current
+        ]

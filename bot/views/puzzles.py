@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from bot.service.boards.actions import Phase
+from bot.service.boards.actions import MOVING, Phase
 from bot.service.errors import Name
 from bot.service.puzzles.runs import is_missed
 from bot.service.puzzles.solving import PuzzleAnswer
@@ -68,6 +68,8 @@ class PuzzleCaptions(OwnCaptions):
         if run.server_best:
             name, best = run.server_best
             said.append(words("puzzle.run_server", best=best, name=Name(name)))
+        # At an ending there is a button for it.
+        said += [words("puzzle.run_again")] if self.cards.phase in MOVING else []
         return " ".join(said)
 
     def _which_try(self) -> str:

@@ -431,15 +431,15 @@ class OpenChallenge(TypedDict):
     mayDecline: bool
 
 
-class OpenEvent(TypedDict):
-    """`at` is when it begins, or once it is running when it closes."""
+class ListedEvent(TypedDict):
+    """`at` is when it begins, and after that when it closes. `wayIn` is a command of `event`."""
 
     id: int
     name: str
     rules: str
-    running: bool
+    stage: str
     at: float
-    done: bool
+    wayIn: str | None
 
 
 class TodayScreen(TypedDict):
@@ -458,7 +458,7 @@ class TodayScreen(TypedDict):
     challenges: list[OpenChallenge]
     race: Lobby | None
     hasSharedBoard: bool
-    events: list[OpenEvent]
+    events: list[ListedEvent]
 
 
 Screen = (

@@ -2,7 +2,6 @@
 
 from bot.service.coach.review import Review
 from bot.service.coach.reviewing import BestLine
-from bot.service.contests.events import OwnPart
 from bot.service.daily.dailies import WinnersGame
 from bot.service.daily.leaderboards import Listing
 from bot.service.daily.standings import Standing
@@ -12,7 +11,7 @@ from bot.service.progress.journey import Journey
 from bot.service.puzzles.solving import PuzzleAnswer
 from bot.service.saves import Page
 from bot.service.stats import BadgeList, Record, Stats
-from bot.service.today import Today
+from bot.service.today import ListedEvent, Today
 from bot.views.contests import races
 from bot.views.contests.challenges import needs_playing
 from bot.views.contests.event_planning import rules_in_words
@@ -81,15 +80,19 @@ def _today(words: Words, today: Today, player: int) -> protocol.TodayScreen:
     }
 
 
-def _event(words: Words, part: OwnPart) -> protocol.OpenEvent:
-    event, running = part.event, part.event.stage is EventStage.RUNNING
+def _event(words: Words, listed: ListedEvent) -> protocol.ListedEvent:
+    event = listed.event
+    way_in = {
+        EventStage.COMING: "leave" if listed.signed_up else "join",
+        EventStage.RUNNING: "play" if listed.has_deal_left else None,
+    }
     return {
         "id": event.id,
         "name": isolated(event.name),
         "rules": rules_in_words(words, event.terms, event.deals, by_time=event.by_time),
-        "running": running,
-        "at": event.ends_at if running else event.starts_at,
-        "done": part.next is None,
+        "stage": event.stage,
+        "at": event.starts_at if event.stage is EventStage.COMING else event.ends_at,
+        "wayIn": way_in.get(event.stage),
     }
 
 

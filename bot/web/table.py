@@ -237,7 +237,7 @@ class Table:
         now = self._game
         if now is None or now.id != before.id:
             return False
-        has_news = policy_of(now.origin.kind).is_contest or self._preferences[VERDICT]
+        has_news = policy_of(now.origin.kind).has_news_in_play or self._preferences[VERDICT]
         return now.version == before.version or (before.playing and now.playing and not has_news)
 
     def _announce_a_win(self, before: VisibleGame | None) -> None:

@@ -70,3 +70,6 @@ async def test_a_finished_game_says_how_hard_its_deal_was(ann, monkeypatch):
     assert f"It needs {fewest} cells" in (await ann.say("resign")).text
     await ann.say("new 11982")
     assert "cannot be won" in (await ann.say("resign")).text
+    await ann.say("new 166 1 cell")
+    ending = (await ann.say("resign")).text
+    assert ("It needs 1 cell" in ending, "easy" in ending) == (True, False)

@@ -91,7 +91,8 @@ async def test_only_managers_begin_and_end_them_and_three_are_the_most(boss, ann
         await boss.say(f'event new halfcell 1 deal "{name}"')
     assert "3 events open" in await boss.refused("event new halfcell")
     assert "Manage Server" in await ann.refused("event end")
-    assert "Several" in await boss.refused("event end")
+    assert "`event end e2` (B)" in await boss.refused("event end")
+    assert "It closed" in (await boss.say("event end e2")).text
     await boss.say("event")
     assert "cannot be opened again" in (await boss.tap("End it now")).text
     assert "Play when you like" in (await boss.tap("Cancel")).text
@@ -150,6 +151,7 @@ async def test_a_cup_is_played_in_secret_ranked_by_points_and_watched_afterwards
     await in_dm.say("hint")
     assert "took first place" not in (await in_dm.win()).text
     assert "every deal" in await bob.refused("event play")
+    assert "Play" not in taps_of(await bob.say("event"))
     assert "🥇 bob · 120 points · 2/2" in (await ann.say("event")).text
     assert not (await ann.app.tap(ann.caller, Tap(f"watch event e{event.id} 1"))).ok
     await ann.say("event play")
@@ -158,7 +160,7 @@ async def test_a_cup_is_played_in_secret_ranked_by_points_and_watched_afterwards
     final = await ann.say("event")
     assert ranks(final) == [("🥇", "bob"), ("🥈", "ann")]
     assert "1/2" in final.text
-    assert (await ann.tap("Event, deal 2")).picture.draw().startswith(b"GIF")
+    assert (await ann.tap("The winner's deal 2")).picture.draw().startswith(b"GIF")
     assert "Events won: 1" in (await bob.say("stats")).picture.in_words()
     await bob.say("forget")
     await bob.say("forget confirm")

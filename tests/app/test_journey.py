@@ -72,7 +72,7 @@ async def test_three_stages_can_be_passed_over_and_a_win_frees_one(ann):
     assert "not open yet" in await ann.refused("journey 2")
     for number in (1, 2, 3, 4):
         await ann.say(f"journey {number}")
-    assert "as far as stage 4" in await ann.refused("journey 5")
+    assert "Win stage 4 first" in await ann.refused("journey 5")
     assert (await ann.say("journey next")).game.origin.stage == 4
     await ann.say("journey 2")
     await ann.win()

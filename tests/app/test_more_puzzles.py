@@ -98,7 +98,8 @@ async def test_the_answer_says_that_it_has_ended_a_run(ann):
 
 async def test_a_hint_ends_a_run(ann):
     await ann.say("puzzle run")
-    await ann.say("hint")
+    assert "end the run" in await ann.refused("check")
+    assert "`puzzle run` begins another" in (await ann.say("hint")).text
     await solve(ann)
     assert (await ann.stats())["best_run"] == 0
     assert (await ann.say("puzzle run")).game.origin.stage == 1

@@ -6,6 +6,8 @@ import pytest
 from playwright.async_api import expect
 
 from bot.service.days import day_of
+from freecell.game import play
+from freecell.rules import legal_moves
 from freecell.solver.openings import ways_to_goal
 from tests import extras
 from tests.app.conftest import CHANNEL
@@ -137,8 +139,10 @@ async def test_a_race_is_joined_counted_down_followed_and_offered_again(host, an
     await expect(table.page.locator(".rivals progress")).to_have_attribute("value", "52")
     await ann.win()
     await expect(table.page.locator("#ending th")).to_have_text(["bob", "ann"])
+    await bob.say("race halfcell")
+    await table.says("bob wants a rematch", "#ending")
     await table.press("Rematch")
-    await expect(screen(table, "today")).to_contain_text("race is open: ann")
+    await expect(screen(table, "today")).to_contain_text("race is open: ann, bob")
 
 
 async def test_a_challenge_is_made_and_answered_at_the_table(host, ann, bob, sit):
@@ -279,7 +283,31 @@ async def test_an_event_is_played_from_today(ann, sit, clock):
     await expect(table.page.locator("dialog[open]")).to_contain_text("🥇 ann")
     await table.press("Play", "dialog[open]")
     await table.says("Event, deal 2", "#title")
-    clock.advance(days=2)
-    await ann.say("event")
-    await table.page.goto(table.page.url.partition("#")[0] + "#/watch/event/e1/1")
+    clock.advance(days=1.5)
+    await table.page.goto(table.page.url.partition("#")[0] + "#/today")
+    await table.says("It closed", "#side")
+    await table.press("Standings", "#side")
+    await table.press("The winner's deal 1", "dialog[open]")
     await expect(screen(table, "analysis")).to_contain_text("Play this deal")
+
+
+async def test_today_shows_whether_one_is_signed_up_for_an_event(ann, sit):
+    await ann.elsewhere(manages_server=True).say("event new halfcell at 20:00")
+    table = await sit(ann, PHONE)
+    await table.press("Ping me at the start", "#side")
+    await table.page.locator("#sheet-close").tap()
+    await table.press("No ping", "#side")
+    await table.says("You get no ping", "dialog[open]")
+
+
+async def test_a_miss_at_the_table_ends_a_run_in_words(ann, sit):
+    game = (await ann.say("puzzle run halfcell")).game
+    table, position = await sit(ann, PHONE), game.position
+    for _ in range(game.par):
+        after = {each: play(position, each, game.autoplay) for each in legal_moves(position)}
+        worst = min(after, key=lambda each: after[each].position.cards_home)
+        await table.type(position, worst)
+        position = after[worst].position
+        await table.shows(position)
+    await table.says("The run is over, at 0", "#ending")
+    await expect(table.page.get_by_role("button", name="A new run")).to_be_in_viewport()

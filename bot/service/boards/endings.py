@@ -37,6 +37,8 @@ class Ending:
     contest: ContestStanding | None = None
     # Whether the player has a streak of wins, which a first move in this contest puts at stake.
     stakes_streak: bool = False
+    # The name of a rival in it who has asked for a rematch.
+    rematch_from: str | None = None
     bests: Bests = field(default_factory=Bests)
     rating: Rating | None = None
     news: News = field(default_factory=News)

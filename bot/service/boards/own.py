@@ -61,6 +61,8 @@ class OwnGame(StoredGame):
     starts_from_deal: ClassVar[bool] = True
     # Whether a win at the table is posted in the player's channel.
     announces_win: ClassVar[bool] = True
+    # Whether any move may change what is said under the board, which a page cannot work out.
+    has_news_in_play: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):

@@ -206,6 +206,11 @@ async def next_deal(tx: Transaction, event: ServerEvent, player: int) -> int | N
     return min(playing, default=None) or min(undealt, default=None)
 
 
+async def has_played_all(player: Player, event: ServerEvent) -> bool:
+    async with player.database.read() as tx:
+        return await next_deal(tx, event, player.id) is None
+
+
 async def enter(player: Player, event: ServerEvent, number: int | None) -> None:
     """Make that deal, or the player's next, their current game."""
     async with player.database.write() as tx:

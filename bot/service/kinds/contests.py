@@ -25,6 +25,7 @@ COACHING = frozenset({Verb.HINT, Verb.CHECK, Verb.RESCUE, Verb.REVIEW})
 
 class Contest(OwnGame):
     is_contest = True
+    has_news_in_play = True
     fixed_autoplay = True
 
     @abstractmethod
@@ -96,6 +97,16 @@ def _with_second(ways: list[Offer], offer: Offer) -> list[Offer]:
 
 
 class _AgainstRivals(Contest):
+    @abstractmethod
+    async def rival_waiting(self, standing: ContestStanding | None) -> str | None:
+        """The name of one whom the Rematch button would join."""
+
+    async def ending(self) -> Ending:
+        found = await super().ending()
+        if self.is_open or not self.player.caller.in_server:
+            return found
+        return replace(found, rematch_from=await self.rival_waiting(found.contest))
+
     def why_not(self, verb: Verb) -> RefusedError | None:
         if verb in COACHING and self.is_open:
             return RefusedError("no_help_in_race")
@@ -121,6 +132,14 @@ class RaceGame(_AgainstRivals):
 
     async def standing(self) -> ContestStanding | None:
         return await races.by_id(self.player.resources, self.save.origin.race or 0)
+
+    async def rival_waiting(self, standing: ContestStanding | None) -> str | None:
+        lobby = await races.find(self.player)
+        if not (isinstance(standing, Race) and lobby and lobby.stage is RaceStage.LOBBY):
+            return None
+        joinable = lobby.terms == standing.terms and not lobby.racer(self.player.id)
+        waiting = (each.name for each in lobby.racers if standing.racer(each.player))
+        return next(waiting, None) if joinable else None
 
     def ways_on(self, facts: OwnFacts) -> list[Offer]:
         race, ways = facts.ending.contest, super().ways_on(facts)
@@ -151,6 +170,19 @@ class ChallengeGame(_AgainstRivals):
         if not self.is_open:
             await challenges.close_overdue(self.player.resources)
         return await challenges.find(self.player.resources, self.save.origin.challenge or 0)
+
+    async def rival_waiting(self, standing: ContestStanding | None) -> str | None:
+        if not isinstance(standing, VisibleChallenge):
+            return None
+        player, rivals = self.player, {each.player for each in standing.entrants}
+        waiting = (
+            entrant.name
+            for each in await challenges.open_to(player)
+            if each.stage is ChallengeStage.OFFERED and each.invited == player.id
+            for entrant in each.entrants
+            if entrant.player in rivals and each.id > standing.id
+        )
+        return next(waiting, None)
 
     def ways_on(self, facts: OwnFacts) -> list[Offer]:
         found, ways = facts.ending.contest, super().ways_on(facts)

@@ -28,6 +28,7 @@ class PuzzleGame(OwnGame):
     kind = Kind.PUZZLE
     fixed_autoplay = True
     counts_tries = True
+    has_news_in_play = True
     starts_from_deal = False
     # One a minute would flood the channel.
     announces_win = False
@@ -41,6 +42,8 @@ class PuzzleGame(OwnGame):
             return RefusedError(f"no_puzzle_{verb}")
         if verb in COACHING and self.is_open:
             return RefusedError("no_help_in_puzzle")
+        if verb is Verb.CHECK and self.save.origin.stage and not runs.is_missed(self.save):
+            return RefusedError("no_check_in_run")
         return super().why_not(verb)
 
     @property

@@ -70,7 +70,7 @@ def _ways_in(words: Words, found: Overview) -> list[list[Control]]:
     if event.stage is EventStage.RUNNING:
         return [[_button(words, event, "play", Style.GOOD)]]
     games = [
-        Choice(words("kind.event", stage=number), f"watch event e{event.id} {number}")
+        Choice(words("menu.event_watch", number=number), f"watch event e{event.id} {number}")
         for number in found.watchable
     ]
     return [[Select(words("button.watch"), Tap(""), games)]] if games else []
@@ -124,11 +124,12 @@ def show_end(found: Overview) -> Reply:
 
 
 def show_standings(
-    viewer: Viewer, found: Overview, page: int, others: Sequence[ServerEvent]
+    viewer: Viewer, found: Overview, page: int, others: Sequence[ServerEvent], *, played_all: bool
 ) -> Reply:
     words, caller, event = viewer.words, viewer.caller, found.event
     shown, page, pages = page_of(found.standings, page, caller.id)
-    lines, rows = [*_heading(words, found), *_lines(words, event, shown)], _ways_in(words, found)
+    lines = [*_heading(words, found), *_lines(words, event, shown)]
+    rows = [] if played_all and event.is_open else _ways_in(words, found)
     if pages > 1:
         lines.append(words("leaderboard.page", page=page, pages=pages))
         rows.append(
@@ -141,7 +142,10 @@ def show_standings(
                 for label, to in (("back", page - 1), ("next", page + 1))
             ]
         )
-    more = [Choice(isolated(each.name), f"event show e{each.id}") for each in others[:PAGE_SIZE]]
+    more = [
+        Choice(words("menu.event_other", name=isolated(each.name)), f"event show e{each.id}")
+        for each in others[:PAGE_SIZE]
+    ]
     can_post = caller.at_table or not caller.in_server or caller.bot_can_post_in(event.channel)
     if not can_post:
         # The bot knows no more of an archived thread than of a deleted channel.
@@ -153,6 +157,10 @@ def show_standings(
         more += [Choice(words("menu.event_end"), f"event ending e{event.id}")] * event.is_open
     rows += [[Select(words("menu.event_more"), Tap("more"), more)]] if more else []
     return Reply("\n".join(lines), words, buttons=rows)
+
+
+def ways_to_end(events: Sequence[ServerEvent]) -> list[str]:
+    return [f"`event end e{each.id}` ({_name(each)})" for each in events]
 
 
 def ask_to_end(words: Words, event: ServerEvent) -> Reply:
@@ -201,7 +209,6 @@ def under_board(words: Words, part: OwnPart, game: VisibleGame) -> list[str]:
         said.append(words("event.your_rank", name=_name(event), **facts))
         said += [words("daily.passed", name=Name(rank.passed))] if rank.passed else []
     if game.open:
-        said.append(
-            words("event.deadline", name=_name(event), closing=relative_time(event.ends_at))
-        )
+        key = "daily.deadline" if said else "event.deadline"
+        said.append(words(key, name=_name(event), closing=relative_time(event.ends_at)))
     return said

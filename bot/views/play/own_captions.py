@@ -9,6 +9,7 @@ from bot.service.contests.challenges import VisibleChallenge
 from bot.service.contests.events import OwnPart
 from bot.service.contests.races import closing_time
 from bot.service.daily.dailies import DailyResult, DailyRivals
+from bot.service.errors import Name
 from bot.service.play.sharing import Shared
 from bot.service.progress.news import News
 from bot.service.visibility import OWN, VisibleGame
@@ -21,7 +22,7 @@ from data.races import Race, RaceStage
 from data.records import Status
 from freecell.solver import Verdict
 from freecell.solver.difficulty import Level, Rating
-from freecell.variants import Variant
+from freecell.variants import MOST_CELLS, Variant
 from render import Badge, Highlight, HighlightKind, Tone
 
 _TONES = {Verdict.WINNABLE: Tone.GOOD, Verdict.LOST: Tone.BAD, Verdict.UNKNOWN: Tone.NEUTRAL}
@@ -124,6 +125,8 @@ class OwnCaptions(Captions[OwnFacts]):
                 said += dailies.result_lines(words, game.variant, daily)
             case DailyRivals() as rivals:
                 said.append(dailies.under_board(words, game, rivals))
+        if ending.rematch_from is not None:
+            said.append(words("challenge.rematch_wanted", name=Name(ending.rematch_from)))
         if ending.kept_streak:
             said.append(words("daily.streak_kept"))
         if ending.rating:
@@ -159,7 +162,9 @@ def news_line(words: Words, news: News) -> str:
 def _difficulty(words: Words, variant: Variant, rating: Rating) -> str:
     if rating.fewest_cells is None:
         return words("level.lost") if rating.proved else ""
-    level = words(f"level.was_{rating.level}") if rating.level else ""
+    # A deal that is easy with four cells is not so with one.
+    applies = rating.level and variant.cells == MOST_CELLS
+    level = words(f"level.was_{rating.level}") if applies else ""
     if variant.deals_to_cells:
         return level
     key = "level.needs" if rating.proved and rating.fewest_cells else "level.won_with"

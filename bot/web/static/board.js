@@ -82,7 +82,10 @@ export class Board {
       // A warning soon goes, and cards that shifted under a finger would be worse.
       const passing = panels.querySelector(".warning") && panels.querySelector("[hidden]");
       const { offsetHeight } = panels;
-      const covered = beside || passing || !offsetHeight ? 0 : offsetHeight + PANEL_MARGIN;
+      // A result stands in the middle, and would leave the columns no room at all.
+      const inMiddle = panels.querySelector(".result")?.clientHeight;
+      const covered =
+        beside || passing || inMiddle || !offsetHeight ? 0 : offsetHeight + PANEL_MARGIN;
       if (covered === this.#covered) return;
       this.#covered = covered;
       if (this.position) this.show(this.position);

@@ -225,7 +225,11 @@ export class Commands {
       const { screen } = answer.screen;
       return this.screens.openAnswer(typed || name !== screen ? screen : command, answer.screen);
     }
-    if (answer?.ok && !answer.onBoard && !post) return this.#showSheet(answer, command);
+    if (answer?.ok && !answer.onBoard && !post) {
+      // It may have changed what the screen behind it shows, as signing up for an event does.
+      this.screens.refresh();
+      return this.#showSheet(answer, command);
+    }
     const refusal = answer?.text ?? say("table.needs_connection");
     if (!answer?.ok && hasOpenForm()) return warnInSheet(this.prose(refusal));
     closeSheet();
@@ -241,7 +245,8 @@ export class Commands {
     }
     if (!answer?.ok) return this.#messages.warn(refusal);
     if (listed && now?.key === asked?.key) {
-      if (name === "race" && !APPLICATION) this.screens.open("today");
+      const waitsOnToday = name === "race" ? !APPLICATION : command.startsWith("challenge again");
+      if (waitsOnToday) this.screens.open("today");
       else this.screens.refresh();
     } else this.screens.showBoard();
     // The player may have moved on while the coach was thinking.

@@ -339,7 +339,7 @@ export interface TodayScreen {
   challenges: OpenChallenge[];
   race: Lobby | null;
   hasSharedBoard: boolean;
-  events: OpenEvent[];
+  events: ListedEvent[];
 }
 export interface Standing {
   id: string;
@@ -365,15 +365,15 @@ export interface OpenChallenge {
   mayDecline: boolean;
 }
 /**
- * `at` is when it begins, or once it is running when it closes.
+ * `at` is when it begins, and after that when it closes. `wayIn` is a command of `event`.
  */
-export interface OpenEvent {
+export interface ListedEvent {
   id: number;
   name: string;
   rules: string;
-  running: boolean;
+  stage: string;
   at: number;
-  done: boolean;
+  wayIn: string | null;
 }
 export interface GamesScreen {
   screen: "games";

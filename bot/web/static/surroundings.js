@@ -54,7 +54,7 @@ export class Surroundings {
     const { title, limit, moves, par, verdict, goal } = line.game;
     const position = positionOf(line);
     document.title = title;
-    setText(byId("title"), title);
+    if (this.#hasChanged("title", title)) byId("title").replaceChildren(...titleParts(title));
     const progress = goal ? `puzzle_${goal}` : limit ? "puzzle" : par ? "moves_par" : "moves";
     const facts = { moves, par: par ?? 0, left: (par ?? 0) - moves };
     setText(byId("progress"), line.game.progress ?? say(`picture.${progress}`, facts));
@@ -111,7 +111,8 @@ export class Surroundings {
     const settled = front || !queue?.waiting;
     // The notes are the server's, so they may be about a win that has just been undone.
     const notes = settled || (queue?.shown?.game.contest && !over) ? (game.notes ?? []) : [];
-    const standing = over ? [] : notes;
+    const spent = stuck && isOutOfMoves(line);
+    const standing = over || spent ? [] : notes;
     const own = front ? null : queue?.shown?.game;
     const race = own?.race;
     if (this.#hasChanged("standing", [standing, !over && race?.racers])) {
@@ -123,13 +124,16 @@ export class Surroundings {
     const ways = ending.hidden ? [] : this.#waysOn(line, stuck);
     const facts = [game.key, game.moves, won, notes, ways, online, race?.racers, own?.wonIn];
     if (!this.#hasChanged("ending", ending.hidden || facts)) return;
-    ending.className = won ? "won" : "";
+    ending.className = won ? "won result" : over && own?.contest ? "result" : "";
     if (ending.hidden) return ending.replaceChildren();
-    const spent = stuck && isOutOfMoves(line);
     // A board in front is not the player's own, so it was not they who resigned.
     const heading = won ? "solved" : spent ? "out_of_moves" : over && front ? "ended" : phase;
     const said =
-      over && notes.length ? notes : won && front ? [counted("move", movesMade(line))] : [];
+      (over || spent) && notes.length
+        ? notes
+        : won && front
+          ? [counted("move", movesMade(line))]
+          : [];
     const highlights = won && settled ? (game.highlights ?? []) : [];
     const buttons = ways.map(({ label, command }, index) =>
       this.#commands.button(label, command, index ? "" : "primary"),
@@ -157,6 +161,9 @@ export class Surroundings {
     return [...byName.values()].slice(0, MOST_WAYS_ON);
   }
 }
+
+/** On a narrow screen the game's name is cut, and not the day or stage after it. @param {string} title */
+const titleParts = (title) => title.split(/(?= · )/).map((part) => make("span", {}, part));
 
 /** It says that moves wait here only once they are on the disk. @param {Server} server */
 function savingState({ queue, online, tried, heldUp }) {

@@ -10,14 +10,15 @@ import { row } from "./sheet.js";
 import { counted, say } from "./words.js";
 
 /** @param {Game} game @param {boolean} mayShare */
-export function winParts({ title, moves, par, limit, wonIn, seconds, toPaste }, mayShare) {
+export function winParts({ title, contest, moves, par, limit, wonIn, seconds, toPaste }, mayShare) {
   const time = duration(wonIn ?? seconds ?? 0);
   const gap = par && !limit ? moves - par : null;
   const score = { moves, ...(gap === null ? {} : { par: par ?? 0 }), time };
   const verdict =
     gap === null ? "" : gap ? (gap < 0 ? "table.under_par" : "table.over_par") : "table.at_par";
   const said = [
-    say("table.you_won", { title }),
+    // Whoever wins its cards has not yet won a contest.
+    say(contest ? "table.you_solved" : "table.you_won", { title }),
     verdict && say(verdict, { gap: Math.abs(gap ?? 0) }),
   ];
   const parts = limit ? [] : [make("p", {}, said.join(" ")), figures(score)];

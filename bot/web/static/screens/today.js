@@ -1,7 +1,7 @@
 /**
  * What there is to play today.
  *
- * @import { Lobby, OpenChallenge, OpenEvent, TodayScreen } from "../protocol.js"
+ * @import { ListedEvent, Lobby, OpenChallenge, TodayScreen } from "../protocol.js"
  * @import { Page } from "./screens.js"
  */
 
@@ -115,19 +115,19 @@ function daily({ daily, dailyWon: won, streak, standings, closesAt }, { server, 
   return element;
 }
 
-/** @param {OpenEvent} event @param {Page} page */
-function event({ id, name, rules, running, at, done }, { commands }) {
-  const when = say(running ? "today.event_closes" : "today.event_begins", {
-    when: relativeTime(at),
-  });
-  const [first, style] = running ? ["play", "gold"] : ["join", ""];
+/** @param {ListedEvent} event @param {Page} page */
+function event({ id, name, rules, stage, at, wayIn }, { commands }) {
+  /** @param {string} action */
+  const offer = (action) =>
+    commands.button(
+      say(`button.event_${action}`),
+      `event ${action} e${id}`,
+      action === "play" ? "gold" : "",
+    );
   return panel(
     name,
-    quiet(`${rules}. ${when}`),
-    row(
-      !done && commands.button(say(`button.event_${first}`), `event ${first} e${id}`, style),
-      running && commands.button(say("button.event_show"), `event show e${id}`),
-    ),
+    quiet(`${rules}. ${say(`today.event_${stage}`, { when: relativeTime(at) })}`),
+    row(wayIn !== null && offer(wayIn), stage !== "coming" && offer("show")),
   );
 }
 

@@ -210,7 +210,13 @@ export class Analysis {
     const { summary, finished, moments, needed } = this.value;
     const said = finished ? summary : [say("review.working")];
     return {
-      text: [this.#opening, ...said, `${say("viewer.how")} ${say("viewer.counts_as_help")}`]
+      text: [
+        this.#opening,
+        said[0],
+        say("viewer.counts_as_help"),
+        ...said.slice(1),
+        say("viewer.how"),
+      ]
         .filter(Boolean)
         .join("\n"),
       figure: this.#figure(needed[0]),
