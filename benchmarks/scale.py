@@ -69,7 +69,7 @@ async def report_lists(app):
         for player, first, last in ((1, 3, 21), (2, 22, 20_020)):
             for table in ("attempts", "games"):
                 await tx.execute(
-                    f"UPDATE {table} SET player = $1 WHERE id BETWEEN $2 AND $3",
+                    f"UPDATE {table} SET player = $1, key = 'k' || id WHERE id BETWEEN $2 AND $3",
                     *(player, first, last),
                 )
     rounds = [[await timed(app, player, "games") for player in (1, 2)] for _ in range(ROUNDS)]

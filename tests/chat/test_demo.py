@@ -1,8 +1,9 @@
+import re
 from contextlib import closing
 
 import pytest
 
-from bot.hosting.demo import DemoServer
+from bot.hosting.demo import NAMES, DemoServer
 from data.engines import open_database
 from tests.databases import stored_save
 from tests.lines import winning_commands
@@ -15,10 +16,28 @@ async def database(compiled, saves):
 
 
 @pytest.fixture
-async def simcord_bot(database, monkeypatch):
+async def demo(database, monkeypatch):
     monkeypatch.setattr("bot.hosting.demo._SAMPLES_EACH_DAY", 0)
-    with closing(DemoServer(database)) as demo:
-        yield demo.client
+    with closing(DemoServer(database)) as made:
+        yield made
+
+
+@pytest.fixture
+def simcord_bot(demo):
+    return demo.client
+
+
+@pytest.mark.usefixtures("quick_solver")
+async def test_the_samples_are_in_an_event(simcord_env, demo, monkeypatch):
+    monkeypatch.setattr("bot.hosting.demo.HISTORY_DAYS", 1)
+    monkeypatch.setattr("bot.hosting.demo._STAGES_PLAYED", ())
+    guild = simcord_env.create_guild()
+    channel = guild.create_text_channel("general")
+    samples = {guild.add_member(simcord_env.create_user(name)).id: name for name in NAMES}
+    await demo.add_history(guild.id, channel.id, samples)
+    (event,) = (each.content for each in channel.history() if "Sample cup" in each.content)
+    wins = dict(re.findall(r"Sample (\w+) · \d+ points · (\d)/3", event))
+    assert wins == {"Owl": "3", "Fox": "2", "Elk": "1"}
 
 
 async def test_tomorrow_closes_contests_and_sends_reminders(simcord_env, database):
