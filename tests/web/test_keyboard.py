@@ -121,7 +121,7 @@ async def test_axe_finds_nothing(ann, sit):
         await check()
     await ann.say("daily freecell")
     await ann.win()
-    await table.says("You won", "#ending")
+    await table.says("You solved", "#ending")
     await check()
     await ann.say("web signout")
     await table.says("not signed in", "dialog")
