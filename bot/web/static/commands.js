@@ -225,11 +225,7 @@ export class Commands {
       const { screen } = answer.screen;
       return this.screens.openAnswer(typed || name !== screen ? screen : command, answer.screen);
     }
-    if (answer?.ok && !answer.onBoard && !post) {
-      // It may have changed what the screen behind it shows, as signing up for an event does.
-      this.screens.refresh();
-      return this.#showSheet(answer, command);
-    }
+    if (answer?.ok && !answer.onBoard && !post) return this.#showSheet(answer, command);
     const refusal = answer?.text ?? say("table.needs_connection");
     if (!answer?.ok && hasOpenForm()) return warnInSheet(this.prose(refusal));
     closeSheet();

@@ -128,12 +128,8 @@ export class Surroundings {
     if (ending.hidden) return ending.replaceChildren();
     // A board in front is not the player's own, so it was not they who resigned.
     const heading = won ? "solved" : spent ? "out_of_moves" : over && front ? "ended" : phase;
-    const said =
-      (over || spent) && notes.length
-        ? notes
-        : won && front
-          ? [counted("move", movesMade(line))]
-          : [];
+    const length = won && front ? [counted("move", movesMade(line))] : [];
+    const said = (over || spent) && notes.length ? notes : length;
     const highlights = won && settled ? (game.highlights ?? []) : [];
     const buttons = ways.map(({ label, command }, index) =>
       this.#commands.button(label, command, index ? "" : "primary"),
