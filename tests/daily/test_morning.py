@@ -33,7 +33,9 @@ async def test_it_names_the_move_that_lost_the_deal_for_most(host, ann, bob):
     fatal = verdicts(lost, mode).index(solver.Verdict.LOST)
     move = lost.steps[fatal].move
     card = lost.steps[fatal - 1].position.cards_at(move.source)[-move.count]
-    assert f"2 players lost it by putting {card.label}" in host.posts[0].text.replace("\ufe0e", "")
+    assert f"At least 2 players lost it by putting {card.label}" in host.posts[0].text.replace(
+        "\ufe0e", ""
+    )
 
 
 async def test_the_honour_goes_to_another_than_the_winner_and_takes_turns(host, ann, bob):
